@@ -1,0 +1,1 @@
+"""The program: command line, event loop, table flow, screens, store and web pages."""

@@ -1,0 +1,1 @@
+"""Drivers for the camera, buttons, lamps, piezo and display."""

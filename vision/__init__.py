@@ -1,0 +1,1 @@
+"""Frames to dice, and dice over time to scenes."""

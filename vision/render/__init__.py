@@ -1,0 +1,1 @@
+"""Pictures of dice: for training, for the virtual tray and for tests."""
