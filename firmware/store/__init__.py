@@ -1,0 +1,1 @@
+"""What outlives the program: games, preferences, and the pictures behind corrected readings."""

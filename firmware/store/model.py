@@ -1,0 +1,62 @@
+"""A game as it is stored. Plain values, so that any module or process can hold them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+
+class Source(StrEnum):
+    """Where a move came from."""
+
+    CAMERA = "camera"  # dice as the camera read them
+    FIXED = "fixed"  # dice that the camera read and a player corrected
+    TYPED = "typed"  # dice entered with the buttons
+    HOUSE = "house"  # the house's own dice, or its choice
+    BUTTON = "button"  # any move without dice to read: a choice, the clock, a player leaving
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    OVER = "over"
+    QUIT = "quit"
+
+
+class StoredMove(NamedTuple):
+    line: str  # as in a record: "roll 1 3 1 4 4"
+    source: Source
+
+
+@dataclass(frozen=True)
+class Played:
+    """All that is needed to carry a game on."""
+
+    game: str
+    players: tuple[str, ...]
+    rules: Mapping[str, str] = field(default_factory=dict)
+    moves: tuple[StoredMove, ...] = ()
+    status: Status = Status.PLAYING
+    coached: bool = False
+    house: Mapping[int, str] = field(default_factory=dict)  # level by seat, counted from 0
+    seconds_left: float | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)  # JSON that only the table flow reads
+
+    @property
+    def typed(self) -> bool:
+        """Whether any dice were entered or changed with the buttons."""
+        return any(move.source in (Source.TYPED, Source.FIXED) for move in self.moves)
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    number: int  # counts this tray's games; orders them, as a Pi's clock cannot be trusted to
+    uid: str  # unique among all trays
+    revision: int  # rises with every change to this game
+    change: int  # rises with every change to any game in the store
+    started: float  # Unix time
+    updated: float  # Unix time of the last change made at the table
+    played: Played
+
+    @property
+    def over(self) -> bool:
+        return self.played.status is Status.OVER
