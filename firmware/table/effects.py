@@ -1,0 +1,66 @@
+"""What the table asks of the world. They are carried out in order, before the view is shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Cue(StrEnum):
+    """A sound for the piezo. None is asked for while the sound is turned off."""
+
+    THROW = "throw"
+    DOUBT = "doubt"
+    BUST = "bust"
+    WIN = "win"
+
+
+@dataclass(frozen=True)
+class Say:
+    """A line for the log, and for the terminal in headless play."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class HoldPicture:
+    """The scene of this frame is the latest throw: keep its picture in memory, in place of the last."""
+
+    frame: int
+
+
+@dataclass(frozen=True)
+class KeepPicture:
+    """The reading of the held picture was corrected: store it for a bug report."""
+
+    read: tuple[int, ...]
+    corrected: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Think:
+    """Run `job` off the table's thread and answer with `Thought(key, result)`. It may take a minute."""
+
+    key: object
+    job: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class CountFaces:
+    """Answer with `FacesCounted`, from the stored games."""
+
+
+class Calibrate(StrEnum):
+    """Each is answered with `CalibrationShown`, but for CANCEL."""
+
+    START = "start"
+    CONFIRM = "confirm"
+    SKIP = "skip"
+    CANCEL = "cancel"
+
+
+@dataclass(frozen=True)
+class ShutDown:
+    pass
+
+
+Effect = Cue | Say | HoldPicture | KeepPicture | Think | CountFaces | Calibrate | ShutDown

@@ -1,0 +1,203 @@
+"""All that the display and the lamps show, as frozen values."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from games import Game, State
+from vision.layout import Layout
+from vision.scene import Die
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    GOOD = "good"
+    BAD = "bad"  # a bust
+    DOUBT = "doubt"  # the tray needs something before it can go on
+
+
+class Mark(StrEnum):
+    PLAIN = "plain"
+    KEPT = "kept"  # set aside, by the rules or by the selected choice
+    HELD = "held"  # stays on the felt for the next throw
+    OUT = "out"  # leaves play
+    DOUBT = "doubt"  # cocked, or hard to read
+    CURSOR = "cursor"  # the die that the buttons are changing
+
+
+@dataclass(frozen=True)
+class ShownDie:
+    value: int | None  # None is a blank: not thrown yet, not typed yet, or hidden
+    mark: Mark = Mark.PLAIN
+
+
+@dataclass(frozen=True)
+class RecordCard:
+    title: str
+    rows: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class IdleScreen:
+    title: str
+    text: str
+    card: RecordCard | None = None
+    url: str | None = None  # to show as a QR code
+
+
+@dataclass(frozen=True)
+class MenuItem:
+    label: str
+    value: str = ""  # a setting's present value, on the right
+
+
+@dataclass(frozen=True)
+class MenuScreen:
+    """A list of any length, scrolled to keep the selected item in view."""
+
+    title: str
+    items: tuple[MenuItem, ...]
+    selected: int
+    note: str = ""  # about the selected item; two lines at most
+
+
+@dataclass(frozen=True)
+class TextScreen:
+    """One page of text, wrapped by the screen, with a QR code if there is a `url`."""
+
+    title: str
+    text: str
+    page: int = 0
+    pages: int = 1
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class DiceScreen:
+    """Up to 25 dice and a sentence about them: a question, a die being fixed, a throw being typed."""
+
+    title: str
+    dice: tuple[ShownDie, ...]
+    text: str
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True)
+class ShownChoice:
+    """The selected choice, which is number `index` (from 0) of `count`."""
+
+    label: str
+    index: int
+    count: int
+    advice: str = ""  # from the coach: "worth 412, bust 44%"
+    best: bool = False  # the coach would take it
+
+
+@dataclass(frozen=True)
+class PlayScreen:
+    game: Game
+    state: State  # after the moves made so far
+    preview: State  # after the selected choice too, short of ending the turn; else the same as `state`
+    dice: tuple[ShownDie, ...]  # the last throw as read, or the dice in the middle
+    prompt: str  # what to do next, or what is wrong
+    outcome: str = ""  # why the last throw or move scored as it did
+    tone: Tone = Tone.PLAIN  # DOUBT is about the prompt; GOOD and BAD are about the outcome
+    last_turn: str = ""  # "Ann banked 350"
+    choice: ShownChoice | None = None
+    seconds_left: int | None = None
+    url: str | None = None  # until the first throw
+
+
+@dataclass(frozen=True)
+class SheetScreen:
+    """The score sheet: totals, and the turns of one page. Page 0 has the latest."""
+
+    game: Game
+    state: State
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class WinnerScreen:
+    game: Game
+    state: State
+    dice: tuple[ShownDie, ...] = ()  # the throw that ended it
+    outcome: str = ""
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A face's share of the dice seen, with its interval, as fractions of 1."""
+
+    share: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class FairnessScreen:
+    title: str
+    bars: tuple[Bar, ...]  # faces 1 to 6; a fair die gives each a sixth
+    text: str
+
+
+@dataclass(frozen=True)
+class TrayScreen:
+    """A plan of felt and rail as calibration found them. The dice are in the layout's units."""
+
+    title: str
+    text: str
+    layout: Layout
+    dice: tuple[Die, ...] = ()
+    aspect: float = 16 / 9  # the picture's width over its height
+
+
+Screen = (
+    IdleScreen
+    | MenuScreen
+    | TextScreen
+    | DiceScreen
+    | PlayScreen
+    | SheetScreen
+    | WinnerScreen
+    | FairnessScreen
+    | TrayScreen
+)
+
+
+@dataclass(frozen=True)
+class ButtonLabel:
+    press: str = ""
+    hold: str = ""  # what a long press does
+
+    @property
+    def lit(self) -> bool:
+        return bool(self.press)
+
+
+@dataclass(frozen=True)
+class Display:
+    """The whole 320x240 picture: equal values draw the same pixels."""
+
+    screen: Screen
+    buttons: tuple[ButtonLabel, ...] = (ButtonLabel(),) * 3  # HOLD, PASS, END TURN
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class Hands:
+    """What a player's hands would do next, given the selected choice."""
+
+    throw: int = 0  # how many dice to throw; 0 when no throw is due
+    rail: tuple[int, ...] = ()  # the values set aside in this turn
+    held: tuple[int, ...] = ()  # the values that stay on the felt
+    show: tuple[int, ...] = ()  # on a count: the faces that go in the middle
+    show_from: int = 0  # on a count: how many dice are under the cups of people
+
+
+@dataclass(frozen=True)
+class View:
+    display: Display
+    green: bool = False
+    amber: bool = False
+    light: bool = True
+    hands: Hands = Hands()
