@@ -1,0 +1,1 @@
+"""What all the games share: moves, states, house rules and the score sheet."""

@@ -1,0 +1,25 @@
+"""Handfuls of dice, as tuples of their values."""
+
+from collections.abc import Iterable
+
+Dice = tuple[int, ...]
+
+FACES: Dice = (1, 2, 3, 4, 5, 6)
+
+
+def without(dice: Dice, taken: Iterable[int]) -> Dice | None:
+    """The dice that are left, or None if some of `taken` are not among them."""
+    left = list(dice)
+    for die in taken:
+        if die not in left:
+            return None
+        left.remove(die)
+    return tuple(left)
+
+
+def spelled(dice: Iterable[int]) -> str:
+    return " ".join(map(str, dice))
+
+
+def counted(number: int, one: str = "die", many: str = "dice") -> str:
+    return f"{number} {one if number == 1 else many}"

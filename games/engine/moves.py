@@ -1,0 +1,101 @@
+"""Moves, and what a game declares about the legal ones."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from games.engine.dice import Dice, counted
+
+
+class GameError(ValueError):
+    """Something that the rules refuse. The message is written for a player."""
+
+
+class IllegalMove(GameError):
+    """A move that the rules do not allow now."""
+
+
+class Move(NamedTuple):
+    """One line of a record: a verb with its dice, its bid, or the seat that leaves."""
+
+    verb: str
+    values: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join([self.verb, *map(str, self.values)])
+
+    @classmethod
+    def from_text(cls, text: str) -> Move:
+        """The inverse of `str`, for storage. What people type goes through `games.records`."""
+        verb, *values = text.split()
+        return cls(verb, tuple(map(int, values)))
+
+
+def roll(dice: Iterable[int]) -> Move:
+    return Move("roll", tuple(sorted(dice)))
+
+
+def leave(seat: int) -> Move:
+    """Legal at any moment for anyone still in the game, and never listed among the options."""
+    return Move("leave", (seat,))
+
+
+TIME = Move("time")
+"""The clock has run out. Legal once, while `State.clock_minutes` is set; never listed."""
+
+
+class Takes(Enum):
+    """What follows a verb."""
+
+    NOTHING = auto()
+    DICE = auto()
+    NUMBERS = auto()
+
+
+class Kind(Enum):
+    """The part that an option plays at the table, which decides its button."""
+
+    THROW = auto()  # throw exactly `throws` dice
+    SHOW = auto()  # put up to `throws` dice in the middle; END TURN accepts them
+    KEEP = auto()  # HOLD selects it; the next throw, a BANK or a STOP confirms it
+    PLAY = auto()  # as KEEP, and PASS confirms it too
+    BANK = auto()  # PASS or END TURN; the live dice go on to the next player
+    STOP = auto()  # END TURN
+    BID = auto()  # HOLD selects it and PASS makes it; the values are (quantity, face)
+    CALL = auto()  # END TURN asks for a count
+
+
+class Option(NamedTuple):
+    """A legal move, and what it does with the dice. Options with equal labels play alike."""
+
+    move: Move
+    kind: Kind
+    label: str
+    aside: Dice = ()  # live dice that go to the rail
+    held: Dice = ()  # live dice that stay on the felt and count as part of the next throw
+    removed: Dice = ()  # live dice that leave the tray
+    returned: Dice = ()  # dice that leave the rail, to be thrown again or to go out of play
+    throws: int = 0  # dice in the next throw, if nothing more is held; 0 if none can follow
+    points: int = 0  # what it adds to the turn, or scores
+    ends_turn: bool = False
+
+    @property
+    def needs_dice(self) -> bool:
+        """True if chance supplies the values: then `move` has none, and `with_dice` completes it."""
+        return self.kind in (Kind.THROW, Kind.SHOW)
+
+    def with_dice(self, dice: Iterable[int]) -> Move:
+        return Move(self.move.verb, tuple(sorted(dice)))
+
+
+def throw_option(number: int) -> Option:
+    return Option(Move("roll"), Kind.THROW, f"Throw {counted(number)}", throws=number)
+
+
+def check_thrown(move: Move, *numbers: int) -> None:
+    """Refuse a throw unless it has one of these numbers of dice."""
+    if len(move.values) not in numbers:
+        wanted = "".join(f"{number} or " for number in numbers[:-1]) + counted(numbers[-1])
+        raise IllegalMove(f"throw {wanted}, not {len(move.values)}")

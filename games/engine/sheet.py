@@ -1,0 +1,46 @@
+"""The score sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    seat: int
+    round: int
+    points: int
+    total: int  # the player's score after it
+    note: str  # "Bust: no 1 or 5", "Touchdown"
+    is_turn: bool = True  # False for a share, a penalty or a lost die: none of those is a best turn
+
+
+class Sheet:
+    """An immutable list of entries that shares its past, so that a long game stays linear."""
+
+    __slots__ = ("_earlier", "_hash", "latest")
+
+    def __init__(self, latest: Entry | None = None, earlier: Sheet | None = None) -> None:
+        self.latest = latest
+        self._earlier = earlier
+        self._hash: int = hash((latest, earlier and earlier._hash))
+
+    def add(self, entry: Entry) -> Sheet:
+        return Sheet(entry, self)
+
+    def newest_first(self) -> Iterator[Entry]:
+        sheet: Sheet | None = self
+        while sheet and sheet.latest:
+            yield sheet.latest
+            sheet = sheet._earlier
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sheet) or self._hash != other._hash:
+            return False
+        return self is other or list(self.newest_first()) == list(other.newest_first())
+
+    def __repr__(self) -> str:
+        return f"Sheet(latest={self.latest})"
