@@ -1,0 +1,116 @@
+"""A Raspberry Pi camera module, through picamera2."""
+
+import logging
+import os
+import time
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from hardware.camera.base import Camera, Exposure, Frame
+from hardware.errors import CameraError
+from hardware.settings import CameraSettings
+
+# Left to choose, picamera2 takes Camera Module 3's faster mode, which sees only the middle of the tray.
+_FULL_FIELD = {"output_size": (2304, 1296), "bit_depth": 10}
+_FRAME_WAIT = 2.0  # seconds; with a loose cable a capture would wait for ever
+_FIRST_FRAME_WAIT = 5.0
+_AF_MANUAL, _AF_CONTINUOUS = 0, 2  # libcamera's AfMode
+_CABLE = "switch off and check that both ends of its ribbon cable are home and the right way round"
+
+
+class PiCamera(Camera):
+    def __init__(self, settings: CameraSettings) -> None:
+        self._metadata: dict[str, Any] = {}
+        self._wait = _FIRST_FRAME_WAIT
+        self._camera = _open()
+        try:
+            self._start(settings)
+        except (RuntimeError, OSError, ValueError) as error:
+            self.close()
+            raise CameraError(
+                f"the Pi camera would not start ({error}): check [camera] in the settings"
+            ) from error
+
+    def _start(self, settings: CameraSettings) -> None:
+        from libcamera import Transform
+
+        frame_time = round(1_000_000 / settings.fps)
+        configuration = self._camera.create_video_configuration(
+            main={"size": (settings.width, settings.height), "format": "RGB888"},  # blue first in memory
+            sensor=_FULL_FIELD,
+            transform=Transform(hflip=settings.upside_down, vflip=settings.upside_down),
+            controls=self._supported({"FrameDurationLimits": (frame_time, frame_time)}),
+            buffer_count=4,
+        )
+        self._camera.configure(configuration)
+        self.lock(None)
+        self._camera.start()
+
+    def _supported(self, controls: dict[str, Any]) -> dict[str, Any]:
+        """picamera2 raises for a control that the camera lacks, such as focus on a fixed lens."""
+        known = self._camera.camera_controls
+        return {name: value for name, value in controls.items() if name in known and value is not None}
+
+    def read(self) -> Frame:
+        try:
+            with self._camera.captured_request(wait=self._wait) as request:
+                picture = request.make_array("main")
+                self._metadata = request.get_metadata()
+        except (TimeoutError, RuntimeError) as error:
+            # The capture is still queued, and closing would wait behind it.
+            self._camera.cancel_all_and_flush()
+            raise CameraError(f"the Pi camera sends no picture: {_CABLE}") from error
+        self._wait = _FRAME_WAIT
+        return Frame(np.ascontiguousarray(picture), time.monotonic())
+
+    def exposure(self) -> Exposure | None:
+        taken = self._metadata
+        if "ExposureTime" not in taken or "AnalogueGain" not in taken:
+            return None
+        red, blue = taken.get("ColourGains", (None, None))
+        # What automatic exposure adds digitally is lost on locking, unless it is asked of the sensor.
+        gain = taken["AnalogueGain"] * taken.get("DigitalGain", 1.0)
+        return Exposure(taken["ExposureTime"], gain, red, blue, taken.get("LensPosition"))
+
+    def lock(self, exposure: Exposure | None) -> None:
+        controls: dict[str, Any]
+        if exposure is None:
+            # Zero hands time and gain back to the camera in every release of picamera2.
+            controls = {"ExposureTime": 0, "AnalogueGain": 0, "AeEnable": True}
+            controls |= {"AwbEnable": True, "AfMode": _AF_CONTINUOUS}
+        else:
+            controls = {"ExposureTime": exposure.microseconds, "AnalogueGain": exposure.gain}
+            if exposure.red_gain and exposure.blue_gain:
+                controls |= {"AwbEnable": False, "ColourGains": (exposure.red_gain, exposure.blue_gain)}
+            if exposure.dioptres is not None:
+                controls |= {"AfMode": _AF_MANUAL, "LensPosition": exposure.dioptres}
+        self._camera.set_controls(self._supported(controls))
+
+    def close(self) -> None:
+        with suppress(RuntimeError, OSError):  # a camera that has gone cannot be stopped
+            self._camera.close()
+
+
+def _open() -> Any:
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    try:
+        from picamera2 import Picamera2
+    except ImportError as error:
+        raise CameraError(
+            f"the Pi camera needs picamera2 ({error}): on a Pi run install/install.sh; "
+            "elsewhere give a webcam's number or a video file"
+        ) from error
+    except ValueError as error:
+        raise CameraError("picamera2 was built for another numpy: run install/install.sh again") from error
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it logs each error that it also raises
+    if not Picamera2.global_camera_info():
+        raise CameraError(f"no Pi camera was found: {_CABLE}")
+    try:
+        return Picamera2()
+    except (RuntimeError, IndexError, OSError) as error:
+        raise CameraError(
+            f"cannot open the Pi camera ({error.__cause__ or error}): if the tray is running, "
+            "stop it with `sudo systemctl stop dicetray`"
+        ) from error

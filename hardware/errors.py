@@ -1,0 +1,6 @@
+class HardwareError(Exception):
+    """A part is missing, busy or broken. The message is one line that names the cause and the cure."""
+
+
+class CameraError(HardwareError):
+    """A camera or video gives no picture."""

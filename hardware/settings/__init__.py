@@ -1,0 +1,28 @@
+"""The settings file: what can be set (`schema`), and reading it as people type it (`parser`)."""
+
+from hardware.settings.parser import SettingsError, parse_settings
+from hardware.settings.schema import (
+    CameraSettings,
+    DisplaySettings,
+    MqttSettings,
+    Pins,
+    RecordsSettings,
+    ScoreboardSettings,
+    Settings,
+    TableSettings,
+)
+from hardware.settings.template import settings_template
+
+__all__ = [
+    "CameraSettings",
+    "DisplaySettings",
+    "MqttSettings",
+    "Pins",
+    "RecordsSettings",
+    "ScoreboardSettings",
+    "Settings",
+    "SettingsError",
+    "TableSettings",
+    "parse_settings",
+    "settings_template",
+]

@@ -1,0 +1,102 @@
+"""Faults that libcamera's virtual camera cannot stage. install/checks/picamera2.sh runs the real library."""
+
+import sys
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from hardware.camera import Exposure, open_camera
+from hardware.errors import CameraError
+
+MODULE_3 = "FrameDurationLimits ExposureTime AnalogueGain AeEnable AwbEnable ColourGains AfMode LensPosition"
+
+
+@pytest.fixture
+def library(monkeypatch):
+    state = SimpleNamespace(found=[{}], busy=False, loose=False, calls=[], set={}, known=MODULE_3.split())
+    taken = {"ExposureTime": 9000, "AnalogueGain": 2.0, "DigitalGain": 1.5, "ColourGains": (1.8, 1.6)}
+
+    class Picamera2:
+        camera_controls = state.known
+        global_camera_info = staticmethod(lambda: state.found)
+        create_video_configuration = staticmethod(dict)
+
+        def __init__(self):
+            if state.busy:
+                raise RuntimeError("Camera __init__ sequence did not complete.") from OSError("busy")
+
+        def configure(self, configuration):
+            state.configuration = configuration
+
+        def set_controls(self, controls):
+            assert set(controls) <= set(state.known)
+            state.set = controls
+
+        @contextmanager
+        def captured_request(self, wait):
+            state.calls.append(wait)
+            if state.loose:
+                raise TimeoutError
+            yield SimpleNamespace(
+                make_array=lambda _: np.zeros((4, 8, 3), np.uint8)[:, :6],
+                get_metadata=lambda: taken | {"LensPosition": 3.1},
+            )
+
+        def __getattr__(self, name):
+            return lambda: state.calls.append(name)
+
+    monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
+    monkeypatch.setitem(sys.modules, "libcamera", SimpleNamespace(Transform=dict))
+    return state
+
+
+def test_asks_for_the_full_field_in_opencvs_order(library):
+    assert open_camera("pi").read().picture.flags.c_contiguous
+    assert library.configuration["sensor"] == {"output_size": (2304, 1296), "bit_depth": 10}
+    assert library.configuration["main"] == {"size": (1152, 648), "format": "RGB888"}
+
+
+def test_locks_what_it_reported_and_unlocks(library):
+    camera = open_camera("pi")
+    camera.read()
+    assert camera.exposure() == Exposure(9000, 3.0, 1.8, 1.6, 3.1)
+    camera.lock(camera.exposure())
+    assert library.set == {
+        "ExposureTime": 9000,
+        "AnalogueGain": 3.0,
+        "AwbEnable": False,
+        "ColourGains": (1.8, 1.6),
+        "AfMode": 0,
+        "LensPosition": 3.1,
+    }
+    camera.lock(None)
+    assert (library.set["ExposureTime"], library.set["AwbEnable"], library.set["AfMode"]) == (0, True, 2)
+
+
+def test_a_fixed_lens_is_not_asked_to_focus(library):
+    del library.known[-2:]
+    open_camera("pi").lock(Exposure(10_000, 1.0, dioptres=3.0))
+    assert library.set == {"ExposureTime": 10_000, "AnalogueGain": 1.0}
+
+
+def test_a_loose_cable_times_out_and_the_capture_is_cancelled_before_closing(library):
+    with open_camera("pi") as camera:
+        camera.read()
+        library.loose = True
+        with pytest.raises(CameraError, match="ribbon cable"):
+            camera.read()
+    assert library.calls[-3:] == [2.0, "cancel_all_and_flush", "close"]
+
+
+def test_says_why_it_cannot_open(library, monkeypatch):
+    library.busy = True
+    with pytest.raises(CameraError, match=r"\(busy\).*systemctl stop"):
+        open_camera("pi")
+    library.found = []
+    with pytest.raises(CameraError, match="no Pi camera was found"):
+        open_camera("pi")
+    monkeypatch.setitem(sys.modules, "picamera2", None)
+    with pytest.raises(CameraError, match="needs picamera2"):
+        open_camera("pi")
