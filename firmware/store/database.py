@@ -107,7 +107,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     version = _version(connection)
     if version > len(MIGRATIONS):
         raise StoreError(
-            f"{path} was written by a newer dicetray. Upgrade this one, or choose another folder with --data.",
+            f"{path} is from a newer dicetray. Upgrade this one, or choose another folder with --data.",
             "Store is from a newer version",
         )
     connection.execute("PRAGMA journal_mode=WAL")

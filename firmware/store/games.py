@@ -112,7 +112,8 @@ class GameStore:
         """Renames a game's seats. It is a new revision, but the game keeps its time."""
         with self._writing() as connection:
             connection.execute(
-                f"UPDATE games SET players = ?, revision = revision + 1, change = {_NEXT_CHANGE} WHERE uid = ?",
+                f"UPDATE games SET players = ?, revision = revision + 1, change = {_NEXT_CHANGE} "
+                "WHERE uid = ?",
                 (json.dumps(list(names)), uid),
             )
 

@@ -1,0 +1,139 @@
+"""Commits the game in play, and lets it go on when the disk will not."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from firmware.store.database import FILE_NAME, DamagedStoreError, StoreError, set_aside
+from firmware.store.games import GameStore, new_uid
+from firmware.store.model import Played, StoredGame
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+# A running clock is saved this often, so a power cut gives back at most so many seconds.
+CLOCK_STEP = 5.0
+# The table stands still while it waits for another program's write.
+PATIENCE = 1.0
+# Games that the disk refused wait in memory. This is weeks of play.
+MOST_UNSAVED = 1000
+
+
+class Keeper:
+    """The table's side of the store. Nothing here raises: trouble is put in `warning`.
+
+    Whatever could not be written is tried again with the next change, so a disk that recovers
+    misses nothing.
+    """
+
+    def __init__(self, data: Path) -> None:
+        self.warning: str | None = None
+        self.stored: StoredGame | None = None  # the game in play, as last committed
+        self._data = data
+        self._store: GameStore | None = None
+        self._uid = new_uid()
+        self._played: Played | None = None
+        self._unsaved: dict[str, Played] = {}
+        self._notes: dict[str, Any] = {}
+        self._unsaved_notes: set[str] = set()
+        self._damage_news: str | None = None
+
+    def close(self) -> None:
+        if self._unsaved or self._unsaved_notes:
+            self._try(self._write)
+        self._disconnect()
+
+    def resume(self) -> Played | None:
+        """The newest game, which later calls of `keep` then carry on."""
+        if recent := self._try(lambda store: store.recent(1)):
+            self.stored = recent[0]
+            self._uid, self._played = self.stored.uid, self.stored.played
+        return self._played
+
+    def begin(self) -> None:
+        """Makes the next `keep` the start of a new game."""
+        if self._played is not None:
+            self._damage_news = None  # it has been on the display for a whole game
+        self._uid, self._played, self.stored = new_uid(), None, None
+
+    def keep(self, played: Played) -> bool:
+        """Commits the game if it has changed, and says whether it had."""
+        if self._played is not None and _near_enough(self._played, played):
+            return False
+        self._played = self._unsaved[self._uid] = played
+        if len(self._unsaved) > MOST_UNSAVED:
+            del self._unsaved[next(iter(self._unsaved))]
+        self._try(self._write)
+        return True
+
+    def note(self, key: str) -> Any:
+        if key not in self._notes:
+            self._notes[key] = self._try(lambda store: store.note(key))
+        return self._notes[key]
+
+    def keep_note(self, key: str, value: Any) -> None:
+        if self._notes.get(key) != value:
+            self._notes[key] = value
+            self._unsaved_notes.add(key)
+            self._try(self._write)
+
+    def _write(self, store: GameStore) -> None:
+        for uid, played in list(self._unsaved.items()):
+            if uid == self._uid:
+                self.stored = store.save(
+                    uid, played, past_revision=self.stored.revision if self.stored else 0
+                )
+            else:
+                store.save(uid, played)
+            del self._unsaved[uid]
+        for key in list(self._unsaved_notes):
+            store.set_note(key, self._notes[key])
+            self._unsaved_notes.remove(key)
+
+    def _try(self, action: Callable[[GameStore], T]) -> T | None:
+        try:
+            try:
+                result = action(self._connected())
+            except DamagedStoreError as damage:
+                self._start_afresh(damage)
+                self._write(self._connected())
+                result = action(self._connected())
+        except (StoreError, OSError) as error:
+            self._disconnect()
+            warning = f"{error.brief if isinstance(error, StoreError) else 'Disk error'}: not saving"
+            if warning != self.warning:
+                log.warning("Games are not being saved. %s", error)
+            self.warning = warning
+            return None
+        self.warning = self._damage_news
+        return result
+
+    def _start_afresh(self, damage: DamagedStoreError) -> None:
+        # Renamed before it is closed, as closing would fold the log into the damaged file.
+        aside = set_aside(self._data / FILE_NAME)
+        self._disconnect()
+        log.warning("The stored games were damaged (%s), and are set aside as %s.", damage.__cause__, aside)
+        self._damage_news = "Old games were damaged: set aside"
+        self._unsaved_notes.update(key for key, value in self._notes.items() if value is not None)
+        if self._played is not None:
+            self._unsaved[self._uid] = self._played
+
+    def _connected(self) -> GameStore:
+        if self._store is None:
+            self._store = GameStore(self._data, patience=PATIENCE)
+        return self._store
+
+    def _disconnect(self) -> None:
+        if self._store is not None:
+            self._store.close()
+            self._store = None
+
+
+def _near_enough(kept: Played, played: Played) -> bool:
+    if kept.seconds_left is None or played.seconds_left is None:
+        return kept is played or kept == played
+    same_clock = abs(kept.seconds_left - played.seconds_left) < CLOCK_STEP
+    return same_clock and kept == replace(played, seconds_left=kept.seconds_left)
