@@ -94,6 +94,15 @@ class GameStore:
         with self._reading() as connection:
             return int(connection.execute("SELECT count(*) FROM games").fetchone()[0])
 
+    def face_counts(self) -> tuple[int, ...]:
+        """How often each face from 1 to 6 came up in throws that the camera read and nobody changed."""
+        with self._reading() as connection:
+            rolls = connection.execute(
+                "SELECT line, count(*) FROM moves WHERE source = ? AND line LIKE 'roll %' GROUP BY line",
+                (Source.CAMERA.value,),
+            ).fetchall()
+            return tuple(sum(line.count(face) * times for line, times in rolls) for face in "123456")
+
     def save(self, uid: str, played: Played, *, past_revision: int = 0) -> StoredGame:
         """Makes the stored game equal `played`, in one commit, however far behind it was.
 

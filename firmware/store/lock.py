@@ -21,7 +21,7 @@ def sole_use(data: Path) -> Iterator[None]:
         except (OSError, sqlite3.Error) as error:
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise UserError(
-                    f"Another dicetray is already using {data}. Stop it, or choose another folder with --data."
+                    f"Another dicetray is already using {data}. Stop it, or name another folder with --data."
                 ) from error
             # Otherwise the folder cannot be written, so neither copy could harm it. The store will warn.
         yield
