@@ -1,0 +1,94 @@
+"""The screens with no game on them: the invitation, lists, text and questions."""
+
+from firmware.screens.canvas import Canvas
+from firmware.screens.dice import draw_dice, faces
+from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
+from firmware.screens.widgets import draw_pair, draw_qr, draw_title, shown_faces
+from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, TextScreen, Tone
+
+MENU_ROW = 27
+NOTE_HEIGHT = 36
+TITLE_GROUNDS = {Tone.PLAIN: PANEL, Tone.GOOD: GREEN, Tone.BAD: RED, Tone.DOUBT: AMBER}
+
+
+def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:
+    canvas.fill(body, FELT)
+    if not screen.card and not screen.url:
+        dice, rest = body.inset(10, 14).split_top(70)
+        draw_dice(canvas, faces((1, 2, 3, 4, 5)), dice, largest=50)
+        title, words = rest.split_top(50)
+        canvas.label(screen.title, title, 36, GOLD, "centre", smallest=18)
+        canvas.paragraph(screen.text, words, 20)
+        return
+    title, rest = body.inset(6, 2).split_top(36)
+    middle, words = rest.split_top(rest.height - 38)
+    canvas.label(screen.title, title, 28, GOLD, "centre", smallest=16)
+    canvas.paragraph(screen.text, words, 17)
+    if screen.url:
+        middle, code = middle.split_left(middle.width - 112)
+        draw_qr(canvas, screen.url, code)
+        middle = middle._replace(width=middle.width - 4)
+    if screen.card:
+        _draw_card(canvas, screen.card, middle)
+    else:
+        dice, words = middle.split_top(middle.height // 2)
+        draw_dice(canvas, faces((4, 5, 6)), dice)
+        canvas.paragraph("Scan for the scores and house records", words, 16, bold=False)
+
+
+def _draw_card(canvas: Canvas, card: RecordCard, box: Box) -> None:
+    canvas.fill(box, NIGHT, 8)
+    heading, rest = box.inset(7, 3).split_top(26)
+    canvas.icon("crown", heading.x + 8, heading.middle - 1, 16, GOLD)
+    canvas.label(card.title, heading.split_left(21)[1], 17)
+    for (label, value), row in zip(card.rows, rest.rows(max(4, len(card.rows))), strict=False):
+        canvas.fill(row._replace(height=1), PANEL)
+        caption, holder = row.split_left(row.width * 3 // 8)
+        canvas.label(label, caption, 15, SOFT, smallest=11, bold=False)
+        canvas.label(value, holder.split_left(3)[1], 17, GOLD, "right")
+
+
+def draw_menu(canvas: Canvas, screen: MenuScreen, body: Box) -> None:
+    count = len(screen.items)
+    rest = draw_title(canvas, screen.title, body, f"{screen.selected + 1} of {count}" if count > 1 else "")
+    if screen.note:
+        rest, note = rest.split_top(rest.height - NOTE_HEIGHT)
+        canvas.fill(note._replace(height=1), LINE)
+        canvas.paragraph(screen.note, note.inset(6, 1)._replace(y=note.y + 2), 15, SOFT, bold=False)
+    rest = rest.inset(4, 2)
+    room = round(rest.height / MENU_ROW)
+    # The row after the selected one stays in view, since the buttons only step forward.
+    first = max(0, min(screen.selected + 2 - room, count - room))
+    if count > room:
+        rest, track = rest.split_left(rest.width - 7)
+        track = track.split_left(3)[1]
+        canvas.fill(track, PANEL, 2)
+        thumb = Box(track.x, track.y + track.height * first // count, 4, max(6, track.height * room // count))
+        canvas.fill(thumb._replace(y=min(thumb.y, track.bottom - thumb.height)), SOFT, 2)
+    for index, row in zip(range(first, count), rest.rows(room), strict=False):
+        selected = index == screen.selected
+        if selected:
+            canvas.fill(row, GOLD, 6)
+            canvas.icon("right", row.x + 11, row.middle, 12, NIGHT)
+        item, line = screen.items[index], Box(row.x + 22, row.y, row.width - 29, row.height)
+        draw_pair(canvas, item.label, item.value, line, 19, (NIGHT, NIGHT) if selected else (WHITE, GOLD))
+
+
+def draw_text(canvas: Canvas, screen: TextScreen, body: Box) -> None:
+    rest = draw_title(canvas, screen.title, body, f"{screen.page + 1} of {screen.pages}" * (screen.pages > 1))
+    rest = rest.inset(8, 5)
+    if screen.url:
+        code, rest = rest.split_left(min(rest.height, 168))
+        draw_qr(canvas, screen.url, code)
+        canvas.paragraph(screen.text, rest.split_left(7)[1], 17, align="left", bold=False)
+    else:
+        canvas.paragraph(screen.text, rest, 20, align="left", bold=False, from_top=True)
+
+
+def draw_question(canvas: Canvas, screen: DiceScreen, body: Box) -> None:
+    rest = draw_title(canvas, screen.title, body, ground=TITLE_GROUNDS[screen.tone]).inset(4, 3)
+    if screen.dice:
+        felt, rest = rest.split_top(rest.height - 54)
+        canvas.fill(felt, FELT, 8)
+        draw_dice(canvas, shown_faces(screen.dice), felt.inset(8, 8), largest=52)
+    canvas.paragraph(screen.text, rest.inset(3, 1), 21 if screen.dice else 24)

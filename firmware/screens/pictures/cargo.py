@@ -1,0 +1,37 @@
+"""Ship, captain and crew as they come aboard, the cargo, and the throws that are left."""
+
+from firmware.screens.canvas import Canvas
+from firmware.screens.dice import Face, Look, draw_die
+from firmware.screens.pictures.parts import draw_figure, draw_throw, finished_turn
+from firmware.screens.theme import FELT_DARK, FELT_LINE, GOLD, SOFT, WHITE, Box
+from firmware.table.view import PlayScreen
+from games.cargo import NEEDED, THROWS, TITLES, Voyage
+
+ICONS = ("ship", "wheel", "anchor")
+
+
+def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+    # Not the preview, which has already given up the cargo that the player is choosing about.
+    voyage: Voyage = finished_turn(screen) or screen.state.turn
+    top, rest = box.split_top(40)
+    *berths, hold = top.columns(4, gap=3)
+    for i, berth in enumerate(berths):
+        aboard = i < voyage.won
+        canvas.fill(berth, FELT_DARK, 5)
+        canvas.label(
+            TITLES[i].title(), berth.split_top(15)[0], 12, WHITE if aboard else SOFT, "centre", bold=aboard
+        )
+        canvas.icon(ICONS[i], berth.x + 13, berth.y + 26, 19, GOLD if aboard else FELT_LINE)
+        draw_die(
+            canvas, Face(NEEDED[i], Look.PLAIN if aboard else Look.EMPTY), berth.x + 26, berth.y + 16, 21
+        )
+    cargo = str(sum(voyage.cargo)) if voyage.choosing else f"{voyage.cargo[0]}+?" if voyage.cargo else "–"
+    draw_figure(canvas, "Cargo", cargo, hold.split_top(1)[1], GOLD if voyage.cargo else FELT_LINE)
+    throw, lamps = rest.split_left(rest.width - 14)
+    draw_throw(canvas, screen, throw.split_top(2)[1])
+    for i in range(THROWS):
+        lamp = Box(lamps.x + 4, lamps.middle - 17 + 13 * i, 10, 10)
+        if i >= THROWS - voyage.throws_left:
+            canvas.fill(lamp, GOLD, 5)
+        else:
+            canvas.outline(lamp, FELT_LINE, 5)

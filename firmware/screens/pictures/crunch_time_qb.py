@@ -1,0 +1,41 @@
+"""The drive on a football field, with what each length scores."""
+
+from firmware.screens.canvas import Canvas
+from firmware.screens.dice import Face, Look, draw_die
+from firmware.screens.pictures.parts import draw_throw, turn_in_view
+from firmware.screens.theme import FELT_LINE, GOLD, RED, WHITE, Box, Colour
+from firmware.table.view import PlayScreen
+from games.crunch_time_qb import DICE, Drive, result
+
+TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
+END_ZONE: Colour = (30, 62, 128)
+TOUCHDOWN = 9
+BALL: Colour = (232, 150, 80)
+
+
+def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+    drive: Drive = turn_in_view(screen)
+    settled = len(drive.dice) if drive is not screen.preview.turn else len(screen.state.turn.dice)
+    field, throw = box.split_top(35)
+    for i, strip in enumerate(field.columns(DICE)):
+        length = i + 1
+        canvas.fill(strip, END_ZONE if length >= TOUCHDOWN else TURF[i % 2])
+        canvas.fill(strip._replace(width=1), FELT_LINE)
+        caption, spot = strip.split_top(14)
+        if points := result(length)[0]:
+            reached = length == len(drive.dice)
+            canvas.label(str(points), caption, 13, GOLD if reached else WHITE, "centre")
+        elif i < len(drive.dice):
+            letter = screen.state.rules["faces"][drive.dice[i] - 1]
+            canvas.label(letter, caption, 11, WHITE, "centre", bold=False)
+        if i < len(drive.dice):
+            look = Look.PLAIN if i < settled else Look.GOLDEN
+            draw_die(canvas, Face(drive.dice[i], look), spot.x + 2, spot.y + 1, spot.width - 3)
+        elif i >= DICE - drive.removed:
+            canvas.icon(
+                "cross", spot.centre, spot.middle, 11, RED
+            )  # a lost die: the drive cannot get this far
+        elif i == len(drive.dice):
+            canvas.icon("ball", spot.centre, spot.middle, 17, BALL)
+    canvas.outline(field, WHITE, 0)
+    draw_throw(canvas, screen, throw.split_top(1)[1])

@@ -1,0 +1,36 @@
+"""The column of scores beside the game. Players keep their places in it."""
+
+from firmware.screens import text
+from firmware.screens.canvas import Canvas
+from firmware.screens.theme import NIGHT, PANEL, SOFT, WHITE, Box, Colour, seat_colour
+from firmware.screens.widgets import short_name
+from games import State
+
+TALLEST = 66
+TWO_LINES = 30  # the least height for a name above its score
+
+
+def draw_scores(canvas: Canvas, state: State, box: Box) -> None:
+    count = len(state.players)
+    gap = 2 if count <= 5 else 1
+    rows = box._replace(height=min(box.height, (TALLEST + gap) * count)).rows(count, gap)
+    for seat, row in enumerate(rows):
+        ink = NIGHT if seat == state.seat else SOFT if seat in state.gone else WHITE
+        canvas.fill(row, seat_colour(seat) if seat == state.seat else PANEL, 4)
+        if seat == state.seat:
+            canvas.icon("right", row.x + 4, row.middle, 9, NIGHT)
+        elif seat not in state.gone:
+            canvas.fill(Box(row.x + 2, row.y + 2, 4, row.height - 4), seat_colour(seat), 2)
+        score = "left" if seat in state.gone else text.number(state.scores[seat])
+        _draw_row(canvas, state.players[seat], score, Box(row.x + 10, row.y, row.width - 13, row.height), ink)
+
+
+def _draw_row(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
+    if box.height >= TWO_LINES:
+        top, bottom = box.inset(0, 1).split_top(box.height * 2 // 5 + 1)
+        canvas.label(name, top, min(18, top.height), ink)
+        canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
+        return
+    taken = canvas.label(score, box, 18 if box.height > 22 and len(score) < 4 else 14, ink, "right")
+    line = box._replace(width=box.width - taken - 2)
+    canvas.label(short_name(name, line.width, 12), line, 14, ink)

@@ -1,0 +1,98 @@
+"""Measures, fits, wraps and rasterises text. Everything is cached: most words stay from screen to screen."""
+
+from functools import lru_cache
+from math import ceil
+
+from PIL import Image, ImageDraw
+
+from firmware.screens.fonts import font, runs
+
+CAP_HEIGHT = 0.71  # of Roboto, in ems
+MARGIN = 2  # round a mask, for glyphs that overhang
+
+
+def number(value: int) -> str:
+    return f"{value:,}".replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"+{value:,}" if value > 0 else number(value)
+
+
+@lru_cache(maxsize=4096)
+def measure(text: str, size: int, bold: bool = True) -> int:
+    return ceil(sum(font(face, size).getlength(part) for face, part in runs(text, bold)))
+
+
+@lru_cache(maxsize=768)
+def mask(text: str, size: int, bold: bool = True) -> Image.Image:
+    """The text's coverage, with the middle of its capitals half way down."""
+    image = Image.new("L", (measure(text, size, bold) + 2 * MARGIN, 2 * size))
+    pen = ImageDraw.Draw(image)
+    x, baseline = float(MARGIN), size + round(size * CAP_HEIGHT / 2)
+    for face, part in runs(text, bold):
+        pen.text((round(x), baseline), part, fill=255, font=font(face, size), anchor="ls")
+        x += font(face, size).getlength(part)
+    return image
+
+
+@lru_cache(maxsize=2048)
+def fit(text: str, width: int, size: int, smallest: int, bold: bool = True) -> tuple[str, int]:
+    """The text and size that fit `width`: shrunk as far as `smallest`, then cut short."""
+    while size > smallest and (wide := measure(text, size, bold)) > width:
+        size = max(smallest, min(size - 1, size * width // wide + 1))
+    if measure(text, size, bold) <= width:
+        return text, size
+    return text[: _longest_start(text, "…", width, size, bold)].rstrip() + "…", size
+
+
+def _longest_start(text: str, ending: str, width: int, size: int, bold: bool) -> int:
+    low, high = 1, min(len(text), width)
+    while low < high:
+        length = (low + high + 1) // 2
+        if measure(text[:length] + ending, size, bold) <= width:
+            low = length
+        else:
+            high = length - 1
+    return low
+
+
+@lru_cache(maxsize=512)
+def wrap(text: str, width: int, size: int, bold: bool = True) -> tuple[str, ...]:
+    """Breaks at spaces and newlines, and within a word only if it is wider than a line."""
+    lines = []
+    space = measure(" ", size, bold)
+    for paragraph in text.split("\n"):
+        line, used = "", 0
+        for word in paragraph.split():
+            wide = measure(word, size, bold)
+            if line and used + space + wide <= width:
+                line, used = f"{line} {word}", used + space + wide
+                continue
+            if line:
+                lines.append(line)
+            while len(word) > 1 and measure(word, size, bold) > width:
+                length = _longest_start(word, "", width, size, bold)
+                lines.append(word[:length])
+                word = word[length:]
+            line, used = word, measure(word, size, bold)
+        lines.append(line)
+    return tuple(lines)
+
+
+def leading(size: int) -> int:
+    return round(size * 1.17)
+
+
+@lru_cache(maxsize=512)
+def fit_lines(
+    text: str, width: int, height: int, size: int, smallest: int, bold: bool = True
+) -> tuple[tuple[str, ...], int]:
+    """The lines and size that fit a box: shrunk as far as `smallest`, then cut short."""
+    while size > smallest and len(wrap(text, width, size, bold)) * leading(size) > height:
+        size = max(smallest, size - (2 if size > 16 else 1))
+    lines, room = wrap(text, width, size, bold), max(1, height // leading(size))
+    if len(lines) > room:
+        last, _ = fit(" ".join(lines[room - 1 :]), width, size, size, bold)
+        lines = (*lines[: room - 1], last)
+    return lines, size
