@@ -1,0 +1,1 @@
+"""Setting a tray up: its settings file, and the calibration of its camera."""
