@@ -1,1 +1,32 @@
 """The rules of the games, their records and their odds."""
+
+from games.catalog import GAMES, find_game
+from games.engine.game import Game
+from games.engine.house_rules import HouseRule, Rules, split_rules
+from games.engine.moves import TIME, GameError, IllegalMove, Kind, Move, Option, leave, roll
+from games.engine.names import tidy_name
+from games.engine.sheet import Entry
+from games.engine.state import Outcome, State, Tone, Tray
+
+__all__ = [
+    "GAMES",
+    "TIME",
+    "Entry",
+    "Game",
+    "GameError",
+    "HouseRule",
+    "IllegalMove",
+    "Kind",
+    "Move",
+    "Option",
+    "Outcome",
+    "Rules",
+    "State",
+    "Tone",
+    "Tray",
+    "find_game",
+    "leave",
+    "roll",
+    "split_rules",
+    "tidy_name",
+]

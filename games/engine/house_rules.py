@@ -47,9 +47,9 @@ def number_rule(name: str, label: str, help: str, offered: Sequence[int | str], 
     return HouseRule(name, label, help, tuple(map(str, offered)), f"a whole number from 1 to {most:,}", tidy)
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A hint to put after a mistyped word, or nothing if no known one is near."""
-    near = difflib.get_close_matches(word[:40], list(known), n=1)
+    near = difflib.get_close_matches(word[:40], list(known), n=1, cutoff=cutoff)
     return f" (did you mean {near[0]}?)" if near else ""
 
 

@@ -1,0 +1,39 @@
+"""The list of games. A new game is registered by adding it to `GAMES`."""
+
+from games.cargo import Cargo
+from games.crunch_time_qb import CrunchTimeQB
+from games.engine.game import Game
+from games.engine.house_rules import did_you_mean, quoted
+from games.engine.moves import GameError
+from games.first_one_out import FirstOneOut
+from games.frozen import Frozen
+from games.frozen_tag import FrozenTag
+from games.how_many import HowMany
+from games.plus_minus import PlusMinus
+from games.share_the_wealth import ShareTheWealth
+
+_IN_MENU_ORDER: tuple[Game, ...] = (
+    ShareTheWealth(),
+    PlusMinus(),
+    Cargo(),
+    Frozen(),
+    FrozenTag(),
+    FirstOneOut(),
+    HowMany(),
+    CrunchTimeQB(),
+)
+
+GAMES: dict[str, Game] = {game.id: game for game in _IN_MENU_ORDER}
+
+
+def find_game(text: str) -> Game:
+    """The game with this id or printed name, whatever the case, spacing and punctuation."""
+    for game in GAMES.values():
+        if _letters(text) in (_letters(game.id), _letters(game.name)):
+            return game
+    hint = did_you_mean(text.lower(), GAMES)
+    raise GameError(f"there is no game {quoted(text)}{hint}; the games are {', '.join(GAMES)}")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,262 @@
+"""Crunch Time QB!, by Matt Worden (2016, v1.1): build a drive of passes and runs from ten dice."""
+
+from collections.abc import Hashable
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import combinations
+from typing import ClassVar, NamedTuple
+
+from games.engine.dice import FACES, Dice, counted, spelled, without
+from games.engine.game import RoundGame, rounds_rule
+from games.engine.house_rules import HouseRule, Rules
+from games.engine.moves import IllegalMove, Kind, Move, Option, Takes, check_thrown, throw_option
+from games.engine.state import State, Tone, Tray
+from games.engine.steps import moved
+
+DICE = 10
+QUARTERS = 4
+DEFAULT_FACES = "SSLLRI"
+PLAY_NAMES = {"S": "short", "L": "long", "R": "run", "I": "incomplete"}
+RESULTS = ((10, 8, "Touchdown and conversion"), (9, 7, "Touchdown"), (7, 3, "Field goal"), (0, 0, "No score"))
+SHORTEST_SCORING_DRIVE = 7
+RATINGS = (
+    (0, "Career Backup"),
+    (12, "Game Manager"),
+    (17, "Solid Starter"),
+    (21, "Franchise"),
+    (25, "Hall-of-Fame"),
+    (29, "Greatest of All Time"),
+)
+
+
+class Phase(Enum):
+    THROW = auto()
+    PLAY = auto()
+    HOLD = auto()  # the play is made: stop, or hold a die or none
+
+
+class Drive(NamedTuple):
+    dice: Dice = ()  # the drive, left to right
+    removed: int = 0
+    live: Dice = ()  # the dice to choose from; before a throw, the one held, if any
+    phase: Phase = Phase.THROW
+
+    @property
+    def to_throw(self) -> int:
+        return DICE - len(self.dice) - self.removed - len(self.live)
+
+
+def result(length: int) -> tuple[int, str]:
+    """The points for a drive of this many dice, and what they are called."""
+    return next((points, name) for least, points, name in RESULTS if length >= least)
+
+
+def play_of(die: int, faces: str) -> str:
+    """The name of the play that a die shows under the house rule `faces`."""
+    return PLAY_NAMES[faces[die - 1]]
+
+
+def _showing(play: str, dice: Dice, faces: str) -> Dice:
+    return tuple([die for die in dice if PLAY_NAMES[faces[die - 1]] == play])
+
+
+@lru_cache(maxsize=4096)
+def _plays(live: Dice, last: Dice, faces: str) -> dict[Move, Option]:
+    """The plays from these dice after the drive's last die, if it has one. The most usual comes first."""
+
+    def play(move: Move, label: str, aside: Dice = (), removed: Dice = (), returned: Dice = ()) -> Option:
+        left = len(live) - len(aside) - len(removed)
+        return Option(move, Kind.PLAY, label, aside, (), removed, returned, left, ends_turn=not left)
+
+    def passes(verb: str, sizes: range) -> list[Option]:
+        dice = _showing(verb, live, faces)
+        return [
+            play(Move(verb, chosen), f"{verb.capitalize()} pass +{size}", chosen)
+            for size in sizes
+            for chosen in dict.fromkeys(combinations(dice, size))
+        ]
+
+    fewest_short = 1 if _showing("short", last, faces) else 2
+    options = passes("long", range(len(live), 2, -1)) + passes("short", range(2, fewest_short - 1, -1))
+    if runs := _showing("run", live, faces):
+        options.append(play(Move("run"), "Run +1", runs[:1]))
+    if incomplete := _showing("incomplete", live, faces):
+        options.append(play(Move("away"), "Throw the ball away", removed=incomplete))
+    if last:
+        options.append(play(Move("sack"), "Take a sack", returned=last))
+    return {option.move: option for option in options}
+
+
+def _tidy_faces(text: str) -> str | None:
+    letters = "".join(text.replace(",", " ").split()).upper()
+    return letters if sorted(letters) == sorted(DEFAULT_FACES) else None
+
+
+class CrunchTimeQB(RoundGame[Drive]):
+    id = "crunch-time-qb"
+    name = "Crunch Time QB!"
+    summary = "Drive down the field with ten dice"
+    how_to_play = (
+        "Build a drive on the rail. Unless the house rules differ, 1 and 2 are short, 3 and 4 long, "
+        "5 a run and 6 incomplete.",
+        "After each throw make one play: two shorts (one will do after a short), three or more longs, "
+        "or one run. Or throw away every incomplete, or take a sack and lose the drive's last die.",
+        "Then end the turn, or throw the other dice again. You may hold one back.",
+        "A drive of 7 or 8 scores 3, of 9 scores 7, and of 10 scores 8. The highest total wins.",
+    )
+    credit = "By Matt Worden (2016, v1.1)"
+    min_players, max_players = 1, 8
+    dice = DICE
+    round_name = "Quarter"
+    house_rules = (
+        rounds_rule(QUARTERS, "Quarter"),
+        HouseRule(
+            "faces",
+            "Plays for 1 to 6",
+            "The play on each face from 1 to 6: Short, Long, Run or Incomplete.",
+            (DEFAULT_FACES, "IRSSLL", "ISSLLR", "LLSSRI", "RSSLLI"),
+            f"the letters {DEFAULT_FACES} in any order",
+            _tidy_faces,
+        ),
+    )
+    verbs: ClassVar = {
+        **dict.fromkeys(("roll", "short", "long"), Takes.DICE),
+        **dict.fromkeys(("run", "away", "sack", "stop"), Takes.NOTHING),
+        "keep": Takes.DICE,
+    }
+
+    def first_turn(self, players: int) -> Drive:
+        return Drive()
+
+    def options(self, state: State[Drive]) -> tuple[Option, ...]:
+        drive, faces = state.turn, state.rules["faces"]
+        if drive.phase is Phase.THROW:
+            return (throw_option(drive.to_throw),)
+        if drive.phase is Phase.PLAY:
+            return tuple(_plays(drive.live, drive.dice[-1:], faces).values())
+        live = len(drive.live)
+        holds = [Option(Move("keep"), Kind.KEEP, "Hold none", throws=live)]
+        for play in ("run", "short", "long", "incomplete") if live > 1 else ():
+            label = "Hold an incomplete" if play == "incomplete" else f"Hold a {play}"
+            for die in dict.fromkeys(_showing(play, drive.live, faces)):
+                holds.append(Option(Move("keep", (die,)), Kind.KEEP, label, held=(die,), throws=live - 1))
+        points, _ = result(len(drive.dice))
+        stop = Option(Move("stop"), Kind.STOP, f"Stop on {points}", points=points, ends_turn=True)
+        nothing_to_gain = result(len(drive.dice) + live)[0] - points <= 1
+        return (stop, *holds) if nothing_to_gain else (*holds, stop)
+
+    def play(self, state: State[Drive], move: Move) -> State[Drive]:
+        drive = state.turn
+        phase = (
+            Phase.THROW
+            if move.verb == "roll"
+            else Phase.HOLD
+            if move.verb in ("keep", "stop")
+            else Phase.PLAY
+        )
+        if phase is not drive.phase:
+            raise self.not_now(state, move)
+        if phase is Phase.THROW:
+            return self._throw(state, move)
+        if phase is Phase.PLAY:
+            return self._make_play(state, move)
+        if move.verb == "stop":
+            return self._end_drive(state, move, drive)
+        if len(move.values) > 1:
+            raise IllegalMove("hold at most one die")
+        if without(drive.live, move.values) is None:
+            raise IllegalMove(f"there is no {move.values[0]} among the live dice ({spelled(drive.live)})")
+        if move.values == drive.live:
+            raise IllegalMove("the only live die cannot be held: at least one must be thrown")
+        text = f"Held a {move.values[0]}" if move.values else "Held none"
+        return moved(state, move, Drive(drive.dice, drive.removed, move.values), text)
+
+    def _throw(self, state: State[Drive], move: Move) -> State[Drive]:
+        check_thrown(move, state.turn.to_throw)
+        dice, removed, held, _ = state.turn
+        drive, faces = (
+            Drive(dice, removed, tuple(sorted(move.values + held)), Phase.PLAY),
+            state.rules["faces"],
+        )
+        if not dice and not _plays(drive.live, (), faces):
+            state = moved(state, move, drive, "No play: no score", Tone.BUST, ends_turn=True)
+            return self.end_turn(state, 0, "No play")
+        return moved(state, move, drive, _throw_text(drive.live, faces))
+
+    def _make_play(self, state: State[Drive], move: Move) -> State[Drive]:
+        (dice, removed, live, _), faces = state.turn, state.rules["faces"]
+        option = _plays(live, dice[-1:], faces).get(move)
+        if option is None:
+            raise IllegalMove(_why_no_play(move, live, faces))
+        drive = Drive(
+            dice[:-1] if option.returned else dice + option.aside,
+            removed + len(option.removed + option.returned),
+            without(live, option.aside + option.removed) or (),
+            Phase.HOLD,
+        )
+        if not drive.live:
+            return self._end_drive(state, move, drive, option.aside, option.removed)
+        text = f"{option.label}: drive of {len(drive.dice)}"
+        return moved(state, move, drive, text, aside=option.aside, removed=option.removed + option.returned)
+
+    def _end_drive(
+        self, state: State[Drive], move: Move, drive: Drive, aside: Dice = (), removed: Dice = ()
+    ) -> State[Drive]:
+        points, name = result(len(drive.dice))
+        text, tone = f"{name}: drive of {len(drive.dice)}", Tone.GOOD if points else Tone.BUST
+        state = moved(state, move, drive, text, tone, aside=aside, removed=removed, ends_turn=True)
+        return self.end_turn(state, points, name)
+
+    def prompt(self, state: State[Drive]) -> str:
+        if state.turn.phase is Phase.PLAY:
+            return "Make a play"
+        if state.turn.phase is Phase.HOLD:
+            return f"Stop on {result(len(state.turn.dice))[0]}, or keep one die or none and throw"
+        return super().prompt(state)
+
+    def status(self, state: State[Drive]) -> str:
+        drive = state.turn
+        return f"Drive of {len(drive.dice)}" + (f", {counted(drive.removed)} lost" if drive.removed else "")
+
+    def tray(self, state: State[Drive]) -> Tray:
+        drive = state.turn
+        return (
+            Tray(drive.dice, held=drive.live) if drive.phase is Phase.THROW else Tray(drive.dice, drive.live)
+        )
+
+    def ratings(self, rules: Rules) -> tuple[tuple[int, str], ...]:
+        return RATINGS if int(rules["rounds"]) == QUARTERS else ()
+
+    def alike_faces(self, rules: Rules) -> tuple[Dice, ...]:
+        return tuple(_showing(play, FACES, rules["faces"]) for play in PLAY_NAMES.values())
+
+    def key(self, state: State[Drive]) -> Hashable:
+        drive, faces = state.turn, state.rules["faces"]
+        # Only a short matters as the last die, and only as deep as sacks can go with a score still in reach.
+        depth = DICE - SHORTEST_SCORING_DRIVE + 1 - drive.removed
+        if depth <= 0:
+            return "no score"
+        tail = "".join(["S" if faces[die - 1] == "S" else "-" for die in drive.dice[-depth:]])
+        live = "".join(sorted([faces[die - 1] for die in drive.live]))
+        return f"{drive.phase.name} {len(drive.dice)} {drive.removed} {tail} {live}"
+
+
+@lru_cache(maxsize=4096)
+def _throw_text(live: Dice, faces: str) -> str:
+    numbers = {play: len(_showing(play, live, faces)) for play in PLAY_NAMES.values()}
+    return ", ".join(f"{number} {play}" for play, number in numbers.items() if number)
+
+
+def _why_no_play(move: Move, live: Dice, faces: str) -> str:
+    if move.verb == "sack":
+        return "there is no drive to take a sack from"
+    if move.verb in ("run", "away"):
+        return f"there is no {'run' if move.verb == 'run' else 'incomplete'} die among {spelled(live)}"
+    for die in move.values:
+        if play_of(die, faces) != move.verb:
+            return f"a {die} is {play_of(die, faces)}, not {move.verb}"
+    if without(live, move.values) is None:
+        return f"the live dice are {spelled(live)}: they have no {spelled(move.values)}"
+    if move.verb == "long":
+        return "a long pass takes three or more long dice"
+    return "a short pass takes two short dice, or one if the drive ends in a short"

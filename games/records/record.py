@@ -1,0 +1,46 @@
+"""A game as its start and its moves, and that written as text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import accumulate
+
+from games.engine.moves import Move
+from games.engine.state import State
+
+
+class Record:
+    def __init__(self, start: State, moves: Iterable[Move], *, end: State | None = None) -> None:
+        """`end` saves the replay, for a caller that has made the moves already."""
+        self.start = start
+        self.moves = tuple(moves)
+        self._end = end
+
+    @property
+    def end(self) -> State:
+        if self._end is None:
+            self._end = reduce(State.apply, self.moves, self.start)
+        return self._end
+
+    def states(self) -> Iterator[State]:
+        """The start, then the state after each move."""
+        return accumulate(self.moves, State.apply, initial=self.start)
+
+
+def format_move(move: Move, players: Sequence[str]) -> str:
+    """The move as a line of a record."""
+    return f"leave {players[move.values[0]]}" if move.verb == "leave" else str(move)
+
+
+def write_record(record: Record) -> str:
+    """The text of a `*.dice` file, with the player's name in a comment at the start of each turn."""
+    start = record.start
+    lines = [f"game {start.game.id}", f"players {', '.join(start.players)}"]
+    lines += [f"rule {name} {value}" for name, value in start.rules.changed.items()]
+    named = None
+    for state, move in zip(record.states(), record.moves, strict=False):
+        line = format_move(move, start.players)
+        if named != (state.round, state.seat) and move.verb not in ("leave", "time"):
+            named = (state.round, state.seat)
+            line = f"{line:<19} # {state.player}"
+        lines.append(line)
+    return "\n".join(lines) + "\n"

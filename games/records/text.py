@@ -1,0 +1,46 @@
+"""From the bytes of a typed file to its lines."""
+
+import codecs
+import re
+
+from games.engine.moves import GameError
+
+LARGEST_FILE = 16 * 2**20
+
+# UTF-32 comes first, as its little-endian mark starts with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")  # stray marks, and the end-of-file sign of DOS
+
+
+def lines_of(data: bytes) -> list[str]:
+    if len(data) > LARGEST_FILE:
+        raise GameError(f"the file is too large for a record: the limit is {LARGEST_FILE // 2**20} MiB")
+    text = _decoded(data)
+    if text is None or "\0" in text:
+        raise GameError("the file is not plain text, or is cut short: save the record as UTF-8 text")
+    if text.startswith("{\\rtf"):
+        raise GameError("the file is rich text: save the record as plain text")
+    # Not splitlines: it also breaks at characters that an editor does not count as line ends.
+    return (
+        re.split(r"\r*\n|\r", _INVISIBLE.sub("", text))
+        if "\r" in text
+        else _INVISIBLE.sub("", text).split("\n")
+    )
+
+
+def _decoded(data: bytes) -> str | None:
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and 0 in data[:2]:  # UTF-16 with no mark: a record starts with an ASCII character
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ("utf-8", "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return None
