@@ -1,4 +1,4 @@
-"""Dice, singly and in rows. Every look differs in shape as well as in colour."""
+"""Dice, singly and in rows. A mark on a thrown die is a shape as well as a colour."""
 
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -18,13 +18,13 @@ DEEP_ICE: Colour = (16, 62, 110)
 
 class Look(Enum):
     PLAIN = auto()
-    CHOSEN = auto()  # gold, with a tick
-    HELD = auto()  # gold, with a pointer down: it stays on the felt
-    GOLDEN = auto()  # gold alone, for a die too small for a badge
+    CHOSEN = auto()  # gold, and underlined
+    HELD = auto()  # gold, with a broken line under it: it stays on the felt
+    GOLDEN = auto()  # gold alone, for a die with no room for a line
     DOUBTED = auto()  # amber, with a question mark
     CURSOR = auto()  # framed: the die that the buttons change
     SPENT = auto()  # light pips on dark: it no longer counts
-    FROZEN = auto()  # with a snowflake
+    FROZEN = auto()  # for a row that is labelled so
     EMPTY = auto()  # an outline where a die will go, with the pips that it needs
 
 
@@ -44,7 +44,7 @@ BODY_AND_PIPS = {
     Look.FROZEN: (ICE, DEEP_ICE),
     Look.EMPTY: (FELT_LINE, FELT_LINE),
 }
-BADGES = {Look.CHOSEN: "tick", Look.HELD: "down", Look.FROZEN: "snowflake"}
+ROW_GAP = 5  # leaves room for the line under a chosen die
 BORDER = 9  # round a sprite, for its badge or frame
 
 
@@ -62,16 +62,18 @@ def draw_dice(canvas: Canvas, dice: Sequence[Face], box: Box, largest: int = 46)
     """Centres the dice in `box`, in as many rows as makes them largest. Returns where each went."""
     if not dice:
         return []
-    rows = max(range(1, 5), key=lambda rows: _size(ceil(len(dice) / rows), rows, box, largest) - 3 * rows)
+    rows = max(range(1, 5), key=lambda rows: _size(ceil(len(dice) / rows), rows, box, largest) * 0.9**rows)
     across = ceil(len(dice) / rows)
     size = max(6, _size(across, rows, box, largest))
     gap = _gap(size)
-    top = box.middle - (rows * (size + gap) - gap) // 2
+    top = box.middle - (rows * (size + ROW_GAP) - ROW_GAP) // 2
     places = []
     for row in range(rows):
         count = len(dice[row * across : (row + 1) * across])
         left = box.centre - (count * (size + gap) - gap) // 2
-        places += [Box(left + i * (size + gap), top + row * (size + gap), size, size) for i in range(count)]
+        places += [
+            Box(left + i * (size + gap), top + row * (size + ROW_GAP), size, size) for i in range(count)
+        ]
     for face, place in zip(dice, places, strict=True):
         draw_die(canvas, face, place.x, place.y, size)
     return places
@@ -85,7 +87,7 @@ def _size(across: int, rows: int, box: Box, largest: int) -> int:
     size = min(largest, box.width // across, box.height // rows)
     while size > 6 and (
         across * (size + _gap(size)) - _gap(size) > box.width
-        or rows * (size + _gap(size)) - _gap(size) > box.height
+        or rows * (size + ROW_GAP) - ROW_GAP > box.height
     ):
         size -= 1
     return size
@@ -109,15 +111,22 @@ def _sprite(face: Face, size: int) -> Image.Image:
         stamp(shapes.pips(face.value, size), BORDER, BORDER, pip)
     if face.look is Look.CURSOR:
         stamp(shapes.rounded(size + 8, size + 8, radius + 4, 2), BORDER - 4, BORDER - 4, WHITE)
-    elif face.look is Look.DOUBTED or face.look in BADGES:
-        # On the top edge, between the columns of pips, so that it hides none.
-        badge = max(9, min(15, size * 2 // 5))
-        x, y = (whole - badge) // 2, max(0, BORDER - badge * 3 // 5)
-        stamp(shapes.rounded(badge, badge, badge), x, y, DEEP_ICE if face.look is Look.FROZEN else NIGHT)
-        if face.look is Look.DOUBTED:
-            mark = text.mask("?", badge)
-            stamp(mark, x + (badge - mark.width + 1) // 2, y + badge // 2 - badge, WHITE)
-        else:
-            stamp(shapes.icon(BADGES[face.look], badge - 4), x + 2, y + 2, WHITE)
+    elif face.look in (Look.CHOSEN, Look.HELD):
+        length, thick = size - radius, 3 if size > 30 else 2
+        x, y = BORDER + radius // 2, BORDER + size + thick - 1
+        dash = length // 5
+        for start, wide in (
+            [(0, length)]
+            if face.look is Look.CHOSEN
+            else [(i * (length - dash) // 2, dash) for i in range(3)]
+        ):
+            stamp(shapes.rounded(wide, thick, 1), x + start, y, body)
+    elif face.look is Look.DOUBTED:
+        # Light, and between the columns of pips, so that it neither hides one nor looks like one.
+        badge = max(11, min(17, size // 2))
+        x, y = (whole - badge) // 2, max(0, BORDER - badge // 2)
+        stamp(shapes.rounded(badge, badge, 3), x, y, WHITE)
+        mark = text.mask("?", badge)
+        stamp(mark, x + (badge - mark.width + 1) // 2, y + badge // 2 - badge, NIGHT)
     colours.putalpha(cover)
     return colours

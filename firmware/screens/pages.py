@@ -44,7 +44,7 @@ def _draw_card(canvas: Canvas, card: RecordCard, box: Box) -> None:
     for (label, value), row in zip(card.rows, rest.rows(max(4, len(card.rows))), strict=False):
         canvas.fill(row._replace(height=1), PANEL)
         caption, holder = row.split_left(row.width * 3 // 8)
-        canvas.label(label, caption, 15, SOFT, smallest=11, bold=False)
+        canvas.label(label, caption, 13, SOFT, smallest=11, bold=False)
         canvas.label(value, holder.split_left(3)[1], 17, GOLD, "right")
 
 

@@ -24,7 +24,7 @@ def draw_sheet(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
     total_width = max(40, *(text.measure(text.number(score), size) + 8 for score in state.scores))
     name_width = 84
     room = body.width - name_width - total_width - 4
-    across = max(1, min(8, room // (text.measure(text.number(widest), size - 2) + 14)))
+    across = max(1, min(8, max(4, len(rounds)), room // (text.measure(text.number(widest), size - 2) + 14)))
     pages = ceil(len(rounds) / across)
     page = screen.page % pages
     end = len(rounds) - page * across
@@ -73,9 +73,9 @@ def draw_winner(canvas: Canvas, screen: WinnerScreen, body: Box) -> None:
     if screen.dice or screen.outcome:
         rest, ending = rest.split_top(rest.height - 34)
         canvas.fill(ending._replace(height=1), LINE)
-        ending = ending.split_top(5)[1]
+        ending = ending.split_top(2)[1]
         dice, words = ending.split_left(min(165, 31 * len(screen.dice)))
-        draw_dice(canvas, shown_faces(screen.dice), dice, largest=26)
+        draw_dice(canvas, shown_faces(screen.dice), dice, largest=24)
         canvas.paragraph(screen.outcome, words.inset(3), 15, SOFT)
     _draw_standings(canvas, state, rest)
 

@@ -32,5 +32,5 @@ def _draw_row(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> N
         canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
         return
     taken = canvas.label(score, box, 18 if box.height > 22 and len(score) < 4 else 14, ink, "right")
-    line = box._replace(width=box.width - taken - 2)
+    line = box._replace(width=box.width - taken - 6)
     canvas.label(short_name(name, line.width, 12), line, 14, ink)

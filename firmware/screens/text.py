@@ -15,10 +15,6 @@ def number(value: int) -> str:
     return f"{value:,}".replace("-", "−")
 
 
-def signed(value: int) -> str:
-    return f"+{value:,}" if value > 0 else number(value)
-
-
 @lru_cache(maxsize=4096)
 def measure(text: str, size: int, bold: bool = True) -> int:
     return ceil(sum(font(face, size).getlength(part) for face, part in runs(text, bold)))

@@ -21,7 +21,7 @@ RED: Colour = (255, 125, 112)
 DARK_RED: Colour = (122, 26, 26)
 ICE: Colour = (160, 218, 255)
 
-# All light enough to carry dark text. The first four go with the seats' default names.
+# All light enough to carry dark text.
 SEATS: tuple[Colour, ...] = (
     (255, 125, 112),
     (112, 184, 255),

@@ -25,13 +25,16 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         draw_die(
             canvas, Face(NEEDED[i], Look.PLAIN if aboard else Look.EMPTY), berth.x + 26, berth.y + 16, 21
         )
-    cargo = str(sum(voyage.cargo)) if voyage.choosing else f"{voyage.cargo[0]}+?" if voyage.cargo else "–"
-    draw_figure(canvas, "Cargo", cargo, hold.split_top(1)[1], GOLD if voyage.cargo else FELT_LINE)
+    hold = hold.split_top(1)[1]
+    if voyage.cargo:
+        draw_figure(canvas, "Cargo", str(sum(voyage.cargo)) + "+?" * (not voyage.choosing), hold)
+    else:
+        draw_figure(canvas, "Throws", str(voyage.throws_left), hold, WHITE)
     throw, lamps = rest.split_left(rest.width - 14)
     draw_throw(canvas, screen, throw.split_top(2)[1])
     for i in range(THROWS):
         lamp = Box(lamps.x + 4, lamps.middle - 17 + 13 * i, 10, 10)
         if i >= THROWS - voyage.throws_left:
-            canvas.fill(lamp, GOLD, 5)
+            canvas.fill(lamp, WHITE, 5)
         else:
             canvas.outline(lamp, FELT_LINE, 5)

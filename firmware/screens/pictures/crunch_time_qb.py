@@ -5,7 +5,7 @@ from firmware.screens.dice import Face, Look, draw_die
 from firmware.screens.pictures.parts import draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, GOLD, RED, WHITE, Box, Colour
 from firmware.table.view import PlayScreen
-from games.crunch_time_qb import DICE, Drive, result
+from games.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, result
 
 TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
 END_ZONE: Colour = (30, 62, 128)
@@ -20,12 +20,9 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     for i, strip in enumerate(field.columns(DICE)):
         length = i + 1
         canvas.fill(strip, END_ZONE if length >= TOUCHDOWN else TURF[i % 2])
-        canvas.fill(strip._replace(width=1), FELT_LINE)
+        canvas.fill(strip.split_top(14 * (length in (8, 10)))[1]._replace(width=1), FELT_LINE)
         caption, spot = strip.split_top(14)
-        if points := result(length)[0]:
-            reached = length == len(drive.dice)
-            canvas.label(str(points), caption, 13, GOLD if reached else WHITE, "centre")
-        elif i < len(drive.dice):
+        if i < min(len(drive.dice), SHORTEST_SCORING_DRIVE - 1):
             letter = screen.state.rules["faces"][drive.dice[i] - 1]
             canvas.label(letter, caption, 11, WHITE, "centre", bold=False)
         if i < len(drive.dice):
@@ -37,5 +34,8 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
             )  # a lost die: the drive cannot get this far
         elif i == len(drive.dice):
             canvas.icon("ball", spot.centre, spot.middle, 17, BALL)
+    *_, goal, touchdown = field.split_top(15)[0].columns(DICE // 2)
+    canvas.label(f"FG {result(SHORTEST_SCORING_DRIVE)[0]}", goal, 12, GOLD, "centre")
+    canvas.label(f"TD {result(TOUCHDOWN)[0]}/{result(DICE)[0]}", touchdown, 12, GOLD, "centre", smallest=11)
     canvas.outline(field, WHITE, 0)
     draw_throw(canvas, screen, throw.split_top(1)[1])

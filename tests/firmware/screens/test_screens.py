@@ -1,0 +1,179 @@
+import random
+from dataclasses import replace
+from typing import get_args
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageChops, ImageFilter
+
+from firmware.screens import draw, fonts, text
+from firmware.screens.canvas import Canvas
+from firmware.screens.dice import Face, Look, draw_dice
+from firmware.screens.display import SCREENS
+from firmware.screens.theme import Box
+from firmware.table import view
+from firmware.table.view import Display, Mark, ShownDie, View
+from games import GAMES
+from games.frozen import Frozen
+from tests.firmware.screens import gallery
+
+SAMPLES = gallery.samples()
+# Blurred, glyphs that another FreeType smooths or places a little differently stay under this.
+TOLERANCE = 30
+
+
+def difference(one, other):
+    blurred = [picture.convert("RGB").filter(ImageFilter.GaussianBlur(3)) for picture in (one, other)]
+    return np.asarray(ImageChops.difference(*blurred)).max()
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """Draws a screen, and gives the lines of text that it put on the display, after any cutting."""
+    lines = []
+    rasterise = text.mask
+    monkeypatch.setattr(text, "mask", lambda words, *style: lines.append(words) or rasterise(words, *style))
+
+    def written(screen):
+        lines.clear()
+        draw(View(screen if isinstance(screen, Display) else Display(screen)))
+        return list(lines)
+
+    return written
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_screen_looks_like_its_reference(name):
+    picture = draw(View(SAMPLES[name]))
+    assert (picture.mode, picture.size) == ("RGB", (320, 240))
+    with Image.open(gallery.REFERENCES / f"{name}.png") as reference:
+        assert difference(picture, reference) < TOLERANCE
+
+
+def test_the_comparison_notices_one_wrong_die():
+    shown = SAMPLES["bust"]
+    wrong = replace(shown, screen=replace(shown.screen, dice=gallery.dice("2 2 6")))
+    assert difference(draw(View(shown)), draw(View(wrong))) > TOLERANCE
+
+
+def test_every_kind_of_screen_is_drawn_and_has_a_sample():
+    assert set(get_args(view.Screen)) == set(SCREENS) == {type(shown.screen) for shown in SAMPLES.values()}
+
+
+def test_the_play_screen_says_who_what_next_the_scores_and_the_buttons(written):
+    lines = written(SAMPLES["share-the-wealth"])
+    assert lines.count("Bob") == 2
+    wanted = {"Throw 1 die or bank 350", "Keep 1 5", "Ann banked 200", "200", "350", "Other keep", "Bank 350"}
+    assert wanted <= set(lines)
+
+
+@pytest.mark.parametrize("players", range(2, 9))
+@pytest.mark.parametrize("score", [99_999, -99_999])
+def test_no_score_is_ever_cut_short(written, players, score):
+    state = gallery.played("share-the-wealth", gallery.EIGHT[:players])._replace(scores=(score,) * players)
+    screens = gallery.play(state), view.SheetScreen(state.game, state), view.WinnerScreen(state.game, state)
+    for screen in screens:
+        assert written(gallery.display(screen, warning="No camera")).count(text.number(score)) == players
+
+
+def test_unnamed_seats_keep_their_digits_where_there_is_no_room(written):
+    state = gallery.played("share-the-wealth", [f"Player {n}" for n in range(1, 9)])
+    lines = written(gallery.play(state._replace(scores=(10_000,) * 8)))
+    assert {f"P{n}" for n in range(1, 9)} <= set(lines)
+
+
+def test_the_pages_of_the_sheet_show_every_turn_and_come_round_again(written):
+    turns = "roll 1 1 1 1 1; keep 1 1 1 1 1; bank; roll 2 2 3 3 4;" * 9
+    state = gallery.played("share-the-wealth", "Ann Bob", turns, target=50_000)
+    pages = [written(view.SheetScreen(state.game, state, page)) for page in range(4)]
+    assert [page.count("4,000") for page in pages] == [3, 3, 3, 3]
+    assert "9" in pages[0] and "1" in pages[2] and pages[3] == pages[0]
+
+
+def test_a_long_menu_keeps_the_selected_item_and_the_next_in_view(written):
+    items = tuple(view.MenuItem(f"Item {i}") for i in range(40))
+    for selected in range(39):
+        lines = written(view.MenuScreen("Menu", items, selected, "A note"))
+        assert {f"Item {selected}", f"Item {selected + 1}"} <= set(lines)
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_how_to_play_and_the_house_rules_fit_whole(written, game):
+    for paragraph in game.how_to_play:
+        assert paragraph in " ".join(written(view.TextScreen(game.name, paragraph)))
+    for rule in game.house_rules:
+        assert rule.help in " ".join(
+            written(view.MenuScreen("Rules", (view.MenuItem(rule.label),), 0, rule.help))
+        )
+
+
+def test_a_ninth_game_gets_the_plain_screen(written):
+    class Thaw(Frozen):
+        id = "thaw"
+
+    state = gallery.after(Thaw().start(["Ann", "Bob"]), "roll 1 2 3 4 5")
+    assert "2 frozen, 0 this turn" in written(gallery.play(state, "1 2k 3 4 5k"))
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_each_moment_of_a_random_game_shows_the_player_and_the_prompt(written, game):
+    chance = random.Random(1)
+    state, thrown = game.start(["Ann", "Bob"]), ""
+    for _ in range(60):
+        lines = written(gallery.play(state, thrown))
+        assert lines[1] == state.player and state.prompt in " ".join(lines)
+        option = chance.choice(state.options[-3:])
+        if option.needs_dice:
+            thrown = " ".join(chance.choices("123456", k=option.throws))
+        state = state.apply(option.with_dice(map(int, thrown.split())) if option.needs_dice else option.move)
+        if state.over:
+            break
+
+
+def test_marks_on_dice_differ_without_colour():
+    def silhouette(mark):
+        picture = draw(View(Display(view.DiceScreen("", (ShownDie(5, mark),), ""))))
+        return (np.asarray(picture.convert("L")) > 128).tobytes()
+
+    assert len({silhouette(mark) for mark in Mark}) == len(Mark)
+
+
+@pytest.mark.parametrize("count", range(1, 31))
+def test_dice_stay_in_their_box_and_apart(count):
+    box = Box(5, 70, 210, 56)
+    places = draw_dice(Canvas(), [Face(6, Look.PLAIN)] * count, box)
+    covered = np.zeros((240, 320), int)
+    for place in places:
+        covered[place.y : place.bottom, place.x : place.right] += 1
+    assert len(places) == count and covered.max() == 1 and places[0].width >= 15
+    assert covered[box.y : box.bottom, box.x : box.right].sum() == covered.sum()
+
+
+@pytest.mark.parametrize("name", ["records", "phones", "invitation"])
+def test_the_qr_code_can_be_read_off_the_display(name):
+    picture = draw(View(SAMPLES[name])).resize((960, 720), Image.Resampling.BILINEAR)
+    assert cv2.QRCodeDetector().detectAndDecode(np.asarray(picture.convert("L")))[0] == gallery.URL
+
+
+@pytest.mark.parametrize("name", ["山田太郎", "김민준", "محمد علي", "דוד", "प्रिया", "สมชาย"])
+def test_other_scripts_are_drawn_whole_by_one_system_font(name):
+    (face, part), (_, space), (roboto, rest) = fonts.runs(f"{name} wins", bold=True)
+    assert (part, space, rest) == (name, " ", "wins")
+    assert roboto == fonts.BOLD != face
+
+
+def test_a_character_that_no_font_has_becomes_a_question_mark(monkeypatch):
+    monkeypatch.setenv("PATH", "")  # nor is there a fontconfig to ask
+    assert fonts.runs("A\U000e0fff\tB", bold=True) == [(fonts.BOLD, "A? B")]
+
+
+@settings(max_examples=40)
+@given(st.text("iW é山\u0301\u200d\n", max_size=120), st.integers(40, 300))
+def test_fitted_text_is_never_wider_than_its_box(words, width):
+    assert text.measure(*text.fit(words, width, 20, 12)) <= width
+    lines, size = text.fit_lines(words, width, 40, 20, 12)
+    assert len(lines) * text.leading(size) <= 40
+    assert all(text.measure(line, size) <= width + 2 for line in lines)
