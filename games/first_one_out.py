@@ -1,5 +1,6 @@
 """First One Out: ones go to the centre, sixes to the next player, and empty hands win."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from games.engine.dice import Dice, counted
@@ -73,3 +74,6 @@ class FirstOneOut(Game[Hands]):
 
     def alike_faces(self, rules: Rules) -> tuple[Dice, ...]:
         return (1,), (2, 3, 4, 5), (6,)
+
+    def key(self, state: State[Hands]) -> Hashable:
+        return state.turn.held[state.seat :] + state.turn.held[: state.seat]

@@ -74,4 +74,4 @@ class Frozen(RoundGame[Ice]):
         return state.turn.points
 
     def key(self, state: State[Ice]) -> Hashable:
-        return tuple(sorted(state.turn.frozen)), state.turn.undecided
+        return len(state.turn.frozen)

@@ -1,5 +1,6 @@
 """Frozen Tag: Frozen, in which a clear throw can free dice instead of scoring."""
 
+from collections.abc import Hashable
 from typing import ClassVar
 
 from games.engine.dice import Dice, spelled, without
@@ -65,6 +66,10 @@ class FrozenTag(Frozen):
             text = f"Worth {sum(move.values)}, or frees {spelled(free)}"
             return moved(state, move, Ice(frozen, points, move.values), text)
         return super().clear_throw(state, move)
+
+    def key(self, state: State[Ice]) -> Hashable:
+        frozen, _, thrown = state.turn
+        return tuple(sorted(frozen)), sum(thrown), freed(frozen, thrown)
 
     def prompt(self, state: State[Ice]) -> str:
         if state.turn.undecided:

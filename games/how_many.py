@@ -84,8 +84,9 @@ class HowMany(Game[Bidding]):
 
     def options(self, state: State[Bidding]) -> tuple[Option, ...]:
         bid, dice = state.turn.bid, self.dice_in_play(state)
-        if state.turn.counting:
-            return (Option(Move("show"), Kind.SHOW, "Accept the count", throws=dice, ends_turn=True),)
+        if bid and state.turn.counting:
+            faces = (WILD, bid.face)
+            return (Option(Move("show"), Kind.SHOW, "Accept the count", faces, throws=dice, ends_turn=True),)
         bids = _bids(bid, dice, state.rules["raise"] == "strict")
         return (*bids, Option(Move("count"), Kind.CALL, "Ask for a count")) if bid else bids
 

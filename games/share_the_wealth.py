@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from games.engine.dice import Dice, counted, spelled, without
 from games.engine.game import Game
-from games.engine.house_rules import OFF, number_rule, word_rule
+from games.engine.house_rules import OFF, length_rule, word_rule
 from games.engine.moves import IllegalMove, Kind, Move, Option, Takes, check_thrown, throw_option
 from games.engine.state import State, Tone, Tray
 from games.engine.steps import ends_round, moved, passed_on, scored
@@ -78,10 +78,10 @@ class ShareTheWealth(Game[Pot]):
     )
     min_players, max_players = 2, 8
     house_rules = (
-        number_rule(
+        length_rule(
             "target", "Target", "The total that wins.", (10000, 2000, 3000, 5000, 15000, 20000), 1_000_000_000
         ),
-        number_rule(
+        length_rule(
             "minutes",
             "Minutes",
             "Play for this long instead of to a target.",
@@ -108,6 +108,7 @@ class ShareTheWealth(Game[Pot]):
             "At the end, play on until all have had as many turns.",
             "no",
             "yes",
+            sets_length=True,
         ),
     )
     verbs: ClassVar = {"roll": Takes.DICE, "keep": Takes.DICE, "bank": Takes.NOTHING, "time": Takes.NOTHING}
@@ -224,7 +225,8 @@ class ShareTheWealth(Game[Pot]):
     def key(self, state: State[Pot]) -> Hashable:
         pot = state.turn
         keeps = tuple((keep.points, keep.throws) for keep in _keeps(pot.thrown))
-        return pot.points, pot.to_throw, keeps, pot.started, pot.passer is not None
+        shared = pot.passer is not None and state.rules["share"] == "yes"
+        return pot.points, pot.to_throw, keeps, pot.started, shared
 
 
 def _throwable(state: State[Pot]) -> tuple[int, ...]:

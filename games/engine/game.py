@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import ClassVar, Generic
 
 from games.engine.dice import FACES, Dice
-from games.engine.house_rules import HouseRule, Rules, did_you_mean, number_rule, quoted
+from games.engine.house_rules import HouseRule, Rules, did_you_mean, length_rule, quoted
 from games.engine.moves import GameError, IllegalMove, Move, Option, Takes
 from games.engine.names import tidy_names
 from games.engine.state import Outcome, State, Tone, Tray, Turn
@@ -34,6 +34,13 @@ class Game(ABC, Generic[Turn]):
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        # By type, so that a state is still equal to itself after a trip to another process.
+        return type(self) is type(other)
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     def read_rules(self, given: Mapping[str, object] | None = None) -> Rules:
         return Rules(self.house_rules, given or {})
@@ -152,7 +159,7 @@ class Game(ABC, Generic[Turn]):
 
 def rounds_rule(default: int, name: str = "Round") -> HouseRule:
     offered = [default, *(number for number in (1, 2, 3, 4, 5, 8, 10, 15, 20) if number != default)]
-    return number_rule("rounds", f"{name}s", f"How many {name.lower()}s the game lasts.", offered, 1_000_000)
+    return length_rule("rounds", f"{name}s", f"How many {name.lower()}s the game lasts.", offered, 1_000_000)
 
 
 class RoundGame(Game[Turn]):

@@ -20,21 +20,22 @@ class HouseRule:
     values: tuple[str, ...]  # those that a menu offers, the default first
     allowed: str  # every value that is allowed, in words
     tidy: Callable[[str], str | None]  # typed text to the value's one spelling; None if it is no value
+    sets_length: bool = False  # True if it only decides when the game ends, and not how a turn plays
 
     @property
     def default(self) -> str:
         return self.values[0]
 
 
-def word_rule(name: str, label: str, help: str, *words: str) -> HouseRule:
+def word_rule(name: str, label: str, help: str, *words: str, sets_length: bool = False) -> HouseRule:
     def tidy(text: str) -> str | None:
         return text.lower() if text.lower() in words else None
 
-    return HouseRule(name, label, help, words, f"{', '.join(words[:-1])} or {words[-1]}", tidy)
+    return HouseRule(name, label, help, words, f"{', '.join(words[:-1])} or {words[-1]}", tidy, sets_length)
 
 
-def number_rule(name: str, label: str, help: str, offered: Sequence[int | str], most: int) -> HouseRule:
-    """A whole number from 1, or `OFF` if that is among those offered."""
+def length_rule(name: str, label: str, help: str, offered: Sequence[int | str], most: int) -> HouseRule:
+    """How long a game lasts: a whole number from 1, or `OFF` if that is among those offered."""
 
     def tidy(text: str) -> str | None:
         if OFF in offered and text.lower() == OFF:
@@ -44,7 +45,15 @@ def number_rule(name: str, label: str, help: str, offered: Sequence[int | str], 
         number = int(re.sub("[, ]", "", text))
         return str(number) if 1 <= number <= most else None
 
-    return HouseRule(name, label, help, tuple(map(str, offered)), f"a whole number from 1 to {most:,}", tidy)
+    return HouseRule(
+        name,
+        label,
+        help,
+        tuple(map(str, offered)),
+        f"a whole number from 1 to {most:,}",
+        tidy,
+        sets_length=True,
+    )
 
 
 def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

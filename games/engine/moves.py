@@ -73,7 +73,7 @@ class Option(NamedTuple):
     move: Move
     kind: Kind
     label: str
-    aside: Dice = ()  # live dice that go to the rail
+    aside: Dice = ()  # live dice that go to the rail; for a SHOW, the faces that count
     held: Dice = ()  # live dice that stay on the felt and count as part of the next throw
     removed: Dice = ()  # live dice that leave the tray
     returned: Dice = ()  # dice that leave the rail, to be thrown again or to go out of play

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import NamedTuple
 
 
@@ -23,7 +24,7 @@ class Sheet:
     def __init__(self, latest: Entry | None = None, earlier: Sheet | None = None) -> None:
         self.latest = latest
         self._earlier = earlier
-        self._hash: int = hash((latest, earlier and earlier._hash))
+        self._hash: int = hash((latest, earlier._hash)) if earlier else 0
 
     def add(self, entry: Entry) -> Sheet:
         return Sheet(entry, self)
@@ -42,5 +43,13 @@ class Sheet:
             return False
         return self is other or list(self.newest_first()) == list(other.newest_first())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Flat, as pickle would otherwise recurse once for each entry.
+        return _sheet_of, (list(self.newest_first()),)
+
     def __repr__(self) -> str:
         return f"Sheet(latest={self.latest})"
+
+
+def _sheet_of(newest_first: list[Entry]) -> Sheet:
+    return reduce(Sheet.add, reversed(newest_first), Sheet())

@@ -21,22 +21,22 @@ _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")  # stray marks, and the end-of-fil
 def lines_of(data: bytes) -> list[str]:
     if len(data) > LARGEST_FILE:
         raise GameError(f"the file is too large for a record: the limit is {LARGEST_FILE // 2**20} MiB")
+    return typed_text(data).split("\n")
+
+
+def typed_text(data: bytes) -> str:
+    """The text of a file as any common editor saves it, with plain line ends. Refuses what is not text."""
     text = _decoded(data)
     if text is None or "\0" in text:
-        raise GameError("the file is not plain text, or is cut short: save the record as UTF-8 text")
+        raise GameError("the file is not plain text, or is cut short: save it as UTF-8 text")
     if text.startswith("{\\rtf"):
-        raise GameError("the file is rich text: save the record as plain text")
-    # Not splitlines: it also breaks at characters that an editor does not count as line ends.
-    return (
-        re.split(r"\r*\n|\r", _INVISIBLE.sub("", text))
-        if "\r" in text
-        else _INVISIBLE.sub("", text).split("\n")
-    )
+        raise GameError("the file is rich text: save it as plain text")
+    return re.sub(r"\r{1,2}\n|\r", "\n", _INVISIBLE.sub("", text))
 
 
 def _decoded(data: bytes) -> str | None:
     encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and 0 in data[:2]:  # UTF-16 with no mark: a record starts with an ASCII character
+    if not encodings and 0 in data[:2]:  # UTF-16 with no mark: a file starts with an ASCII character
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     for encoding in encodings or ("utf-8", "cp1252"):
         try:
