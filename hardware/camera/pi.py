@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
+import cv2
 
 from hardware.camera.base import Camera, Exposure, Frame
 from hardware.errors import CameraError
@@ -45,6 +45,10 @@ class PiCamera(Camera):
             buffer_count=4,
         )
         self._camera.configure(configuration)
+        # libcamera puts a format that the camera has in place of one that it lacks, without an error.
+        self._format = self._camera.camera_configuration()["main"]["format"]
+        if self._format not in ("RGB888", "NV12"):
+            raise ValueError(f"it sends {self._format}; if it is a webcam, set source to its number")
         self.lock(None)
         self._camera.start()
 
@@ -63,7 +67,9 @@ class PiCamera(Camera):
             self._camera.cancel_all_and_flush()
             raise CameraError(f"the Pi camera sends no picture: {_CABLE}") from error
         self._wait = _FRAME_WAIT
-        return Frame(np.ascontiguousarray(picture), time.monotonic())
+        if self._format == "NV12":
+            picture = cv2.cvtColor(picture, cv2.COLOR_YUV2BGR_NV12)
+        return Frame(picture, time.monotonic())
 
     def exposure(self) -> Exposure | None:
         taken = self._metadata

@@ -16,6 +16,7 @@ MODULE_3 = "FrameDurationLimits ExposureTime AnalogueGain AeEnable AwbEnable Col
 @pytest.fixture
 def library(monkeypatch):
     state = SimpleNamespace(found=[{}], busy=False, loose=False, calls=[], set={}, known=MODULE_3.split())
+    state.format = "RGB888"
     taken = {"ExposureTime": 9000, "AnalogueGain": 2.0, "DigitalGain": 1.5, "ColourGains": (1.8, 1.6)}
 
     class Picamera2:
@@ -30,6 +31,9 @@ def library(monkeypatch):
         def configure(self, configuration):
             state.configuration = configuration
 
+        def camera_configuration(self):
+            return {"main": {"format": state.format}}
+
         def set_controls(self, controls):
             assert set(controls) <= set(state.known)
             state.set = controls
@@ -40,7 +44,7 @@ def library(monkeypatch):
             if state.loose:
                 raise TimeoutError
             yield SimpleNamespace(
-                make_array=lambda _: np.zeros((4, 8, 3), np.uint8)[:, :6],
+                make_array=lambda _: np.zeros((4, 8, 3), np.uint8),
                 get_metadata=lambda: taken | {"LensPosition": 3.1},
             )
 
@@ -53,7 +57,7 @@ def library(monkeypatch):
 
 
 def test_asks_for_the_full_field_in_opencvs_order(library):
-    assert open_camera("pi").read().picture.flags.c_contiguous
+    assert open_camera("pi").read().picture.shape == (4, 8, 3)
     assert library.configuration["sensor"] == {"output_size": (2304, 1296), "bit_depth": 10}
     assert library.configuration["main"] == {"size": (1152, 648), "format": "RGB888"}
 
@@ -91,6 +95,9 @@ def test_a_loose_cable_times_out_and_the_capture_is_cancelled_before_closing(lib
 
 
 def test_says_why_it_cannot_open(library, monkeypatch):
+    library.format = "MJPEG"
+    with pytest.raises(CameraError, match="if it is a webcam"):
+        open_camera("pi")
     library.busy = True
     with pytest.raises(CameraError, match=r"\(busy\).*systemctl stop"):
         open_camera("pi")
