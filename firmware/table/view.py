@@ -191,7 +191,7 @@ class Hands:
     rail: tuple[int, ...] = ()  # the values set aside in this turn
     held: tuple[int, ...] = ()  # the values that stay on the felt
     show: tuple[int, ...] = ()  # on a count: the faces that go in the middle
-    show_from: int = 0  # on a count: how many dice are under the cups of people
+    cups: tuple[int, ...] = ()  # in a game of hidden dice: how many each person has, by seat
 
 
 @dataclass(frozen=True)
