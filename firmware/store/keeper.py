@@ -41,6 +41,15 @@ class Keeper:
         self._unsaved_notes: set[str] = set()
         self._damage_news: str | None = None
 
+    @property
+    def latest(self) -> StoredGame | None:
+        """The game in play, even if the disk has refused it."""
+        if self._played is None or (self.stored is not None and self.stored.played is self._played):
+            return self.stored
+        return replace(
+            self.stored or StoredGame(0, self._uid, 0, 0, 0.0, 0.0, self._played), played=self._played
+        )
+
     def close(self) -> None:
         if self._unsaved or self._unsaved_notes:
             self._try(self._write)

@@ -1,0 +1,56 @@
+"""A dice tray that reads real dice with a camera and keeps the score in eight games.
+
+With no command it runs the tray, and carries on the last game if that was left unfinished. On a
+Raspberry Pi it uses the real camera, buttons and display. Anywhere else it serves the virtual
+tray, a page whose address it prints.
+
+examples:
+  dicetray                                play with rendered dice
+  dicetray --camera 0                     play with real dice under a webcam
+  dicetray play cargo --players Ann,Bob   go straight into a game
+"""
+
+import argparse
+from typing import Any
+
+PORT = 8420
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--camera",
+        metavar="SOURCE",
+        action="append",
+        default=[],
+        help="'pi', a webcam's number or a video file; several files play one after another",
+    )
+    parser.add_argument(
+        "--port",
+        type=_port,
+        default=PORT,
+        help="the virtual tray's port; 0 is any free one (default: %(default)s)",
+    )
+    parser.add_argument("--virtual", action="store_true", help="serve the virtual tray even on a Pi")
+    parser.add_argument(
+        "--scoreboard",
+        action="store_true",
+        help="also serve the read-only scoreboard to phones on this network",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    return serve(args)
+
+
+def serve(args: argparse.Namespace, **more: Any) -> int:
+    """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
+    from firmware.runtime.launch import Launch, launch  # --help should not wait for OpenCV
+
+    launch(Launch(args.data, args.port, args.camera, args.virtual, args.scoreboard, **more))
+    return 0
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
+    return int(text)

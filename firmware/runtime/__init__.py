@@ -1,0 +1,1 @@
+"""Joins camera, buttons, table flow, store and display into the running tray."""

@@ -1,0 +1,103 @@
+"""The front of the tray: presses in; pictures, lamps and tunes out."""
+
+import logging
+import math
+from collections.abc import Callable
+from functools import partial
+
+from gpiozero import Factory
+
+from firmware.runtime.mailbox import Post
+from firmware.runtime.piezo import Piezo
+from firmware.runtime.worker import Job
+from firmware.screens import draw, warm_up
+from firmware.table.effects import Cue
+from firmware.table.events import Button, ButtonDown, ButtonUp
+from firmware.table.view import View
+from hardware.display import Bus, Display
+from hardware.errors import HardwareError
+from hardware.panel import BUTTONS, Panel
+from hardware.settings import Settings
+
+log = logging.getLogger(__name__)
+
+DISPLAY_RETRY = 2.0  # seconds
+
+
+class Console:
+    """Runs on the table's thread, but for the display: that is drawn and sent through `later`.
+
+    `on_pins` and `on_picture` are called after each change, for whoever watches mock hardware.
+    """
+
+    def __init__(
+        self, settings: Settings, pins: Factory, bus: Bus | None, post: Post, later: Callable[[Job], object]
+    ) -> None:
+        self.on_pins: Callable[[], None] = lambda: None
+        self.on_picture: Callable[[], None] = lambda: None
+        self._post = post
+        self._later = later
+        self._open_display = partial(Display, settings.display, settings.pins, pins, bus)
+        self._display: Display | None = None
+        self._display_fault: str | None = None
+        self._retry_at = -math.inf
+        self._view: View | None = None
+        self._piezo = Piezo(self._sound)
+        self._panel = Panel(settings.pins, pins, self._report)
+        for name in filter(self._panel.is_pressed, BUTTONS):  # one that is stuck gives no edge
+            self._report(name, True)
+        later(warm_up)
+
+    def show(self, view: View) -> None:
+        before, self._view = self._view, view
+        if before is None or view.display != before.display:
+            self._later(partial(self._paint, view))
+        if before is None or (_lit(view), view.light) != (_lit(before), before.light):
+            self._panel.set_lamps(_lit(view))
+            self._panel.set_light(view.light)
+            self.on_pins()
+
+    def play(self, cue: Cue) -> None:
+        self._piezo.play(cue)
+
+    def advance(self, now: float) -> float:
+        """Does what is due, and returns when more will be."""
+        if self._display_fault and self._view is not None and now >= self._retry_at:
+            self._retry_at = now + DISPLAY_RETRY
+            self._later(partial(self._paint, self._view))
+        return self._piezo.advance(now)
+
+    def close(self) -> None:
+        self._close_display()
+        self._panel.close()
+
+    def _report(self, name: str, pressed: bool) -> None:
+        button = Button(BUTTONS.index(name))
+        self._post(ButtonDown(button) if pressed else ButtonUp(button))
+
+    def _sound(self, hertz: float | None) -> None:
+        self._panel.tone(hertz)
+        self.on_pins()
+
+    def _paint(self, view: View) -> None:
+        try:
+            self._display = self._display or self._open_display()
+            self._display.show(draw(view))
+        except HardwareError as error:
+            self._close_display()  # one that lost its power needs starting afresh
+            if self._display_fault is None:
+                log.warning("Playing on without the display: %s", error)
+            self._display_fault = str(error)
+        else:
+            self._display_fault = None
+            self.on_picture()
+
+    def _close_display(self) -> None:
+        display, self._display = self._display, None
+        if display is not None:
+            display.close()
+
+
+def _lit(view: View) -> set[str]:
+    lamps = {name: label.lit for name, label in zip(BUTTONS, view.display.buttons, strict=True)}
+    return {name for name, on in (lamps | {"green": view.green, "amber": view.amber}).items() if on}

@@ -1,0 +1,122 @@
+"""Draws frames from cameras on a thread, and gets a camera back when it hangs or is unplugged."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from firmware.runtime.mailbox import Post
+from firmware.table.events import CameraLost
+from hardware.camera import Camera, Frame
+from hardware.errors import CameraError
+
+log = logging.getLogger(__name__)
+
+HUNG_READING = 2.3  # seconds: just over the drivers' own time-outs, which know the cause
+HUNG_OPENING = 15.0
+RETRY = 1.0
+DOZE = 0.2  # between frames while the light is off
+MOST_STUCK = 3  # threads left waiting in a driver, which nothing can end
+
+Opener = Callable[[], Camera]
+
+
+class Viewer(Protocol):
+    lit: bool
+
+    def begin(self, camera: Camera) -> None: ...
+    def see(self, frame: Frame) -> None: ...
+
+
+@dataclass
+class _Attempt:
+    """One thread's go at the cameras."""
+
+    dropped: threading.Event = field(default_factory=threading.Event)
+    deadline: float | None = None  # set while it waits for the driver
+
+
+class Feed:
+    """Plays its sources in order, films at their own speed. A live camera is tried until it answers."""
+
+    def __init__(
+        self,
+        sources: Sequence[Opener],
+        viewer: Viewer,
+        post: Post,
+        *,
+        dozes: bool = True,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._doze = DOZE if dozes else 0.0
+        self._sources = list(sources)
+        self._viewer = viewer
+        self._post = post
+        self._clock = clock
+        self._fault: str | None = None
+        self._attempt = _Attempt()
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        self._attempt = _Attempt()
+        self._threads.append(
+            threading.Thread(target=self._run, args=(self._attempt,), name="camera", daemon=True)
+        )
+        self._threads[-1].start()
+
+    def check(self, now: float) -> None:
+        """Call this often from another thread: a hung one cannot report itself."""
+        deadline = self._attempt.deadline
+        if deadline is None or now < deadline:
+            return
+        self._lost("the camera has stopped answering: check its cable")
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        if len(self._threads) <= MOST_STUCK:
+            self._attempt.dropped.set()
+            self.start()
+
+    def close(self) -> None:
+        self._attempt.dropped.set()
+        if self._threads:
+            self._threads[-1].join(timeout=HUNG_READING)
+
+    def _run(self, attempt: _Attempt) -> None:
+        while self._sources and not attempt.dropped.is_set():
+            try:
+                self._watch(attempt)
+            except Exception as error:
+                attempt.deadline = None
+                if not attempt.dropped.is_set():
+                    self._lost(str(error), unexpected=not isinstance(error, CameraError))
+                    attempt.dropped.wait(RETRY)
+        if not attempt.dropped.is_set():
+            self._post(CameraLost("the video has ended"))
+
+    def _watch(self, attempt: _Attempt) -> None:
+        attempt.deadline = self._clock() + HUNG_OPENING
+        with self._sources[0]() as camera:
+            started: float | None = None
+            if not camera.live:
+                del self._sources[0]  # played again after a fault, its throws would count twice
+            for frame in camera:
+                attempt.deadline = None
+                if attempt.dropped.is_set():
+                    return
+                if started is None or self._fault:  # while it was away, dice may have moved
+                    started, self._fault = self._clock() - frame.time, None
+                    self._viewer.begin(camera)
+                self._viewer.see(frame)
+                if not camera.live:
+                    attempt.dropped.wait(started + frame.time - self._clock())
+                else:
+                    attempt.dropped.wait(0 if self._viewer.lit else self._doze)
+                    attempt.deadline = self._clock() + HUNG_READING
+        attempt.deadline = None
+
+    def _lost(self, reason: str, *, unexpected: bool = False) -> None:
+        if self._fault is None:
+            self._fault = reason
+            log.warning("No camera: %s", reason, exc_info=unexpected)
+            self._post(CameraLost(reason))

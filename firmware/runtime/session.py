@@ -1,0 +1,81 @@
+"""The table flow joined to the store: nothing comes out of here until it has been committed."""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+from secrets import randbits
+
+from firmware.store.keeper import Keeper
+from firmware.store.model import Played
+from firmware.table import flow
+from firmware.table.effects import Effect
+from firmware.table.events import Event, Trouble
+
+log = logging.getLogger(__name__)
+
+PREFERENCES = "preferences"
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How the table starts."""
+
+    game: Played | None = None  # to go straight into; else the last one is carried on
+    headless: bool = False
+    offer_calibration: bool = False
+    calibrate: bool = False
+    seed: int = field(default_factory=lambda: randbits(128))  # of the house's dice
+
+
+def game_id(step: flow.Step) -> object:
+    """Differs from one game to the next."""
+    return step.played and step.played.extra.get("id")
+
+
+class Session:
+    """`step` is the latest state of the table. Use it from one thread, under the data folder's `sole_use`."""
+
+    def __init__(self, data: Path, opening: Opening, now: float) -> None:
+        self.keeper = Keeper(data)
+        self._warning: str | None = None
+
+        def start(played: Played | None, preferences: object) -> flow.Step:
+            return flow.start(
+                now,
+                seed=opening.seed,
+                preferences=preferences,
+                played=played,
+                headless=opening.headless,
+                offer_calibration=opening.offer_calibration,
+                calibrate=opening.calibrate,
+                owner=True,
+                odds_folder=data / "odds",
+            )
+
+        try:
+            self.step = start(opening.game or self.keeper.resume(), self.keeper.note(PREFERENCES))
+        except Exception as error:  # whatever is wrong with what was stored, the tray must start
+            log.warning("The last game cannot be carried on, and is left as it is stored: %r", error)
+            self.step = start(opening.game, None)
+        self._game_id = game_id(self.step)
+        self.opening_effects = self._commit(now)
+
+    def handle(self, event: Event, now: float) -> list[Effect]:
+        self.step = flow.step(self.step.table, event, now)
+        return self._commit(now)
+
+    def close(self) -> None:
+        self.keeper.close()
+
+    def _commit(self, now: float) -> list[Effect]:
+        step = self.step
+        if game_id(step) != self._game_id:
+            self._game_id = game_id(step)
+            self.keeper.begin()
+        if step.played is not None:
+            self.keeper.keep(step.played)
+        self.keeper.keep_note(PREFERENCES, step.preferences)
+        if self.keeper.warning == self._warning:
+            return list(step.effects)
+        self._warning = self.keeper.warning
+        return [*step.effects, *self.handle(Trouble("store", self._warning), now)]

@@ -1,0 +1,82 @@
+"""What a player's hands do in the simulated tray. They move dice, and tell the game nothing."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable
+
+from firmware.table.view import Hands
+from vision.render.tray import SimulatedTray
+from vision.scene import Zone
+
+REACH = 1.3  # how far from a die's middle a touch picks it, in die sizes: fingers are blunt
+
+
+def throw(tray: SimulatedTray, wanted: Hands) -> None:
+    """Sets aside what was kept, leaves what is held, gathers the rest, and throws."""
+    for_rail, for_felt = Counter(wanted.rail), Counter(wanted.held)
+    to_rail, gathered = [], []
+    for die in sorted(tray.dice, key=lambda die: die.zone is not Zone.RAIL):
+        if die.zone is Zone.FELT and for_felt[die.value]:
+            for_felt[die.value] -= 1
+        elif for_rail[die.value]:
+            for_rail[die.value] -= 1
+            to_rail += [die.id] if die.zone is Zone.FELT else []
+        else:
+            gathered.append(die.id)
+    if to_rail:
+        tray.to_rail(to_rail)
+    if gathered:
+        tray.pick_up(gathered)
+    # After an undo, a typed throw or a restart, dice that the game remembers are not in the tray.
+    for zone, missing in ((Zone.RAIL, for_rail), (Zone.FELT, for_felt)):
+        if missing.total():
+            tray.place(list(missing.elements()), zone=zone)
+    tray.throw(wanted.throw)
+
+
+def clear(tray: SimulatedTray) -> None:
+    if tray.dice:
+        tray.pick_up([die.id for die in tray.dice])
+
+
+def show(tray: SimulatedTray, values: list[int]) -> None:
+    """Puts these dice in the middle, in place of any that lie there."""
+    clear(tray)
+    if values:
+        tray.place(values)
+
+
+def swap_zones(tray: SimulatedTray, ids: Iterable[int]) -> None:
+    """Dice on the felt go to the rail, and dice on the rail come back."""
+    chosen = [die for die in tray.dice if die.id in set(ids)]
+    for zone, move in ((Zone.RAIL, tray.to_felt), (Zone.FELT, tray.to_rail)):
+        if moved := [die.id for die in chosen if die.zone is zone]:
+            move(moved)
+
+
+def die_near(tray: SimulatedTray, x: float, y: float) -> int | None:
+    """The id of the die that a touch at this pixel means."""
+    distances = {die.id: math.hypot(die.x - x, die.y - y) / die.size for die in tray.dice}
+    return min((id for id in distances if distances[id] <= REACH), key=distances.__getitem__, default=None)
+
+
+class Cups:
+    """The dice that people hide in How Many?. The game learns of them only when they are put in the tray."""
+
+    def __init__(self, rng: random.Random) -> None:
+        self.dice: list[list[int]] = []  # by seat
+        self._rng = rng
+        self._shaken_for: object = None
+
+    def shake(self, round_key: object, counts: tuple[int, ...]) -> bool:
+        """Throws afresh if this is a new round, and says whether it was."""
+        if round_key == self._shaken_for:
+            self.dice = [dice[:count] for dice, count in zip(self.dice, counts, strict=True)]  # one may leave
+            return False
+        self._shaken_for = round_key
+        self.dice = [sorted(self._rng.randint(1, 6) for _ in range(count)) for count in counts]
+        return True
+
+    def showing(self, faces: tuple[int, ...]) -> list[int]:
+        return [value for dice in self.dice for value in dice if value in faces]

@@ -1,0 +1,166 @@
+// Shows what the program sends and reports what the player's hands do. It knows no rules.
+
+import { Piezo } from "./piezo.js";
+
+const $ = (selector) => document.querySelector(selector);
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+const BUTTON_KEYS = { h: "hold", p: "pass", e: "end_turn" };
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+const piezo = new Piezo();
+let socket = null;
+
+function send(message) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+}
+
+// What the program sends
+
+function painter(canvas) {
+  let newest = 0;
+  let painted = 0;
+  return async (picture) => {
+    const number = ++newest;
+    const bitmap = await createImageBitmap(picture);
+    if (number > painted) {  // pictures can finish decoding out of order
+      painted = number;
+      if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+      if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+      canvas.getContext("2d").drawImage(bitmap, 0, 0);
+    }
+    bitmap.close();
+  };
+}
+
+// A binary message is one byte that picks the canvas, then a picture file.
+const painters = [painter($("#camera")), painter($("#display"))];
+
+function markOf(die) {
+  const mark = document.createElement("div");
+  mark.className = `mark ${die.kind}`;
+  Object.assign(mark.style, { left: `${die.x * 100}%`, top: `${die.y * 100}%`, width: `${die.size * 175}%` });
+  mark.appendChild(document.createElement("b")).textContent = die.kind === "doubt" ? "?" : die.value;
+  return mark;
+}
+
+function faceOf(value) {
+  const pips = PIPS[value].map((at) => `<circle cx="${3 + (at % 3) * 3}" cy="${3 + Math.floor(at / 3) * 3}" r="1.15"/>`);
+  return `<svg viewBox="0 0 12 12" aria-hidden="true">${pips.join("")}</svg>`;
+}
+
+function cupOf({ name, dice, turn }) {
+  const cup = document.createElement("button");
+  cup.className = turn ? "cup turn" : "cup";
+  cup.textContent = `${name}: hold to peek`;
+  cup.appendChild(document.createElement("span")).innerHTML = dice.map(faceOf).join("");
+  whileHeld(cup, (down) => {
+    cup.classList.toggle("down", down);
+    if (down) $("#spoken").textContent = `${name} has ${dice.join(", ")}`;
+  });
+  return cup;
+}
+
+const show = {
+  lamps(lit) {
+    for (const lamp of all("[data-lamp]")) lamp.classList.toggle("lit", lit.includes(lamp.dataset.lamp));
+    document.body.classList.toggle("unlit", !lit.includes("light"));
+  },
+  tone: (hertz) => piezo.sound(hertz),
+  marks: (dice) => $("#marks").replaceChildren(...dice.map(markOf)),
+  moving: (moving) => $("#marks").classList.toggle("stale", moving),
+  words({ screen, buttons }) {
+    $("#spoken").textContent = screen;
+    all("[data-button]").forEach((button, at) => (button.title = buttons[at]));
+  },
+  hands({ label, ready }) {
+    document.body.classList.add("has-hands");
+    $("#hands").hidden = $("#hands-help").hidden = false;
+    $("#throw span").textContent = label;
+    $("#throw").setAttribute("aria-disabled", !ready);
+  },
+  cups: (cups) => $("#cups").replaceChildren(...cups.map(cupOf)),
+};
+
+function connect() {
+  socket = new WebSocket(`ws://${location.host}/live`);
+  socket.binaryType = "arraybuffer";
+  socket.onopen = () => {
+    document.body.classList.add("connected");
+    $("#link").textContent = "";
+  };
+  socket.onmessage = ({ data }) => {
+    if (typeof data === "string") {
+      for (const [topic, value] of Object.entries(JSON.parse(data))) show[topic](value);
+    } else {
+      painters[new Uint8Array(data)[0]](new Blob([data.slice(1)]));
+    }
+  };
+  socket.onclose = () => {
+    document.body.classList.remove("connected", "has-hands");
+    $("#hands").hidden = $("#hands-help").hidden = true;
+    $("#link").textContent = "dicetray has stopped. Start it again, and the game carries on.";
+    piezo.sound(0);
+    setTimeout(connect, 1000);
+  };
+}
+
+// What the player does
+
+const activates = (event) => event.key === " " || event.key === "Enter";
+
+function whileHeld(element, report) {
+  element.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    element.setPointerCapture(event.pointerId);
+    report(true);
+  };
+  element.onkeydown = (event) => activates(event) && !event.repeat && report(true);
+  element.onkeyup = (event) => activates(event) && report(false);
+  element.onlostpointercapture = element.onblur = () => report(false);
+  element.oncontextmenu = (event) => event.preventDefault();  // a long touch is a long press
+}
+
+function press(name, down) {
+  const button = $(`[data-button=${name}]`);
+  if (button.classList.contains("down") === down) return;
+  button.classList.toggle("down", down);
+  send({ do: "button", name, down });
+}
+
+for (const button of all("[data-button]")) whileHeld(button, (down) => press(button.dataset.button, down));
+for (const action of ["throw", "clear", "bump"]) $(`#${action}`).onclick = () => send({ do: action });
+
+$("#view").onclick = (event) => {
+  const box = $("#camera").getBoundingClientRect();
+  send({ do: "touch", x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height });
+};
+
+$("#sound").onclick = () => {
+  piezo.muted = !piezo.muted;
+  $("#sound").setAttribute("aria-pressed", !piezo.muted);
+};
+
+// A click leaves the focus where it was, so that Space goes on throwing.
+addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
+addEventListener("pointerup", () => piezo.unlock());
+
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  piezo.unlock();
+  const key = event.key.toLowerCase();
+  if (key === " ") {
+    if (event.target.closest("button")) return;
+    event.preventDefault();
+  }
+  if (event.repeat) return;
+  const face = /^(?:Digit|Numpad)([1-6])$/.exec(event.code);
+  const clicked = { " ": "#throw", c: "#clear", b: "#bump", s: "#sound" }[key];
+  if (face) send({ do: "move", value: Number(face[1]), back: event.shiftKey });
+  else if (clicked) $(clicked).click();
+  else if (key in BUTTON_KEYS) press(BUTTON_KEYS[key], true);
+});
+addEventListener("keyup", ({ key }) => key.toLowerCase() in BUTTON_KEYS && press(BUTTON_KEYS[key.toLowerCase()], false));
+addEventListener("blur", () => Object.values(BUTTON_KEYS).forEach((name) => press(name, false)));
+
+connect();

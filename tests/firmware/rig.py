@@ -1,0 +1,161 @@
+"""A whole tray on mock pins, with a clock that jumps: the real loop, flow, store and drivers, and no threads."""
+
+from contextlib import ExitStack
+from unittest.mock import Mock
+
+from firmware.runtime.assembly import Parts, assemble
+from firmware.runtime.errands import Helpers
+from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.session import Opening
+from firmware.screens import draw
+from firmware.store.model import Played
+from firmware.store.records import to_record
+from firmware.table.view import MenuScreen
+from firmware.virtual.simulation import Simulation
+from firmware.virtual.wires import Wires
+from hardware.camera import Frame
+from hardware.settings import Settings
+from vision.layout import Layout
+from vision.render.tray import SimulatedTray
+
+AT_ONCE = Helpers(paint=lambda job: job(), errand=lambda job: job(), think=lambda job, answer: answer(job()))
+
+
+def new_game(game, *players, **rules):
+    return Played(game, players or ("Ann", "Bob"), {name: str(value) for name, value in rules.items()})
+
+
+class Rig:
+    """Has no camera: `send` it scenes."""
+
+    layout = Layout()
+
+    def __init__(self, data, game=None, **opening):
+        self.data = data
+        self.now = 0.0
+        self.tones = []
+        self.shut_down = Mock()
+        self._opening = {"seed": 1} | opening
+        self.plug_in(game)
+
+    def plug_in(self, game=None):
+        settings = Settings()
+        self.wires = Wires(settings.pins)
+        self._stack = ExitStack()
+        self._mailbox = Mailbox(lambda: self.now)
+        parts = Parts(settings, self.wires.factory, self.wires.lcd, "test", self.shut_down, self.layout)
+        opening = Opening(game, **self._opening)
+        self.tray = assemble(self._stack, self.data, parts, opening, self._mailbox, lambda _: AT_ONCE)
+        self.tray.console.on_pins = self._listen
+        self.tray.open()
+        self.settle()
+
+    def close(self):
+        self._stack.close()
+
+    def restart(self):
+        self.close()
+        self.plug_in()
+
+    @property
+    def view(self):
+        return self.tray.session.step.view
+
+    @property
+    def screen(self):
+        return self.view.display.screen
+
+    @property
+    def played(self):
+        return self.tray.session.step.played
+
+    @property
+    def lines(self):
+        return [move.line for move in self.played.moves]
+
+    @property
+    def state(self):
+        return to_record(self.played).end
+
+    @property
+    def display_is_true(self):
+        """Whether the bytes sent to the display add up to the view."""
+        return self.wires.lcd.picture().tobytes() == draw(self.view).tobytes()
+
+    def settle(self):
+        """Handles everything that is due, and returns the seconds until more is."""
+        while (wait := self.tray.turn(0)) <= 0 or not self._mailbox.empty:
+            pass
+        return wait
+
+    def send(self, event):
+        self._mailbox.post(event)
+        self.settle()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while self.now < end:
+            self.now = min(end, self.now + self.settle() + 1e-9)
+        self.settle()
+
+    def press(self, button, seconds=0.1):
+        self.wires.press(button, True)
+        self.wait(seconds)
+        self.wires.press(button, False)
+        self.wait(0.45)
+
+    def menu(self, *labels):
+        """Opens the menu and chooses the items that start with these words, one after another."""
+        self.press("end_turn", 1.0)
+        self.choose(*labels)
+
+    def choose(self, *labels):
+        for label in labels:
+            assert isinstance(self.screen, MenuScreen), self.screen
+            at = [item.label.startswith(label) for item in self.screen.items].index(True)
+            while self.screen.selected != at:
+                self.press("hold")
+            self.press("pass")
+
+    def _listen(self):
+        if self.wires.hertz:
+            self.tones.append(self.wires.hertz)
+
+
+class FilmedRig(Rig):
+    """Sees a rendered tray through the real tracker and reader. The page's own hands move the dice."""
+
+    FRAME = 1 / 15
+
+    def __init__(self, data, game=None, seed=1, **opening):
+        self.felt = SimulatedTray(seed=seed)
+        self.layout = self.felt.layout
+        self.page = {}
+        self.hands = Simulation(self.felt, seed, self.page.__setitem__)
+        super().__init__(data, game, **opening)
+
+    def plug_in(self, game=None):
+        super().plug_in(game)
+        self.tray.watchers.append(self.hands.follow)
+        self.hands.follow(self.tray.session.step)
+        self.wait(1.0)
+
+    def wait(self, seconds):
+        for _ in range(max(1, round(seconds / self.FRAME))):
+            super().wait(self.FRAME)
+            self.tray.eye.see(Frame(self.hands.advance(self.FRAME), self.now))
+        self.settle()
+
+    def watch(self):
+        """Until the hands have done all that they were asked, and the tray has had a look."""
+        self.wait(self.FRAME)
+        while self.hands.at_work:
+            self.wait(self.FRAME)
+        self.wait(0.7)
+
+    def throw(self):
+        """As the page's Throw does. Returns the true values of the dice that arrived on the felt."""
+        before = {die.id for die in self.felt.dice}
+        self.hands.throw()
+        self.watch()
+        return sorted(die.value for die in self.felt.dice if die.id not in before and die.zone == "felt")

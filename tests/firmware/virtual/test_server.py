@@ -1,0 +1,96 @@
+import asyncio
+import queue
+import re
+from contextlib import closing
+from importlib.resources import files
+
+import aiohttp
+import pytest
+
+from firmware.errors import UserError
+from firmware.virtual.server import LONGEST_MESSAGE, PageServer, listen
+
+
+@pytest.fixture
+def heard():
+    return queue.Queue()
+
+
+@pytest.fixture
+def server(heard):
+    with listen(0) as listener, closing(PageServer(listener, heard.put, lambda: heard.put("left"))) as server:
+        server.start()
+        yield server
+
+
+def visit(conversation):
+    async def run():
+        async with aiohttp.ClientSession() as client, asyncio.timeout(10):
+            return await conversation(client)
+
+    return asyncio.run(run())
+
+
+def status_of(url, **headers):
+    async def get(client):
+        async with client.get(url, headers=headers) as response:
+            return response.status
+
+    return visit(get)
+
+
+def test_it_listens_on_loopback_only_and_names_a_busy_port():
+    with listen(0) as first:
+        address, port = first.getsockname()
+        assert address == "127.0.0.1"
+        with pytest.raises(UserError, match=f"Port {port} is in use.*--port"):
+            listen(port)
+
+
+def test_every_file_is_served_and_none_names_another_site(server):
+    for file in (files("firmware.virtual") / "page").iterdir():
+        assert status_of(server.url + file.name) == 200
+        assert not re.search(r"https?://(?!www\.w3\.org/2000/svg)", file.read_text(encoding="utf-8"))
+    assert status_of(server.url) == 200
+    assert status_of(server.url + "..%2Fserver.py") == 404
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "tray.example"},
+        {"Origin": "http://tray.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+    ],
+)
+def test_other_hosts_and_origins_are_refused(server, headers):
+    assert status_of(server.url, **headers) == 403
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+        visit(lambda client: client.ws_connect(server.url + "live", headers=headers))
+
+
+def test_a_page_that_opens_late_gets_only_the_newest_of_each_topic(server):
+    for number in range(100):
+        server.publish("lamps", [number])
+    server.publish("camera", lambda: b"picture")
+
+    async def conversation(client):
+        async with client.ws_connect(server.url + "live", origin=server.url.rstrip("/")) as link:
+            first = [await link.receive_json(), await link.receive_bytes()]
+            server.publish("lamps", [99])
+            server.publish("tone", 440)
+            return [*first, await link.receive_json()]
+
+    assert visit(conversation) == [{"lamps": [99]}, b"picture", {"tone": 440}]
+
+
+def test_rubbish_is_ignored_and_an_overlong_message_ends_the_link(server, heard):
+    async def conversation(client):
+        async with client.ws_connect(server.url + "live") as link:
+            for text in ("{", "[1]", "[" * 1000, '{"do": "throw"}', f'{{"do": "{"x" * LONGEST_MESSAGE}"}}'):
+                await link.send_str(text)
+            return (await link.receive()).type
+
+    assert visit(conversation) in (aiohttp.WSMsgType.CLOSE, aiohttp.WSMsgType.CLOSED)
+    assert [heard.get(timeout=10), heard.get(timeout=10)] == [{"do": "throw"}, "left"]
