@@ -35,6 +35,18 @@ class Bidding(NamedTuple):
     found: int | None = None  # only in the outcome of a count
 
 
+def dice_in_play(state: State[Bidding]) -> int:
+    return sum(state.scores)
+
+
+def check_bid(bid: Bid, dice: int) -> None:
+    """Refuse a bid that cannot be made among so many dice."""
+    if bid.face not in BID_FACES:
+        raise IllegalMove("ones are wild and cannot be bid" if bid.face == WILD else "bid a face from 2 to 6")
+    if not 1 <= bid.quantity <= dice:
+        raise IllegalMove(f"bid a quantity from 1 to {dice}, the dice in play")
+
+
 def is_raise(bid: Bid, standing: Bid | None, strict: bool) -> bool:
     return standing is None or (bid > standing and (not strict or bid.face >= standing.face))
 
@@ -79,11 +91,8 @@ class HowMany(Game[Bidding]):
     def first_turn(self, players: int) -> Bidding:
         return Bidding()
 
-    def dice_in_play(self, state: State[Bidding]) -> int:
-        return sum(state.scores[seat] for seat in state.present)
-
     def options(self, state: State[Bidding]) -> tuple[Option, ...]:
-        bid, dice = state.turn.bid, self.dice_in_play(state)
+        bid, dice = state.turn.bid, dice_in_play(state)
         if bid and state.turn.counting:
             faces = (WILD, bid.face)
             return (Option(Move("show"), Kind.SHOW, "Accept the count", faces, throws=dice, ends_turn=True),)
@@ -95,7 +104,7 @@ class HowMany(Game[Bidding]):
         if state.turn.bid:
             return options[0]
         # People open a little under the third of the dice that they can expect.
-        quantity = max(1, self.dice_in_play(state) // 4)
+        quantity = max(1, dice_in_play(state) // 4)
         return next(option for option in options if option.move.values[0] == quantity)
 
     def play(self, state: State[Bidding], move: Move) -> State[Bidding]:
@@ -108,7 +117,7 @@ class HowMany(Game[Bidding]):
             raise IllegalMove("there is no bid to count yet")
         if move.verb == "count":
             return moved(state, move, Bidding(bid, bidder, True), f"{state.player} asks for a count of {bid}")
-        if len(move.values) > (dice := self.dice_in_play(state)):
+        if len(move.values) > (dice := dice_in_play(state)):
             raise IllegalMove(f"only {dice} dice are in play, not {len(move.values)}")
         found = bid.matches(move.values)
         loser = state.seat if found >= bid.quantity else bidder
@@ -116,19 +125,13 @@ class HowMany(Game[Bidding]):
         fate = "loses a die" if state.scores[loser] > 1 else "is out"
         text, tone = f"{note}: {state.players[loser]} {fate}", Tone.BUST if loser == state.seat else Tone.GOOD
         state = moved(state, move, Bidding(bid, bidder, True, found), text, tone, ends_turn=True)
-        state = self._open_round(scored(state, loser, -1, note, is_turn=False), loser)
-        return state if state.over else state._replace(round=state.round + 1)
+        return self._open_round(scored(state, loser, -1, note, is_turn=False), loser)
 
     def _bid(self, state: State[Bidding], move: Move) -> State[Bidding]:
         if len(move.values) != 2:
             raise IllegalMove("a bid is a quantity and then a face, such as: bid 3 5")
         bid, standing = Bid(*move.values), state.turn.bid
-        if bid.face not in BID_FACES:
-            raise IllegalMove(
-                "ones are wild and cannot be bid" if bid.face == WILD else "bid a face from 2 to 6"
-            )
-        if not 1 <= bid.quantity <= (dice := self.dice_in_play(state)):
-            raise IllegalMove(f"bid a quantity from 1 to {dice}, the dice in play")
+        check_bid(bid, dice_in_play(state))
         if not is_raise(bid, standing, strict=False):
             raise IllegalMove(f"{bid} does not raise {standing}: bid more dice, or as many of a higher face")
         if not is_raise(bid, standing, state.rules["raise"] == "strict"):
@@ -139,12 +142,12 @@ class HowMany(Game[Bidding]):
     def _open_round(self, state: State[Bidding], opener: int) -> State[Bidding]:
         if sum(state.scores[seat] > 0 for seat in state.present) == 1:
             return state._replace(turn=Bidding(), over=True)
-        return state._replace(turn=Bidding(), seat=_first_with_dice(state, opener))
+        return state._replace(turn=Bidding(), round=state.round + 1, seat=_first_with_dice(state, opener))
 
     def carry_on_without(self, state: State[Bidding], seat: int) -> State[Bidding]:
         if not state.scores[seat]:
             return state
-        # The bids were about dice that have gone, so the round starts again.
+        # The bids were about dice that have gone, so everyone throws again.
         return self._open_round(scored(state, seat, -state.scores[seat], "Left", is_turn=False), state.seat)
 
     def prompt(self, state: State[Bidding]) -> str:
@@ -156,7 +159,7 @@ class HowMany(Game[Bidding]):
         return "Raise or ask for a count" if len(self.options(state)) > 1 else "Ask for a count"
 
     def status(self, state: State[Bidding]) -> str:
-        dice = f"{counted(self.dice_in_play(state))} in play"
+        dice = f"{counted(dice_in_play(state))} in play"
         return f"Bid {state.turn.bid}, {dice}" if state.turn.bid else dice
 
 

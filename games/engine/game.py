@@ -45,13 +45,16 @@ class Game(ABC, Generic[Turn]):
     def read_rules(self, given: Mapping[str, object] | None = None) -> Rules:
         return Rules(self.house_rules, given or {})
 
+    def check_players(self, number: int) -> None:
+        if not self.min_players <= number <= self.max_players:
+            raise GameError(
+                f"{self.name} is for {self.min_players} to {self.max_players} players, not {number}"
+            )
+
     def start(self, players: Iterable[str], rules: Mapping[str, object] | None = None) -> State[Turn]:
         """A new game. Raises `GameError` if the players or the house rules will not do."""
         names = tidy_names(players)
-        if not self.min_players <= len(names) <= self.max_players:
-            raise GameError(
-                f"{self.name} is for {self.min_players} to {self.max_players} players, not {len(names)}"
-            )
+        self.check_players(len(names))
         scores = (self.starting_score(),) * len(names)
         return State(self, names, self.read_rules(rules), scores, self.first_turn(len(names)))
 

@@ -1,0 +1,50 @@
+"""What the odds of any game can tell."""
+
+from typing import NamedTuple
+
+from games.engine.moves import Option
+from games.engine.state import State
+
+
+class Hint(NamedTuple):
+    """What one option is worth, with the best play after it."""
+
+    worth: float
+    risk: float
+    worth_text: str
+    risk_text: str = ""
+    best: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.worth_text}, {self.risk_text}" if self.risk_text else self.worth_text
+
+
+class Report(NamedTuple):
+    figures: dict[str, object]  # for JSON
+    lines: list[str]  # the same, for a person
+
+
+class Odds:
+    """The odds of one game under one set of house rules. This plain kind knows nothing."""
+
+    def __init__(self, start: State) -> None:
+        self.start = start
+
+    def report(self) -> Report:
+        return Report({}, ["There are no exact odds for this game."])
+
+    def hints(self, state: State) -> dict[Option, Hint]:
+        """A hint for each option of a state that has a choice."""
+        return {}
+
+    def win_chances(self, state: State) -> dict[Option, float]:
+        """For each choice, the chance of winning the game. Empty where the best worth is as good a guide."""
+        return {}
+
+
+def percent(chance: float) -> str:
+    """Rounded, but never to a certainty that is not one."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{abs(chance):.0%}"

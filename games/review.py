@@ -1,0 +1,117 @@
+"""After a game: how much of each result was luck, and how much the choices."""
+
+from typing import NamedTuple
+
+from games.coach import SAME_WORTH, hints
+from games.engine.dice import spelled
+from games.engine.moves import Move, Option
+from games.engine.state import State
+from games.house import SAME_CHANCE
+from games.how_many import HowMany
+from games.odds import Odds
+from games.odds.turns import TurnOdds
+from games.records import Record
+
+
+class Mistake(NamedTuple):
+    move_number: int  # from 1
+    round: int
+    chosen: str
+    best: str
+    cost: float
+    text: str
+
+
+class PlayerReview(NamedTuple):
+    """score = par + luck + choices"""
+
+    name: str
+    score: int
+    par: float
+    luck: float
+    choices: float  # never above nought
+    costliest: Mistake | None
+
+
+class Review(NamedTuple):
+    players: tuple[PlayerReview, ...]
+    note: str
+
+    def as_json(self) -> dict[str, object]:
+        players = [
+            player._asdict() | {"costliest": player.costliest and player.costliest._asdict()}
+            for player in self.players
+        ]
+        return {"players": players, "note": self.note}
+
+
+def review(odds: Odds, record: Record) -> Review:
+    if isinstance(record.start.game, HowMany):
+        return Review(
+            (), "The dice under the cups are not recorded, so luck and choices cannot be told apart."
+        )
+    end = record.end
+    mistakes: list[list[Mistake]] = [[] for _ in end.players]
+    for number, (state, move) in enumerate(zip(record.states(), record.moves, strict=False), 1):
+        if mistake := _mistake(odds, state, move, number):
+            mistakes[state.seat].append(mistake)
+    costs = [sum((mistake.cost for mistake in made), 0.0) for made in mistakes]
+    if isinstance(odds, TurnOdds):
+        pars, note = _turn_pars(odds, record), "Par is the mean score of best play over as many turns."
+    else:
+        pars = [(sum(end.scores) + sum(costs)) / len(costs)] * len(costs)
+        note = "Par is the table's mean score, with the cost of its choices added back."
+    if not end.game.has_choices:
+        note = "This game has no choices: it is all luck."
+    players = (
+        PlayerReview(name, score, par, score - par + cost, 0.0 - cost, max(made, key=_cost, default=None))
+        for name, score, par, cost, made in zip(end.players, end.scores, pars, costs, mistakes, strict=True)
+    )
+    return Review(tuple(players), note)
+
+
+def _cost(mistake: Mistake) -> float:
+    return mistake.cost
+
+
+def _turn_pars(odds: TurnOdds, record: Record) -> list[float]:
+    """A turn that is not finished is not asked for the points that it had yet to bring."""
+    turns: dict[tuple[int, int], float] = {}
+    before = record.start
+    for state in record.states():
+        if state.last and state.last.move.verb != "leave":
+            finished = state.last.ended_turn
+            turns[before.round, before.seat] = odds.mean_turn - (0 if finished else odds.still_to_come(state))
+        before = state
+    return [
+        sum((par for (_, seat), par in turns.items() if seat == player), 0.0)
+        for player in range(len(record.start.players))
+    ]
+
+
+def _mistake(odds: Odds, state: State, move: Move, number: int) -> Mistake | None:
+    worths = hints(odds, state)
+    chosen = next((option for option in worths if _is_made_by(option, move)), None)
+    if chosen is None or worths[chosen].best:
+        return None
+    best = next(option for option, hint in worths.items() if hint.best)
+    cost = worths[best].worth - worths[chosen].worth
+    if cost <= SAME_WORTH:
+        return None
+    # Giving up points for a better chance of winning is no mistake.
+    chances = {option.label: chance for option, chance in odds.win_chances(state).items()}
+    if chances and chances[chosen.label] > chances[best.label] + SAME_CHANCE:
+        return None
+    showing = f" with {spelled(state.tray.live)}" if state.tray.live else ""
+    amount = f"{cost:,.0f}" if cost >= 20 else f"{cost:.2f}"
+    text = (
+        f'{state.game.round_name} {state.round}, {state.status.lower()}{showing}: "{chosen.label}" '
+        f'cost {amount} against "{best.label}".'
+    )
+    return Mistake(number, state.round, chosen.label, best.label, cost, text)
+
+
+def _is_made_by(option: Option, move: Move) -> bool:
+    if option.needs_dice:
+        return option.move.verb == move.verb and option.throws == len(move.values)
+    return option.move == Move(move.verb, tuple(sorted(move.values)))
