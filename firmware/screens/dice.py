@@ -62,7 +62,7 @@ def draw_dice(canvas: Canvas, dice: Sequence[Face], box: Box, largest: int = 46)
     """Centres the dice in `box`, in as many rows as makes them largest. Returns where each went."""
     if not dice:
         return []
-    rows = max(range(1, 5), key=lambda rows: _size(ceil(len(dice) / rows), rows, box, largest) * 0.9**rows)
+    rows = max(range(1, 5), key=lambda rows: _size(ceil(len(dice) / rows), rows, box, largest) * 0.95**rows)
     across = ceil(len(dice) / rows)
     size = max(6, _size(across, rows, box, largest))
     gap = _gap(size)

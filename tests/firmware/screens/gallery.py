@@ -1,4 +1,4 @@
-"""Sample screens. `python -m tests.firmware.screens.gallery` remakes the references and the docs' pictures."""
+"""Sample screens. Run this module to remake the references and the pictures in the docs."""
 
 from pathlib import Path
 
@@ -59,28 +59,48 @@ def game_screens():
     )
     return {
         "share-the-wealth": display(
-            play(after(passed, "roll 1 5 3"), "1k 3 5k", "keep 1 5", last_turn="Ann banked 200",
-                 choice=ShownChoice("Keep 1 5", 0, 3)),
-            "Other keep", "Bank 350", "Bank 350",
+            play(
+                after(passed, "roll 1 5 3"),
+                "1k 3 5k",
+                "keep 1 5",
+                last_turn="Ann banked 200",
+                choice=ShownChoice("Keep 1 5", 0, 3),
+            ),
+            "Other keep",
+            "Bank 350",
+            "Bank 350",
         ),
         "passed": display(play(passed, "1k 1k 3 4 4", tone=Tone.GOOD, last_turn="Ann banked 200")),
         "bust": display(play(bust, "2 3 6", tone=Tone.BAD, last_turn="Bob: bust, lost 200")),
         "plus-minus": display(play(sums, "3 4k")),
         "cargo": display(
-            play(cargo, "4k 5h 2", "keep 5", tone=Tone.GOOD,
-                 choice=ShownChoice("Keep the 5", 0, 3, "worth 8.5", best=True)),
-            "Other keep", "", "Score 7",
+            play(
+                cargo,
+                "4k 5h 2",
+                "keep 5",
+                tone=Tone.GOOD,
+                choice=ShownChoice("Keep the 5", 0, 3, "worth 8.5", best=True),
+            ),
+            "Other keep",
+            "",
+            "Score 7",
         ),
         "frozen": display(play(frozen, "1 2k 3 3 5k")),
-        "frozen-tag": display(play(tag, "3 6", "unfreeze", choice=ShownChoice("Unfreeze 5", 1, 2)), "Score 9", "Unfreeze"),
+        "frozen-tag": display(
+            play(tag, "3 6", "unfreeze", choice=ShownChoice("Unfreeze 5", 1, 2)), "Score 9", "Unfreeze"
+        ),
         "first-one-out": display(play(out, "1o 1o 3 4 6o")),
-        "how-many": display(play(bids, choice=ShownChoice("4 × 6s", 0, 56)), "Next bid", "Bid 4 × 6s", "Count"),
+        "how-many": display(
+            play(bids, choice=ShownChoice("4 × 6s", 0, 56)), "Next bid", "Bid 4 × 6s", "Count"
+        ),
         "count": display(play(after(bids, "count"), "1k 1k 5k 5k 5k 3o"), end="Accept 5"),
         "crunch-time-qb": display(
             play(drive, "1k 2k 4 5 5 6", "short 1 2", choice=ShownChoice("Short pass +2", 0, 4)),
-            "Next play", "Make play", "Play and end",
+            "Next play",
+            "Make play",
+            "Play and end",
         ),
-    }  # fmt: skip
+    }
 
 
 def hard_screens():
@@ -94,21 +114,46 @@ def hard_screens():
     )
     return {
         "eight-players": display(
-            play(rich, "1k 2 5k 5k 5k", "keep 1 5 5 5", seconds_left=272, last_turn="Player 8 banked 1,050",
-                 choice=ShownChoice("Keep 1 5 5 5", 0, 7, "worth 12,600, bust 67%")),
-            "Other keep", "Bank 12,600", "Bank 12,600", "Disk full: not saving",
+            play(
+                rich,
+                "1k 2 5k 5k 5k",
+                "keep 1 5 5 5",
+                seconds_left=272,
+                last_turn="Player 8 banked 1,050",
+                choice=ShownChoice("Keep 1 5 5 5", 0, 7, "worth 12,600, bust 67%"),
+            ),
+            "Other keep",
+            "Bank 12,600",
+            "Bank 12,600",
+            "Disk full: not saving",
         ),
         "negative": display(play(poor, "6k", last_turn="Αλέξανδρος scored −9")),
         "many-dice": display(play(many, "2 " + "6o " * 16)),
-        "ten-dice": display(play(played("crunch-time-qb", "Ann", "roll 1 2 3 3 4 4 5 6 6 1"), "1 1 2 3k 3k 4k 4k 5 6 6", "long 3 3 4 4")),
+        "ten-dice": display(
+            play(
+                played("crunch-time-qb", "Ann", "roll 1 2 3 3 4 4 5 6 6 1"),
+                "1 1 2 3k 3k 4k 4k 5 6 6",
+                "long 3 3 4 4",
+            )
+        ),
         "doubt": display(
-            play(played("cargo", "Ann Bob"), "6 2 3? 1 4", tone=Tone.DOUBT, prompt="A die is cocked: throw that one again"),
-            "", "It is a 3",
+            play(
+                played("cargo", "Ann Bob"),
+                "6 2 3? 1 4",
+                tone=Tone.DOUBT,
+                prompt="A die is cocked: throw that one again",
+            ),
+            "",
+            "It is a 3",
         ),
         "invitation": display(play(played("frozen", ("Player 1", "Player 2")), url=URL)),
         "sheet": display(view.SheetScreen(poor.game, poor), "Earlier", "Back"),
-        "shared-win": display(view.WinnerScreen(rich.game, rich._replace(over=True, scores=(*rich.scores[:7], 98750))), "Sheet", "Play again"),
-    }  # fmt: skip
+        "shared-win": display(
+            view.WinnerScreen(rich.game, rich._replace(over=True, scores=(*rich.scores[:7], 98750))),
+            "Sheet",
+            "Play again",
+        ),
+    }
 
 
 def other_screens():
@@ -137,16 +182,52 @@ def other_screens():
     return {
         "idle": display(idle, "Games", "Play Cargo"),
         "records": display(view.IdleScreen(idle.title, idle.text, card, URL), "Games", "Play Cargo"),
-        "menu": display(view.MenuScreen("Choose a game", games, 2, "Ship, captain and crew, then the cargo scores"), "Next", "Choose", "Back"),
-        "house-rules": display(view.MenuScreen("House rules", rules, 0, "The total that wins."), "Next", "Change", "Back"),
-        "how-to-play": display(view.TextScreen("Cargo", "You have three throws to get a ship (6), then a captain (5), then a crew (4), in that order.\nPut each on the rail as you win it. One throw can bring several.", 0, 2), "Next page", "", "Back"),
-        "phones": display(view.TextScreen("Phones", "Scan for the scores, and to name the seats.", url=URL), end="Back"),
-        "typing": display(view.DiceScreen("Type the throw", dice("3 5 2c 0 0"), "Set die 3 of 5"), "Change", "Next die", "Cancel"),
-        "question": display(view.DiceScreen("Was that a throw?", dice("1 2 3 4 5 6 " * 4 + "2?"), "The same values came up again", Tone.DOUBT), "No", "Yes"),
-        "winner": display(view.WinnerScreen(won.game, won, dice("6k 5k 4k 1 3"), "Cargo 3 + 1 = 4"), "Sheet", "Play again"),
-        "fairness": display(view.FairnessScreen("Are these dice fair?", bars, "No: sixes come up too often in 1,200 dice. This judges the set as a whole."), end="Back"),
-        "calibration": display(view.TrayScreen("Calibration", "Found felt, rail and 3 dice", layout, seen), "Again", "Save"),
-    }  # fmt: skip
+        "menu": display(
+            view.MenuScreen("Choose a game", games, 2, "Ship, captain and crew, then the cargo scores"),
+            "Next",
+            "Choose",
+            "Back",
+        ),
+        "house-rules": display(
+            view.MenuScreen("House rules", rules, 0, "The total that wins."), "Next", "Change", "Back"
+        ),
+        "how-to-play": display(
+            view.TextScreen("Cargo", "\n".join(GAMES["cargo"].how_to_play[:2]), 0, 2), "Next page", "", "Back"
+        ),
+        "phones": display(
+            view.TextScreen("Phones", "Scan for the scores, and to name the seats.", url=URL), end="Back"
+        ),
+        "typing": display(
+            view.DiceScreen("Type the throw", dice("3 5 2c 0 0"), "Set die 3 of 5"),
+            "Change",
+            "Next die",
+            "Cancel",
+        ),
+        "question": display(
+            view.DiceScreen(
+                "Was that a throw?",
+                dice("1 2 3 4 5 6 " * 4 + "2?"),
+                "The same values came up again",
+                Tone.DOUBT,
+            ),
+            "No",
+            "Yes",
+        ),
+        "winner": display(
+            view.WinnerScreen(won.game, won, dice("6k 5k 4k 1 3"), "Cargo 3 + 1 = 4"), "Sheet", "Play again"
+        ),
+        "fairness": display(
+            view.FairnessScreen(
+                "Are these dice fair?",
+                bars,
+                "No: sixes come up too often in 1,200 dice. This judges the set as a whole.",
+            ),
+            end="Back",
+        ),
+        "calibration": display(
+            view.TrayScreen("Calibration", "Found felt, rail and 3 dice", layout, seen), "Again", "Save"
+        ),
+    }
 
 
 def samples():
