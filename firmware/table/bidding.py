@@ -5,12 +5,14 @@ from dataclasses import replace
 from firmware.store.model import Source
 from firmware.table.choices import of_kind
 from firmware.table.pages import Item, Menu, opens
-from firmware.table.playing import play_screen
+from firmware.table.playing import advised, play_screen
 from firmware.table.scoring import choose
 from firmware.table.state import Action, Face, Table
-from firmware.table.view import Hands, Mark, ShownChoice, ShownDie, Tone
+from firmware.table.thinking import advice, hidden_dice
+from firmware.table.view import Hands, Mark, ShownDie, Tone
 from games import Kind, Option
 from games.engine.dice import Dice, counted
+from games.house import house_show
 
 STILL = 1.0  # seconds for which a count must stand before it can be accepted
 
@@ -42,16 +44,25 @@ def bid_face(table: Table) -> Face:
         return Action(label, lambda table: table.meanwhile(bid=index % len(bids)), repeats)
 
     prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
-    screen = play_screen(table, prompt, choice=ShownChoice(bid.label, at, len(bids)))
+    hints = advice(table)
+    if calls and (hint := hints.get((calls[0].label,))):
+        prompt = f"{prompt}\nA count: {hint.text}"
+    screen = play_screen(table, prompt, choice=advised(bid.label, at, len(bids), hints.get((bid.label,))))
     make_bid = Action("Bid", lambda table: choose(table, [bid.move]))
     press = (select("Next bid", at + 1) if len(bids) > 1 else None, make_bid, call)
     hold = (select("More dice", higher, True), select("Back", max(at - 1, 0), True), None)
     return Face(screen, press, hold, hands=hands)
 
 
-def count_face(table: Table, from_house: Dice) -> Face:
+def house_dice(table: Table) -> Dice:
+    """What the house's seats put in the middle for a count."""
+    hidden = (hidden_dice(table, seat) for seat in table.game.played.house)
+    return tuple(sorted(die for hand in hidden for die in house_show(table.state, hand)))
+
+
+def count_face(table: Table) -> Face:
     """The dice in the middle are counted however they came, but for those left from before the bid."""
-    state, sight = table.state, table.sight
+    state, sight, from_house = table.state, table.sight, house_dice(table)
     (show,) = of_kind(state, Kind.SHOW)
     middle = sorted((lying for lying in sight.dice if lying.new), key=lambda lying: lying.value)
     counting = tuple(lying.value for lying in middle if lying.value in show.aside)

@@ -5,6 +5,7 @@ from firmware.table.choices import of_kind
 from firmware.table.effects import Cue
 from firmware.table.events import Button
 from firmware.table.gestures import stand_in
+from firmware.table.house import house_face, house_is_busy
 from firmware.table.menu import open_menu
 from firmware.table.playing import turn_face
 from firmware.table.questions import question_face
@@ -33,8 +34,10 @@ def _face(table: Table) -> Face:
         return winner_face(table) if over else idle_face(table)
     if table.asleep:
         return left_game_face(table)
+    if house_is_busy(table):
+        return house_face(table)
     if of_kind(table.state, Kind.SHOW):
-        return count_face(table, ())
+        return count_face(table)
     if of_kind(table.state, Kind.BID, Kind.CALL):
         return bid_face(table)
     return question_face(table) or turn_face(table)

@@ -9,8 +9,10 @@ from firmware.table import events
 from firmware.table.choices import first_picks
 from firmware.table.effects import Effect, Say
 from firmware.table.faces import face_of, signalling, view_of
+from firmware.table.fairness import on_faces_counted
 from firmware.table.gestures import Gesture, Kind, feel
 from firmware.table.history import replayed
+from firmware.table.house import let_house_move
 from firmware.table.lineup import as_guests, renamed, take_up
 from firmware.table.owner import CalibrationOffer, on_calibration, open_owners_menu
 from firmware.table.preferences import read_preferences
@@ -18,6 +20,7 @@ from firmware.table.resting import doze
 from firmware.table.scoring import choose, dice_taken_up, on_scene, settle
 from firmware.table.sight import Sight
 from firmware.table.state import Action, Table
+from firmware.table.thinking import consult, on_thought
 from firmware.table.view import View
 from games import TIME, GameError
 from vision.scene import Scene
@@ -78,10 +81,11 @@ def step(table: Table, event: events.Event, now: float) -> Step:
     table = table.but(panel=panel)
     for gesture in gestures:
         table = settle(_on_gesture(table, gesture))
-    return _finish(_on_event(table, event))
+    return _finish(let_house_move(_on_event(table, event)))
 
 
 def _finish(table: Table) -> Step:
+    table = consult(table)
     tick_after = 0.04 if table.panel.busy else 0.125 if signalling(table) else 0.25
     return Step(table.but(outbox=()), view_of(table), table.outbox, tick_after)
 
@@ -121,7 +125,9 @@ def _on_event(table: Table, event: events.Event) -> Table:
         case events.HouseNews():
             return table.but(news=event)
         case events.Thought():
-            return table.but(thought=event)
+            return on_thought(table, event)
+        case events.FacesCounted():
+            return on_faces_counted(table, event)
     return table
 
 

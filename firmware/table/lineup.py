@@ -19,9 +19,10 @@ def lineup_of(played: Played) -> Lineup:
 
 def take_up(table: Table, match: Match) -> Table:
     """Make this the table's game, whether it is new or comes from the store."""
-    if "id" not in match.played.extra:
-        table, game_id = table.drawn()
-        match = match.noting(extra={**match.played.extra, "id": game_id})
+    for key in ("id", "secret"):  # the secret seeds the house's dice
+        if key not in match.played.extra:
+            table, drawn = table.drawn()
+            match = match.noting(extra={**match.played.extra, key: drawn})
     minutes, stored = match.states[0].clock_minutes, match.played.seconds_left
     clock = None if minutes is None else minutes * 60.0 if stored is None else stored
     table = table.but(clock=clock, lineup=lineup_of(match.played), read=(), asleep=False)

@@ -9,6 +9,7 @@ from firmware.table.evidence import Selection, allows, forbidden, own_routes, sh
 from firmware.table.sight import Lying, Part, Sight, distance, values
 from games import Move, State
 from games.engine.dice import counted, spelled
+from vision.scene import Doubt
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,18 @@ def judge(state: State, sight: Sight, selection: Selection, has_rail: bool) -> V
     if plain is None:
         return None
     if sight.problem is not None:
-        return replace(plain, title="Not sure", text=sight.problem, doubtful=True, waiting=False)
+        return replace(plain, title="Not sure", text=_what_to_do(sight), doubtful=True, waiting=False)
     if plain.certain and sight.trimmed:
         return replace(
             plain, title="Score these?", text="Some dice were taken away.", doubtful=True, refused=True
         )
     return plain
+
+
+def _what_to_do(sight: Sight) -> str:
+    problem = (sight.problem or "").rstrip(".") + "."
+    askew = sum(lying.die.doubt in (Doubt.COCKED, Doubt.STACKED) for lying in sight.thrown)
+    return f"{problem} Throw {'it' if askew == 1 else 'them'} again." if askew else problem
 
 
 def _if_thrown(state: State, sight: Sight, selection: Selection, has_rail: bool) -> tuple[Offer, ...]:

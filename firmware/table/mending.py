@@ -10,8 +10,9 @@ from firmware.table.editors import FixDie, TypeDice, least_sure
 from firmware.table.effects import KeepPicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.matching import Offer
-from firmware.table.scoring import accept, changed_to, house_throws, make, resighted, with_throw
+from firmware.table.scoring import accept, awaits_throw, changed_to, house_throws, make, resighted, with_throw
 from firmware.table.state import Table
+from firmware.table.thinking import house_to_move
 from games import TIME, IllegalMove, Kind
 from games.engine.dice import Dice, spelled
 from games.records import format_move
@@ -78,7 +79,8 @@ def next_thrower(match: Match) -> str | None:
     if index is None or not (banks := of_kind(match.states[index], Kind.BANK)):
         return None
     banked = match.states[index].apply(banks[0].move)
-    return None if banked.over or banked.seat in match.played.house else banked.player
+    by_house = {match.states[index].seat, banked.seat} & set(match.played.house)
+    return None if banked.over or by_house else banked.player
 
 
 def give_throw_to_next(table: Table) -> Table:
@@ -140,6 +142,8 @@ def _with_value(dice: tuple[Die, ...], at: int, value: int) -> tuple[Die, ...]:
 
 def type_throw(table: Table) -> TypeDice | None:
     """The editor for the throw that follows the selected choice, if one does."""
+    if house_to_move(table) and not awaits_throw(table):
+        return None
     selection = table.moment.selection
     if table.unanswered:
         selection = replace(selection, seen=None)

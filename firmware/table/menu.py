@@ -5,6 +5,7 @@ from functools import partial
 
 from firmware.store.model import Status
 from firmware.table import mending
+from firmware.table.fairness import fairness_menu
 from firmware.table.lineup import quit_game
 from firmware.table.pages import Item, Menu, Phones, Sheet, confirmation, opens
 from firmware.table.scoring import changed_to, choose, resighted
@@ -31,6 +32,7 @@ def _items(table: Table) -> Iterator[Item]:
     if table.url is not None:
         yield Item("Phones", opens(Phones()), note="Scores and names on your phone.")
     yield Item("Settings", opens(Menu("Settings", _settings)), note="Sound, the coach and the house's dice.")
+    yield Item("Are the dice fair?", opens(fairness_menu()))
     if table.playing:
         yield Item("Quit", opens(confirmation("Quit this game?", "Quit", quit_game)))
 

@@ -12,10 +12,12 @@ from firmware.table.pages import opens
 from firmware.table.questions import doubted, shown
 from firmware.table.scoring import choose, house_throws
 from firmware.table.state import Action, Face, Table
+from firmware.table.thinking import advice, house_option, house_to_move
 from firmware.table.view import Hands, Mark, PlayScreen, ShownChoice, ShownDie, Tone
 from games import Kind, State
 from games import Tone as Mood
-from games.engine.dice import Dice
+from games.coach import Hint
+from games.engine.dice import Dice, counted
 
 TONES = {Mood.PLAIN: Tone.PLAIN, Mood.GOOD: Tone.GOOD, Mood.BUST: Tone.BAD}
 
@@ -94,15 +96,15 @@ def turn_face(table: Table) -> Face:
     state = table.state
     choice = table.moment.selection.choice(state)
     final = completed(choice)
-    ending = _ending(state, choice)
+    ending = None if house_to_move(table) else _ending(state, choice)
     problem = _problem(table)
     dice = last_throw(state, choice)
     if thrown := table.sight.thrown:
         dice = shown(thrown + doubted(table.sight, but={lying.die.id for lying in thrown}))
-        dice += (ShownDie(None),) * (_throws(final) - len(dice))
+        dice += (ShownDie(None),) * (_throws(table, final) - len(dice))
     screen = play_screen(
         table,
-        problem or _prompt(table, final, ending),
+        problem or _coached_prompt(table, final, ending) or _prompt(table, final, ending),
         dice,
         preview=_preview(state, choice),
         choice=_shown_choice(table, choice),
@@ -110,11 +112,13 @@ def turn_face(table: Table) -> Face:
     )
     end_turn = Action(_ending_label(ending), lambda table: choose(table, ending.moves)) if ending else None
     press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
-    hands = Hands(0 if house_throws(table, final.after) else _throws(final), final.rail, final.held)
+    hands = Hands(0 if house_throws(table, final.after) else _throws(table, final), final.rail, final.held)
     return Face(screen, press, doubt=problem is not None, hands=hands)
 
 
-def _throws(final: Choice) -> int:
+def _throws(table: Table, final: Choice) -> int:
+    if house_to_move(table) and (option := house_option(table)) is not None:
+        return option.throws
     return next((option.throws for option in of_kind(final.after, Kind.THROW)), 0)
 
 
@@ -135,6 +139,8 @@ def _problem(table: Table) -> str | None:
 def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:
     if final.ends_turn or final.after.over:
         return "That ends the turn" if ending else "That play is the last of the turn"
+    if house_to_move(table):
+        return f"Throw {counted(_throws(table, final))} for the house"
     prompt = final.after.prompt
     if ending is not None and ending.options[-1].kind in ENDINGS and not of_kind(final.after, *ENDINGS):
         label = ending.options[-1].label
@@ -165,7 +171,27 @@ def _position(picks: tuple[Choice, ...], choice: Choice) -> int:
 
 def _shown_choice(table: Table, choice: Choice) -> ShownChoice | None:
     picks = offered_picks(table.state)
-    return ShownChoice(choice.label, _position(picks, choice), len(picks)) if picks else None
+    if not picks:
+        return None
+    hint = advice(table).get(choice.labels[:1])
+    return advised(choice.label, _position(picks, choice), len(picks), hint)
+
+
+def advised(label: str, index: int, count: int, hint: Hint | None) -> ShownChoice:
+    return (
+        ShownChoice(label, index, count, hint.text, hint.best) if hint else ShownChoice(label, index, count)
+    )
+
+
+def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
+    """Throwing on against ending the turn, a line each."""
+    hints = advice(table)
+    ways = [(throw.label, (*final.labels, throw.label)) for throw in of_kind(final.after, Kind.THROW)]
+    if ending is not None:
+        ways.append((ending.options[-1].label, ending.labels))
+    found = [(label, hints.get(labels) or hints.get(labels[:-1])) for label, labels in ways]
+    lines = [f"{label}: {hint.text}" for label, hint in found if hint]
+    return "\n".join(lines) if len(lines) == 2 else ""
 
 
 def _next_pick(state: State, choice: Choice) -> Action | None:

@@ -13,6 +13,7 @@ from firmware.table.history import Made, Match
 from firmware.table.matching import Offer, Verdict, judge
 from firmware.table.sight import Sight
 from firmware.table.state import Moment, Table, Throws
+from firmware.table.thinking import house_option, house_to_move
 from games import Kind, Move, State, Tone
 from games.records import format_move
 from vision.scene import Scene
@@ -102,15 +103,16 @@ def on_scene(table: Table, scene: Scene) -> Table:
     table = table.but(sight=sight)
     if seeing.values(sight.dice) != seeing.values(before.dice):
         table = table.meanwhile(still_since=table.now)
-    page = table.pages[-1] if table.pages else None
-    if page is not None:
-        table = page.on_scene(table)
-    if not _takes_throws(table) or (page is not None and page.throws is Throws.IGNORED):
+    for at, page in enumerate(table.pages):
+        table, page = page.on_scene(table, scene)
+        table = table.but(pages=(*table.pages[:at], page, *table.pages[at + 1 :]))
+    open_pages = {page.throws for page in table.pages}
+    if not awaits_throw(table) or Throws.IGNORED in open_pages:
         return table.but(sight=seeing.disregard(sight))
     tumbled = sight.latest != before.latest
     if tumbled:
         table = table.but(active_at=table.now)
-        table = table.closed() if page is not None and page.throws is Throws.CLOSE_IT else table
+        table = table.closed() if open_pages == {Throws.CLOSE_IT} else table
     if sight.lifted:
         table = dice_taken_up(table, new_throw=tumbled)
     if scene.missed_throw:
@@ -128,13 +130,14 @@ def on_scene(table: Table, scene: Scene) -> Table:
     return table
 
 
-def _takes_throws(table: Table) -> bool:
-    return (
-        table.playing
-        and not table.asleep
-        and bool(routes(table.state))
-        and not house_throws(table, table.state)
-    )
+def awaits_throw(table: Table) -> bool:
+    """Whether dice thrown in the tray now can be part of the game."""
+    if not table.playing or table.asleep or not routes(table.state) or house_throws(table, table.state):
+        return False
+    if house_to_move(table):
+        option = house_option(table)
+        return option is not None and option.kind is Kind.THROW
+    return True
 
 
 def dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
@@ -157,7 +160,7 @@ def settle(table: Table) -> Table:
     """Score the dice that lie there if they fit, and else note what is wrong with them."""
     if table.pages or not table.playing:
         return table
-    if not _takes_throws(table):
+    if not awaits_throw(table):
         return dismiss(table) if table.sight.thrown or table.moment.verdict else table
     verdict = judge(table.state, table.sight, table.moment.selection, table.has_rail)
     if verdict is not None:

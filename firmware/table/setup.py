@@ -4,13 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from firmware.table.lineup import begin, for_game, renamed, seated
-from firmware.table.names import guest_name, is_guest
+from firmware.table.names import guest_name, house_name, is_guest
 from firmware.table.pages import Item, Menu, Text, opens
 from firmware.table.state import Lineup, Table
 from games import GAMES, Game, HouseRule, Rules
 from games.engine.dice import counted
+from games.house import Level
 
 MOST_REGULARS = 20
+LEVELS = {
+    Level.NOVICE: "Makes mistakes.",
+    Level.REGULAR: "Plays the odds.",
+    Level.SHARK: "Plays to win, and bluffs.",
+}
 
 
 def _lineup(table: Table) -> Lineup:
@@ -47,6 +53,8 @@ def _options(table: Table) -> list[Item]:
     game = GAMES[lineup.game]
     rules = game.read_rules(lineup.rules)
 
+    solo = "The tray plays the other seat."
+
     def start(count: int) -> Item:
         party = seated(lineup, count)
         named = not all(map(is_guest, party.players)) or bool(party.house)
@@ -67,8 +75,14 @@ def _options(table: Table) -> list[Item]:
             note="Pick regulars, or give a seat to the house.",
         ),
         Item("How to play", opens(how_to_play(game, rules)), note=game.summary),
+        *([] if lineup.house else [Item("You against the house", _against_house, verb="Start", note=solo)]),
         *map(start, range(game.min_players, game.max_players + 1)),
     ]
+
+
+def _against_house(table: Table) -> Table:
+    lineup = replace(seated(_lineup(table), 1), house={1: Level.REGULAR.name.lower()})
+    return begin(table.but(lineup=seated(lineup, 2)))
 
 
 def _changed(game: Game, rules: Rules) -> str:
@@ -131,12 +145,20 @@ def free_names(table: Table, seat: int, players: tuple[str, ...]) -> list[str]:
 
 def _sitters(seat: int, table: Table) -> list[Item]:
     lineup = _lineup(table)
-    return [Item(name, partial(_sit, seat, name)) for name in free_names(table, seat, lineup.players)]
+    people = [Item(name, partial(_sit, seat, name, None)) for name in free_names(table, seat, lineup.players)]
+    if len(set(lineup.house) | {seat}) == len(lineup.players):
+        return people
+    house = [
+        Item(f"The house: {level.label}", partial(_sit, seat, house_name(seat), level), note=LEVELS[level])
+        for level in Level
+    ]
+    return [*people[:-1], *house, people[-1]]
 
 
-def _sit(seat: int, name: str, table: Table) -> Table:
+def _sit(seat: int, name: str, level: Level | None, table: Table) -> Table:
     lineup = _lineup(table)
-    house = {other: level for other, level in lineup.house.items() if other != seat}
+    house = {other: kept for other, kept in lineup.house.items() if other != seat}
+    house |= {seat: level.name.lower()} if level else {}
     players = (*lineup.players[:seat], name, *lineup.players[seat + 1 :])
     return table.back().but(lineup=replace(lineup, players=players, house=house))
 

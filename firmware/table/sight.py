@@ -33,6 +33,11 @@ class Lying:
         return self.part is Part.THROWN or self.maybe_thrown
 
     @property
+    def askew(self) -> bool:
+        """Thrown, but never read beyond doubt."""
+        return self.part is Part.THROWN and self.die.doubt is not None
+
+    @property
     def on_rail(self) -> bool:
         return self.die.zone is Zone.RAIL
 
@@ -163,7 +168,9 @@ def _recognise(moved: list[TrackedDie], gone: list[Lying], places: _Places) -> l
             twins = [
                 lying
                 for lying in gone
-                if lying.die.value == die.value and (lying.die.zone is die.zone) == same_zone
+                if lying.die.value == die.value
+                and (lying.die.zone is die.zone) == same_zone
+                and not lying.askew
             ]
             if die.id in found or not twins:
                 continue
@@ -172,7 +179,7 @@ def _recognise(moved: list[TrackedDie], gone: list[Lying], places: _Places) -> l
             found[die.id] = replace(twin, die=die, maybe_thrown=twin.maybe_thrown or _unknown(die))
             if twin.part is Part.TURN:
                 places.take(twin.value)
-    nudged = any(lying.part is Part.THROWN and lying.die.doubt for lying in gone)
+    nudged = any(lying.askew for lying in gone)
     for die in moved:
         if die.id not in found:
             # A cocked die that is tipped flat by hand may stand, if the players say so.

@@ -18,7 +18,7 @@ from firmware.table.preferences import Preferences
 from firmware.table.sight import Sight
 from firmware.table.view import Hands, Screen
 from games import State
-from vision.scene import TrackedDie
+from vision.scene import Scene, TrackedDie
 
 LONG_AGO = float("-inf")
 
@@ -59,8 +59,9 @@ class Page(ABC):
     @abstractmethod
     def face(self, table: "Table") -> Face: ...
 
-    def on_scene(self, table: "Table") -> "Table":
-        return table
+    def on_scene(self, table: "Table", scene: Scene) -> tuple["Table", "Page"]:
+        """The table, and this page as it is after the scene. Pages that are covered are told too."""
+        return table, self
 
 
 @dataclass(frozen=True)
