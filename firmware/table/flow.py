@@ -14,7 +14,7 @@ from firmware.table.gestures import Gesture, Kind, feel
 from firmware.table.history import replayed
 from firmware.table.house import let_house_move
 from firmware.table.lineup import as_guests, renamed, take_up
-from firmware.table.owner import CalibrationOffer, on_calibration, open_owners_menu
+from firmware.table.owner import CalibrationOffer, on_calibration, open_owners_menu, start_calibration
 from firmware.table.preferences import read_preferences
 from firmware.table.resting import doze
 from firmware.table.scoring import choose, dice_taken_up, on_scene, settle
@@ -57,6 +57,7 @@ def start(
     played: Played | None = None,
     headless: bool = False,
     offer_calibration: bool = False,
+    calibrate: bool = False,
     owner: bool = False,
     odds_folder: Path | None = None,
 ) -> Step:
@@ -70,7 +71,9 @@ def start(
             table = table.emit(Say(f"The last game cannot be carried on: {error}"))
     if table.lineup is not None and not table.playing:
         table = table.but(lineup=as_guests(table.lineup), asleep=True)
-    if offer_calibration and not table.preferences.calibration_offered:
+    if calibrate:
+        table = start_calibration(table.but(asleep=False).preferring(calibration_offered=True))
+    elif offer_calibration and not table.preferences.calibration_offered:
         table = table.but(asleep=False).opening(CalibrationOffer())
     return _finish(table)
 

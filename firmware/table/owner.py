@@ -33,7 +33,7 @@ def on_calibration(table: Table, shown: CalibrationShown) -> Table:
     return table.showing(Calibrating(shown))
 
 
-def calibrate(table: Table) -> Table:
+def start_calibration(table: Table) -> Table:
     return table.closed().opening(Calibrating()).emit(Calibrate.START)
 
 
@@ -47,7 +47,7 @@ class CalibrationOffer(Page):
             "Show the camera where the felt and the rail are. It takes under a minute.\n"
             "To do it later, hold HOLD and PASS together for 3 seconds."
         )
-        now = Action("Calibrate", lambda table: calibrate(table.preferring(calibration_offered=True)))
+        now = Action("Calibrate", lambda table: start_calibration(table.preferring(calibration_offered=True)))
         later = Action("Later", lambda table: table.back().preferring(calibration_offered=True))
         return Face(TextScreen("Welcome", text), (None, now, later))
 
@@ -66,7 +66,7 @@ def _shut_down(table: Table) -> Table:
 
 def open_owners_menu(table: Table) -> Table:
     items = [
-        Item("Calibrate", calibrate, note="Find the felt and the rail again."),
+        Item("Calibrate", start_calibration, note="Find the felt and the rail again."),
         Item("Shut down", opens(confirmation("Shut down?", "Shut down", _shut_down))),
     ]
     return table.closed().opening(Menu("Owner's menu", lambda _: items))

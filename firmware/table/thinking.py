@@ -77,7 +77,7 @@ def house_option(table: Table) -> Option | None:
     if of_kind(table.state, Kind.SHOW) or _wanted(table) is None:
         return table.state.usual
     answer = _answer(table)
-    return answer and (cast(Option | None, answer.result) or table.state.usual)
+    return None if answer is None else cast(Option | None, answer.result) or table.state.usual
 
 
 def advice(table: Table) -> Advice:

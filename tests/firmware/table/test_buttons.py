@@ -28,9 +28,9 @@ def hold_together(pub, seconds):
 def test_one_press_is_one_step(gaps):
     pub = Pub()
     pub.press(PASS)
-    chatter(pub, END_TURN if gaps[1] < 0.8 else PASS, *gaps)
+    chatter(pub, PASS, *gaps)
     pub.wait(1, every=0.1)
-    assert pub.screen.selected == 7 if gaps[1] < 0.8 else pub.screen.title == "Share-the-Wealth"
+    assert (pub.screen.title, pub.step.played) == ("Share-the-Wealth", None)
 
 
 def test_a_bounce_at_the_start_of_a_long_press_is_no_press():
@@ -124,6 +124,11 @@ def test_calibration_is_cancelled_however_it_is_left(leave):
     pub.answer("Calibrate")
     leave(pub)
     assert pub.effects == [Calibrate.START, Calibrate.CANCEL]
+
+
+def test_the_table_can_start_straight_into_calibration():
+    pub = Pub(calibrate=True)
+    assert (pub.effects, pub.labels, pub.view.light) == ([Calibrate.START], ("", "", "Cancel"), True)
 
 
 def test_calibration_is_offered_only_until_it_is_answered():

@@ -15,6 +15,13 @@ from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt, Zone
 
 
+class Thoughtless(Pub):
+    """The odds are never to be had, which spares the time of working them out for odd house rules."""
+
+    def think(self, effect):
+        self.send(events.Thought(effect.key, None))
+
+
 def faces(chance, count):
     return chance.choices(range(1, 7), k=count)
 
@@ -100,7 +107,9 @@ def varied_rules(game, chance):
 @given(seed=st.integers(0, 2**32), rail=st.booleans())
 def test_the_stored_game_is_the_one_shown_and_the_menu_opens(game, seed, rail):
     chance = random.Random(seed)
-    pub = Pub(game, 3, rail=rail, rules=varied_rules(game, chance))
+    pub = Thoughtless(
+        game, 3, rail=rail, house=chance.choice([{}, {1: "novice"}]), rules=varied_rules(game, chance)
+    )
     mash(pub, chance, 120)
     assert replayed(pub.step.played).state == pub.state
     for button in events.Button:
