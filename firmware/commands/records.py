@@ -1,0 +1,73 @@
+"""Show the house records, or export them for a spreadsheet.
+
+They are worked out from the stored games, for tonight and for all time.
+
+examples:
+  dicetray records cargo
+  dicetray records --csv records.csv
+"""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+from firmware.errors import UserError
+from firmware.pubnight.mqtt.topics import table_title
+from firmware.pubnight.records.intake import current_ledger
+from firmware.pubnight.records.spreadsheet import records_csv
+from firmware.pubnight.records.summary import PERIODS, Summary, night_began, summarise
+from firmware.setup.settings import load_settings
+from games import GameError, find_game
+
+LEADERS = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("game", nargs="?", metavar="GAME", help="only this game")
+    parser.add_argument(
+        "--csv",
+        nargs="?",
+        const="-",
+        metavar="FILE",
+        help="write every player's figures as CSV, to FILE or the output",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        only = args.game and find_game(args.game).id
+    except GameError as error:
+        raise UserError(str(error)) from error
+    settings = load_settings(args.data)
+    with current_ledger(args.data, table_title(settings.table.name)) as ledger:
+        summary = summarise(ledger, night_began(time.time(), settings.records.night_ends))
+    for period in PERIODS:
+        summary[period] = [game for game in summary[period] if only in (None, game["id"])]
+    if args.csv == "-":
+        sys.stdout.buffer.write(records_csv(summary))
+    elif args.csv:
+        Path(args.csv).write_bytes(records_csv(summary))
+    elif summary["all_time"]:
+        print(
+            "\n\n".join(
+                _in_words(game, words) for period, words in PERIODS.items() for game in summary[period]
+            )
+        )
+    else:
+        print("There are no records yet: they come from finished games whose players have names.")
+    return 0
+
+
+def _in_words(game: Summary, period: str) -> str:
+    lines = [f"{game['name']}, {period}", "  wins  played  rating  player"]
+    for player in game["players"][:LEADERS]:
+        rating = "-" if player["rating"] is None else player["rating"]
+        marked = f" ({player['marked']} won coached or with the house)" if player["marked"] else ""
+        lines.append(f"  {player['wins']:>4}  {player['played']:>6}  {rating:>6}  {player['name']}{marked}")
+    for best in game["bests"]:
+        rules = f" ({best['rules']})" if best["rules"] else ""
+        for kind in ("game", "turn"):
+            if holder := best[kind]:
+                lines.append(f"  Best {kind}{rules}: {holder['score']:,} by {holder['name']}")
+    return "\n".join(lines)

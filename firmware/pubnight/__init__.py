@@ -1,0 +1,1 @@
+"""Scoreboards, house records and MQTT. The tray uses only `link`, and plays the same without it."""

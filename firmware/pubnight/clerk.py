@@ -1,0 +1,105 @@
+"""The thread that does a tray's paperwork: it reads the stored games into the records, and sends them on."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from firmware.pubnight.mqtt.address import read_address
+from firmware.pubnight.mqtt.publisher import Publisher
+from firmware.pubnight.mqtt.topics import table_title
+from firmware.pubnight.records.intake import BATCH, FILE_NAME, take_in
+from firmware.pubnight.records.ledger import Ledger
+from firmware.pubnight.records.summary import Summary, night_began, regulars, summarise
+from firmware.pubnight.report import Report
+from firmware.store.database import StoreError
+from firmware.store.games import GameStore
+from hardware.settings import Settings
+
+log = logging.getLogger(__name__)
+
+POLL = 3.0  # seconds; this is how the owner's commands, run elsewhere, are noticed
+LAST_ORDERS = 1.5  # seconds that closing waits for the broker to take the last games
+MOST_REGULARS = 40
+
+
+class Clerk:
+    def __init__(
+        self, settings: Settings, data: Path, on_records: Callable[[Summary, list[str]], None]
+    ) -> None:
+        self._data, self._on_records = data, on_records
+        self._table = table_title(settings.table.name)
+        self._night_ends = settings.records.night_ends
+        self._woken = threading.Event()
+        self._close_by: float | None = None
+        self._summarised: object = None
+        self._trouble: str | None = None
+        self._shown_over = False
+        self._publisher: Publisher | None = None
+        if settings.mqtt.broker:
+            self._publisher = Publisher(read_address(settings.mqtt), settings.table.name, self._woken.set)
+        self._thread = threading.Thread(target=self._run, name="clerk", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+        if self._publisher:
+            self._publisher.start()
+
+    def close(self) -> None:
+        self._close_by = time.monotonic() + LAST_ORDERS
+        self._woken.set()
+        self._thread.join(LAST_ORDERS)
+        if self._publisher:
+            self._publisher.close()
+
+    def show(self, report: Report | None) -> None:
+        if self._publisher:
+            self._publisher.show(report)
+        over = report is not None and report.state.over
+        if over or self._shown_over:
+            self._woken.set()
+        self._shown_over = over
+
+    def _run(self) -> None:
+        with Ledger(self._data / FILE_NAME) as ledger:
+            while True:
+                self._woken.clear()
+                close_by = self._close_by
+                try:
+                    self._work(ledger)
+                    self._trouble = None
+                except (StoreError, sqlite3.Error) as error:
+                    if str(error) != self._trouble:
+                        log.warning("The house records are not up to date. %s", error)
+                    self._trouble = str(error)
+                    if isinstance(error, sqlite3.Error):
+                        ledger.recover(error)
+                if close_by is None:
+                    self._woken.wait(POLL)
+                    continue
+                sent = not self._publisher or self._publisher.all_sent
+                if sent or time.monotonic() > close_by or not self._woken.wait(close_by - time.monotonic()):
+                    return
+
+    def _work(self, ledger: Ledger) -> None:
+        if self._summarised is None:  # what is known already, before any long catching up
+            self._summarise(ledger)
+        # Opened afresh each time, since the tray replaces a file that it finds damaged.
+        with GameStore(self._data) as store:
+            if take_in(store, ledger, self._table) == BATCH:
+                self._woken.set()
+            else:
+                self._summarise(ledger)
+            if self._publisher:
+                self._publisher.work(store, ledger)
+
+    def _summarise(self, ledger: Ledger) -> None:
+        tonight = night_began(time.time(), self._night_ends)
+        position = ledger.note("log"), ledger.note("cursor"), tonight
+        if position != self._summarised:
+            ledger.settle()
+            names = [regular.name for regular in regulars(ledger, MOST_REGULARS)]
+            self._on_records(summarise(ledger, tonight), names)
+            self._summarised = position

@@ -1,0 +1,82 @@
+"""The process that `link` starts: it runs the scoreboard and the clerk until the tray closes or dies."""
+
+import contextlib
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from firmware.pubnight.clerk import Clerk
+from firmware.pubnight.mqtt.topics import table_title
+from firmware.pubnight.records.intake import readable_report
+from firmware.pubnight.records.summary import Summary, cards
+from firmware.table.events import HouseNews
+from hardware.settings import Settings
+
+NICENESS = 10
+TICK = 2.0  # seconds between looks at the code's age and the tray's address
+# Each write to a phone gives up the interpreter. At Python's usual 5 ms to get it back from a thread that
+# is working out odds, a hundred phones would wait half a second.
+SWITCH_INTERVAL = 0.0003
+
+
+def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, data: Path) -> None:
+    sending = threading.Lock()
+
+    def post(event: object, uid: str | None = None) -> None:
+        with sending, contextlib.suppress(OSError):
+            pipe.send((event, uid))
+
+    def on_records(summary: Summary, regulars: list[str]) -> None:
+        post(HouseNews(tuple(regulars), cards(summary)))
+        if scoreboard:
+            scoreboard.show_records(summary, regulars)
+
+    with contextlib.ExitStack() as running:
+        scoreboard = None
+        if listener:
+            from firmware.pubnight.web.scoreboard import (
+                Scoreboard,
+            )  # aiohttp is 20 MB that records alone can spare
+
+            scoreboard = running.enter_context(contextlib.closing(Scoreboard(settings, data, listener, post)))
+            scoreboard.start()
+        clerk = running.enter_context(contextlib.closing(Clerk(settings, data, on_records)))
+        clerk.start()
+        closing = False
+        while not closing:
+            if pipe.poll(TICK):
+                game, closing = pipe.recv()
+                while not closing and pipe.poll():
+                    game, closing = pipe.recv()
+                report = game and readable_report(game, table_title(settings.table.name))
+                if scoreboard:
+                    scoreboard.show(report, game and game.played.seconds_left)
+                clerk.show(report)
+            if scoreboard:
+                scoreboard.invite()
+
+
+def _die_with_any_thread(failure: threading.ExceptHookArgs) -> None:
+    """The tray then starts a whole new process, where this one would have limped on."""
+    threading.__excepthook__(failure)
+    os._exit(1)
+
+
+def main() -> None:
+    os.nice(NICENESS)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd signals the whole service; the tray closes this
+    threading.excepthook = _die_with_any_thread
+    logging.basicConfig(format="dicetray: %(message)s")
+    pipe, *listener = map(int, sys.argv[1:])
+    with Connection(pipe) as tray, contextlib.suppress(EOFError, ConnectionError):
+        serve(tray, socket.socket(fileno=listener[0]) if listener else None, *tray.recv())
+
+
+if __name__ == "__main__":
+    main()

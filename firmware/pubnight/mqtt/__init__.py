@@ -1,0 +1,1 @@
+"""Several tables: what a tray publishes, and the venue board that gathers it."""

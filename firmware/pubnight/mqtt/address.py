@@ -1,0 +1,72 @@
+"""The MQTT settings, checked without connecting."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from firmware.errors import UserError
+from hardware.settings import MqttSettings
+
+PORTS = {"mqtt": 1883, "mqtts": 8883}
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+    tls: bool
+    username: str
+    password: str
+    ca_file: str | None
+    prefix: str
+
+    def __repr__(self) -> str:
+        """Without the password, since it is logged."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
+
+
+def read_address(settings: MqttSettings) -> Address:
+    text = settings.broker.strip()
+    try:
+        url = urlsplit(text if "://" in text else f"mqtt://{text}")
+        port = PORTS[url.scheme] if url.port is None else url.port
+        host = (url.hostname or "").encode("idna").decode()
+        if url.scheme not in PORTS or not port or not re.fullmatch(r"[\w.:%-]+", host):
+            raise ValueError
+    except (ValueError, KeyError):
+        shown = text.rpartition("@")[2]
+        raise UserError(
+            f"{shown!r} is no broker's address. Write mqtt://HOST:PORT, or mqtts:// for TLS."
+        ) from None
+    prefix = settings.prefix.strip().strip("/")
+    if not prefix or re.search(r"[+#]|^\$", prefix) or not prefix.isprintable():
+        raise UserError(
+            f"The MQTT prefix {settings.prefix!r} cannot start a topic. Use a word such as dicetray."
+        )
+    username, password = (
+        unquote(url.username or "") or settings.username,
+        unquote(url.password or "") or settings.password,
+    )
+    if password and not username:
+        raise UserError("The MQTT password has no username. Set username under [mqtt] too.")
+    tls = url.scheme == "mqtts"
+    return Address(host, port, tls, username, password, _certificate(settings.ca_file, tls), prefix)
+
+
+def _certificate(ca_file: str, tls: bool) -> str | None:
+    if not ca_file:
+        return None
+    if not tls:
+        raise UserError("ca_file is set, but the broker's address is not encrypted. Start it with mqtts://.")
+    import ssl  # slow to import, and this runs as the tray starts
+
+    path = str(Path(ca_file).expanduser())
+    try:
+        ssl.create_default_context(cafile=path)
+    except OSError as error:
+        cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
+        raise UserError(
+            f"Cannot use {path} ({cause}). Set ca_file to the broker's CA certificate, as PEM."
+        ) from error
+    return path

@@ -1,0 +1,103 @@
+"""A connection to the broker that waits for it, and comes back by itself."""
+
+import logging
+import sys
+import uuid
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from firmware.pubnight.limits import Buckets
+from firmware.pubnight.mqtt.address import Address
+from firmware.pubnight.report import Malformed
+
+log = logging.getLogger(__name__)
+
+KEEPALIVE = 15  # seconds; the broker gives the last will after one and a half of these
+LONGEST_RETRY = 10
+COMPLAINTS_A_MINUTE = 20
+
+
+class Broker:
+    """The callbacks run on the connection's own thread. `on_message` may raise `Malformed`."""
+
+    def __init__(
+        self,
+        address: Address,
+        subscriptions: Sequence[str],
+        on_change: Callable[[bool], None],
+        on_message: Callable[[str, bytes], None],
+        session: str | None = None,
+    ) -> None:
+        """Under a `session` of the same name, the broker keeps messages while this is away."""
+        self.connected = False
+        name = uuid.uuid5(uuid.NAMESPACE_URL, session) if session else uuid.uuid4()
+        self.client = Client(
+            CallbackAPIVersion.VERSION2, f"dicetray{name.hex[:12]}", clean_session=not session
+        )
+        self._address = address
+        self._subscriptions = subscriptions
+        self._on_change, self._on_message = on_change, on_message
+        self._trouble: str | None = None
+        self._closing = False
+        self._complaints = Buckets(COMPLAINTS_A_MINUTE, COMPLAINTS_A_MINUTE / 60)
+        if address.username:
+            self.client.username_pw_set(address.username, address.password or None)
+        if address.tls:
+            self.client.tls_set(ca_certs=address.ca_file)
+        self.client.reconnect_delay_set(1, LONGEST_RETRY)
+        self.client.on_connect = self._connected
+        self.client.on_connect_fail = self._unreachable
+        self.client.on_disconnect = self._disconnected
+        self.client.on_message = self._received
+
+    def start(self) -> None:
+        self.client.connect_async(self._address.host, self._address.port, KEEPALIVE)
+        self.client.loop_start()
+
+    def close(self) -> None:
+        self._closing = True
+        self.client.disconnect()
+        if self.connected:  # else the thread is between tries, and ends by itself
+            self.client.loop_stop()
+
+    def _connected(
+        self, client: Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any
+    ) -> None:
+        if reason.is_failure:
+            self._report(f"it answers: {str(reason).lower()}; check the username and password")
+            return
+        if self._trouble:
+            log.warning("Connected to the broker at %s.", self._address)
+        self._trouble = None
+        client.subscribe([(topic, 1) for topic in self._subscriptions])
+        self.connected = True
+        self._on_change(True)
+
+    def _unreachable(self, *_: Any) -> None:
+        error = sys.exc_info()[1]  # paho calls this while it handles the error, but does not pass it
+        self._report(getattr(error, "verify_message", None) or getattr(error, "strerror", None) or str(error))
+
+    def _disconnected(self, *_: Any) -> None:
+        self.connected = False
+        self._on_change(False)
+        if not self._closing and not self._trouble:
+            self._report("the connection was lost")
+
+    def _report(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            log.warning("Waiting for the broker at %s (%s).", self._address, trouble)
+        self._trouble = trouble
+
+    def _received(self, _client: Client, _data: Any, message: MQTTMessage) -> None:
+        try:
+            self._on_message(message.topic, bytes(message.payload))
+        except Malformed as error:
+            self.complain(message.topic, error)
+
+    def complain(self, topic: str, error: Malformed) -> None:
+        if self._complaints.take(""):
+            log.warning("Dropped a message on %.100r: %.200s", topic, error)

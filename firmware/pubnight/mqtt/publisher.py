@@ -1,0 +1,155 @@
+"""What a tray tells the broker. The stored games are the outbox: only a cursor into them is kept."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from firmware.pubnight.limits import Buckets
+from firmware.pubnight.mqtt import topics
+from firmware.pubnight.mqtt.address import Address
+from firmware.pubnight.mqtt.broker import Broker
+from firmware.pubnight.records.intake import readable_report
+from firmware.pubnight.records.ledger import Ledger
+from firmware.pubnight.report import VERSION, Report, check_version, id_field, number_field, to_message
+from firmware.store.games import GameStore
+from firmware.store.model import StoredGame
+
+log = logging.getLogger(__name__)
+
+BATCH = 50
+MOST_WAITING_BOARDS = 8
+BACKLOGS_A_SECOND = 20
+
+
+class Publisher:
+    """`show` may be called from any thread, and `work` from the ledger's, each time that `wake` asks."""
+
+    def __init__(self, address: Address, table_setting: str, wake: Callable[[], None]) -> None:
+        self._table = topics.table_title(table_setting)
+        self._root = f"{address.prefix}/{topics.table_level(table_setting)}"
+        self._wake = wake
+        self._lock = threading.Lock()
+        self._game: dict[str, Any] | None = None
+        self._too_long: str | None = None
+        self._log: str | None = None
+        self._latest = 0
+        self._wanted: set[tuple[str, int]] = set()
+        self._backlogs = Buckets(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
+        self._in_flight: tuple[str | None, int, set[int]] | None = None  # log, cursor, and message ids
+        self._acknowledged: set[int] = set()
+        self._broker = Broker(address, [self._topic(topics.WANTED)], self._connection_changed, self._asked)
+        self._client = self._broker.client
+        self._client.will_set(self._topic(topics.STATUS), topics.OFFLINE, qos=1, retain=True)
+        self._client.on_publish = self._published
+        self.all_sent = False
+
+    def start(self) -> None:
+        self._broker.start()
+
+    def close(self) -> None:
+        if self._broker.connected:
+            self._client.publish(self._topic(topics.STATUS), topics.OFFLINE, retain=True)
+        self._broker.close()
+
+    def show(self, report: Report | None) -> None:
+        self._game = self._message(report) if report else None
+        self._publish_state()
+
+    def work(self, store: GameStore, ledger: Ledger) -> None:
+        position = ledger.note("log"), ledger.note("cursor", 0)
+        if position != (self._log, self._latest):
+            self._log, self._latest = position
+            self._publish_state()
+        self._send_finished_games(store, ledger)
+        while self._wanted:
+            log_id, after = self._wanted.pop()
+            if log_id == self._log:
+                self._send_backlog(store, after)
+
+    def _topic(self, leaf: str) -> str:
+        return f"{self._root}/{leaf}"
+
+    def _message(self, report: Report) -> dict[str, Any] | None:
+        try:
+            return to_message(report)
+        except ValueError as error:
+            if self._too_long != report.uid:
+                log.warning("A game is not published: %s.", error)
+            self._too_long = report.uid
+            return None
+
+    def _publish_state(self) -> None:
+        with self._lock:
+            if self._broker.connected:
+                state = {"table": self._table, "log": self._log, "latest": self._latest, "game": self._game}
+                payload = topics.encode({"version": VERSION, **state})
+                self._client.publish(self._topic(topics.STATE), payload, retain=True)
+
+    def _connection_changed(self, connected: bool) -> None:
+        if connected:
+            self._client.publish(self._topic(topics.STATUS), topics.ONLINE, retain=True)
+            self._publish_state()
+            self._wake()
+
+    def _published(self, _client: object, _data: object, message_id: int, *_: object) -> None:
+        if self._in_flight:
+            self._acknowledged.add(message_id)
+            self._wake()
+
+    def _asked(self, _topic: str, payload: bytes) -> None:
+        message = topics.decode(payload)
+        check_version(message)
+        wanted = id_field(message, "log"), number_field(message, "after")
+        if len(self._wanted) < MOST_WAITING_BOARDS and self._backlogs.take(""):
+            self._wanted.add(wanted)
+            self._wake()
+
+    def _send_finished_games(self, store: GameStore, ledger: Ledger) -> None:
+        """One batch at a time. The cursor moves when the broker has it all; paho sends again till then."""
+        if self._in_flight:
+            log_id, cursor, message_ids = self._in_flight
+            if not message_ids <= self._acknowledged:
+                return
+            self._in_flight = None
+            if log_id == self._log:
+                ledger.add(notes={"sent": cursor})
+        sent = ledger.note("sent", 0)
+        self.all_sent = sent >= self._latest
+        if self.all_sent or not self._broker.connected:
+            return
+        games, cursor = self._changes(store, sent)
+        self._acknowledged.clear()
+        message_ids = set()
+        self._in_flight = self._log, cursor, message_ids
+        for game in games:
+            # An unfinished game is news only if it was once finished, and an undo reopened it.
+            news = game.change <= cursor if game.over else ledger.knows(game.uid)
+            if news and (message := self._stored_message(game)):
+                message_ids.add(
+                    self._client.publish(self._topic(topics.GAME), topics.encode(message), qos=1).mid
+                )
+        self._wake()
+
+    def _send_backlog(self, store: GameStore, after: int) -> None:
+        games, upto = self._changes(store, after)
+        messages: list[dict[str, Any]] = []
+        size = 0
+        for game in games:
+            if message := self._stored_message(game):
+                size += len(topics.encode(message))
+                if messages and size > topics.LARGEST_MESSAGE // 2:
+                    upto = min(upto, game.change - 1)
+                    break
+                messages.append(message)
+        backlog = {"version": VERSION, "log": self._log, "after": after, "upto": upto, "games": messages}
+        self._client.publish(self._topic(topics.BACKLOG), topics.encode(backlog))
+
+    def _changes(self, store: GameStore, after: int) -> tuple[list[StoredGame], int]:
+        """The next games to have changed, and the cursor up to which they are all that did."""
+        games = store.changed_since(after, BATCH)
+        return games, min(games[-1].change, self._latest) if len(games) == BATCH else self._latest
+
+    def _stored_message(self, game: StoredGame) -> dict[str, Any] | None:
+        report = readable_report(game, self._table)
+        return self._message(report) if report else None

@@ -1,0 +1,202 @@
+"""Gathers every table's state and games from the broker, and asks each tray for whatever it missed."""
+
+import contextlib
+import logging
+import queue
+import socket
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from firmware.pubnight.board import glance
+from firmware.pubnight.mqtt import topics
+from firmware.pubnight.mqtt.address import Address
+from firmware.pubnight.mqtt.broker import Broker
+from firmware.pubnight.records.ledger import Ledger
+from firmware.pubnight.records.summary import Summary, night_began, summarise
+from firmware.pubnight.report import (
+    LONGEST_TABLE_NAME,
+    VERSION,
+    Malformed,
+    Report,
+    check_version,
+    field,
+    from_message,
+    id_field,
+    number_field,
+    text_field,
+)
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "venue.sqlite"
+MOST_TABLES = 200
+REFRESH = 0.1  # seconds between pages, however busy the tables are
+ASK_AGAIN = 2.0
+BETWEEN_BACKLOGS = 0.06  # keeps within the trays' rate limit
+RECORDS_REFRESH = 0.5
+
+
+@dataclass
+class Table:
+    name: str
+    online: bool = False
+    game: dict[str, Any] | None = None
+    log: str | None = None
+    latest: int = 0
+    ask_at: float = 0.0
+
+
+class Venue:
+    """`on_tables` and `on_records` are called, from its own thread, with each new state of the page."""
+
+    def __init__(
+        self,
+        address: Address,
+        data: Path,
+        night_ends: int,
+        on_tables: Callable[[dict[str, Any]], None],
+        on_records: Callable[[Summary], None],
+    ) -> None:
+        self._prefix, self._path, self._night_ends = address.prefix, data / FILE_NAME, night_ends
+        self._on_tables, self._on_records = on_tables, on_records
+        self._tables: dict[str, Table] = {}
+        self._shown: dict[str, Any] | None = None
+        self._summarised: tuple[int, float] | None = None
+        self._summarise_at = 0.0
+        self._entered = 0
+        # Bounded, so that a flood waits in the broker and not in this machine's memory.
+        self._inbox: queue.Queue[tuple[str, bytes]] = queue.Queue(256)
+        self._closing = threading.Event()
+        leaves = (topics.STATUS, topics.STATE, topics.GAME, topics.BACKLOG)
+        subscriptions = [f"{self._prefix}/+/{leaf}" for leaf in leaves]
+        session = ascii((socket.gethostname(), str(self._path.resolve()), self._prefix))
+        self._broker = Broker(address, subscriptions, self._changed, self._received, session)
+        self._thread = threading.Thread(target=self._run, name="venue", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+        self._broker.start()
+
+    def close(self) -> None:
+        self._broker.close()
+        self._closing.set()
+        self._thread.join()
+
+    def _changed(self, connected: bool) -> None:
+        if not connected:
+            self._inbox.put(("", b""))
+
+    def _received(self, topic: str, payload: bytes) -> None:
+        self._inbox.put((topic, payload[: topics.LARGEST_MESSAGE + 1]))
+
+    def _run(self) -> None:
+        with Ledger(self._path) as ledger:
+            while not self._closing.is_set():
+                try:
+                    self._show_records(ledger)
+                    self._read_messages(ledger)
+                    self._show_tables()
+                    self._ask_for_backlogs(ledger)
+                except sqlite3.Error as error:
+                    ledger.recover(error)  # the trays are then asked for all that it lacks
+                    self._summarised = None
+
+    def _read_messages(self, ledger: Ledger) -> None:
+        until = time.monotonic() + REFRESH
+        with contextlib.suppress(queue.Empty):
+            while (left := until - time.monotonic()) > 0:
+                topic, payload = self._inbox.get(timeout=left)
+                try:
+                    self._handle(ledger, topic, payload)
+                except Malformed as error:
+                    self._broker.complain(topic, error)
+
+    def _handle(self, ledger: Ledger, topic: str, payload: bytes) -> None:
+        if not topic:  # the broker has gone, and may come back remembering nothing
+            for table in self._tables.values():
+                table.online = False
+            return
+        _, level, leaf = topic.rsplit("/", 2)
+        if leaf in (topics.STATUS, topics.STATE) and not payload:  # the owner has cleared a retired table
+            self._tables.pop(level, None)
+        elif leaf == topics.STATUS:
+            if payload not in (topics.ONLINE, topics.OFFLINE):
+                raise Malformed("a status is online or offline")
+            self._table(level).online = payload == topics.ONLINE
+        elif leaf == topics.STATE:
+            self._take_state(ledger, level, topics.decode(payload))
+        elif leaf == topics.GAME:
+            self._entered += ledger.add([from_message(topics.decode(payload))])
+        else:
+            self._take_backlog(ledger, level, topic, topics.decode(payload))
+
+    def _table(self, level: str) -> Table:
+        if level not in self._tables and len(self._tables) >= MOST_TABLES:
+            raise Malformed(f"the board shows at most {MOST_TABLES} tables")
+        return self._tables.setdefault(level, Table(level[:LONGEST_TABLE_NAME]))
+
+    def _take_state(self, ledger: Ledger, level: str, message: object) -> None:
+        check_version(message)
+        name, latest = text_field(message, "table", LONGEST_TABLE_NAME), number_field(message, "latest")
+        log_id = None if field(message, "log", object) is None else id_field(message, "log")
+        game = field(message, "game", object)
+        report = None if game is None else from_message(game)
+        if report and (report.state.over or ledger.counts(report.uid)):
+            self._entered += ledger.add([report])
+        table = self._table(level)
+        table.name, table.game, table.log, table.latest = (
+            name,
+            glance(report) if report else None,
+            log_id,
+            latest,
+        )
+
+    def _take_backlog(self, ledger: Ledger, level: str, topic: str, message: object) -> None:
+        check_version(message)
+        key = f"cursor {id_field(message, 'log')}"
+        after, upto = number_field(message, "after"), number_field(message, "upto")
+        reports: list[Report] = []
+        for game in field(message, "games", list):
+            try:
+                reports.append(from_message(game))
+            except Malformed as error:  # a game that this release lacks, say: it must not hold up the rest
+                self._broker.complain(topic, error)
+        # An answer to another board may start beyond what this one has.
+        follows_on = after <= ledger.note(key, 0) < upto
+        self._entered += ledger.add(reports, {key: upto} if follows_on else None)
+        if follows_on and level in self._tables:
+            self._tables[level].ask_at = time.monotonic() + BETWEEN_BACKLOGS
+
+    def _ask_for_backlogs(self, ledger: Ledger) -> None:
+        now = time.monotonic()
+        for level, table in self._tables.items():
+            if table.online and table.log and now >= table.ask_at:
+                cursor = ledger.note(f"cursor {table.log}", 0)
+                if cursor < table.latest:
+                    table.ask_at = now + ASK_AGAIN
+                    wanted = topics.encode({"version": VERSION, "log": table.log, "after": cursor})
+                    self._broker.client.publish(f"{self._prefix}/{level}/{topics.WANTED}", wanted)
+
+    def _show_tables(self) -> None:
+        tables = [
+            {"id": level, "name": table.name, "online": table.online, "game": table.game}
+            for level, table in self._tables.items()
+        ]
+        shown = {"broker": self._broker.connected, "tables": tables}
+        if shown != self._shown:
+            self._shown = shown
+            self._on_tables(shown)
+
+    def _show_records(self, ledger: Ledger) -> None:
+        began, tonight = time.monotonic(), night_began(time.time(), self._night_ends)
+        if self._summarised != (self._entered, tonight) and began >= self._summarise_at:
+            ledger.settle()
+            self._on_records(summarise(ledger, tonight))
+            self._summarised = self._entered, tonight
+            # While a long history arrives, rating it again and again takes at most a fifth of the time.
+            self._summarise_at = began + max(RECORDS_REFRESH, 5 * (time.monotonic() - began))

@@ -1,0 +1,1 @@
+"""House records, derived from stored games and rebuilt from them at need."""

@@ -1,0 +1,54 @@
+"""Keeps a tray's ledger in step with its stored games."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tqdm import tqdm
+
+from firmware.pubnight.records.ledger import Ledger
+from firmware.pubnight.report import Report, report_of
+from firmware.store.database import worded_errors
+from firmware.store.games import GameStore
+from firmware.store.model import Status, StoredGame
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "records.sqlite"
+BATCH = 200
+
+
+def take_in(store: GameStore, ledger: Ledger, table: str) -> int:
+    """Enters the next batch of changed games. Returns how many it read: `BATCH` if more may follow."""
+    cursor = ledger.note("cursor", 0)
+    # Another file, or an older copy of this one: nothing that was derived can be trusted.
+    if ledger.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1)):
+        ledger.clear({"store": store.identity})
+        cursor = 0
+    changed = store.changed_since(cursor, BATCH)
+    results = [game for game in changed if game.over or ledger.counts(game.uid)]
+    # The game in play alone is no news, and so a throw costs the card no second write.
+    if results or len(changed) > 1 or (changed and changed[0].played.status is Status.QUIT):
+        reports = [report for game in results if (report := readable_report(game, table))]
+        ledger.add(reports, {"cursor": changed[-1].change})
+    return len(changed)
+
+
+def readable_report(game: StoredGame, table: str) -> Report | None:
+    try:
+        return report_of(game, table)
+    except ValueError as error:
+        log.warning("Game %s is left out, as it cannot be replayed: %s", game.number, error)
+        return None
+
+
+@contextmanager
+def current_ledger(data: Path, table: str) -> Iterator[Ledger]:
+    """For a command: the ledger, up to date, whether or not the tray is running."""
+    with GameStore(data) as store, Ledger(data / FILE_NAME) as ledger, worded_errors(ledger.path):
+        with tqdm(desc="Reading games", unit=" games", disable=None, delay=1, leave=False) as progress:
+            while take_in(store, ledger, table) == BATCH:
+                progress.update(BATCH)
+        ledger.settle()
+        yield ledger

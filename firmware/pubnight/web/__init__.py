@@ -1,0 +1,1 @@
+"""The pages for phones and a TV. Nothing here can throw, press or undo."""

@@ -1,0 +1,34 @@
+// Elements are built here and never from HTML text, so a name can only ever be text.
+
+export const byId = (id) => document.getElementById(id);
+
+function build(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return fill(node, ...children);
+}
+
+export const html = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export function fill(node, ...children) {
+  node.replaceChildren(...children.flat(2).filter((child) => child || child === 0));
+  return node;
+}
+
+// Isolated, so that a right-to-left name does not reorder the words round it.
+export const named = (name) => html("bdi", {}, name);
+
+export const number = (value, digits = 0) =>
+  (value || 0).toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
+
+export const signed = (value, digits = 0) => (value > 0 ? "+" : "") + number(value, digits);
+
+export function table(headings, rows) {
+  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, heading)));
+  return html("table", {}, html("thead", {}, head), html("tbody", {}, rows));
+}
+
+export const row = (attributes, heading, ...cells) =>
+  html("tr", attributes, html("th", { scope: "row" }, heading), cells.map((cell) => html("td", {}, cell)));

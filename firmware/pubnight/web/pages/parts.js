@@ -1,0 +1,84 @@
+// What more than one page shows.
+
+import { html, named, number, row, svg, table } from "./dom.js";
+
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+const MARKS = { typed: "typed throws", coached: "coached", house: "with the house", left: "someone left" };
+
+export function die(value, attributes = {}) {
+  const pips = PIPS[value].map((at) => svg("circle", { cx: 24 + 26 * (at % 3), cy: 24 + 26 * Math.floor(at / 3), r: 10 }));
+  const body = svg("rect", { width: 100, height: 100, rx: 20 });
+  return svg("svg", { class: "die", viewBox: "0 0 100 100", ...attributes }, body, pips);
+}
+
+export const tag = (words) => html("span", { class: "tag" }, words);
+
+export const marks = (game) => game.marks.map((mark) => tag(MARKS[mark]));
+
+const listed = (names) => names.flatMap((name, i) => [i ? (i < names.length - 1 ? ", " : " and ") : "", named(name)]);
+
+export function headline(game) {
+  const winners = game.players.filter((player) => player.winner).map((player) => player.name);
+  if (game.status === "playing") return [named(game.players[game.seat].name), "’s turn"];
+  if (game.status === "quit") return "Game abandoned";
+  if (game.players.length === 1 || !winners.length) return game.title ?? "Game over";
+  return [...listed(winners), winners.length > 1 ? " share the win" : " wins!"];
+}
+
+export function lastThrow(game) {
+  const { throw: thrown, outcome } = game;
+  const dice = thrown?.dice ?? [];
+  return [
+    dice.length > 0 && [
+      html("p", { class: "quiet" }, "Last throw, by ", named(game.players[thrown.seat].name)),
+      html(
+        "div",
+        { class: dice.length > 6 ? "throw many" : "throw", role: "img", "aria-label": dice.join(", ") },
+        dice.map((value) => die(value)),
+      ),
+    ],
+    outcome && html("p", { class: `outcome ${outcome.tone}` }, outcome.text),
+  ];
+}
+
+export function scores(game) {
+  const lines = game.players.map((player, seat) => {
+    const playing = game.status === "playing" && seat === game.seat;
+    return html(
+      "li",
+      { class: `seat-${seat}${playing || player.winner ? " lit" : ""}`, "aria-current": playing },
+      html("span", { class: "name" }, named(player.name)),
+      player.winner && tag("winner"),
+      player.gone && tag("left"),
+      player.house && !player.guest && tag("house"),
+      html("span", { class: "score" }, number(player.score)),
+    );
+  });
+  return html("ol", { class: "scores" }, lines);
+}
+
+export const holder = (best) => [html("b", {}, number(best.score)), " by ", named(best.name)];
+
+function recordCard(game, leaders) {
+  const players = game.players.slice(0, leaders);
+  const rows = players.map(({ name, wins, marked, played, rating }) =>
+    row({}, named(name), number(wins) + (marked ? "*" : ""), number(played), rating === null ? "–" : number(rating)),
+  );
+  const bests = game.bests.map((best) => [
+    best.rules && html("p", { class: "quiet rules" }, best.rules),
+    html("p", {}, "Best game: ", holder(best.game)),
+    best.turn && html("p", {}, "Best turn: ", holder(best.turn)),
+  ]);
+  const note = players.some((player) => player.marked) && "* Some won with the coach or the house";
+  return html(
+    "article",
+    { class: "card record" },
+    html("h3", {}, game.name),
+    table(["Player", "Wins", "Games", "Rating"], rows),
+    note && html("p", { class: "quiet" }, note),
+    bests.length > 0 && html("div", { class: "bests" }, bests),
+  );
+}
+
+export const recordCards = (games, leaders) =>
+  games.length ? games.map((game) => recordCard(game, leaders)) : html("p", { class: "quiet" }, "No records yet.");

@@ -1,0 +1,85 @@
+import { chartIn, race } from "./charts.js";
+import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
+import { listen } from "./live.js";
+import { offerNames, suggest } from "./naming.js";
+import { headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
+
+const paintRace = chartIn(byId("race-chart"));
+let game = null;
+let records = null;
+let tableName = "";
+let deadline = null;
+
+function showTable(shown) {
+  ({ game, name: tableName } = shown);
+  deadline = game?.status === "playing" && game.seconds_left > 0 ? performance.now() + 1000 * game.seconds_left : null;
+  byId("waiting").hidden = Boolean(game);
+  byId("game").hidden = !game;
+  byId("title").textContent = game?.name ?? tableName;
+  showSubtitle();
+  offerNames(game);
+  if (!game) return;
+  const playing = game.status === "playing";
+  byId("turn").className = playing ? `seat-${game.seat}` : "";
+  fill(byId("turn"), headline(game));
+  fill(byId("prompt"), playing && [game.prompt, game.turn && html("span", { class: "quiet" }, game.turn)]);
+  fill(byId("throw"), lastThrow(game));
+  fill(byId("scores"), scores(game));
+  byId("scores").style.setProperty("--seats", game.players.length);
+  showSheet();
+  showBest();
+  paintRace(race(game));
+}
+
+function showSubtitle() {
+  if (!game) return fill(byId("subtitle"));
+  const minutes = deadline && Math.max(1, Math.ceil((deadline - performance.now()) / 60000));
+  const progress = game.status === "playing" && (minutes ? `${minutes} min left` : game.progress);
+  const facts = [progress, game.lowest_wins && "lowest wins", game.rules, tableName];
+  return fill(byId("subtitle"), facts.filter(Boolean).join(" · "), marks(game));
+}
+
+function showSheet() {
+  const rows = game.sheet.map(([seat, round, points, total, note]) => {
+    const who = [named(game.players[seat].name), html("small", {}, `${game.round_name} ${round}: ${note}`)];
+    return row({ class: `seat-${seat}` }, who, signed(points), number(total));
+  });
+  fill(
+    byId("sheet-body"),
+    rows.length ? table(["Turn", "Points", "Total"], rows.reverse()) : html("p", { class: "quiet" }, "No turns yet."),
+    game.sheet_cut && html("p", { class: "quiet" }, "Earlier turns are in the game’s record."),
+  );
+}
+
+function showBest() {
+  const bests = records?.all_time.find((each) => each.name === game?.name)?.bests;
+  const best = bests?.find((each) => each.rules === game.rules);
+  fill(byId("to-beat"), best && ["House record: ", holder(best.game)]);
+}
+
+function showReview(review) {
+  byId("review").hidden = !review;
+  if (!review) return;
+  const digits = review.players.some((player) => Math.abs(player.par) > 200) ? 0 : 1;
+  const rows = review.players.map(({ name, score, par, luck, choices }, seat) =>
+    row({ class: `seat-${seat}` }, named(name), number(par, digits), signed(luck, digits), signed(choices, digits), number(score)),
+  );
+  fill(
+    byId("review-body"),
+    rows.length > 0 && table(["Player", "Par", "Luck", "Choices", "Score"], rows),
+    review.players.map(
+      ({ name, costliest }) => costliest && html("p", {}, html("b", {}, named(name), "’s costliest choice. "), costliest.text),
+    ),
+    html("p", { class: "quiet" }, review.note),
+  );
+}
+
+function showRecords(shown) {
+  records = shown;
+  fill(byId("tonight"), records.tonight.length > 0 && recordCards(records.tonight, 5));
+  suggest(records.regulars);
+  showBest();
+}
+
+listen({ table: showTable, review: showReview, records: showRecords });
+setInterval(() => deadline && showSubtitle(), 5000);

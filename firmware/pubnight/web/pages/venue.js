@@ -1,0 +1,26 @@
+import { byId, fill, html, named } from "./dom.js";
+import { listen } from "./live.js";
+import { headline, lastThrow, marks, recordCards, scores, tag } from "./parts.js";
+
+function tableCard({ name, online, game }) {
+  const facts = game && [game.name, game.status === "playing" && game.progress, game.rules].filter(Boolean).join(" · ");
+  return html(
+    "section",
+    { class: online ? "card" : "card offline" },
+    html("h2", {}, named(name), !online && tag("offline")),
+    html("p", { class: "quiet" }, game ? [facts, marks(game)] : "No game yet"),
+    game && [html("h3", {}, headline(game)), scores(game), ...lastThrow(game).flat()],
+  );
+}
+
+listen({
+  venue({ broker, tables }) {
+    const idle = tables.length ? "" : "No table has called in yet.";
+    byId("notice").textContent = broker ? idle : "Waiting for the broker…";
+    tables.sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
+    fill(byId("tables"), tables.map(tableCard));
+  },
+  records(records) {
+    for (const period of ["tonight", "all_time"]) fill(byId(period), recordCards(records[period], 5));
+  },
+});

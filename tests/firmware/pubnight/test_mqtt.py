@@ -1,0 +1,250 @@
+import contextlib
+import json
+import logging
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from firmware.pubnight.board import whole_board
+from firmware.pubnight.link import PubNight
+from firmware.pubnight.mqtt import topics
+from firmware.pubnight.mqtt.address import read_address
+from firmware.pubnight.mqtt.broker import Broker
+from firmware.pubnight.report import Malformed, from_message, to_message
+from games import GAMES
+from tests.firmware.pubnight.night import (
+    Inbox,
+    Mosquitto,
+    cargo,
+    first_moves,
+    live,
+    random_game,
+    report,
+    settings,
+)
+from tests.firmware.pubnight.venue import Tray, VenueBoard, results, rough_night
+
+ANN_WINS = cargo({"Ann": 9, "Bob": 4})
+SAMPLE = json.loads((Path(__file__).parent / "samples" / "game-1.json").read_text())
+
+
+@pytest.fixture
+def running():
+    with contextlib.ExitStack() as stack:
+        yield lambda thing: stack.enter_context(contextlib.closing(thing))
+
+
+@pytest.fixture
+def broker(tmp_path):
+    with Mosquitto(tmp_path) as broker:
+        yield broker
+
+
+@pytest.fixture
+def logged():
+    lines, handler = Inbox(), logging.Handler()
+    handler.emit = lambda record: lines.put(record.getMessage())
+    logging.getLogger("firmware").addHandler(handler)
+    yield lines
+    logging.getLogger("firmware").removeHandler(handler)
+
+
+class Listener:
+    """As Home Assistant would be."""
+
+    def __init__(self, broker):
+        self.messages, ready = Inbox(), Inbox()
+        address = read_address(settings(broker=broker.url).mqtt)
+        self._broker = Broker(address, ["#"], lambda _: None, lambda *message: self.messages.put(message))
+        self._broker.client.on_subscribe = ready.put
+        self._broker.start()
+        self.publish, self.close = self._broker.client.publish, self._broker.close
+        ready.wait_for()
+
+    def next_on(self, topic, holding=b""):
+        return self.messages.wait_for(lambda message: message[0] == topic and holding in message[1])[1]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_game_survives_the_journey(game):
+    sent = report(random_game(game, ['Zoë + "Z"', "山田/太郎"]))
+    assert whole_board(from_message(topics.decode(topics.encode(to_message(sent))))) == whole_board(sent)
+
+
+def test_version_1_of_a_game_is_still_read_and_is_what_is_sent():
+    assert from_message(SAMPLE).state.scores == (9, 4)
+    assert json.loads(topics.encode(to_message(report(ANN_WINS, SAMPLE["id"], 5, SAMPLE["time"])))) == SAMPLE
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(codec=None)),
+    lambda inner: st.lists(inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@hypothesis_settings(max_examples=200)
+@given(st.sampled_from(sorted(SAMPLE)), JSON)
+def test_any_value_in_any_field_is_refused_or_harmless(name, value):
+    with contextlib.suppress(Malformed):
+        received = from_message({**SAMPLE, name: value})
+        assert received.state.scores == (9, 4) and 0 <= received.time < 2**35
+        assert topics.encode([whole_board(received), received.table])
+
+
+@pytest.mark.parametrize(
+    ("name", "level"), [("The Snug", "the-snug"), ("a/+/#b", "a-b"), ("$SYS", "sys"), ("Stübli", "stübli")]
+)
+def test_a_name_is_one_plain_level_of_a_topic(name, level):
+    assert topics.table_level(name) == level
+    assert topics.table_level("#") != topics.table_level("+")
+
+
+@pytest.mark.slow
+def test_fifty_trays_lose_and_double_no_game_when_the_broker_and_the_board_restart(tmp_path):
+    assert rough_night(tmp_path, tables=50, games_a_stretch=1) > 200
+
+
+def test_the_state_is_retained_and_each_finished_game_is_published_once(tmp_path, broker, running):
+    home = running(Listener(broker))
+    tray = running(Tray(tmp_path, "The Snug", broker=broker.url))
+    tray.play(first_moves(ANN_WINS, 3), "one")
+    home.next_on("dicetray/the-snug/state", b'"turn":"Bob"')
+    state = json.loads(running(Listener(broker)).next_on("dicetray/the-snug/state"))
+    assert (state["game"]["scores"], state["game"]["last_throw"]) == ([9, 0], [2, 2, 4, 5, 6])
+    tray.play(ANN_WINS, "one")
+    game = json.loads(home.next_on("dicetray/the-snug/game"))
+    assert (game["id"], game["revision"], game["winners"]) == ("one", 2, ["Ann"])
+    tray.switch_off()
+    assert home.next_on("dicetray/the-snug/status") == b"offline"
+    tray.switch_on()
+    tray.play(ANN_WINS, "two")
+    assert json.loads(home.next_on("dicetray/the-snug/game"))["id"] == "two"
+
+
+def test_a_tray_that_dies_leaves_its_last_will(tmp_path, broker, running):
+    home = running(Listener(broker))
+    pub = running(PubNight(settings(broker=broker.url), tmp_path, lambda event: None))
+    pub.start()
+    assert home.next_on("dicetray/snug/status") == b"online"
+    pub.process.kill()
+    assert home.next_on("dicetray/snug/status") == b"offline"
+
+
+def test_a_new_board_fetches_a_long_history_and_hears_of_a_rename(tmp_path, broker, running):
+    home, tray = running(Listener(broker)), running(Tray(tmp_path, "Snug", broker=broker.url))
+    tray.store.add_all([(ANN_WINS, 1000)] * 120)
+    tray.play(cargo({"Cy": 9, "Bob": 4}), "last")
+    home.next_on("dicetray/snug/game", b'"last"')
+    board = running(VenueBoard(tmp_path, broker=broker.url))
+    board.wait_for_results({"Ann": (120, 120), "Bob": (121, 0), "Cy": (1, 1)})
+    tray.store.set_players("last", ["Ann", "Bob"])
+    board.wait_for_results({"Ann": (121, 121), "Bob": (121, 0)})
+
+
+def test_games_reach_a_board_that_comes_back_after_the_tray_is_switched_off(tmp_path, broker, running):
+    board, tray = (
+        running(VenueBoard(tmp_path, broker=broker.url)),
+        running(Tray(tmp_path, "Snug", broker=broker.url)),
+    )
+    board.wait_for_tables(1)
+    board.close()
+    for _ in range(3):
+        tray.play(ANN_WINS)
+    tray.switch_off()
+    board.start()
+    board.wait_for_results({"Ann": (3, 3), "Bob": (3, 0)})
+
+
+def test_malformed_messages_are_dropped_and_logged(tmp_path, broker, running, logged):
+    board, tray = (
+        running(VenueBoard(tmp_path, broker=broker.url)),
+        running(Tray(tmp_path, "Snug", broker=broker.url)),
+    )
+    board.wait_for_tables(1)
+    other = running(Listener(broker))
+    cheat = {**SAMPLE, "record": SAMPLE["record"].replace("roll 4", "roll 9")}
+    for topic, payload, reason in [
+        ("x/game", b"\xff{", "not JSON"),
+        ("x/game", b"[" * 100_000, "not JSON"),
+        ("x/game", b" " * 1_000_001, "larger than"),
+        ("x/game", json.dumps(cheat), "record: "),
+        ("x/game", json.dumps({**SAMPLE, "version": 2}), "version 2"),
+        ("x/state", b'{"version": 1, "table": 5}', "table is missing or of the wrong type"),
+        ("x/status", b"dancing", "online or offline"),
+        (
+            "x/backlog",
+            b'{"version": 1, "log": "a", "after": 0, "upto": 1, "games": [1]}',
+            "version is missing",
+        ),
+        ("snug/wanted", b'{"version": 1, "log": "a", "after": -1}', "out of range"),
+    ]:
+        other.publish(f"dicetray/{topic}", payload)
+        line = logged.wait_for()
+        assert f"Dropped a message on 'dicetray/{topic}'" in line and reason in line
+    tray.play(ANN_WINS)
+    assert len(board.wait_for_results({"Ann": (1, 1), "Bob": (1, 0)})["recent"]) == 1
+
+
+def test_a_password_and_tls(tmp_path, running, logged):
+    key, certificate, passwords = (str(tmp_path / name) for name in ("key.pem", "ca.pem", "passwords"))
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=broker -addext"
+    subprocess.run(
+        [*request.split(), "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate],
+        check=True,
+        capture_output=True,
+    )
+    subprocess.run(["mosquitto_passwd", "-b", "-c", passwords, "tray", "p#ss word"], check=True)
+    with Mosquitto(tmp_path, f"password_file {passwords}\ncertfile {certificate}\nkeyfile {key}") as broker:
+        mqtt = {
+            "broker": broker.url.replace("mqtt", "mqtts"),
+            "username": "tray",
+            "password": "p#ss word",
+            "ca_file": certificate,
+        }
+        for fault, reason in [
+            ({"password": "wrong"}, "username and password"),
+            ({"ca_file": ""}, "self-signed"),
+        ]:
+            with contextlib.closing(VenueBoard(tmp_path, **mqtt | fault)):
+                assert "p#ss" not in logged.wait_for(lambda line, reason=reason: reason in line)
+        board = running(VenueBoard(tmp_path, **mqtt))
+        running(Tray(tmp_path, "Snug", **mqtt)).play(ANN_WINS)
+        board.wait_for_results({"Ann": (1, 1), "Bob": (1, 0)})
+
+
+@pytest.mark.slow
+def test_dicetray_venue_prints_its_address_and_waits_for_the_broker(tmp_path, broker, running):
+    broker.kill()
+    running(Tray(tmp_path, "Snug", broker=broker.url)).play(ANN_WINS)
+    words = [
+        "venue",
+        "--broker",
+        broker.url,
+        "--host",
+        "127.0.0.1",
+        "--port",
+        "0",
+        "--data",
+        tmp_path / "venue",
+    ]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "firmware", *words], **pipes) as venue:
+        try:
+            url = venue.stdout.readline().split()[-1]
+            assert (
+                venue.stderr.readline()
+                == f"dicetray: Waiting for the broker at {broker.url} (Connection refused).\n"
+            )
+            assert live(url, "venue") == {"broker": False, "tables": []}
+            broker.start()
+            assert results(live(url, "records", results)) == {"Ann": (1, 1), "Bob": (1, 0)}
+            assert live(url, "venue", lambda shown: shown["tables"])["tables"][0]["name"] == "Snug"
+        finally:
+            venue.terminate()
+        assert venue.wait() == 0 and "Traceback" not in venue.stderr.read()

@@ -1,0 +1,149 @@
+import contextlib
+from dataclasses import replace
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from firmware.table.events import SeatsNamed
+from tests.firmware.pubnight.boards import FOUR, PHONE, TV, Board, a_season, chromium, venue_board
+from tests.firmware.pubnight.night import PATIENCE, cargo, first_moves, played, random_game
+from tests.firmware.screens.gallery import EIGHT
+
+pytestmark = pytest.mark.browser
+
+MARKUP = "<img src=x onerror=a()>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=1000 * PATIENCE)
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def board(tmp_path):
+    with contextlib.closing(Board(tmp_path)) as board:
+        yield board
+
+
+@pytest.fixture
+def page(browser):
+    faults, requests = [], []
+    with browser.new_page(viewport=PHONE) as page:
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+    assert not faults and all(url.startswith("http://127.0.0.1:") for url in requests)
+
+
+def check_usable(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.locator("img, canvas, video").count() == 0
+
+
+def test_a_whole_game_is_followed_to_its_review_and_back_through_an_undo(board, page):
+    game = played(
+        "cargo",
+        ["Ann", "Bob"],
+        ["roll 6 5 4 6 6", "keep", "roll 1 2", "stop", "roll 1 2 3 3 6", "roll 5 4 4 4", "stop"],
+        {"rounds": "1"},
+    )
+    board.show(None)
+    page.goto(board.url)
+    expect(page.get_by_text("The tray is free")).to_be_visible()
+    check_usable(page)
+    board.show(first_moves(game, 5))
+    expect(page.locator("#turn")).to_have_text("Bob’s turn")
+    expect(page.locator(".throw")).to_have_attribute("aria-label", "1, 2, 3, 3, 6")
+    assert page.locator(".throw circle").count() == 15
+    expect(page.locator("#sheet tbody tr")).to_have_text(["AnnRound 1: Cargo 2 + 1+33"])
+    board.show(game, revision=2)
+    expect(page.locator("#turn")).to_have_text("Bob wins!")
+    expect(page.locator(".score")).to_have_text(["3", "8"])
+    expect(page.locator("#race-chart svg")).to_have_attribute(
+        "aria-label", "Totals round by round, ending at Ann 3, Bob 8"
+    )
+    expect(page.locator("#review")).to_contain_text("Ann’s costliest choice")
+    # Throwing 12 again for a mean of 8.5 cost 3.5, and stopping on 3 instead of a mean of 7 cost 4.
+    expect(page.locator("#review tbody tr").first.locator("td")).to_have_text(["4.3", "+6.2", "−7.5", "3"])
+    check_usable(page)
+    board.show(first_moves(game, -1), revision=3)
+    expect(page.locator("#review")).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [PHONE, TV], ids=["phone", "tv"])
+def test_eight_players_with_awkward_names_fit_and_stay_text(board, page, size):
+    names = (MARKUP, "W" * 24, "محمد علي", *EIGHT[3:])
+    game = random_game("share-the-wealth", names, 3)
+    board.show(replace(first_moves(game, -1), coached=True))
+    page.set_viewport_size(size)
+    page.goto(board.url)
+    expect(page.locator(".name")).to_have_text(list(names))
+    expect(page.locator("#subtitle")).to_contain_text("coached")
+    check_usable(page)
+    if size is TV:
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        heights = [score.bounding_box()["height"] for score in page.locator(".score").all()]
+        assert min(heights) > TV["height"] / 20
+
+
+def test_two_phones_each_name_a_seat(board, page):
+    def seated(*names):
+        return first_moves(cargo(dict.fromkeys(names, 5)), 1)
+
+    board.store([cargo({"Ann": 5, "Bob": 6})])
+    board.show(seated("Player 1", "Player 2"))
+    page.goto(board.url)
+    expect(page.locator(".score")).to_have_count(2)
+    expect(page.locator("#naming")).to_be_hidden()
+    page.goto(board.scan())
+    page.get_by_label("Seat 2").fill("ann")
+    assert "#" not in page.url
+    expect(page.locator("datalist option")).to_have_count(2)
+    board.show(seated("Ann", "Player 2"))
+    expect(page.get_by_label("Seat 1")).to_have_value("Ann")
+    page.get_by_role("button").click()
+    expect(page.locator("#named")).to_contain_text("Two players are called ann")
+    check_usable(page)
+    page.get_by_label("Seat 2").fill(MARKUP)
+    page.get_by_role("button").click()
+    assert board.posted.wait_for() == SeatsNamed(("Ann", MARKUP))
+    board.show(seated("Player 1", "Player 2"), "another")
+    expect(page.locator("#naming")).to_be_hidden()
+
+
+def test_the_page_says_when_the_tray_is_away_and_finds_it_again(tmp_path, page):
+    game = cargo({"Ann": 5, "Bob": 6})
+    with contextlib.closing(Board(tmp_path)) as board:
+        board.show(first_moves(game, 1))
+        page.goto(board.url)
+        expect(page.locator("#turn")).to_have_text("Ann’s turn")
+    expect(page.locator("#connection")).to_have_text("Reconnecting…")
+    with contextlib.closing(Board(tmp_path, board.port)) as board:
+        board.show(first_moves(game, 3))
+        expect(page.locator("#turn")).to_have_text("Bob’s turn")
+        expect(page.locator("#connection")).to_be_hidden()
+
+
+def test_the_records_the_dice_and_the_venue(board, page):
+    loaded = played("frozen", FOUR, ["roll 6 6 6 6 6"] * 100)
+    summary = board.store([loaded, *a_season()[:6], cargo({MARKUP: 12, "Bob": 3}, coached=True)])
+    page.goto(f"{board.url}records")
+    expect(page.locator("#tonight tr", has_text=MARKUP).locator("td").first).to_have_text("1*")
+    expect(page.locator("#recent li").first).to_contain_text("coached")
+    check_usable(page)
+    page.goto(f"{board.url}dice")
+    expect(page.locator("#headline")).to_have_text("These dice look biased")
+    expect(page.locator("#faces tbody th").last).to_have_text("6suspect")
+    expect(page.locator(".bar")).to_have_count(6)
+    check_usable(page)
+    with venue_board(summary) as url:
+        page.goto(url)
+        expect(page.locator("#tables h2")).to_have_text(["Gardenoffline", "Snug", "Window"])
+        expect(page.locator("#all_time h3")).to_have_count(3)
+        check_usable(page)
