@@ -46,11 +46,11 @@ def bid_face(table: Table) -> Face:
     prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
     hints = advice(table)
     if calls and (hint := hints.get((calls[0].label,))):
-        prompt = f"{prompt}\nA count: {hint.text}"
+        prompt = f"Or ask for a count: {hint.text}"
     screen = play_screen(table, prompt, choice=advised(bid.label, at, len(bids), hints.get((bid.label,))))
     make_bid = Action("Bid", lambda table: choose(table, [bid.move]))
     press = (select("Next bid", at + 1) if len(bids) > 1 else None, make_bid, call)
-    hold = (select("More dice", higher, True), select("Back", max(at - 1, 0), True), None)
+    hold = (select("More", higher, True), select("Back", max(at - 1, 0), True), None)
     return Face(screen, press, hold, hands=hands)
 
 

@@ -10,12 +10,14 @@ from firmware.table.menu import open_menu
 from firmware.table.playing import turn_face
 from firmware.table.questions import question_face
 from firmware.table.resting import idle_face, left_game_face, winner_face
+from firmware.table.scoring import awaits_throw
 from firmware.table.state import Action, Face, Table
 from firmware.table.view import ButtonLabel, Display, View
 from games import Kind
 
 SIGNAL_SECONDS = {Cue.THROW: 1.0, Cue.BUST: 2.0, Cue.WIN: 4.0, Cue.DOUBT: 0.0}
 BLINK = 0.25
+POOR_SIGHT = 3.0  # seconds
 
 
 def face_of(table: Table) -> Face:
@@ -64,6 +66,10 @@ def view_of(table: Table) -> View:
 def _warning(table: Table) -> str:
     """Several warnings take turns."""
     warnings = list(table.troubles.values())
+    # With no throw to ask about, this is the only sign that the camera cannot see.
+    lasting = table.now - table.moment.still_since >= POOR_SIGHT
+    if lasting and table.sight.problem and table.moment.verdict is None and awaits_throw(table):
+        warnings.append(table.sight.problem)
     if (stuck := table.panel.stuck) is not None:
         warnings.append(f"{_printed(stuck)} is stuck: hold {_printed(stand_in(stuck))} instead")
     return warnings[int(table.now / 3) % len(warnings)] if warnings else ""

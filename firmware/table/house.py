@@ -13,6 +13,7 @@ from games.engine.dice import FACES
 
 AFTER_NEWS = 2.0  # seconds to take in a throw, a bid or the end of a turn
 AFTER_CHOICE = 1.0
+SHAKING_CUPS = 6.0
 
 
 def house_is_busy(table: Table) -> bool:
@@ -22,13 +23,22 @@ def house_is_busy(table: Table) -> bool:
     return not any(cups(table)) if of_kind(table.state, Kind.SHOW) else not awaits_throw(table)
 
 
+def _opens_bidding(table: Table) -> bool:
+    return bool(of_kind(table.state, Kind.BID)) and not of_kind(table.state, Kind.CALL)
+
+
+def _pause(table: Table) -> float:
+    last = table.state.last
+    if _opens_bidding(table) and any(cups(table)):
+        return SHAKING_CUPS
+    return AFTER_NEWS if last is None or last.ended_turn or last is table.state.last_throw else AFTER_CHOICE
+
+
 def let_house_move(table: Table) -> Table:
     if table.pages or table.asleep or not house_is_busy(table):
         return table
-    last = table.state.last
-    pause = AFTER_NEWS if last is None or last.ended_turn or last is table.state.last_throw else AFTER_CHOICE
     option = house_option(table)
-    if option is None or table.now - table.moment.began < pause:
+    if option is None or table.now - table.moment.began < _pause(table):
         return table
     move = option.move
     if option.kind is Kind.THROW:
@@ -40,7 +50,10 @@ def let_house_move(table: Table) -> Table:
 
 def house_face(table: Table) -> Face:
     state = table.state
-    screen = play_screen(table, f"{state.player} is playing…", last_throw(state))
+    prompt = (
+        f"Shake your cups. {state.player} opens" if _opens_bidding(table) else f"{state.player} is playing…"
+    )
+    screen = play_screen(table, prompt, last_throw(state))
     hurry = Action("Faster", lambda table: table.meanwhile(began=LONG_AGO))
     hands = Hands(cups=cups(table)) if of_kind(state, Kind.BID, Kind.CALL) else Hands(rail=state.tray.rail)
     return Face(screen, (None, hurry, None), hands=hands)

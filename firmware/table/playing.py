@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from firmware.table.bags import less
 from firmware.table.choices import ENDINGS, Choice, completed, ended, no_choice, of_kind, offered_picks
 from firmware.table.evidence import Selection, forbidden
+from firmware.table.history import Match
 from firmware.table.mending import type_throw
 from firmware.table.names import is_guest
 from firmware.table.pages import opens
@@ -39,7 +40,7 @@ def play_screen(
         preview=state if preview is None else preview,
         dice=dice,
         prompt=prompt,
-        outcome=outcome(state),
+        outcome=outcome(table.game),
         tone=Tone.DOUBT if doubt else TONES[state.last.tone] if state.last else Tone.PLAIN,
         last_turn=_last_turn(state),
         choice=choice,
@@ -48,12 +49,13 @@ def play_screen(
     )
 
 
-def outcome(state: State) -> str:
-    """What the last move did, and whose it was if the turn has passed."""
+def outcome(match: Match) -> str:
+    """What the last move did, and whose it was if the turn has passed. A count is nobody's."""
+    state = match.state
     if state.last is None:
         return ""
     name, text = state.players[state.last.seat], state.last.text
-    passed = state.last.ended_turn and len(state.players) > 1
+    passed = state.last.ended_turn and len(state.players) > 1 and match.kind(len(match) - 1) is not Kind.SHOW
     return f"{name}: {text}" if passed and name not in text else text
 
 
@@ -184,14 +186,18 @@ def advised(label: str, index: int, count: int, hint: Hint | None) -> ShownChoic
 
 
 def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
-    """Throwing on against ending the turn, a line each."""
+    """Throwing on against ending the turn."""
+    throws = of_kind(final.after, Kind.THROW)
+    if ending is None or not throws:
+        return ""
     hints = advice(table)
-    ways = [(throw.label, (*final.labels, throw.label)) for throw in of_kind(final.after, Kind.THROW)]
-    if ending is not None:
-        ways.append((ending.options[-1].label, ending.labels))
-    found = [(label, hints.get(labels) or hints.get(labels[:-1])) for label, labels in ways]
-    lines = [f"{label}: {hint.text}" for label, hint in found if hint]
-    return "\n".join(lines) if len(lines) == 2 else ""
+    go_on = hints.get((*final.labels, throws[0].label)) or hints.get(final.labels)
+    stop = hints.get(ending.labels)
+    if go_on is None or stop is None:
+        return ""
+    # With a choice on the display, the risk stands beside that.
+    worth = go_on.worth_text if final.options else go_on.text
+    return f"Throw {throws[0].throws}: {worth}. {ending.options[-1].label.split()[0]}: {stop.worth_text}"
 
 
 def _next_pick(state: State, choice: Choice) -> Action | None:

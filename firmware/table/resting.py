@@ -57,5 +57,5 @@ def left_game_face(table: Table) -> Face:
 
 def winner_face(table: Table) -> Face:
     state = table.state
-    screen = WinnerScreen(state.game, state, last_throw(state), outcome(state))
+    screen = WinnerScreen(state.game, state, last_throw(state), outcome(table.game))
     return Face(screen, (OTHER_GAME, PLAY_AGAIN, Action("Score sheet", opens(Sheet()))))

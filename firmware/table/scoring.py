@@ -100,8 +100,10 @@ def dismiss(table: Table) -> Table:
 def on_scene(table: Table, scene: Scene) -> Table:
     before = table.sight
     sight = seeing.look(before, scene, table.state if table.playing else None)
+    if before.restarted and table.playing and not of_kind(table.state, Kind.SHOW):
+        sight = seeing.aged(sight)
     table = table.but(sight=sight)
-    if seeing.values(sight.dice) != seeing.values(before.dice):
+    if (seeing.values(sight.dice), sight.problem) != (seeing.values(before.dice), before.problem):
         table = table.meanwhile(still_since=table.now)
     for at, page in enumerate(table.pages):
         table, page = page.on_scene(table, scene)

@@ -20,12 +20,13 @@ def usual(state, hand):
 class Players:
     """They keep their own record of the game in `meant`, to compare with the table's."""
 
-    def __init__(self, pub, seed, strategy=usual, at_random=0.2, hurry=0.3):
+    def __init__(self, pub, seed, strategy=usual, at_random=0.2, hurry=0.3, clumsy=0.0):
         self.pub = pub
         self.chance = random.Random(seed)
         self.strategy = strategy
         self.at_random = at_random
         self.hurry = hurry  # how often the tray does not come to rest between picking up and throwing
+        self.clumsy = clumsy  # how often each of these happens: a bump, a knocked die, late dice
         self.state = pub.state
         self.meant = []
         self.tally = Counter()
@@ -97,12 +98,30 @@ class Players:
         else:
             self._arrange(picks, tray.rail, tray.held, hurried=hurried)
         dice = self._roll(option.throws)
-        pub.throw(*dice)
+        self._fumble(dice)
         self.tally["throws"] += 1
         self._make(option.with_dice(dice))
         if pub.question:
             self.tally["questions"] += 1
             self._answer(picks)
+
+    def _fumble(self, dice):
+        pub, (bump, knock, late) = self.pub, (self.chance.random() < self.clumsy for _ in range(3))
+        if bump:
+            pub.bump()
+        knock = knock and pub.felt
+        if knock:
+            die = self.chance.choice(pub.felt)
+            pub.knock(die, to=self.chance.randint(1, 6))
+            knocked = pub.dice[-1]
+        first = self.chance.randint(1, len(dice)) if late else len(dice)
+        pub.throw(*dice[:first])
+        if dice[first:]:
+            pub.throw(*dice[first:])
+            pub.wait(1)
+        if knock:
+            pub.dice = [each for each in pub.dice if each.id != knocked.id]
+            pub.place(die)
 
     def _answer(self, picks):
         pub = self.pub

@@ -245,8 +245,10 @@ def test_quarterback_buttons():
     assert pub.labels == ("Next play", "Confirm", "Stop on 0")
     while pub.screen.choice.label != "Short pass +2":
         pub.press(HOLD)
-    pub.press(PASS, HOLD)
-    assert (pub.moves[1:], pub.screen.choice.label) == (["short 1 1"], "Hold a run")
+    pub.press(PASS)
+    assert (pub.moves[1:], pub.labels) == (["short 1 1"], ("Next choice", "", "Stop on 0"))
+    while pub.screen.choice.label != "Hold a run":
+        pub.press(HOLD)
     pub.pick_up(2, 3, 3, 4, 4, 5, 6)
     pub.throw(*[3] * 7)
     pub.press(END_TURN)

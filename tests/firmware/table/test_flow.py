@@ -192,6 +192,16 @@ def test_warnings_take_turns_until_they_are_cleared():
     assert (pub.view.display.warning, pub.labels) == ("", ("", "", ""))
 
 
+def test_a_camera_that_cannot_see_says_so_after_a_moment():
+    pub = Pub("frozen")
+    pub.look(problem="The picture is too dark")
+    assert pub.view.display.warning == ""
+    pub.wait(3)
+    assert pub.view.display.warning == "The picture is too dark"
+    pub.look()
+    assert pub.view.display.warning == ""
+
+
 def test_films_one_after_another_are_four_players_throws():
     pub = Pub("first-one-out", 4, headless=True, rail=False)
     throws = [(1, 1, 2, 3, 4), (1, 2, 2, 3, 3), (2, 2, 2, 2, 4), (2, 2, 2, 3, 5)]

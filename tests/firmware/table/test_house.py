@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 
 import pytest
 
@@ -158,9 +159,8 @@ def test_the_coach_is_off_until_it_is_turned_on_and_marks_the_game():
     assert (pub.screen.choice.advice, pub.step.played.coached, pub.effects) == ("", False, [])
     pub.menu("Settings", "Coach")
     pub.press(END_TURN, END_TURN)
-    throw, bank = pub.screen.prompt.splitlines()
-    assert throw.startswith("Throw 2 dice: worth") and throw.endswith("bust 44%")
-    assert bank.startswith("Bank 250: worth")
+    assert re.fullmatch(r"Throw 2: worth \d+\. Bank: worth \d+", pub.screen.prompt)
+    assert re.fullmatch(r"worth \d+, bust 44%", pub.screen.choice.advice)
     best = []
     for _ in range(3):
         best.append(pub.screen.choice.best)

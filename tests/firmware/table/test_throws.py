@@ -301,6 +301,14 @@ def test_a_count_takes_dice_however_they_arrive_but_not_those_left_from_before()
     assert pub.moves == ["bid 6 2", "count", "show" + " 1" * 12 + " 2" * 12]
 
 
+def test_a_die_left_in_the_middle_stays_out_of_the_count_after_a_power_cut():
+    pub = Pub("how-many", moves=["bid 2 4"])
+    pub.place(4)
+    pub.pull_plug()
+    pub.press(END_TURN)
+    assert pub.screen.outcome == "0 so far"
+
+
 def test_dice_in_the_tray_mean_nothing_while_the_bidding_is_on():
     pub = Pub("how-many")
     pub.throw(1, 2, 3, 4, 5, missed_throw=True)
