@@ -30,6 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=PORT,
         help="the virtual tray's port; 0 is any free one (default: %(default)s)",
     )
+    parser.add_argument(
+        "--seed", metavar="N", type=int, help="make the virtual tray throw the same dice each time"
+    )
     parser.add_argument("--virtual", action="store_true", help="serve the virtual tray even on a Pi")
     parser.add_argument(
         "--scoreboard",
@@ -46,7 +49,7 @@ def serve(args: argparse.Namespace, **more: Any) -> int:
     """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
     from firmware.runtime.launch import Launch, launch  # --help should not wait for OpenCV
 
-    launch(Launch(args.data, args.port, args.camera, args.virtual, args.scoreboard, **more))
+    launch(Launch(args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed, **more))
     return 0
 
 

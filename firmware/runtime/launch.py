@@ -11,6 +11,7 @@ from pathlib import Path
 from secrets import randbits
 
 from firmware.errors import UserError
+from firmware.pubnight.link import PubNight
 from firmware.runtime.assembly import Parts, assemble
 from firmware.runtime.feed import Feed
 from firmware.runtime.mailbox import Mailbox
@@ -40,6 +41,7 @@ class Launch:
     cameras: Sequence[str] = ()
     virtual: bool = False  # the page, even on a Pi
     scoreboard: bool = False
+    seed: int | None = None  # of the rendered dice
     game: Played | None = None
     record: Path | None = None
     calibrate: bool = False  # do only that, and end
@@ -55,6 +57,7 @@ def launch(options: Launch) -> None:
         settings = _settings(options, physical, mailbox)
         recorder = options.record and stack.enter_context(closing(Recorder(options.record)))
         sources = checked_sources(stack, options.cameras, settings.camera)
+        pub = _pub_night(stack, options, settings, physical, mailbox) if settings.pub_night else None
         try:
             set_up = _on_a_pi if physical else _on_a_page
             tray, feed, greeting = set_up(stack, options, settings, sources, mailbox)
@@ -62,6 +65,10 @@ def launch(options: Launch) -> None:
             raise UserError(str(error)) from error
         if recorder:
             tray.watchers.append(recorder.follow)
+        if pub:
+            tray.session.on_commit = pub.show
+            pub.show(tray.session.keeper.latest)
+            greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
         if options.calibrate:
             tray.watchers.append(partial(_end_with_calibration, mailbox))
         service = Service()
@@ -90,6 +97,21 @@ def _settings(options: Launch, physical: bool, mailbox: Mailbox) -> Settings:
     return settings if physical else replace(settings, display=DisplaySettings())
 
 
+def _pub_night(
+    stack: ExitStack, options: Launch, settings: Settings, physical: bool, mailbox: Mailbox
+) -> PubNight | None:
+    pub = stack.enter_context(closing(PubNight(settings, options.data, mailbox.post)))
+    try:
+        pub.start()
+    except UserError as error:
+        if not physical:
+            raise
+        log.warning("Playing without the scoreboard. %s", error)
+        mailbox.post(Trouble("pub night", "The scoreboard could not start"))
+        return None
+    return pub
+
+
 def _on_a_pi(
     stack: ExitStack, options: Launch, settings: Settings, sources: Sources, mailbox: Mailbox
 ) -> tuple[Tray, Feed, str]:
@@ -116,7 +138,8 @@ def _on_a_page(
     parts = Parts(settings, stage.wires.factory, stage.wires.lcd, sources.live, mailbox.close)
     openers = sources.openers
     if not openers:
-        stage.simulation = Simulation(SimulatedTray(seed=randbits(32)), randbits(64), stage.server.publish)
+        seed = randbits(64) if options.seed is None else abs(options.seed)
+        stage.simulation = Simulation(SimulatedTray(seed=seed), seed, stage.server.publish)
         parts = replace(parts, camera="virtual", layout=stage.simulation.tray.layout)
         openers = [partial(SimulatedCamera, stage.simulation)]
     tray = assemble(stack, options.data, parts, Opening(options.game, calibrate=options.calibrate), mailbox)

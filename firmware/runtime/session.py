@@ -1,12 +1,13 @@
 """The table flow joined to the store: nothing comes out of here until it has been committed."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import randbits
 
 from firmware.store.keeper import Keeper
-from firmware.store.model import Played
+from firmware.store.model import Played, StoredGame
 from firmware.table import flow
 from firmware.table.effects import Effect
 from firmware.table.events import Event, Trouble
@@ -37,6 +38,7 @@ class Session:
 
     def __init__(self, data: Path, opening: Opening, now: float) -> None:
         self.keeper = Keeper(data)
+        self.on_commit: Callable[[StoredGame | None], None] = lambda game: None
         self._warning: str | None = None
 
         def start(played: Played | None, preferences: object) -> flow.Step:
@@ -72,8 +74,8 @@ class Session:
         if game_id(step) != self._game_id:
             self._game_id = game_id(step)
             self.keeper.begin()
-        if step.played is not None:
-            self.keeper.keep(step.played)
+        if step.played is not None and self.keeper.keep(step.played):
+            self.on_commit(self.keeper.latest)
         self.keeper.keep_note(PREFERENCES, step.preferences)
         if self.keeper.warning == self._warning:
             return list(step.effects)

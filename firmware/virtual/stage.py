@@ -83,6 +83,9 @@ class Stage:
         if choice := getattr(screen, "choice", None):
             parts.append(choice.label)
         if state := getattr(screen, "state", None):
+            parts += (
+                [f"{state.players[seat]} wins" for seat in state.winners] if state.over else [state.player]
+            )
             parts.append(", ".join(map("{} {}".format, state.players, state.scores)))
         words = ". ".join(part.rstrip(".") for part in (display.warning, *parts) if part)
         self.server.publish("words", {"screen": words, "buttons": [label.press for label in display.buttons]})

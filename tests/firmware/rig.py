@@ -1,5 +1,6 @@
-"""A whole tray on mock pins, with a clock that jumps: the real loop, flow, store and drivers, and no threads."""
+"""A tray on mock pins: the real loop, flow, store and drivers, with no threads and a clock that jumps."""
 
+import itertools
 from contextlib import ExitStack
 from unittest.mock import Mock
 
@@ -30,12 +31,13 @@ class Rig:
 
     layout = Layout()
 
-    def __init__(self, data, game=None, **opening):
+    def __init__(self, data, game=None, first_seed=1, **opening):
         self.data = data
         self.now = 0.0
         self.tones = []
         self.shut_down = Mock()
-        self._opening = {"seed": 1} | opening
+        self._opening = opening
+        self._seeds = itertools.count(first_seed)  # as on a real tray, each start has another
         self.plug_in(game)
 
     def plug_in(self, game=None):
@@ -44,11 +46,14 @@ class Rig:
         self._stack = ExitStack()
         self._mailbox = Mailbox(lambda: self.now)
         parts = Parts(settings, self.wires.factory, self.wires.lcd, "test", self.shut_down, self.layout)
-        opening = Opening(game, **self._opening)
-        self.tray = assemble(self._stack, self.data, parts, opening, self._mailbox, lambda _: AT_ONCE)
+        opening = Opening(game, seed=next(self._seeds), **self._opening)
+        self.tray = assemble(self._stack, self.data, parts, opening, self._mailbox, self.helpers)
         self.tray.console.on_pins = self._listen
         self.tray.open()
         self.settle()
+
+    def helpers(self, stack):
+        return AT_ONCE
 
     def close(self):
         self._stack.close()
@@ -103,6 +108,12 @@ class Rig:
         self.wait(seconds)
         self.wires.press(button, False)
         self.wait(0.45)
+
+    def owners_menu(self):
+        self.wires.press("hold", True)
+        self.press("pass", 3.2)
+        self.wires.press("hold", False)
+        self.wait(0.5)
 
     def menu(self, *labels):
         """Opens the menu and chooses the items that start with these words, one after another."""

@@ -1,0 +1,249 @@
+"""The running tray, told as stories: scenes and mock pins in; lamps, pixels and the store out."""
+
+import sqlite3
+from contextlib import ExitStack, closing
+
+import pytest
+
+from firmware.runtime.console import DISPLAY_RETRY
+from firmware.runtime.piezo import TUNES
+from firmware.store.database import FILE_NAME
+from firmware.store.games import GameStore
+from firmware.store.keeper import CLOCK_STEP
+from firmware.table import flow
+from firmware.table.effects import Cue
+from firmware.table.events import CameraLost, Trouble
+from firmware.table.view import IdleScreen, PlayScreen, WinnerScreen
+from hardware.display import SIZE
+from tests.firmware.store.disk import Disk
+from tests.firmware.table.players import Players
+from tests.firmware.table.pub import END_TURN, HOLD, PASS
+from tests.firmware.wired_pub import WiredPub
+
+
+@pytest.fixture
+def open_pub(tmp_path):
+    with ExitStack() as stack:
+
+        def open_pub(game="share-the-wealth", **options):
+            pub = WiredPub(tmp_path, game, **options)
+            stack.callback(lambda: pub.rig.close())
+            return pub
+
+        yield open_pub
+
+
+def stored(data):
+    with GameStore(data) as store:
+        return [[move.line for move in game.played.moves] for game in store]
+
+
+def tune(cue):
+    return [pytest.approx(hertz, rel=0.01) for hertz, _ in TUNES[cue] if hertz]
+
+
+def test_each_move_is_in_the_store_before_any_lamp_or_pixel_shows_it(open_pub, tmp_path):
+    pub, seen = open_pub(), []
+    console = pub.rig.tray.console
+    console.on_picture = console.on_pins = lambda: seen.append(stored(tmp_path) == [pub.moves])
+    pub.throw(1, 1, 3, 4, 4)
+    pub.press(PASS)
+    assert pub.moves == ["roll 1 1 3 4 4", "keep 1 1", "bank"]
+    assert len(seen) >= 4 and all(seen)
+
+
+def test_after_a_power_cut_it_is_the_same_turn_pot_and_clock_and_lying_dice_do_not_score(open_pub):
+    pub = open_pub(rules={"minutes": "10"})
+    pub.throw(1, 1, 3, 4, 4)
+    pub.press(PASS)
+    pub.clear_felt()
+    pub.throw(5, 2, 3)
+    pub.wait(63)
+    before = pub.screen
+    pub.pull_plug()
+    assert (pub.screen.state, pub.screen.choice) == (before.state, before.choice)
+    assert 500 < before.seconds_left < 540
+    assert abs(pub.screen.seconds_left - before.seconds_left) <= CLOCK_STEP
+    assert pub.rig.display_is_true
+
+
+def test_play_again_is_a_second_game_and_settings_outlive_a_restart(open_pub, tmp_path):
+    pub = open_pub("plus-minus", rules={"rounds": "1"})
+    players = Players(pub, 1)
+    players.play()
+    pub.menu("Settings", "Sound")
+    pub.pull_plug()
+    pub.rig.tones.clear()
+    pub.press(PASS)
+    pub.clear()
+    pub.throw(1, 2, 3, 4, 5)
+    assert stored(tmp_path) == [players.meant, ["roll 1 2 3 4 5"]]
+    assert pub.rig.tones == []
+
+
+def test_lamps_and_piezo_mark_a_throw_a_doubt_a_bust_and_a_win(open_pub):
+    pub = open_pub(rules={"target": "1000"})
+    rig = pub.rig
+
+    def heard():
+        pub.wait(5)
+        tones, rig.tones = rig.tones, []
+        return [tone for at, tone in enumerate(tones) if at == 0 or tone != tones[at - 1]]
+
+    pub.throw(2, 3, 4, 6, 6)
+    assert "amber" in rig.wires.lit and heard() == tune(Cue.BUST)
+    pub.clear()
+    pub.throw(1, 1, 1, 5, 6, problem="A die is cocked")
+    assert heard() == tune(Cue.DOUBT)[:1] and "amber" in rig.wires.lit
+    pub.look()
+    assert set(rig.wires.lit) == {"green", "hold", "pass", "end_turn", "light"} and heard() == tune(Cue.THROW)
+    pub.press(END_TURN)
+    assert isinstance(pub.screen, WinnerScreen) and heard() == tune(Cue.WIN)
+    assert rig.wires.hertz is None
+
+
+def test_only_what_changed_goes_to_the_display(open_pub):
+    pub = open_pub()
+    pub.throw(1, 1, 5, 4, 4)
+    lcd = pub.rig.wires.lcd
+    before = lcd.bytes_received
+    pub.wait(10)
+    assert lcd.bytes_received == before
+    pub.press(HOLD)
+    assert 0 < lcd.bytes_received - before < 0.7 * 3 * SIZE[0] * SIZE[1]
+    assert pub.rig.display_is_true
+
+
+def test_a_tray_left_alone_puts_its_light_out_and_writes_nothing(open_pub, tmp_path, caplog):
+    pub = open_pub(rules={"minutes": "60"})
+    pub.throw(1, 1, 5, 4, 4)
+    pub.rig.now += 15 * 60
+    pub.wait(1)
+    assert isinstance(pub.screen, IdleScreen) and "light" not in pub.rig.wires.lit
+    caplog.set_level("DEBUG", "firmware")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    pub.wait(5 * 60)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert caplog.records == []  # the journal is on the card too
+
+
+@pytest.mark.parametrize(("fault", "warning"), [(Disk.fill, "Disk full"), (Disk.make_read_only, "read-only")])
+def test_a_game_is_played_out_on_a_bad_disk_with_a_warning(open_pub, tmp_path, monkeypatch, fault, warning):
+    disk = Disk(monkeypatch)
+    pub = open_pub("frozen", players=3)
+    fault(disk)
+    players = Players(pub, 1)
+    players.play()
+    assert warning in pub.view.display.warning and pub.rig.display_is_true
+    disk.mend()
+    pub.press(PASS)
+    assert pub.view.display.warning == ""
+    assert stored(tmp_path) == [players.meant, []]
+
+
+def test_it_starts_on_a_damaged_database_and_says_so(open_pub, tmp_path):
+    (tmp_path / FILE_NAME).write_bytes(b"rubbish" * 999)
+    pub = open_pub()
+    pub.throw(1, 1, 5, 4, 4)
+    assert "damaged" in pub.view.display.warning
+    assert stored(tmp_path) == [["roll 1 1 4 4 5"]]
+
+
+@pytest.mark.parametrize(
+    "garbling",
+    [
+        "UPDATE moves SET line = 'roll x'",
+        "UPDATE games SET game = 'skittles'",
+        "UPDATE games SET extra = '7'",
+    ],
+)
+def test_a_last_game_that_makes_no_sense_is_left_alone(open_pub, tmp_path, garbling):
+    pub = open_pub()
+    pub.throw(1, 1, 5, 4, 4)
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
+        connection.execute(garbling)
+    pub.pull_plug()
+    assert isinstance(pub.screen, IdleScreen)
+    pub.answer("Choose game")
+    pub.select("Cargo")
+    pub.select("2 players")
+    assert [len(moves) for moves in stored(tmp_path)] == [1, 0]
+
+
+def test_a_dead_display_stops_nothing_and_is_redrawn_when_it_returns(open_pub, monkeypatch, caplog):
+    def dead(data):
+        raise OSError(5, "Input/output error")
+
+    pub = open_pub()
+    with monkeypatch.context() as patch:
+        patch.setattr(pub.rig.wires.lcd, "writebytes", dead)
+        pub.throw(1, 1, 3, 4, 4)
+        pub.press(PASS)
+        pub.wait(10)
+    assert pub.state.scores == (200, 0) and not pub.rig.display_is_true
+    assert len([record for record in caplog.records if "display" in record.message]) == 1
+    pub.wait(DISPLAY_RETRY + 0.5)
+    assert pub.rig.display_is_true
+
+
+def test_a_bouncing_button_bids_once(open_pub):
+    pub = open_pub("how-many")
+    for down, seconds in [
+        (1, 0.002),
+        (0, 0.001),
+        (1, 0.12),
+        (0, 0.002),
+        (1, 0.003),
+        (0, 0.001),
+        (1, 0.001),
+        (0, 1),
+    ]:
+        pub.rig.wires.press("pass", bool(down))
+        pub.rig.wait(seconds)
+    assert len(pub.moves) == 1
+
+
+def test_a_game_goes_on_by_typing_while_the_camera_is_away(open_pub):
+    pub = open_pub("plus-minus")
+    pub.send(CameraLost("unplugged"))
+    assert "unplugged" in pub.view.display.warning.lower()
+    pub.answer("Type throw")
+    pub.type_dice(1, 2, 3, 5, 6)
+    assert pub.moves == ["roll 1 2 3 5 6"] and pub.step.played.typed
+
+
+def test_the_owner_shuts_down_and_is_told_if_that_is_refused(open_pub):
+    rig = open_pub().rig
+    rig.shut_down.side_effect = OSError("denied")
+    rig.owners_menu()
+    rig.choose("Shut down")
+    rig.shut_down.assert_not_called()
+    rig.choose("Shut down")
+    rig.shut_down.assert_called_once()
+    assert "Cannot shut down" in rig.view.display.warning
+
+
+def test_the_house_plays_its_turn_by_the_loops_clock(open_pub, tmp_path):
+    pub = open_pub("plus-minus", rules={"rounds": "1"}, house={0: "novice"})
+    pub.wait(30)
+    assert pub.state.seat == 1
+    with GameStore(tmp_path) as store:
+        assert [move.source for move in store.recent(1)[0].played.moves] == ["house"] * 4
+        assert store.face_counts() == (0,) * 6
+
+
+def test_a_fault_in_the_flow_is_logged_and_the_loop_goes_on(open_pub, monkeypatch, caplog):
+    pub, step = open_pub(), flow.step
+    tray = pub.rig.tray
+
+    def faulty(table, event, now):
+        if event == Trouble("last", "Still here"):
+            tray.mailbox.close()
+        return 1 / 0 if event == Trouble("first") else step(table, event, now)
+
+    monkeypatch.setattr(flow, "step", faulty)
+    tray.mailbox.post(Trouble("first"))
+    tray.mailbox.post(Trouble("last", "Still here"))
+    tray.run()
+    assert "ZeroDivisionError" in caplog.text
+    assert isinstance(pub.screen, PlayScreen) and pub.view.display.warning == "Still here"
