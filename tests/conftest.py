@@ -1,7 +1,12 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Tests run side by side, so more threads in each would only get in the way.
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,3 +19,19 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the real test data in ../shared is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def reader():
+    from vision.reader import Reader
+
+    return Reader()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there is a fault."""
+    report = yield
+    if os.environ.get("CI") and report.skipped and "../shared is absent" not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report

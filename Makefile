@@ -1,0 +1,34 @@
+# Each target makes the virtual environment that it needs, and remakes it when pyproject.toml changes.
+PYTHON ?= python3
+
+.PHONY: run test lint test-oldest train
+
+run: .venv/ready
+	.venv/bin/dicetray $(ARGS)
+
+test: .venv-dev/ready
+	.venv-dev/bin/pytest -n auto $(ARGS)
+
+lint: .venv-dev/ready
+	.venv-dev/bin/ruff check .
+	.venv-dev/bin/ruff format --check .
+	.venv-dev/bin/mypy
+	.venv-dev/bin/lint-imports
+
+# The libraries of Raspberry Pi OS Bookworm must read as the newest do. They need Python 3.11.
+test-oldest: .venv-oldest/ready .venv-dev/ready
+	.venv-oldest/bin/pytest -n auto tests/vision $(ARGS)
+	.venv-dev/bin/python -m benchmarks.same_readings .venv-oldest/bin/python
+
+train: .venv-train/ready
+	.venv-train/bin/python -m vision.training $(ARGS)
+
+.venv/ready: WANTED = -e .
+.venv-dev/ready: WANTED = -e '.[dev]'
+.venv-train/ready: WANTED = -e '.[train]'
+.venv-oldest/ready: WANTED = -e '.[dev]' opencv-python-headless==4.6.0.66 numpy==1.24.2 pillow==9.4.0
+
+%/ready: pyproject.toml
+	$(PYTHON) -m venv $*
+	$*/bin/pip install --quiet --disable-pip-version-check $(WANTED)
+	touch $@

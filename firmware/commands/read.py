@@ -1,0 +1,83 @@
+"""Read the dice in photos.
+
+Takes JPEG, PNG and WebP files of up to 100 megapixels, with dice of any size
+down to a hundredth of the longer side. A reading is "unsure", with the reason,
+unless every die was found and read beyond doubt.
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from firmware.commands.reporting import report_failure
+from vision.arrays import Array
+from vision.marking import mark
+from vision.pictures import PictureError, load_picture
+from vision.reader import Reader
+from vision.scene import Reading
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("images", nargs="+", metavar="IMAGE")
+    parser.add_argument("--json", action="store_true", help="print one JSON object a photo")
+    parser.add_argument(
+        "--draw", type=Path, metavar="DIR", help="write each photo there with its dice marked"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.draw:
+        args.draw.mkdir(parents=True, exist_ok=True)
+    reader, status = Reader(), 0
+    taken = {Path(name).resolve() for name in args.images} if args.draw else set()
+    for name in tqdm(args.images, unit="photo", delay=1, leave=False, disable=None):
+        try:
+            picture = load_picture(Path(name))
+        except PictureError as error:
+            status = report_failure(name, f"{name} {error}", args.json)
+            continue
+        reading = reader.read(picture)
+        tqdm.write(_as_json(name, reading) if args.json else _as_text(name, reading))
+        if args.draw:
+            target = next(path for path in _drawing_paths(args.draw, name) if path not in taken)
+            taken.add(target)
+            _save(mark(picture, reading.dice), target)
+    return status
+
+
+def _as_json(name: str, reading: Reading) -> str:
+    dice = [
+        {"value": die.value}
+        | {key: round(getattr(die, key), 1) for key in ("x", "y", "size")}
+        | {"confidence": round(die.confidence, 3)}
+        for die in reading.dice
+    ]
+    return json.dumps({"file": name, "sure": reading.sure, "problem": _problem(reading), "dice": dice})
+
+
+def _as_text(name: str, reading: Reading) -> str:
+    dice = " ".join(sorted(f"{die.value}?" if die.doubt else str(die.value) for die in reading.dice))
+    return f"{name}: {dice or 'no dice'}" + ("" if reading.sure else f"  (unsure. {_problem(reading)})")
+
+
+def _problem(reading: Reading) -> str | None:
+    doubtful = [f"the {die.value} at {die.x:.0f}, {die.y:.0f}" for die in reading.dice if die.doubt]
+    return f"{reading.problem}: {'; '.join(doubtful)}" if doubtful else reading.problem
+
+
+def _drawing_paths(folder: Path, name: str) -> Iterator[Path]:
+    """Numbered names keep a drawing off the photos themselves, and off another of the same name."""
+    stem, suffix, number = Path(name).stem, Path(name).suffix, 1
+    suffix = suffix if suffix.lower() in (".jpg", ".jpeg", ".png", ".webp") else ".png"
+    yield (folder / f"{stem}{suffix}").resolve()
+    while True:
+        number += 1
+        yield (folder / f"{stem}-{number}{suffix}").resolve()
+
+
+def _save(picture: Array, path: Path) -> None:
+    path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())

@@ -1,0 +1,233 @@
+"""Each case of what counts as a throw, on rendered film with hands and cups."""
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.layout import Layout
+from vision.render.tray import SimulatedTray
+from vision.scene import Arrival, Doubt, Zone
+from vision.tracker import Tracker
+
+pytestmark = pytest.mark.slow
+
+
+class Film:
+    """A tray with a tracker watching it."""
+
+    def __init__(self, reader, seed=1, fps=15, calibrated=True, spoil=None):
+        self.tray = SimulatedTray(seed, (768, 432))
+        self.tracker = Tracker(reader, self.tray.layout if calibrated else Layout())
+        self.fps, self.spoil = fps, spoil or (lambda picture, time: picture)
+        self.first = self.scenes()
+
+    def scenes(self, rest=0.8):
+        seen = (self.tracker.see(self.spoil(*frame), frame[1]) for frame in self.tray.film(self.fps, rest))
+        return [scene for scene in seen if scene]
+
+    def lay(self, values):
+        self.tray.throw(values)
+        (scene,) = self.scenes()
+        assert having(scene, Arrival.THROWN) == sorted(values)
+        return scene
+
+    def ids(self, *values):
+        return [die.id for die in self.tray.dice if die.value in values]
+
+
+def having(scene, arrival, zone=None):
+    return sorted(die.value for die in scene.dice if die.arrival is arrival and zone in (None, die.zone))
+
+
+def throws(scenes):
+    return [having(scene, Arrival.THROWN) for scene in scenes if scene.thrown and scene.sure]
+
+
+def assert_nothing_thrown(scenes):
+    assert not [die for scene in scenes for die in scene.dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)]
+    assert not any(scene.missed_throw for scene in scenes)
+
+
+@pytest.fixture
+def film(reader):
+    return Film(reader)
+
+
+def test_an_empty_tray_is_reported_once(film):
+    assert [scene.dice for scene in film.first] == [()]
+    assert film.scenes(2) == []
+
+
+def test_dice_that_lie_there_at_the_start_stayed(film, reader):
+    film.lay([2, 4, 6])
+    film.tracker = Tracker(reader, film.tray.layout)
+    (scene,) = film.scenes()
+    assert having(scene, Arrival.STAYED) == [2, 4, 6]
+
+
+def test_lifting_dice_to_the_rail_and_back_throws_nothing(film):
+    film.lay([1, 2, 3, 5])
+    film.tray.to_rail(film.ids(1, 5))
+    assert_nothing_thrown(scenes := film.scenes())
+    assert having(scenes[-1], Arrival.PLACED, Zone.RAIL) == [1, 5]
+    assert having(scenes[-1], Arrival.STAYED, Zone.FELT) == [2, 3]
+    film.tray.to_felt(film.ids(1, 5))
+    assert_nothing_thrown(scenes := film.scenes())
+    assert having(scenes[-1], Arrival.PLACED, Zone.FELT) == [1, 5]
+
+
+@pytest.mark.parametrize(
+    ("act", "left"),
+    [
+        (lambda film: film.tray.slide(*film.ids(3)), [1, 3, 6]),
+        (lambda film: film.tray.turn_over(*film.ids(3), 5), [1, 5, 6]),
+        (lambda film: film.tray.pick_up(film.ids(1, 3, 6)), []),
+        (lambda film: film.tray.place([2, 2]), [1, 2, 2, 3, 6]),
+    ],
+    ids=["slid", "turned over", "gathered", "set down"],
+)
+def test_handling_dice_throws_nothing(film, act, left):
+    film.lay([1, 3, 6])
+    act(film)
+    assert_nothing_thrown(scenes := film.scenes())
+    assert sorted(die.value for die in scenes[-1].dice) == left
+
+
+def test_a_bump_or_a_change_of_light_throws_nothing_and_the_dice_keep_their_ids(film):
+    before = film.lay([1, 3, 6])
+    film.tray.bump()
+    scenes = film.scenes()
+    for film.tray.light in (0.55, 1.15):
+        scenes += film.scenes()
+    assert scenes == []
+    film.tray.throw([2])
+    (after,) = film.scenes()
+    assert {die.id for die in after.dice if die.arrival is Arrival.STAYED} == {die.id for die in before.dice}
+
+
+def test_kept_dice_stay_while_the_others_are_thrown_to_the_same_values(film):
+    film.lay([1, 2, 3, 5])
+    film.tray.pick_up(film.ids(2, 3))
+    film.tray.throw([2, 3])
+    scenes = film.scenes()
+    assert throws(scenes) == [[2, 3]]
+    assert having(scenes[-1], Arrival.STAYED) == [1, 5]
+
+
+def test_a_knocked_die_tumbled_and_is_traced_to_what_it_was(film):
+    (kept,) = film.lay([5]).dice
+    film.tray.throw([1, 2], knock=(*film.ids(5), 3))
+    (scene,) = film.scenes()
+    assert {die.value: die.knocked_from for die in scene.thrown} == {1: None, 2: None, 3: kept.id}
+
+
+def test_a_late_die_is_a_throw_of_its_own(film):
+    film.tray.throw([1, 2, 3, 4])
+    film.tray.throw([6])
+    assert throws(film.scenes()) == [[1, 2, 3, 4], [6]]
+
+
+def test_dice_from_under_a_cup_are_thrown(film):
+    film.tray.cup([1, 2, 2, 4, 6])
+    assert throws(film.scenes()) == [[1, 2, 2, 4, 6]]
+
+
+def test_dice_from_under_a_cup_the_colour_of_skin_are_never_called_placed(film):
+    film.tray.stage.cup_colour = np.array([60.0, 90.0, 150.0])
+    film.tray.cup([1, 2, 4])
+    assert having(film.scenes()[-1], Arrival.UNKNOWN) == [1, 2, 4]
+
+
+@pytest.mark.parametrize("skin", [(45, 62, 96), (190, 205, 240), (200, 120, 60)], ids=["dark", "pale", "glove"])
+def test_any_hand_places_dice(film, skin):
+    film.tray.stage.skin = np.array(skin, float)
+    film.tray.place([4, 6])
+    assert_nothing_thrown(scenes := film.scenes())
+    assert having(scenes[-1], Arrival.PLACED) == [4, 6]
+
+
+def test_snatched_dice_are_a_missed_throw(film):
+    film.tray.snatch(5)
+    (scene,) = film.scenes()
+    assert (scene.dice, scene.missed_throw) == ((), True)
+    assert not film.lay([1, 2]).missed_throw
+
+
+def test_a_cocked_die_is_named_and_the_throw_stays_open_until_it_is_gone(film):
+    film.tray.throw([1, 2, 3], cocked=True)
+    (scene,) = film.scenes(1.2)
+    assert not scene.sure
+    (doubtful,) = [die for die in scene.dice if die.doubt]
+    assert abs(doubtful.x - film.tray.dice[0].x) < doubtful.size
+    film.tray.pick_up([film.tray.dice[0].id])
+    assert throws(film.scenes()) == [[2, 3]]
+
+
+def test_a_stacked_die_is_named(film):
+    film.lay([1, 2])
+    film.tray.stack(*film.ids(1), 4)
+    scene = film.scenes(1.5)[-1]
+    assert not scene.sure
+    assert [die.value for die in scene.dice if die.doubt is Doubt.STACKED] == [4]
+
+
+def test_a_hand_lying_on_dice_changes_nothing(film):
+    film.lay([1, 3, 6])
+    film.tray.rest_hand(4, over=film.ids(3)[0])
+    assert film.scenes() == []
+
+
+def test_a_hand_resting_clear_of_the_dice_is_ignored(film):
+    film.tray.throw([2, 5])
+    film.tray.rest_hand(3)
+    assert throws(scenes := film.scenes()) == [[2, 5]]
+    assert len(scenes) == 1
+
+
+@pytest.mark.parametrize("thing", ["glass", "coin", "phone", "mat", "key"])
+def test_other_things_in_the_tray_are_ignored(film, thing):
+    film.tray.leave(thing)
+    assert film.scenes() == []
+    film.lay([3, 4])
+
+
+def noisy(picture, time):
+    cv2.setRNGSeed(round(time * 1000))
+    grain = cv2.randn(np.empty(picture.shape, np.int16).reshape(len(picture), -1), 0, 9)
+    return cv2.add(picture, grain.reshape(picture.shape), dtype=cv2.CV_8U)
+
+
+def flickering(picture, time):
+    return cv2.convertScaleAbs(picture, alpha=0.8 + 0.12 * np.sin(23 * time))
+
+
+def hand_held(picture, time):
+    shake = cv2.getRotationMatrix2D((384, 216), 0.6 * np.sin(3 * time), 1)
+    shake[:, 2] += 9 * np.sin(2.3 * time), 5 * np.sin(4.1 * time)
+    return cv2.warpAffine(picture, shake, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [{"fps": 15}, {"fps": 60}, {"spoil": noisy}, {"spoil": flickering}, {"spoil": hand_held, "calibrated": False}],
+    ids=["15 fps", "60 fps", "noisy", "flickering", "hand-held"],
+)
+def test_any_camera_gives_the_same_throws(reader, camera):
+    film = Film(reader, seed=5, **camera)
+    film.lay([1, 2, 4, 5, 6])
+    film.tray.to_rail(film.ids(1))
+    film.tray.pick_up(film.ids(2, 4, 6))
+    film.tray.throw([3, 3, 6])
+    assert throws(film.scenes()) == [[3, 3, 6]]
+
+
+def test_twenty_five_dice_are_one_throw(film):
+    film.lay([1, 2, 3, 4, 6] * 5)
+
+
+def test_the_networks_rest_while_the_tray_does(reader):
+    film = Film(reader, spoil=noisy)
+    film.lay([2, 3])
+    runs = reader.finder.network.runs, reader.faces.network.runs
+    assert film.scenes(3) == []
+    assert (reader.finder.network.runs, reader.faces.network.runs) == runs

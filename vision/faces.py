@@ -1,0 +1,92 @@
+"""The second stage: a close look at each candidate, to say if it is a top face and what it shows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.finder import Candidate
+from vision.network import MODEL_FOLDER, Network
+from vision.pyramid import Pyramid, patch_axes
+
+PATCH_SIDE = 48
+PATCH_EDGE = 22.0  # of the die in a patch
+# The network's outputs. Offset is in die edges and scale is a logarithm.
+PRESENT, HIDDEN, COCKED, STACKED, SCALE = range(5)
+OFFSET, LEAN, VALUES = slice(5, 7), slice(7, 9), slice(9, 15)
+OUTPUTS = 15
+_BATCH = 32
+
+
+@dataclass(frozen=True)
+class View:
+    """One way to cut a patch. Turns stay small: seen from low down, the top face is the upper one."""
+
+    zoom: float = 1.0
+    degrees: float = 0.0
+    mirrored: bool = False
+
+
+@dataclass(frozen=True)
+class Face:
+    """What the network says of one place, averaged over views. All but the geometry are chances."""
+
+    x: float
+    y: float
+    size: float
+    lean: Array  # the way the face points in the picture, as long as the sine of its tilt
+    present: float
+    hidden: float
+    cocked: float
+    stacked: float
+    values: Array
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.x, self.y, self.size, self.present)
+
+
+def face_input(patch: Array) -> Array:
+    """Evens out brightness and contrast, without blowing up the noise in a blank patch."""
+    mean, spread = cv2.meanStdDev(patch.reshape(-1, 1))
+    return (patch.astype(np.float32) - np.float32(mean[0, 0])) * np.float32(1 / (spread[0, 0] + 4))
+
+
+class FaceReader:
+    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+        self.network = Network(folder / "faces.onnx")
+
+    def look(self, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[View]) -> list[Face]:
+        if not candidates:
+            return []
+        places = np.array(candidates)
+        turns = np.array(
+            [patch_axes(1 / view.zoom, math.radians(view.degrees), view.mirrored) for view in views]
+        )
+        patches = [
+            face_input(pyramid.patch(x, y, turn * size / PATCH_EDGE, PATCH_SIDE))
+            for x, y, size, _ in candidates
+            for turn in turns
+        ]
+        batches = [self.network(np.array(patches[at : at + _BATCH])) for at in range(0, len(patches), _BATCH)]
+        output = np.concatenate(batches).reshape(len(candidates), len(views), OUTPUTS).astype(float)
+
+        zooms = np.array([view.zoom for view in views])
+        centres = places[:, :2] + places[:, 2:3] * np.einsum("vij,cvj->ci", turns, output[..., OFFSET]) / len(
+            views
+        )
+        sizes = places[:, 2] * np.exp((output[..., SCALE].clip(-0.5, 0.5) - np.log(zooms)).mean(1))
+        leans = np.einsum("vij,cvj,v->ci", turns, output[..., LEAN], zooms) / len(views)
+        chances = (1 / (1 + np.exp(-output[..., :SCALE].clip(-30, 30)))).mean(1)
+        odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
+        values = (odds / odds.sum(-1, keepdims=True)).mean(1)
+        return [
+            Face(x, y, size, lean, chance[PRESENT], chance[HIDDEN], chance[COCKED], chance[STACKED], value)
+            for (x, y), size, lean, chance, value in zip(
+                centres.tolist(), sizes.tolist(), leans, chances.tolist(), values, strict=True
+            )
+        ]

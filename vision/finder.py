@@ -1,0 +1,96 @@
+"""The first stage: a quick look at a shrunken picture for anything that may be a die's top face."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.network import MODEL_FOLDER, Network
+from vision.pyramid import Pyramid
+
+CELL = 4  # pixels to each of the network's answers
+SMALLEST_EDGE, LARGEST_EDGE = 8.5, 23.0  # the dice that it was taught to find, in pixels
+MIDDLE_EDGE = 14.0
+WORKING_EDGE = 10.5  # a die of known size is shrunk to this
+LEAST_SCORE = 0.12
+_TILE = 640  # bounds the network's memory
+_TILE_MARGIN = 32
+# On a log scale a change of light is an offset, which a convolution can ignore.
+_LOG_LEVELS = ((np.log(np.arange(256) + 12.0) - 4.4) * 1.6).astype(np.float32)
+
+
+class Candidate(NamedTuple):
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+def finder_input(picture: Array) -> Array:
+    return cv2.LUT(picture, _LOG_LEVELS)
+
+
+def unfold_cells(output: Array) -> Array:
+    """The network answers for four cells at each step: lay them out as (count, 4, rows, columns)."""
+    count, _, rows, columns = output.shape
+    cells = output.reshape(count, 4, 2, 2, rows, columns).swapaxes(2, 4).swapaxes(3, 4).swapaxes(4, 5)
+    return cells.reshape(count, 4, 2 * rows, 2 * columns)
+
+
+class Finder:
+    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+        self.network = Network(folder / "finder.onnx")
+
+    def find(self, pyramid: Pyramid, smallest: float, largest: float) -> list[Candidate]:
+        """Candidates with edges in about this range of pixels, the best first."""
+        factor = smallest / WORKING_EDGE
+        if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
+            factor = 2.0 ** round(math.log2(factor))  # saves a resize
+        found = []
+        while min(pyramid.width, pyramid.height) / factor >= MIDDLE_EDGE:
+            found += [
+                Candidate((x + 0.5) * factor - 0.5, (y + 0.5) * factor - 0.5, size * factor, score)
+                for x, y, size, score in self._scan(pyramid.shrunk(factor))
+            ]
+            if factor * 2 * WORKING_EDGE >= largest:
+                break
+            factor *= 2
+        return _strongest(found)
+
+    def _scan(self, picture: Array) -> list[Candidate]:
+        found = []
+        for top in range(0, picture.shape[0], _TILE):
+            for left in range(0, picture.shape[1], _TILE):
+                x0, y0 = max(0, left - _TILE_MARGIN), max(0, top - _TILE_MARGIN)
+                tile = picture[y0 : top + _TILE + _TILE_MARGIN, x0 : left + _TILE + _TILE_MARGIN]
+                found += [
+                    Candidate(x + x0, y + y0, size, score)
+                    for x, y, size, score in self._peaks(tile)
+                    if left - CELL <= x + x0 < left + _TILE + CELL
+                    and top - CELL <= y + y0 < top + _TILE + CELL
+                ]
+        return found
+
+    def _peaks(self, picture: Array) -> list[Candidate]:
+        logits, across, down, log_size = unfold_cells(self.network(finder_input(picture)[None]))[0]
+        peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
+            logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE))
+        )
+        rows, columns = np.nonzero(peaks)
+        xs, ys = (columns + 0.5 + across[peaks]) * CELL - 0.5, (rows + 0.5 + down[peaks]) * CELL - 0.5
+        sizes, scores = MIDDLE_EDGE * np.exp(log_size[peaks].clip(-1, 1)), 1 / (1 + np.exp(-logits[peaks]))
+        return list(map(Candidate._make, np.stack([xs, ys, sizes, scores], 1).tolist()))
+
+
+def _strongest(found: list[Candidate]) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for new in sorted(found, key=lambda candidate: -candidate.score):
+        if not any(
+            math.hypot(new.x - old.x, new.y - old.y) < 0.4 * old.size and 0.65 < new.size / old.size < 1.55
+            for old in kept
+        ):
+            kept.append(new)
+    return kept

@@ -1,0 +1,64 @@
+"""Opening pictures as people bring them."""
+
+import warnings
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from vision.arrays import Array
+
+MOST_MEGAPIXELS = 100
+_FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF"]
+_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # EXIF orientation to OpenCV's flip code
+_TOO_BIG = f"is over the limit of {MOST_MEGAPIXELS} megapixels: save a smaller copy"
+
+
+class PictureError(Exception):
+    """The message follows the file's name."""
+
+
+def load_picture(path: Path) -> Array:
+    """The picture upright, as 8-bit BGR."""
+    try:
+        if path.is_file() and path.stat().st_size == 0:
+            raise PictureError("is empty: copy the photo again")
+        # Pillow warns of odd metadata and of sizes near its own limit, neither of which matters here.
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > MOST_MEGAPIXELS * 1e6:
+                raise PictureError(_TOO_BIG)
+            image.load()
+            return _upright(_as_bgr(image), image.getexif().get(ExifTags.Base.Orientation, 1))
+    except FileNotFoundError:
+        raise PictureError("does not exist: check the name") from None
+    except IsADirectoryError:
+        raise PictureError("is a folder: name the photos in it") from None
+    except PermissionError:
+        raise PictureError("may not be read: check its permissions") from None
+    except Image.DecompressionBombError:
+        raise PictureError(_TOO_BIG) from None
+    except UnidentifiedImageError:
+        raise PictureError("is not a picture: give a JPEG, PNG or WebP file") from None
+    except (OSError, SyntaxError, ValueError, EOFError):
+        raise PictureError("is truncated or damaged: copy the photo again") from None
+
+
+def _upright(picture: Array, orientation: int) -> Array:
+    if orientation in (5, 6, 7, 8):
+        picture = cv2.transpose(picture)
+    return cv2.flip(picture, _FLIPS[orientation]) if orientation in _FLIPS else picture
+
+
+def _as_bgr(image: Image.Image) -> Array:
+    if image.mode.startswith("I") or image.mode == "F":
+        levels = np.asarray(image, np.float32)
+        # 16-bit files often hold only 10 or 12 bits.
+        grey = cv2.convertScaleAbs(levels, alpha=255 / max(float(levels.max()), 1e-6))
+        return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+    if "A" in image.mode or "transparency" in image.info:
+        clear, image = image.convert("RGBA"), Image.new("RGB", image.size, "grey")
+        image.paste(clear, mask=clear)
+    elif image.mode != "RGB":
+        image = image.convert("RGB")
+    return np.frombuffer(image.tobytes("raw", "BGR"), np.uint8).reshape(image.height, image.width, 3)

@@ -1,0 +1,51 @@
+"""A picture at halving sizes, so that a patch of any size can be cut from it without aliasing."""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+
+
+class Pyramid:
+    """Levels are made when first asked for. Pixel centres are at whole coordinates."""
+
+    def __init__(self, picture: Array) -> None:
+        self._levels = [picture]
+        self.height, self.width = picture.shape[:2]
+
+    def level(self, number: int) -> Array:
+        while len(self._levels) <= number:
+            last = self._levels[-1]
+            height, width = max(last.shape[0] // 2, 1), max(last.shape[1] // 2, 1)
+            even = last[: 2 * height, : 2 * width]
+            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._levels[number]
+
+    def shrunk(self, factor: float) -> Array:
+        """The whole picture, `factor` times smaller."""
+        number = _level_for(factor)
+        rest = 2**number / factor
+        return self.level(number) if rest == 1 else cv2.resize(self.level(number), None, fx=rest, fy=rest)
+
+    def patch(self, x: float, y: float, axes: Array, side: int) -> Array:
+        """A square about (x, y). The columns of `axes` are the steps in the picture of one patch pixel."""
+        number = _level_for(math.hypot(axes[0, 0], axes[1, 0]))
+        to_source = np.empty((2, 3))
+        to_source[:, :2] = axes / 2**number
+        to_source[:, 2] = (
+            (np.array([x, y]) + 0.5) / 2**number - 0.5 - to_source[:, :2].sum(1) * (side - 1) / 2
+        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(self.level(number), to_source, (side, side), flags=flags)
+
+
+def _level_for(factor: float) -> int:
+    """The smallest level that loses next to nothing when it is resampled to `factor`."""
+    return max(0, math.floor(math.log2(factor) + 0.2))
+
+
+def patch_axes(step: float, angle: float = 0.0, mirrored: bool = False) -> Array:
+    cos, sin, flip = step * math.cos(angle), step * math.sin(angle), -1 if mirrored else 1
+    return np.array([[cos * flip, -sin], [sin * flip, cos]])

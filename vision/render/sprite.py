@@ -1,0 +1,78 @@
+"""Small pictures with soft edges, and putting them on a larger one."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import DTypeLike
+
+from vision.arrays import Array
+
+SUBPIXEL_BITS = 4
+
+
+@dataclass(frozen=True)
+class Sprite:
+    left: int
+    top: int
+    alpha: Array  # float32, 0 to 1
+    colour: Array  # float32 BGR, 255 is white; a picture, or one colour
+
+    def overlap(self, canvas: Array) -> tuple[tuple[slice, slice], tuple[slice, slice]] | None:
+        """The shared part, as an index into the canvas and one into the sprite."""
+        x0, y0 = max(self.left, 0), max(self.top, 0)
+        x1 = min(self.left + self.alpha.shape[1], canvas.shape[1])
+        y1 = min(self.top + self.alpha.shape[0], canvas.shape[0])
+        if x0 >= x1 or y0 >= y1:
+            return None
+        return np.s_[y0:y1, x0:x1], np.s_[y0 - self.top : y1 - self.top, x0 - self.left : x1 - self.left]
+
+    def paste(self, canvas: Array) -> None:
+        if (parts := self.overlap(canvas)) is None:
+            return
+        there, here = parts
+        alpha, under = self.alpha[here], canvas[there]
+        if self.colour.ndim == 1:
+            over = flat_colour(under.shape, self.colour, canvas.dtype)
+        else:
+            over = cv2.convertScaleAbs(self.colour[here]) if canvas.dtype == np.uint8 else self.colour[here]
+        canvas[there] = cv2.blendLinear(over, under, alpha, 1 - alpha)
+
+    def moved(self, offset: Array) -> "Sprite":
+        return Sprite(self.left + round(offset[0]), self.top + round(offset[1]), self.alpha, self.colour)
+
+    def shadow(self, offset: Array, softness: float, depth: float) -> "Sprite":
+        margin = int(2 * softness) + 1
+        alpha = cv2.copyMakeBorder(self.alpha, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
+        left, top = self.left - margin + round(offset[0]), self.top - margin + round(offset[1])
+        return Sprite(left, top, soften(alpha, softness) * np.float32(depth), np.zeros(3, np.float32))
+
+
+def flat_colour(shape: tuple[int, ...], colour: Array, kind: DTypeLike = np.uint8) -> Array:
+    """Row by row, which is many times faster than numpy's filling by pixel."""
+    return np.tile(np.tile(colour.astype(kind), (shape[1], 1)), (shape[0], 1, 1))
+
+
+def soften(picture: Array, sigma: float) -> Array:
+    """A Gaussian blur, or where that would be slow, two box blurs that look like one."""
+    if sigma < 3:
+        return cv2.GaussianBlur(picture, (0, 0), max(sigma, 0.1))
+    width = int(sigma * 2.4) | 1
+    return cv2.blur(cv2.blur(picture, (width, width)), (width, width))
+
+
+def fixed_point(points: Array) -> Array:
+    """Points as OpenCV's drawing functions take them with `shift=SUBPIXEL_BITS`."""
+    return np.round(np.asarray(points) * (1 << SUBPIXEL_BITS)).astype(np.int32)
+
+
+def silhouette(points: Array) -> Sprite:
+    """The convex hull of picture points, in black."""
+    hull = cv2.convexHull(points.astype(np.float32))[:, 0]
+    corner = np.floor(hull.min(0)).astype(int) - 1
+    width, height = np.ceil(hull.max(0)).astype(int) + 2 - corner
+    # Drawn at twice the size, since OpenCV's own smoothing fattens a shape by half a pixel.
+    mask = np.zeros((2 * height, 2 * width), np.uint8)
+    cv2.fillConvexPoly(mask, fixed_point((hull - corner) * 2 + 0.5), (255,), cv2.LINE_8, SUBPIXEL_BITS)
+    alpha = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    return Sprite(int(corner[0]), int(corner[1]), alpha, np.zeros(3, np.float32))

@@ -1,0 +1,221 @@
+"""From a camera's frames to scenes: wait for the dice to rest, read them, and say how each arrived."""
+
+import math
+import statistics
+
+import cv2
+
+from vision.arrays import Array
+from vision.finder import WORKING_EDGE, Candidate
+from vision.layout import Layout
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.scene import Arrival, Scene, Zone
+from vision.tracking.foreground import Foreground, has_mover
+from vision.tracking.history import History, Place
+from vision.tracking.scenes import SceneMaker
+from vision.tracking.snatch import SnatchWatch
+from vision.tracking.spots import Spot
+from vision.verdict import MAY_BE_A_DIE, as_die, distinct, doubt_about
+
+# Seconds.
+_LEAST_STEP = 0.024  # a faster camera's frames are skipped
+_REST = 0.16  # for which a die must lie still
+_HAND_REST = 0.5  # for which a hand among the dice must lie still
+_PATIENCE = 0.45  # spent on reading a doubtful die again
+_MOST_RESTLESS = 2.0  # after this, movement that is no die stops holding up a throw
+_FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still thing is background, and one that covers dice is
+_AWAKE = 0.8  # after the last change
+
+_WORKING_SIDE = (
+    320  # pixels of the longer side, and the next two are shares of it, while the dice's size is unknown
+)
+_SMALLEST_DIE, _USUAL_DIE = 1 / 64, 1 / 24
+_LIKELY = 0.5  # the finder's score for something worth waiting for
+
+
+class Tracker:
+    """One for each film or run of a camera."""
+
+    def __init__(self, reader: Reader, layout: Layout | None = None) -> None:
+        self.layout = layout or Layout()
+        self._reader = reader
+        self._frame = -1
+        self._form: tuple[tuple[int, ...], float | None] | None = None
+        self._scenes = SceneMaker()
+
+    def see(self, picture: Array, time: float) -> Scene | None:
+        """Take the next BGR frame. Returns a scene when the tray has come to rest, changed."""
+        self._frame += 1
+        pyramid = Pyramid(picture)
+        if self._form != (picture.shape, self.layout.die_size):
+            self._start(pyramid, time)
+        elif time - self._foreground.last.time < _LEAST_STEP:
+            return None
+        small = self._shrink(pyramid)
+        if self._foreground.has_changed(small, self._edge):
+            self._changed_at = time
+        elif time - self._changed_at > _AWAKE:
+            return None
+        self._watch(pyramid, small, time)
+        self._read(pyramid, time)
+        return self._report(time) if self._at_rest(time) else None
+
+    def _start(self, pyramid: Pyramid, time: float) -> None:
+        longer, known = max(pyramid.width, pyramid.height), self.layout.die_size
+        self._form = pyramid.level(0).shape, known
+        self._die_size = known * pyramid.width if known else None
+        factor = self._die_size / WORKING_EDGE if self._die_size else longer / _WORKING_SIDE
+        self._factor = 2.0 ** round(math.log2(factor)) if known else max(factor, 1)
+        self._width = pyramid.width
+        self._edge = (self._die_size or longer * _USUAL_DIE) / self._factor
+        self._foreground = Foreground(self._shrink(pyramid), time)
+        self._history = History(self._foreground.last)
+        self._snatch = SnatchWatch()
+        self._spots: list[Spot] = []
+        self._scenes.restart()
+        self._changed_at = time
+        self._rolling_at = self._hand_moved_at = -math.inf
+
+    def _shrink(self, pyramid: Pyramid) -> Array:
+        return cv2.GaussianBlur(pyramid.shrunk(self._factor), (3, 3), 0)
+
+    def _place(self, thing: Spot | Candidate) -> Place:
+        return Place(thing.x / self._factor, thing.y / self._factor, thing.size / self._factor)
+
+    def _zone(self, thing: Spot | Candidate) -> Zone | None:
+        return self.layout.zone_at(thing.x / self._width, thing.y / self._width)
+
+    def _find(self, pyramid: Pyramid) -> list[Candidate]:
+        if self.layout.die_size:
+            smallest = largest = self.layout.die_size * self._width
+        else:
+            longer = max(pyramid.width, pyramid.height)
+            smallest, largest = (
+                max(WORKING_EDGE, longer * _SMALLEST_DIE, (self._die_size or 0) / 1.8),
+                longer / 2,
+            )
+        return [found for found in self._reader.finder.find(pyramid, smallest, largest) if self._zone(found)]
+
+    def _watch(self, pyramid: Pyramid, small: Array, time: float) -> None:
+        last_time = self._foreground.last.time
+        self._foreground.accept(time - (_LONGEST_COVER if self._covered(last_time) else _FURNITURE))
+        found = self._find(pyramid) if time - self._changed_at <= _REST else []
+        likely = [self._place(one) for one in found if one.score > _LIKELY]
+        lying = [self._place(spot) for spot in self._live(last_time) if spot.die] if not found else []
+        glimpse = self._foreground.see(small, time, self._edge, likely + lying)
+        self._history.add(glimpse)
+        if glimpse.hand_moves:
+            self._hand_moved_at = time
+        if has_mover(glimpse.loose, self._edge):
+            self._rolling_at = time
+
+        shake = glimpse.shake * (1, 1, self._factor)
+        for spot in self._spots:
+            spot.x, spot.y = (shake @ (spot.x, spot.y, 1)).tolist()
+        for spot in self._spots:
+            if not any(other.is_at(spot) for other in self._live(time)):
+                spot.follow(pyramid, time, last_time)
+        fresh = [taken for one in found if (taken := self._take(one, pyramid, time))]
+        self._age_spots(time)
+
+        rolling = [place for one in fresh if (place := self._place(one)) and self._history.rolling(place)]
+        landed = any(
+            spot.arrival is Arrival.THROWN and spot not in self._scenes.known for spot in self._live(time)
+        )
+        self._snatch.see(time, rolling, self._history.touched, landed)
+
+    def _take(self, found: Candidate, pyramid: Pyramid, time: float) -> Spot | None:
+        """The spot for a find, if the find is new or looks new."""
+        here = [spot for spot in self._spots if spot.is_at(found)]
+        if any(spot.seen == time for spot in here):
+            return None
+        if here:
+            spot = max(here, key=lambda spot: (spot in self._scenes.known, spot.seen))
+            spot.x, spot.y, spot.size = found[:3]
+        else:
+            self._spots.append(spot := Spot(found.x, found.y, found.size, time))
+        spot.anchor(pyramid, time, found.score > _LIKELY)
+        return spot if spot.likely else None
+
+    def _age_spots(self, time: float) -> None:
+        for spot in self._spots:
+            place = self._place(spot)
+            if spot.seen < time:
+                spot.miss(time, self._history.touched(place))
+            if spot.change is None and time - spot.changed >= _REST / 2:
+                spot.change = self._history.arrival(place, spot.changed)
+            if spot.arrival is None and time - spot.born >= _REST / 2:
+                spot.arrival = self._history.arrival(place, spot.born)
+        self._spots = [spot for spot in self._spots if spot in self._scenes.known or not spot.stale]
+
+    def _live(self, time: float) -> list[Spot]:
+        return [spot for spot in self._spots if spot.seen == time]
+
+    def _covered(self, time: float) -> bool:
+        """Whether a hand or a cup hides a die."""
+        return any(
+            spot.die and spot.seen < time and self._history.touched(self._place(spot)) for spot in self._spots
+        )
+
+    def _read(self, pyramid: Pyramid, time: float) -> None:
+        """A die is decided when two frames running agree on it beyond doubt, or when patience runs out."""
+        due = [spot for spot in self._live(time) if not spot.decided and time - spot.still_since >= _REST / 2]
+        faces = self._reader.examine(pyramid, [spot.candidate for spot in due], quick=True)
+        for spot, face in zip(due, faces, strict=True):
+            earlier, spot.face = spot.reading, face
+            if face is None or face.present < MAY_BE_A_DIE:
+                spot.reading = None
+                settled = earlier is None and (spot.read_since < time or not spot.likely)
+            else:
+                spot.reading = as_die(face, doubt_about(face, pyramid, self.layout.die_size is not None))
+                settled = earlier is not None and not (earlier.doubt or spot.reading.doubt)
+                settled = settled and earlier is not None and earlier.value == spot.reading.value
+            spot.read_since = min(spot.read_since, time)
+            if settled or time - spot.read_since >= _PATIENCE:
+                spot.decide(settled)
+
+    def _at_rest(self, time: float) -> bool:
+        live = self._live(time)
+        waiting = [spot for spot in live if spot.likely or spot.reading]
+        if self._covered(time) or any(spot.die and self._history.held(self._place(spot)) for spot in live):
+            return False
+        free = [spot for spot in waiting if spot.reading or not self._history.touched(self._place(spot))]
+        if not all(spot.decided and time - spot.still_since >= _REST for spot in free):
+            return False
+        if any(
+            not spot.decided and spot.born > self._rolling_at - _REST and time - spot.born < _REST
+            for spot in live
+        ):
+            return False
+        thrown = [
+            spot
+            for spot in live
+            if spot.die and spot.arrival is Arrival.THROWN and spot not in self._scenes.known
+        ]
+        restless = bool(thrown) and time - max(spot.still_since for spot in thrown) > _MOST_RESTLESS
+        if time - self._rolling_at < _REST and not restless:
+            return False
+        # The hand is often on its way back before a throw has been read: only a hand at the dice holds it up.
+        in_the_way = not thrown or any(spot.die and self._history.touched(self._place(spot)) for spot in live)
+        hand_in_view = bool(self._foreground.last.hand.any())
+        return not in_the_way or time - self._hand_moved_at >= (_HAND_REST if hand_in_view else _REST)
+
+    def _report(self, time: float) -> Scene | None:
+        faces = distinct([spot.face for spot in self._live(time) if spot.die and spot.face])
+        spots = [spot for spot in self._live(time) if spot.die and any(spot.face is face for face in faces)]
+        if any(spot.arrival is not Arrival.PLACED and spot not in self._scenes.known for spot in spots):
+            self._snatch.forget()
+        self._snatch.finish()
+        scene = self._scenes.make(
+            spots, lambda spot: self._zone(spot) or Zone.FELT, self._frame, time, self._snatch.missed
+        )
+        self._snatch.missed = False
+        for spot in spots:
+            spot.touched = spot.bare = False
+        if scene:
+            self._foreground.accept()
+            if not self.layout.die_size and (sizes := [die.size for die in scene.dice if not die.doubt]):
+                self._die_size = statistics.median(sizes)
+                self._edge = self._die_size / self._factor
+        return scene

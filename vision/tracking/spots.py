@@ -1,0 +1,106 @@
+"""Places where something like a die lies, each watched for as long as it looks the same."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.faces import Face
+from vision.finder import Candidate
+from vision.pyramid import Pyramid, patch_axes
+from vision.scene import Arrival, Die, Doubt
+from vision.verdict import IS_A_DIE
+
+_EDGE, _LOOK, _SEARCH = (
+    14,
+    16,
+    24,
+)  # pixels of the die, of its remembered look, and of the patch searched for it
+_SAME_LOOK = 0.87  # correlation
+_SAME_PLACE = 0.35  # die edges
+_MEMORY = 0.4  # seconds
+_MOST_CREEP = 0.1  # die edges that a die may slide while it is taken to have stopped
+
+
+@dataclass(eq=False)
+class Spot:
+    """Lengths are pixels of the full frame."""
+
+    x: float
+    y: float
+    size: float
+    born: float
+    arrival: Arrival | None = None  # how it first came here
+    look: Array = field(init=False)
+    changed: float = field(init=False)  # when it last took a new look
+    change: Arrival | None = None  # how that came about
+    still_since: float = field(init=False)
+    seen: float = field(init=False)
+    touched: bool = False  # by a hand, since it was last seen
+    bare: bool = False  # seen to be empty since then
+    stale: bool = False  # not seen for so long that it can be forgotten
+    likely: bool = False  # whether the finder thought much of it
+    face: Face | None = None
+    reading: Die | None = None  # the latest, of its present look
+    read_since: float = math.inf
+    die: Die | None = None
+    decided: bool = False  # whether `die` is the answer for its present look
+    _clear_since: float = -math.inf
+    _crept: Array = field(default_factory=lambda: np.zeros(2))
+
+    @property
+    def candidate(self) -> Candidate:
+        return Candidate(self.x, self.y, self.size, 1)
+
+    def edges_from(self, other: "Spot | Candidate") -> float:
+        return math.hypot(self.x - other.x, self.y - other.y) / self.size
+
+    def is_at(self, found: "Spot | Candidate") -> bool:
+        return self.edges_from(found) < _SAME_PLACE and 0.65 < found.size / self.size < 1.55
+
+    def anchor(self, pyramid: Pyramid, time: float, likely: bool) -> None:
+        """Remember how the place looks now, and start reading it afresh."""
+        self.look = self._patch(pyramid, _LOOK)
+        self.changed = self.still_since = self.seen = time
+        self.change, self.reading, self.read_since, self.decided = None, None, math.inf, False
+        self.likely, self.stale, self._crept = likely, False, np.zeros(2)
+
+    def miss(self, time: float, touched: bool) -> None:
+        """It was not seen in this frame."""
+        self.touched |= touched
+        self._clear_since = time if touched else max(self._clear_since, self.seen)
+        self.stale = time - self._clear_since > _MEMORY or (self.die is None and time - self.seen > _MEMORY)
+        self.bare |= self.stale
+
+    def decide(self, settled: bool) -> None:
+        """Take the latest reading. One that never settled is doubtful, or no die at all unless it tumbled."""
+        self.decided, self.die = True, self.reading
+        if self.reading and self.face and not settled:
+            believed = self.face.present >= IS_A_DIE or self.arrival is Arrival.THROWN
+            self.die = replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR) if believed else None
+
+    def likeness(self, pyramid: Pyramid) -> tuple[float, Array]:
+        """The best match for its look near where it lay, and the way there in die edges."""
+        scores = cv2.matchTemplate(self._patch(pyramid, _SEARCH), self.look, cv2.TM_CCOEFF_NORMED)
+        _, score, _, corner = cv2.minMaxLoc(scores)
+        return score, (np.array(corner) - (_SEARCH - _LOOK) / 2) / _EDGE
+
+    def follow(self, pyramid: Pyramid, time: float, last_time: float) -> bool:
+        """Whether it still looks the same."""
+        score, offset = self.likeness(pyramid)
+        if score < _SAME_LOOK:
+            return False
+        self.x, self.y = (np.array([self.x, self.y]) + offset * self.size).tolist()
+        self._crept = self._crept + offset
+        if self.seen < last_time and self.decided:
+            self.touched = self.bare = False  # the very same die is back in view
+        if self.seen < last_time or (not self.decided and np.hypot(*self._crept) > _MOST_CREEP):
+            self.still_since, self._crept = time, np.zeros(2)
+        self.seen, self.stale = time, False
+        return True
+
+    def _patch(self, pyramid: Pyramid, side: int) -> Array:
+        patch = pyramid.patch(self.x, self.y, patch_axes(self.size / _EDGE), side + 2)
+        return cv2.GaussianBlur(cv2.cvtColor(patch, cv2.COLOR_BGR2GRAY), (3, 3), 0)[1:-1, 1:-1]

@@ -1,0 +1,148 @@
+"""Cutting training pictures into what each network sees, with the answers wanted and how much each counts."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision import faces
+from vision.arrays import Array
+from vision.finder import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Finder, finder_input
+from vision.pyramid import Pyramid, patch_axes
+from vision.render.grounds import log_uniform
+from vision.training.samples import COCKED, LEAN_X, LEAN_Y, SIDE, SIZE, STACKED, VALUE, VISIBLE, X, Y
+from vision.training.shards import Sample
+
+Example = tuple[Array, Array, Array]  # input, target, weight
+_FINDER_SIDE = 80
+_CELLS = (np.mgrid[: _FINDER_SIDE // CELL, : _FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
+_ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
+_GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.45, 0.78, 0.95  # shares of a top face that are in view
+
+
+def batched(examples: Iterator[Example], size: int, rng: Generator) -> Iterator[Example]:
+    """Shuffled in pools, so that a batch draws on many pictures."""
+    while True:
+        pool = [next(examples) for _ in range(16 * size)]
+        for chosen in rng.permutation(len(pool)).reshape(-1, size):
+            inputs, targets, weights = map(np.array, zip(*(pool[index] for index in chosen), strict=True))
+            yield inputs, targets, weights
+
+
+def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
+    for _, pyramid, labels in _pictures(samples, rng):
+        edge = float(np.median(labels[:, SIZE])) if len(labels) else 30
+        for _ in range(2):
+            step = edge / log_uniform(rng, 9, 22) if rng.random() < 0.85 else log_uniform(rng, 0.7, 4)
+            axes = _random_axes(rng, step, labels)
+            slack = max(SIDE - _FINDER_SIDE * step, 0) / 2 + 10
+            middle = SIDE / 2 + rng.uniform(-slack, slack, 2)
+            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, _FINDER_SIDE))
+            centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (_FINDER_SIDE - 1) / 2
+            yield finder_input(patch), *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
+
+
+def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> Iterator[Example]:
+    mistakes: dict[int, Array] = {}
+    for index, pyramid, labels in _pictures(samples, rng):
+        if index not in mistakes:
+            found = np.array(finder.find(pyramid, 14, 100)).reshape(-1, 4)
+            mistakes[index] = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:6, :3]
+        for x, y, size in _places(rng, labels, mistakes[index]):
+            axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
+            target, weight = _face_answers(labels, x, y, size, axes)
+            if weight.any():
+                yield (
+                    faces.face_input(_recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))),
+                    target,
+                    weight,
+                )
+
+
+def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
+    while True:
+        for index in rng.permutation(len(samples)).tolist():
+            jpeg, labels = samples[index]
+            yield index, Pyramid(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))), labels
+
+
+def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
+    leans = np.hypot(labels[:, LEAN_X], labels[:, LEAN_Y])[labels[:, COCKED] == 0]
+    angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
+    return patch_axes(step, angle, rng.random() < 0.5)
+
+
+def _recoloured(rng: Generator, patch: Array) -> Array:
+    mix, kind = np.diag(np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.12))), rng.random()
+    if kind < 0.25:
+        mix = mix[rng.permutation(3)]
+    elif kind < 0.3:
+        mix = np.tile([0.114, 0.587, 0.299], (3, 1))
+    return cv2.transform(patch, mix)
+
+
+def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array, Array]:
+    target, weight = np.zeros((2, 4, *_CELLS.shape[1:]), np.float32)
+    weight[0] = 1
+    for centre, size, seen in zip(centres, sizes, visible, strict=True):
+        if seen < _GONE or not 0.6 * SMALLEST_EDGE < size < 1.4 * LARGEST_EDGE:
+            continue
+        offsets = centre[:, None, None] - _CELLS
+        distance = np.hypot(*offsets)
+        weight[0][(distance < max(0.42 * size, CELL)) & (target[0] == 0)] = 0
+        if seen >= _FINDABLE and SMALLEST_EDGE <= size <= LARGEST_EDGE:
+            middle = distance < max(0.2 * size, 0.71 * CELL)
+            target[0, middle], target[3, middle] = 1, math.log(size / MIDDLE_EDGE)
+            target[1:3, middle] = offsets[:, middle] / CELL
+            weight[:, middle] = np.array([[1.5], [0.4], [0.4], [1]])
+    return target, weight
+
+
+def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
+    """Each die, the finder's mistakes, and some side faces, pips, gaps and empty ground."""
+    places = [*labels[labels[:, VISIBLE] > _FINDABLE, :3], *mistakes]
+    if len(labels):
+        x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
+        away = -np.array([lean_x, lean_y]) + rng.normal(0, 0.25, 2)
+        away *= size * rng.uniform(0.6, 1) / np.linalg.norm(away)
+        places.append(np.array([x + away[0], y + away[1], size]))
+        if rng.random() < 0.4 or size > 50:
+            wrong = rng.uniform(0.2, 0.48) if size > 32 else rng.uniform(2.1, 3.2)
+            places.append(np.array([*rng.normal((x, y), 0.3 * size), size * wrong]))
+    if rng.random() < 0.5:
+        places.append(np.array([*rng.uniform(0, SIDE, 2), log_uniform(rng, 12, 70)]))
+    jitter = rng.normal(0, 1, (len(places), 3)) * rng.choice([0.05, 0.13], (len(places), 1))
+    return [
+        place + place[2] * np.array([dx, dy, math.expm1(1.3 * ds)])
+        for place, (dx, dy, ds) in zip(places, jitter, strict=True)
+    ]
+
+
+def _nearest(labels: Array, x: float, y: float, size: float) -> tuple[Array | None, float]:
+    """The die that a place fits best, and how badly: under 0.65 it is that die, and over 1 it is none."""
+    labels = labels[labels[:, VISIBLE] >= _GONE]
+    if not len(labels):
+        return None, math.inf
+    apart = np.hypot(labels[:, X] - x, labels[:, Y] - y) / labels[:, SIZE]
+    misfit = np.maximum(apart / 0.52, np.abs(np.log(labels[:, SIZE] / size)) / 0.62)
+    return labels[misfit.argmin()], float(misfit.min())
+
+
+def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -> tuple[Array, Array]:
+    target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
+    die, misfit = _nearest(labels, x, y, size)
+    if die is None or misfit > 1:
+        weight[faces.PRESENT] = 1
+    elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
+        into_patch = axes.T * faces.PATCH_EDGE / size
+        target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
+        target[faces.SCALE] = math.log(die[SIZE] / size)
+        target[faces.OFFSET] = into_patch @ (die[X : Y + 1] - (x, y)) / size
+        target[faces.LEAN] = into_patch @ die[LEAN_X : LEAN_Y + 1]
+        target[faces.VALUES.start + int(die[VALUE]) - 1] = 1
+        weight[:] = 1
+        weight[faces.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
+        weight[faces.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
+    return target, weight

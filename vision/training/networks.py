@@ -1,0 +1,65 @@
+"""The two networks and their losses. Plain convolutions, sums and ReLU, which every OpenCV from 4.6 runs."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from vision.faces import OUTPUTS, PRESENT, SCALE, VALUES
+from vision.finder import unfold_cells
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, 3, stride, padding, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.branch = nn.Sequential(_layer(channels, channels), _layer(channels, channels)[:2])
+        nn.init.constant_(self.branch[1][1].weight, 0.3)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.relu(features + self.branch(features))
+
+
+def finder_network() -> nn.Module:
+    head = nn.Conv2d(64, 16, 1)
+    nn.init.constant_(head.bias[:4], -4)
+    return nn.Sequential(
+        _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2), _Residual(64), head
+    )
+
+
+def face_network() -> nn.Module:
+    return nn.Sequential(
+        _layer(3, 32, 2),
+        _layer(32, 48, 2),
+        _Residual(48),
+        _layer(48, 96, 2),
+        _Residual(96),
+        _layer(96, 96, 2),
+        _layer(96, 128, padding=0),
+        nn.Conv2d(128, OUTPUTS, 1),
+    )
+
+
+def finder_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    cells = unfold_cells(output)
+    missed = functional.binary_cross_entropy_with_logits(cells[:, 0], target[:, 0], reduction="none")
+    # Nearly every cell is plainly empty: attend to those that are not.
+    focus = (torch.sigmoid(cells[:, 0]) - target[:, 0]).abs().detach() * 0.9 + 0.1
+    geometry = functional.smooth_l1_loss(cells[:, 1:], target[:, 1:], reduction="none", beta=0.1)
+    total = (missed * focus * weight[:, 0]).sum() + (geometry * weight[:, 1:]).sum()
+    return total / (target[:, 0] * weight[:, 0]).sum().clamp(min=1)
+
+
+def face_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    output = output.flatten(1)
+    flags, geometry = slice(PRESENT, SCALE), slice(SCALE, VALUES.start)
+    losses = [
+        functional.binary_cross_entropy_with_logits(output[:, flags], target[:, flags], reduction="none"),
+        functional.smooth_l1_loss(output[:, geometry], target[:, geometry], reduction="none", beta=0.05),
+        -target[:, VALUES] * functional.log_softmax(output[:, VALUES], 1),
+    ]
+    return (torch.cat(losses, 1) * weight).sum(1).mean()
