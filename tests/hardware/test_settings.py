@@ -1,5 +1,7 @@
+import json
 import re
 import tomllib
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hardware.settings import Settings, SettingsError, parse_settings, settings_template
+from tests.hardware.markdown import table_rows
 
 SAMPLE = (Path(__file__).parent / "samples/settings-v1.toml").read_text(encoding="utf-8")
 
@@ -102,3 +105,15 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(at, length, junk):
         assert isinstance(parse_settings(SAMPLE[:at] + junk + SAMPLE[at + length :]), Settings)
     except SettingsError as error:
         assert re.fullmatch(r"line \d+: .+", str(error))
+
+
+def test_the_docs_list_every_setting_with_its_default():
+    rows = table_rows(Path(__file__).parents[2] / "docs/settings.md", "section")
+    listed = {
+        (section.strip("`[]"), name.strip("`")): json.loads(default.strip("`"))
+        for section, name, default, _ in rows
+    }
+    sections = {name: values for name, values in asdict(Settings()).items() if name != "pins"}
+    assert listed == {
+        (section, name): value for section in sections for name, value in sections[section].items()
+    }

@@ -1,0 +1,1 @@
+"""What a maker builds from. It is not part of the installed program."""
