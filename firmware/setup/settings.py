@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from firmware.errors import UserError
-from games.engine.moves import GameError
-from games.records.text import lines_of
+from games import GameError
+from games.records.text import typed_text
 from hardware.settings import Settings, SettingsError, parse_settings
 
 SETTINGS_FILE = "settings.toml"
@@ -22,7 +22,7 @@ def load_settings(data: Path) -> Settings:
     if len(content) > _LARGEST_FILE:
         raise UserError(f"{path} is too large for settings: the limit is {_LARGEST_FILE // 1024} KiB")
     try:
-        return parse_settings("\n".join(lines_of(content)))
+        return parse_settings(typed_text(content))
     except GameError as error:
         raise UserError(f"{path} is not plain text: save it as UTF-8 text") from error
     except SettingsError as error:

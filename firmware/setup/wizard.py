@@ -43,7 +43,7 @@ class Wizard:
 
     def steps(self) -> Generator[Shown, Input, Calibration]:
         """Ends with the calibration that the person accepted."""
-        text = "Empty the tray. Throw five dice on the felt, then press Next."
+        text = "Empty the tray. Throw five dice, well apart, then press Next."
         while True:
             self._camera.lock(None)
             yield from _ask(CalibrationShown(TextScreen("Calibrate: 1 of 3", text), "Next"))
@@ -90,7 +90,8 @@ class Wizard:
         return survey.without_rail(), dice
 
     def _dice(self, picture: Picture, die_size: float | None = None) -> tuple[Die, ...]:
-        return tuple(die for die in self._reader.read(picture, die_size).dice if die.doubt is None)
+        """Doubtful ones too: only their places and sizes matter here."""
+        return self._reader.read(picture, die_size).dice
 
 
 def _ask(question: CalibrationShown) -> Generator[Shown, Input, Calibrate]:

@@ -65,6 +65,7 @@ class Calibration:
             len(landmarks.colours) != len(landmarks.lines) * SAMPLES * 3
             or not 0 < die_size < 1
             or aspect <= 0
+            or brightness < 0
         ):
             raise ValueError("impossible values")
         return cls(

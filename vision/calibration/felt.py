@@ -13,6 +13,8 @@ _WORKING_WIDTH = 384
 _BRIGHTNESS_WEIGHT = 0.3
 _LIKENESS = 0.16  # in natural logs of colour, so about that fraction
 _ROUNDS = 4
+_SAME_HUE = 0.98  # the cosine between two colours
+_WIDEST_SHADOW = 2.0  # die edges
 _LEAST_FILL = 0.88  # of its own hull: less is a pattern or a grain, not a tray's floor
 _WHOLE_PICTURE = 0.95
 
@@ -36,11 +38,13 @@ def find_felt(picture: Array, dice: Sequence[Die]) -> Array | None:
         expected = _shading(colours, felt)
 
     assert felt is not None
+    felt = _with_shadows(small, felt, size)
     hull = cv2.convexHull(cv2.findNonZero(felt.astype(np.uint8)))
     inside = cv2.fillConvexPoly(np.zeros(felt.shape, np.uint8), hull, (1,)).astype(bool)
     if inside.mean() > _WHOLE_PICTURE or (felt | near_dice)[inside].mean() < _LEAST_FILL:
         return None
-    if any(cv2.pointPolygonTest(hull, (die.x * scale, die.y * scale), True) < -size for die in dice):
+    strays = sum(cv2.pointPolygonTest(hull, (die.x * scale, die.y * scale), True) < -size for die in dice)
+    if strays > len(dice) / 3:  # one may lie on the rail or the table
         return None
     return (_corners(hull) + 0.5) / scale - 0.5
 
@@ -73,6 +77,17 @@ def _shading(colours: Array, felt: Array) -> Array:
     weights = np.linalg.lstsq(terms[felt][::7], brightness[felt][::7], rcond=None)[0]
     light = np.clip(terms @ weights, *np.percentile(brightness[felt], (1, 99)))
     return light + np.median((colours - brightness)[felt], axis=0)
+
+
+def _with_shadows(small: Array, felt: Array, die_size: float) -> Array:
+    """Adds the hard shadows of the walls: darker felt of the same hue, joined to the rest and close by."""
+    pixels = cv2.blur(small, (3, 3)).astype(np.float32) + 1
+    colour = np.median(pixels[felt], axis=0)
+    strength = np.linalg.norm(pixels, axis=2)
+    same_hue = pixels @ colour > _SAME_HUE * strength * np.linalg.norm(colour)
+    near = cv2.distanceTransform((~felt).astype(np.uint8), cv2.DIST_L2, 3) < _WIDEST_SHADOW * die_size
+    joined = _patch(felt | (same_hue & near & (strength < np.linalg.norm(colour))), felt, die_size)
+    return felt if joined is None else joined
 
 
 def _corners(hull: Array) -> Array:

@@ -15,7 +15,7 @@ COUNT = 40
 SAMPLES = 17  # along each line
 _STEP = 0.1  # between samples, in die edges
 _SEARCH = 14  # steps either way
-_TOLERANCE = 3  # steps; a third of a die, beyond which rail and felt could be mistaken
+_TOLERANCE = 2  # steps; much beyond a quarter of a die, rail and felt could be mistaken
 _MATCH = 0.85
 _FAINTEST = 2.5  # grey levels of contrast that a landmark needs
 
@@ -56,7 +56,7 @@ class Landmarks:
         held = found & (np.abs(match.argmax(axis=1) - _SEARCH) <= _TOLERANCE)
         sideways = np.abs(lines[:, 2]) > np.abs(lines[:, 3])
         lost_an_axis = any(axis.sum() >= 4 and held[axis].mean() < 0.2 for axis in (sideways, ~sideways))
-        return bool(lost_an_axis or (found & ~held).mean() > 0.3)
+        return bool(lost_an_axis or (found & ~held).mean() > 0.25)
 
 
 def _sample(picture: Array, lines: Array, count: int) -> Array:

@@ -18,6 +18,7 @@ _SMALLEST_DIE = 18  # pixels
 # The rest are in die edges. Seen from above, the top of a die against a wall hangs over the felt's edge.
 _OVERHANG = 0.6
 _RAIL_HALF_DEPTH = 1.15
+_STEP_WIDTH = 0.4  # the rail's face and its shadow lie between the felt's edge and the rail's top
 _SHORTEST_RAIL = 4
 _FURTHEST_INSIDE, _FURTHEST_OUTSIDE = 1.3, 3.5  # where a die on the rail can be, from the felt's edge
 
@@ -56,18 +57,22 @@ class Survey:
         edges = (self._felt * normals).sum(axis=1)
         beyond = (np.array([(die.x, die.y) for die in moved]) @ normals.T - edges) / self.die_size
         beyond[:, lengths < _SHORTEST_RAIL * self.die_size] = -np.inf
+        beyond[beyond.max(axis=1) > _FURTHEST_OUTSIDE] = -np.inf
         side = int(beyond.max(axis=0).argmax())
         distance, normal = float(beyond[:, side].max()), normals[side]
-        if not -_FURTHEST_INSIDE < distance < _FURTHEST_OUTSIDE:
+        if distance < -_FURTHEST_INSIDE:
             raise CalibrationError("That die is not beside the felt. Put it on the middle of the rail.")
 
         # A rail lined like the felt was taken for part of it, and only the die shows where it starts.
         middle = edges[side] + distance * self.die_size
         half_depth = _RAIL_HALF_DEPTH * self.die_size
-        front = edges[side] if distance > _OVERHANG else middle - half_depth
+        front = middle - half_depth
+        if distance > _OVERHANG:
+            front = np.clip(front, edges[side], edges[side] + _STEP_WIDTH * self.die_size)
         back = max(middle + half_depth, front + 2 * half_depth)
         reach = self._reach(self._felt)
-        tray = hull(np.vstack([reach, reach + normal * (back - front)]))
+        wide = self._reach(reach)  # the rail is higher, so its dice hang over further
+        tray = hull(np.vstack([wide, wide + normal * (back - front)]))
         return self._calibration(cut(reach, normal, front), cut(cut(tray, normal, back), -normal, -front))
 
     def _same_place(self, die: Die, other: Die) -> bool:

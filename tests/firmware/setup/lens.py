@@ -1,0 +1,52 @@
+"""A camera over a rendered tray, whose picture answers to its exposure as a real one does."""
+
+from dataclasses import replace
+
+import cv2
+
+from hardware.camera import Camera, Exposure, Frame
+from tests.vision.calibration.trays import StillTray
+from vision.scene import Reading
+
+RIGHT = Exposure(10_000, 2.0, 1.8, 1.6, 3.0)
+
+
+class TrayCamera(Camera):
+    """Left to itself it over-exposes by `automatic`."""
+
+    def __init__(self, tray=None, automatic=1.0, fps=15):
+        self.tray = tray or StillTray()
+        self.automatic = replace(RIGHT, microseconds=round(RIGHT.microseconds * automatic))
+        self.fps = fps
+        self.light = 1.0
+        self.locked = None
+        self.time = 0.0
+        self.spoil = lambda picture: picture
+
+    def read(self):
+        self.time += 1 / self.fps
+        taken = self.exposure()
+        brightness = self.light * taken.microseconds * taken.gain / (RIGHT.microseconds * RIGHT.gain)
+        return Frame(
+            self.spoil(cv2.convertScaleAbs(self.tray.picture(), alpha=0.85 * brightness ** (1 / 2.2))),
+            self.time,
+        )
+
+    def exposure(self):
+        return self.locked or self.automatic
+
+    def lock(self, exposure):
+        self.locked = exposure
+
+    def close(self):
+        pass
+
+
+class TrueReader:
+    """For tests of the steps rather than of the reading."""
+
+    def __init__(self, camera):
+        self.camera = camera
+
+    def read(self, picture, die_size=None):
+        return Reading(self.camera.tray.dice())

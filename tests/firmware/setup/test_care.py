@@ -1,0 +1,124 @@
+import pytest
+
+from firmware.setup.care import KNOCKED
+from firmware.setup.exposure import burnt_out, scaled
+from firmware.table.effects import Calibrate
+from firmware.table.events import Trouble
+from hardware.camera import Exposure
+from hardware.settings import CameraSettings
+from tests.firmware.setup.lens import TrayCamera
+from tests.firmware.setup.owner import Owner
+from tests.vision.calibration.trays import StillTray
+from vision.layout import Layout
+from vision.reader import Reader
+from vision.render.dimensions import TrayDimensions
+
+
+@pytest.mark.parametrize(
+    "placing",
+    [{"shift": (12, -8), "turn": 3}, {"dimensions": TrayDimensions(width=300, depth=180), "turn": 170}],
+    ids=["shifted and turned", "smaller and upside down"],
+)
+def test_three_presses_calibrate_through_the_real_reader(tmp_path, placing):
+    camera = TrayCamera(StillTray(**placing), automatic=2.5)
+    owner = Owner(tmp_path, camera, Reader())
+    review = owner.calibrate()
+    assert (review.confirm, review.skip, len(review.screen.dice)) == ("Save", "Again", 5)
+    assert review.screen.text.startswith("Felt and rail")
+    assert owner.shown.screen is None
+    assert camera.time < 10
+    assert camera.tray.misplaced(owner.care.layout) == []
+    assert owner.care.layout.die_size == pytest.approx(camera.tray.tray.layout.die_size, rel=0.1)
+    assert not burnt_out(camera.read().picture, camera.tray.dice())
+    assert (camera.locked.microseconds, camera.locked.dioptres, camera.locked.red_gain) == (10_000, 3.0, 1.8)
+
+
+def test_it_is_kept_for_the_next_start_of_the_same_camera(tmp_path):
+    first = Owner(tmp_path)
+    assert not first.care.calibrated
+    first.calibrate()
+    again = Owner(tmp_path)
+    assert (again.care.layout, again.camera.locked) == (first.care.layout, first.camera.locked)
+    assert Owner(tmp_path, source="0").care.layout == Layout()
+
+
+def test_a_mistake_is_explained_and_the_step_is_asked_again(tmp_path):
+    owner = Owner(tmp_path)
+    owner.press(Calibrate.START)
+    owner.press(Calibrate.SKIP)
+    assert owner.shown.screen.text.startswith("Empty the tray")
+    owner.press(Calibrate.CONFIRM)
+    assert owner.shown.screen.text.startswith("I see 0 of at least 3 dice")
+    assert owner.camera.locked is None
+    owner.camera.tray.scatter()
+    owner.press(Calibrate.CONFIRM)
+    owner.press(Calibrate.CONFIRM)
+    assert owner.shown.screen.text.startswith("No die has moved")
+    owner.press(Calibrate.SKIP)
+    assert owner.shown.screen.text.startswith("Felt, no rail")
+    owner.press(Calibrate.SKIP)
+    assert owner.shown.screen.title == "Calibrate: 1 of 3"
+
+
+def test_cancelling_keeps_the_old_calibration(tmp_path):
+    owner = Owner(tmp_path)
+    owner.calibrate()
+    before = (owner.care.layout, owner.camera.locked, (tmp_path / "calibration.json").read_text())
+    owner.press(Calibrate.START)
+    assert owner.camera.locked is None
+    owner.press(Calibrate.CANCEL)
+    assert not owner.wait(1)
+    assert (owner.care.layout, owner.camera.locked, (tmp_path / "calibration.json").read_text()) == before
+
+
+def test_a_camera_that_comes_back_starts_the_steps_again(tmp_path):
+    owner = Owner(tmp_path)
+    owner.press(Calibrate.START)
+    owner.camera.tray.scatter()
+    owner.press(Calibrate.CONFIRM)
+    owner.care.attach(owner.camera)
+    assert owner.wait(0.2)
+    assert owner.shown.screen.title == "Calibrate: 1 of 3"
+
+
+def test_says_when_knocked_until_calibrated_again(tmp_path):
+    owner = Owner(tmp_path)
+    owner.calibrate()
+    owner.camera.tray = StillTray(shift=(10, 10))
+    owner.wait(7)
+    assert owner.events[-1] == Trouble("knocked", KNOCKED)
+    owner.calibrate()
+    owner.wait(7)
+    assert [event.text for event in owner.events if getattr(event, "key", "") == "knocked"] == [KNOCKED, None]
+
+
+def test_follows_the_light_without_writing_but_not_while_its_own_is_off(tmp_path):
+    owner = Owner(tmp_path)
+    owner.calibrate()
+    written = (tmp_path / "calibration.json").stat().st_mtime_ns
+    owner.camera.light = 0.5
+    owner.wait(10, lit=False)
+    assert owner.camera.locked.gain == 2
+    owner.wait(20)
+    assert owner.camera.locked.gain * owner.camera.locked.microseconds == pytest.approx(40_000, rel=0.1)
+    assert (tmp_path / "calibration.json").stat().st_mtime_ns == written
+
+
+def test_a_damaged_file_or_a_full_disk_is_a_warning(tmp_path):
+    (tmp_path / "calibration.json").write_text("{")
+    (tmp_path / "calibration.json.new").mkdir()
+    owner = Owner(tmp_path)
+    assert owner.events == [Trouble("calibration", "The calibration is damaged: calibrate again.")]
+    owner.calibrate()
+    assert owner.events[-2].text.startswith("Calibration not saved")
+    assert owner.care.layout.rail
+
+
+@pytest.mark.parametrize(
+    ("mains", "wanted", "expected"),
+    [(50, 4000, (4000, 1)), (50, 25_000, (10_000, 2.5)), (60, 25_000, (8333, 3)), (50, 60_000, (20_000, 3)),
+     (50, 900_000, (30_000, 16))],
+)  # fmt: skip
+def test_exposure_lasts_whole_flickers_of_the_mains(mains, wanted, expected):
+    exposure = scaled(Exposure(1000, 1.0), wanted / 1000, CameraSettings(mains_hz=mains))
+    assert (exposure.microseconds, exposure.gain) == pytest.approx(expected)
