@@ -1,0 +1,109 @@
+"""The order of the checks. A part that fails never stops the others from being tried."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from gpiozero import Factory
+
+from firmware.doctor.controls import Edges, check_buttons, check_outputs
+from firmware.doctor.display import check_display
+from firmware.doctor.finding import Finding, Helper, Verdict
+from firmware.doctor.optics import check_camera
+from firmware.doctor.speed import check_reader
+from firmware.doctor.system import check_disk, check_power, check_versions
+from firmware.errors import UserError
+from firmware.setup.calibration_file import load_calibration
+from firmware.setup.exposure import from_stored
+from firmware.setup.settings import SETTINGS_FILE, load_settings
+from firmware.setup.wizard import DiceReader
+from hardware.camera import Camera, open_camera
+from hardware.display import Bus, Display
+from hardware.errors import HardwareError
+from hardware.panel import LAMPS, Panel
+from hardware.pins import pi_pins
+from hardware.settings import CameraSettings, Settings
+from vision.calibration import CalibrationError
+
+
+@dataclass(frozen=True)
+class Build:
+    """What is being examined."""
+
+    model: str | None  # None away from a Pi, where there are no pins and no display
+    reader: DiceReader
+    source: str | None = None  # a camera in place of the one in the settings
+    open_pins: Callable[[], Factory] = pi_pins
+    open_camera: Callable[[str, CameraSettings], Camera] = open_camera
+    bus: Bus | None = None
+
+
+def examine(build: Build, data: Path, helper: Helper | None) -> Iterator[Finding]:
+    """Without a `helper`, whatever needs eyes, ears or fingers is skipped."""
+    yield from check_versions(build.model)
+    try:
+        settings = load_settings(data)
+        path = data / SETTINGS_FILE
+        yield Finding("settings", Verdict.OK, str(path) if path.exists() else "the defaults")
+    except UserError as error:
+        settings = Settings()
+        yield Finding("settings", Verdict.FAIL, f"{error} (the checks below use the defaults)")
+    yield check_disk(data)
+    with ExitStack() as parts:
+        if build.model:
+            yield from _wired_parts(build, settings, helper, parts)
+        else:
+            yield Finding("wired parts", Verdict.SKIP, "buttons, lamps, piezo, display and power need a Pi")
+        yield from _camera(build, data, settings, helper)
+        yield check_reader(build.reader)
+        if build.model:
+            yield check_power()
+
+
+def _wired_parts(
+    build: Build, settings: Settings, helper: Helper | None, parts: ExitStack
+) -> Iterator[Finding]:
+    try:
+        factory = parts.enter_context(closing(build.open_pins()))
+    except HardwareError as error:
+        yield Finding("pins", Verdict.FAIL, str(error))
+        return
+    try:
+        display = parts.enter_context(closing(Display(settings.display, settings.pins, factory, build.bus)))
+        yield check_display(display, settings, helper)
+    except HardwareError as error:
+        yield Finding("display", Verdict.FAIL, str(error))
+    edges: Edges = Edges()
+    try:
+        panel = parts.enter_context(closing(Panel(settings.pins, factory, lambda *edge: edges.put(edge))))
+    except HardwareError as error:
+        yield Finding("pins", Verdict.FAIL, str(error))
+        return
+    yield from check_buttons(panel, settings.pins, edges, helper)
+    yield from check_outputs(panel, settings.pins, helper)
+    # The camera needs the light, and the power supply is tried at full load.
+    panel.set_light(True)
+    panel.set_lamps(LAMPS)
+
+
+def _camera(build: Build, data: Path, settings: Settings, helper: Helper | None) -> Iterator[Finding]:
+    source = build.source or (settings.camera.source if build.model else None)
+    if source is None:
+        yield Finding("camera", Verdict.SKIP, "name a webcam with --camera 0")
+        return
+    try:
+        calibration = load_calibration(data, source)
+    except CalibrationError as error:
+        calibration = None
+        yield Finding("calibration", Verdict.FAIL, str(error))
+    try:
+        # Asked before the camera opens, or its first frames would be from before the dice.
+        if helper and not helper.confirms("Throw five dice into the tray. Are they there?"):
+            yield Finding("camera", Verdict.SKIP, "checking it needs dice")
+            return
+        with build.open_camera(source, settings.camera) as camera:
+            camera.lock(from_stored(calibration.exposure) if calibration else None)
+            yield from check_camera(camera, build.reader, calibration)
+    except HardwareError as error:
+        yield Finding("camera", Verdict.FAIL, str(error))

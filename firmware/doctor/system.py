@@ -1,0 +1,81 @@
+"""The computer: its libraries, its card and its power."""
+
+import platform
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+import cv2
+
+from firmware.doctor.finding import Finding, Verdict
+
+_OLDEST = {
+    "OpenCV": "4.6",
+    "numpy": "1.24",
+    "pillow": "9.4",
+    "gpiozero": "2.0.1.post3",  # before it, the choice of GPIO chip is ignored
+    "luma.lcd": "2.13",
+}
+_LEAST_FREE_MB = 200
+_UNDER_VOLTAGE, _TOO_HOT = 0x10001, 0xE000E  # the firmware's flags, for now and for since boot
+
+
+def check_versions(model: str | None) -> Iterator[Finding]:
+    yield Finding(
+        "computer", Verdict.OK, f"{model or platform.machine()}, Python {platform.python_version()}"
+    )
+    found = {name: _version(name) for name in ("dicetray", *_OLDEST, *(["picamera2"] if model else []))}
+    stale = [name for name, oldest in _OLDEST.items() if _numbers(found[name]) < _numbers(oldest)]
+    for name in stale:
+        cure = f"needs {_OLDEST[name]} or later: install dicetray again"
+        yield Finding("versions", Verdict.FAIL, f"{name} is {found[name]}, and {cure}")
+    if not stale:
+        yield Finding(
+            "versions", Verdict.OK, ", ".join(f"{name} {version}" for name, version in found.items())
+        )
+
+
+def _version(name: str) -> str:
+    try:
+        return str(cv2.__version__) if name == "OpenCV" else metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return "missing"
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def check_disk(data: Path) -> Finding:
+    folder = next(each for each in (data.absolute(), *data.absolute().parents) if each.exists())
+    try:
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"dice")
+    except OSError as error:
+        cure = "check its owner; a card that has turned read-only is worn out"
+        return Finding("disk", Verdict.FAIL, f"cannot write in {folder} ({error.strerror}): {cure}")
+    free = shutil.disk_usage(folder).free // 10**6
+    if free < _LEAST_FREE_MB:
+        return Finding("disk", Verdict.FAIL, f"only {free} MB free: make room with `sudo apt clean`")
+    return Finding("disk", Verdict.OK, f"{free:,} MB free for {data}")
+
+
+def check_power() -> Finding:
+    """Last of all, since the firmware remembers any dip that the lamps and the reader caused."""
+    try:
+        answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=5)
+        flags = int(answer.stdout.partition("=")[2], 16)
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return Finding("power", Verdict.WARN, "vcgencmd gave no answer: run as a user in the `video` group")
+    if flags & _UNDER_VOLTAGE:
+        cure = "use the official supply (Pi 4: 15 W, Pi 5: 27 W), and a light of 250 mA at most"
+        return Finding("power", Verdict.FAIL, f"under-voltage since boot: {cure}")
+    if flags & _TOO_HOT:
+        return Finding(
+            "power", Verdict.WARN, "the Pi has slowed itself to cool: clear the vents, fit a heat sink"
+        )
+    return Finding("power", Verdict.OK, "no under-voltage since boot")
