@@ -1,0 +1,105 @@
+#!/bin/bash
+# Installs or upgrades dicetray on 64-bit Raspberry Pi OS. Games, settings and calibration are kept.
+set -euo pipefail
+
+here=$(dirname "$(readlink -f "$0")")
+# shellcheck source=install/common.sh
+. "$here/common.sh"
+
+APT_PACKAGES=(python3-venv python3-opencv python3-numpy python3-pil python3-spidev
+    polkitd fontconfig fonts-noto-core fonts-noto-cjk)
+PI_PACKAGES=(python3-picamera2 python3-lgpio) # only in Raspberry Pi's archive
+
+check_system() {
+    local suite
+    suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+    [[ $suite == bookworm || $suite == trixie ]] ||
+        fail "this system is '$suite': write Raspberry Pi OS Lite (64-bit), Bookworm or Trixie, to the card"
+    [[ $(getconf LONG_BIT) == 64 ]] || fail "this system is 32-bit: write Raspberry Pi OS Lite (64-bit) to the card"
+    [[ -f $here/../pyproject.toml ]] || fail "copy the whole dicetray folder to the Pi, not only install/"
+}
+
+install_packages() {
+    step "Installing system packages"
+    local apt=(apt-get -q -o DPkg::Lock::Timeout=300) packages=("${APT_PACKAGES[@]}")
+    "${apt[@]}" update || fail "apt cannot fetch its lists: check the network and the date, and run this again"
+    if apt-cache show "${PI_PACKAGES[0]}" >/dev/null 2>&1; then
+        packages+=("${PI_PACKAGES[@]}")
+    elif grep -qs "Raspberry Pi" /proc/device-tree/model; then
+        fail "apt cannot find ${PI_PACKAGES[0]}: check the network, and that this is Raspberry Pi OS"
+    else
+        echo "This is not a Pi, so ${PI_PACKAGES[*]} are left out."
+    fi
+    DEBIAN_FRONTEND=noninteractive "${apt[@]}" install -y --no-install-recommends "${packages[@]}" ||
+        fail "apt could not install the packages: mend what it reports above, and run this again"
+}
+
+# The new release is built beside the old one, which goes on working if this fails.
+build_release() {
+    step "Installing dicetray"
+    mkdir -p "$PREFIX"
+    release=$(mktemp -d "$PREFIX/release-XXXXXX")
+    trap 'rm -rf "$release"' EXIT
+    chmod 755 "$release"
+    /usr/bin/python3 -m venv --system-site-packages "$release"
+    local python=$release/bin/python
+    local pip=("$python" -m pip install --quiet --no-cache-dir --disable-pip-version-check --prefer-binary)
+    "$python" "$here/requirements.py" held >"$release/held.txt"
+    "$python" "$here/requirements.py" wanted >"$release/wanted.txt"
+    if ! { "${pip[@]}" -c "$release/held.txt" -r "$release/wanted.txt" && "${pip[@]}" --no-deps "$here/.."; }; then
+        fail "pip could not install dicetray: check the network and the free space, and run this again"
+    fi
+    "$python" -I -c "import firmware.runtime.launch" || fail "the new release does not start; nothing was replaced"
+    ln -sfn "$release" "$PREFIX/next"
+    trap - EXIT
+    sync # so that a power cut cannot leave the link pointing at files not yet written
+    mv -T "$PREFIX/next" "$PREFIX/current"
+    install -D -m 755 "$here/dicetray" "$COMMAND"
+    install -m 755 "$here/uninstall.sh" "$here/common.sh" "$PREFIX/"
+}
+
+create_user() {
+    step "Setting up the $ACCOUNT user and $DATA"
+    local group
+    id "$ACCOUNT" >/dev/null 2>&1 ||
+        useradd --system --user-group --home-dir "$DATA" --no-create-home --shell /usr/sbin/nologin "$ACCOUNT"
+    for group in video gpio spi; do
+        groupadd --system --force "$group"
+        usermod --append --groups "$group" "$ACCOUNT"
+    done
+    install -d -m 750 -o "$ACCOUNT" -g "$ACCOUNT" "$DATA"
+    if [[ ! -e $DATA/settings.toml ]]; then
+        "$release/bin/python" -I -c "import hardware.settings as s; print(s.settings_template(), end='')" |
+            install -m 640 -o "$ACCOUNT" -g "$ACCOUNT" /dev/stdin "$DATA/settings.toml"
+    fi
+}
+
+start_service() {
+    step "Setting the tray to start at boot"
+    install -D -m 644 "$here/dicetray.service" "$UNIT"
+    install -D -m 644 "$here/dicetray.rules" "$POLKIT_RULE"
+    systemctl --quiet enable dicetray
+    if systemd_is_running; then
+        systemctl daemon-reload
+        systemctl restart dicetray || echo "The tray did not start: see 'journalctl -u dicetray'." >&2
+    fi
+    find "$PREFIX" -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
+}
+
+case ${1-} in
+"") ;;
+-h | --help) usage "sudo bash install/install.sh" ;;
+*) fail "it takes no arguments" ;;
+esac
+require_root
+umask 022
+check_system
+install_packages
+build_release
+create_user
+[[ ! -f $BOOT_CONFIG ]] || enable_spi "$BOOT_CONFIG"
+start_service
+
+step "$("$release/bin/dicetray" --version) is installed"
+[[ -e /dev/spidev0.0 ]] || echo "Switch the display's SPI bus on with: sudo reboot"
+echo "Check each part with: dicetray doctor"

@@ -1,0 +1,38 @@
+"""The installer itself runs only in a throwaway root: see install/checks/."""
+
+import runpy
+import subprocess
+from pathlib import Path
+
+import pytest
+
+INSTALL = Path(__file__).parents[2] / "install"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("config", "was_on"),
+    [
+        ("dtparam=spi=on\n[cm4]\notg_mode=1\n[all]\n", True),
+        ("dtparam=i2c_arm=on,spi=on\r\n", True),
+        ("[pi5]\n[all]\r\ndtparam=spi=on", True),
+        ("#dtparam=spi=on\n[cm5]\ndtoverlay=dwc2", False),
+        ("[cm4]\ndtparam=spi=on\n", False),
+        ("dtparam=spi=on\ndtparam=spi=off\n", False),
+    ],
+)
+def test_spi_is_switched_on_once(tmp_path, config, was_on):
+    path = tmp_path / "config.txt"
+    path.write_bytes(config.encode())
+    script = '. "$1"; enable_spi "$2"; enable_spi "$2"'
+    subprocess.run(["bash", "-ec", script, "bash", INSTALL / "common.sh", path], check=True)
+    added = "" if was_on else "\n[all]\n# For the display of dicetray\ndtparam=spi=on\n"
+    assert path.read_bytes().decode() == config + added
+
+
+def test_pip_is_never_asked_for_what_apt_provides():
+    requirements = runpy.run_path(str(INSTALL / "requirements.py"))
+    wanted = " ".join(requirements["wanted"]())
+    assert "gpiozero>=" in wanted
+    assert not any(name in wanted for name in ("numpy", "opencv", "pillow"))
+    assert [held.split("==")[0] for held in requirements["held"]()] == ["numpy", "pillow"]
