@@ -1,6 +1,7 @@
 """Crunch Time QB!, by Matt Worden (2016, v1.1): build a drive of passes and runs from ten dice."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from enum import Enum, auto
 from functools import lru_cache
 from itertools import combinations
@@ -60,31 +61,68 @@ def _showing(play: str, dice: Dice, faces: str) -> Dice:
     return tuple([die for die in dice if PLAY_NAMES[faces[die - 1]] == play])
 
 
-@lru_cache(maxsize=4096)
-def _plays(live: Dice, last: Dice, faces: str) -> dict[Move, Option]:
-    """The plays from these dice after the drive's last die, if it has one. The most usual comes first."""
+def _play(move: Move, live: Dice, last: Dice, faces: str) -> Option:
+    """What a play does with these dice, after the drive's last die if it has one. Refuses a wrong one."""
+    verb, dice = move
+    aside: Dice = ()
+    removed: Dice = ()
+    returned: Dice = ()
+    if verb == "sack":
+        label, returned = "Take a sack", last
+        if not last:
+            raise IllegalMove("there is no drive to take a sack from")
+    elif verb == "away":
+        label, removed = "Throw the ball away", _showing("incomplete", live, faces)
+        if not removed:
+            raise IllegalMove(f"there is no incomplete die among {spelled(live)}")
+    elif verb == "run":
+        label, aside = "Run +1", _showing("run", live, faces)[:1]
+        if not aside:
+            raise IllegalMove(f"there is no run die among {spelled(live)}")
+    else:
+        label, aside = f"{verb.capitalize()} pass +{len(dice)}", dice
+        _check_pass(move, live, last, faces)
+    left = len(live) - len(aside) - len(removed)
+    return Option(move, Kind.PLAY, label, aside, (), removed, returned, left, 0, not left)
 
-    def play(move: Move, label: str, aside: Dice = (), removed: Dice = (), returned: Dice = ()) -> Option:
-        left = len(live) - len(aside) - len(removed)
-        return Option(move, Kind.PLAY, label, aside, (), removed, returned, left, ends_turn=not left)
 
-    def passes(verb: str, sizes: range) -> list[Option]:
-        dice = _showing(verb, live, faces)
-        return [
-            play(Move(verb, chosen), f"{verb.capitalize()} pass +{size}", chosen)
-            for size in sizes
-            for chosen in dict.fromkeys(combinations(dice, size))
-        ]
+def _check_pass(move: Move, live: Dice, last: Dice, faces: str) -> None:
+    for die in move.values:
+        if play_of(die, faces) != move.verb:
+            raise IllegalMove(f"a {die} is {play_of(die, faces)}, not {move.verb}")
+    if without(live, move.values) is None:
+        raise IllegalMove(f"the live dice are {spelled(live)}: they have no {spelled(move.values)}")
+    if move.verb == "long" and len(move.values) < 3:
+        raise IllegalMove("a long pass takes three or more long dice")
+    if move.verb == "short" and not (1 if _showing("short", last, faces) else 2) <= len(move.values) <= 2:
+        raise IllegalMove("a short pass takes two short dice, or one if the drive ends in a short")
 
-    fewest_short = 1 if _showing("short", last, faces) else 2
-    options = passes("long", range(len(live), 2, -1)) + passes("short", range(2, fewest_short - 1, -1))
-    if runs := _showing("run", live, faces):
-        options.append(play(Move("run"), "Run +1", runs[:1]))
-    if incomplete := _showing("incomplete", live, faces):
-        options.append(play(Move("away"), "Throw the ball away", removed=incomplete))
-    if last:
-        options.append(play(Move("sack"), "Take a sack", returned=last))
-    return {option.move: option for option in options}
+
+@lru_cache(maxsize=256)
+def _plays(live: Dice, last: Dice, faces: str) -> tuple[Option, ...]:
+    """The play that adds most dice comes first, then those that good players turn to."""
+    longs, shorts = _showing("long", live, faces), _showing("short", live, faces)
+
+    def passes(verb: str, dice: Dice, sizes: Iterable[int]) -> list[Move]:
+        return [Move(verb, some) for size in sizes for some in dict.fromkeys(combinations(dice, size))]
+
+    options = []
+    for move in (
+        Move("long", longs),
+        *passes("short", shorts, (2, 1)),
+        Move("run"),
+        *passes("long", longs, range(len(longs) - 1, 0, -1)),
+        Move("away"),
+        Move("sack"),
+    ):
+        with suppress(IllegalMove):
+            options.append(_play(move, live, last, faces))
+    return tuple(options)
+
+
+def _can_open(live: Dice, faces: str) -> bool:
+    """Whether there is a play with no drive. Four dice always hold one, which saves looking."""
+    return len(live) > 3 or bool(_plays(live, (), faces))
 
 
 def _tidy_faces(text: str) -> str | None:
@@ -133,10 +171,10 @@ class CrunchTimeQB(RoundGame[Drive]):
         if drive.phase is Phase.THROW:
             return (throw_option(drive.to_throw),)
         if drive.phase is Phase.PLAY:
-            return tuple(_plays(drive.live, drive.dice[-1:], faces).values())
+            return _plays(drive.live, drive.dice[-1:], faces)
         live = len(drive.live)
         holds = [Option(Move("keep"), Kind.KEEP, "Hold none", throws=live)]
-        for play in ("run", "short", "long", "incomplete") if live > 1 else ():
+        for play in ("short", "run", "long", "incomplete") if live > 1 else ():
             label = "Hold an incomplete" if play == "incomplete" else f"Hold a {play}"
             for die in dict.fromkeys(_showing(play, drive.live, faces)):
                 holds.append(Option(Move("keep", (die,)), Kind.KEEP, label, held=(die,), throws=live - 1))
@@ -178,16 +216,14 @@ class CrunchTimeQB(RoundGame[Drive]):
             Drive(dice, removed, tuple(sorted(move.values + held)), Phase.PLAY),
             state.rules["faces"],
         )
-        if not dice and not _plays(drive.live, (), faces):
+        if not dice and not _can_open(drive.live, faces):
             state = moved(state, move, drive, "No play: no score", Tone.BUST, ends_turn=True)
             return self.end_turn(state, 0, "No play")
         return moved(state, move, drive, _throw_text(drive.live, faces))
 
     def _make_play(self, state: State[Drive], move: Move) -> State[Drive]:
         (dice, removed, live, _), faces = state.turn, state.rules["faces"]
-        option = _plays(live, dice[-1:], faces).get(move)
-        if option is None:
-            raise IllegalMove(_why_no_play(move, live, faces))
+        option = _play(move, live, dice[-1:], faces)
         drive = Drive(
             dice[:-1] if option.returned else dice + option.aside,
             removed + len(option.removed + option.returned),
@@ -241,22 +277,8 @@ class CrunchTimeQB(RoundGame[Drive]):
         return f"{drive.phase.name} {len(drive.dice)} {drive.removed} {tail} {live}"
 
 
-@lru_cache(maxsize=4096)
 def _throw_text(live: Dice, faces: str) -> str:
-    numbers = {play: len(_showing(play, live, faces)) for play in PLAY_NAMES.values()}
-    return ", ".join(f"{number} {play}" for play, number in numbers.items() if number)
-
-
-def _why_no_play(move: Move, live: Dice, faces: str) -> str:
-    if move.verb == "sack":
-        return "there is no drive to take a sack from"
-    if move.verb in ("run", "away"):
-        return f"there is no {'run' if move.verb == 'run' else 'incomplete'} die among {spelled(live)}"
-    for die in move.values:
-        if play_of(die, faces) != move.verb:
-            return f"a {die} is {play_of(die, faces)}, not {move.verb}"
-    if without(live, move.values) is None:
-        return f"the live dice are {spelled(live)}: they have no {spelled(move.values)}"
-    if move.verb == "long":
-        return "a long pass takes three or more long dice"
-    return "a short pass takes two short dice, or one if the drive ends in a short"
+    letters = [faces[die - 1] for die in live]
+    return ", ".join(
+        [f"{letters.count(letter)} {play}" for letter, play in PLAY_NAMES.items() if letter in letters]
+    )

@@ -49,7 +49,6 @@ def judge(counts: Sequence[int], one_die: bool = False) -> Fairness:
     suspects = sorted((face for face in faces if face.suspect), key=lambda face: -abs(face.share - FAIR))
     detectable = _detectable(dice)
     seen = counted(dice, "throw", "throws") if one_die else counted(dice)
-    seen = seen.replace(str(dice), f"{dice:,}")
     if suspects:
         worst = suspects[0]
         headline = "This die looks biased" if one_die else "These dice look biased"

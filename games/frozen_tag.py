@@ -41,8 +41,8 @@ class FrozenTag(Frozen):
         score = Option(Move("score"), Kind.PLAY, f"Score {points}", throws=len(thrown), points=points)
         label = f"Unfreeze {spelled(free)}"
         unfreeze = Option(Move("unfreeze"), Kind.PLAY, label, returned=free, throws=len(thrown + free))
-        # A die back in play is worth about three points.
-        return (unfreeze, score) if points <= 3 * len(free) else (score, unfreeze)
+        # A die back in play is worth about two points.
+        return (unfreeze, score) if points <= 2 * len(free) else (score, unfreeze)
 
     def play(self, state: State[Ice], move: Move) -> State[Ice]:
         frozen, points, thrown = state.turn

@@ -38,7 +38,7 @@ def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice =
     if level is Level.SHARK and (chances := odds.win_chances(state)):
         most = max(chances.values())
         choices = tuple(choice for choice in choices if chances[choice] >= most - SAME_CHANCE)
-    worths = hints(odds, state)
+    worths = hints(odds, state) if len(choices) > 1 else {}
     if not worths:
         return choices[0]
     return max(choices, key=lambda choice: (worths[choice].best, round(worths[choice].worth, 9)))

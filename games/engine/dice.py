@@ -22,4 +22,4 @@ def spelled(dice: Iterable[int]) -> str:
 
 
 def counted(number: int, one: str = "die", many: str = "dice") -> str:
-    return f"{number} {one if number == 1 else many}"
+    return f"{number:,} {one if number == 1 else many}"

@@ -10,18 +10,25 @@ from games.how_many import BID_FACES, Bid, Bidding, check_bid, dice_in_play
 from games.odds.base import Hint, Odds, Report, percent
 
 
+_EACH = Bid(1, BID_FACES[0]).matches(FACES) / len(FACES)  # the chance that one die counts for a bid
+
+
 def chance_good(bid: Bid, dice: int, hand: Dice = ()) -> float:
     """The chance that the bid is met among so many dice, of which `hand` are known."""
-    return _at_least(bid.quantity - bid.matches(hand), dice - len(hand), bid.matches(FACES) / len(FACES))
+    return _at_least(bid.quantity - bid.matches(hand), dice - len(hand))
 
 
 @cache
-def _at_least(needed: int, dice: int, each: float) -> float:
+def chance_of_exactly(matching: int, dice: int) -> float:
+    """The chance that just so many of some unseen dice count for a bid."""
+    return comb(dice, matching) * _EACH**matching * (1 - _EACH) ** (dice - matching)
+
+
+@cache
+def _at_least(needed: int, dice: int) -> float:
     if needed <= 0:
         return 1.0
-    return sum(
-        comb(dice, hits) * each**hits * (1 - each) ** (dice - hits) for hits in range(needed, dice + 1)
-    )
+    return sum((chance_of_exactly(matching, dice) for matching in range(needed, dice + 1)), 0.0)
 
 
 class BidOdds(Odds):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from math import factorial, prod
 from typing import NamedTuple
 
@@ -35,6 +35,15 @@ class Edges(NamedTuple):
     bust: np.ndarray
 
 
+class Level(NamedTuple):
+    nodes: slice
+    actions: slice
+    edges: slice
+    first_actions: np.ndarray  # of each node, counted within the level
+    action_counts: np.ndarray
+    first_edges: np.ndarray  # of each action, likewise
+
+
 class Graph:
     """Nodes are keys, each with its actions, each with its edges.
 
@@ -44,7 +53,7 @@ class Graph:
     def __init__(self, arrays: Mapping[str, np.ndarray], scope: Scope) -> None:
         self.scope = scope
         self.edges = Edges(*(arrays[name] for name in Edges._fields))
-        self.level_starts = _starts(arrays["nodes_in_level"])
+        self._level_starts = _starts(arrays["nodes_in_level"])
         self.action_starts = _starts(arrays["actions_in_node"])
         self.edge_starts = _starts(arrays["edges_in_action"])
         self._throws = arrays["throws"]
@@ -59,9 +68,20 @@ class Graph:
         return np.repeat(np.arange(len(self)), np.diff(self.edge_starts[self.action_starts]))
 
     @cached_property
-    def level_floors(self) -> np.ndarray:
-        """For each edge, the first node of its own level. An edge that leads no lower closes a loop."""
-        return np.repeat(self.level_starts[:-1], np.diff(self.level_starts))[self.sources]
+    def closes_loop(self) -> np.ndarray:
+        """For each edge, whether it leads to no lower level."""
+        floors = np.repeat(self._level_starts[:-1], np.diff(self._level_starts))
+        return self.edges.target >= floors[self.sources]
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        levels = []
+        for first, end in pairwise(self._level_starts.tolist()):
+            actions = self.action_starts[first : end + 1]
+            edges = self.edge_starts[actions[0] : actions[-1] + 1]
+            spans = slice(first, end), slice(actions[0], actions[-1]), slice(edges[0], edges[-1])
+            levels.append(Level(*spans, actions[:-1] - actions[0], np.diff(actions), edges[:-1] - edges[0]))
+        return levels
 
     def __contains__(self, state: State) -> bool:
         return self._key(state) in self._nodes
@@ -149,10 +169,13 @@ def _levels(nodes: list[list[_Action]]) -> list[int]:
     targets = [
         [target for action in actions for target, *_ in action.edges if target != END] for actions in nodes
     ]
+    # A move that starts afresh leads where the start does. Those nodes are entered from the start alone,
+    # so that such a move is what closes its loop, and far fewer edges lead back.
+    opening = set(targets[0])
     path, seen = [(0, iter(targets[0]))], {0}
     while path:
         node, rest = path[-1]
-        child = next((target for target in rest if target not in seen), None)
+        child = next((to for to in rest if to not in seen and (node == 0 or to not in opening)), None)
         if child is None:
             levels[node] = 1 + max((levels.get(target, -1) for target in targets[node]), default=-1)
             path.pop()

@@ -50,7 +50,7 @@ class PotOdds(Odds):
         self._leads = Solution(self._graph, Goal(self._lead_link, np.zeros(self._players), settled=1e-5))
         self._after_bust = float(self._leads.at(self._fresh)[-1])
         self.bust_chances = {dice: self._bust_chance(dice) for dice in range(1, 6)}
-        self._reach = lru_cache(maxsize=8)(self._solve_reach)
+        self._reach = lru_cache(maxsize=32)(self._solve_reach)
         self._for_win = lru_cache(maxsize=4)(self._solve_for_win)
 
     def _lead_link(self, edges: Edges) -> Link:

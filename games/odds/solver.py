@@ -1,16 +1,13 @@
 """Dynamic programming over a graph: the value of every node under the best play."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from games.engine.moves import Option
 from games.engine.state import State
-from games.odds.graph import END, Edges, Graph
+from games.odds.graph import END, Edges, Graph, Level
 
 TIE = 1e-12
 MOST_SWEEPS = 2000
@@ -33,73 +30,41 @@ class Goal(NamedTuple):
 
 class Solution:
     def __init__(self, graph: Graph, goal: Goal) -> None:
-        self.graph = graph
-        self._link = goal.link
-        self.values = np.zeros((len(graph) + 1, len(goal.at_end)))
+        self._graph = graph
+        self._goal = goal
+        rows, width = len(graph) + 1, len(goal.at_end)
+        self.values = np.zeros((rows, width))
         self.values[END] = goal.at_end
-        link = goal.link(graph.edges)
+        node, columns, plus = goal.link(graph.edges)
+        cells = node.astype(np.intp)[:, None] * width + columns  # END counts back to the last row
+        chance = graph.edges.chance[:, None]
+        earned = np.add.reduceat(chance * plus, graph.edge_starts[:-1])
         # One sweep is exact but for loops, so only the nodes that they lead back to need watching.
-        looped = np.unique(link.node[link.node >= graph.level_floors])
-        levels = self._levels(link)
+        looped = np.unique(node[graph.closes_loop])
         for _ in range(MOST_SWEEPS):
             before = self.values[looped]
-            self._sweep(levels, goal.each_column)
+            for level in graph.levels:
+                ahead = chance[level.edges] * self.values.take(cells[level.edges])
+                self._choose(level, earned[level.actions] + np.add.reduceat(ahead, level.first_edges))
             if np.abs(self.values[looped] - before).max(initial=0) <= goal.settled:
                 return
         raise ArithmeticError("the values do not settle")
 
+    def _choose(self, level: Level, worths: np.ndarray) -> None:
+        """Give each node of the level the worth of its best action: the first, of any that tie."""
+        if len(worths) == len(level.first_actions):
+            self.values[level.nodes] = worths
+        elif self._goal.each_column:
+            self.values[level.nodes] = np.maximum.reduceat(worths, level.first_actions)
+        else:
+            best = np.maximum.reduceat(worths[:, 0], level.first_actions).repeat(level.action_counts)
+            (good,) = (worths[:, 0] >= best - TIE).nonzero()
+            self.values[level.nodes] = worths[good[good.searchsorted(level.first_actions)]]
+
     def at(self, state: State) -> np.ndarray:
-        return self.values[self.graph.node(state)]
+        return self.values[self._graph.node(state)]
 
     def worth(self, state: State, option: Option) -> np.ndarray:
-        edges = self.graph.edges_of(state, option)
-        node, columns, plus = self._link(edges)
+        edges = self._graph.edges_of(state, option)
+        node, columns, plus = self._goal.link(edges)
         return edges.chance @ (plus + self.values[node[:, None], columns])
-
-    def _levels(self, link: Link) -> list[_Level]:
-        graph = self.graph
-        chance = graph.edges.chance[:, None]
-        rows, width = self.values.shape
-        cells = link.node.astype(np.intp)[:, None] % rows * width + link.columns
-        plus = np.add.reduceat(np.broadcast_to(chance * link.plus, cells.shape), graph.edge_starts[:-1])
-        levels = []
-        for first, end in pairwise(graph.level_starts.tolist()):
-            actions = graph.action_starts[first : end + 1]
-            edges = graph.edge_starts[actions[0] : actions[-1] + 1]
-            span = slice(edges[0], edges[-1])
-            levels.append(
-                _Level(
-                    slice(first, end),
-                    actions - actions[0],
-                    edges[:-1] - edges[0],
-                    cells[span],
-                    chance[span],
-                    plus[actions[0] : actions[-1]],
-                )
-            )
-        return levels
-
-    def _sweep(self, levels: list[_Level], each_column: bool) -> None:
-        for nodes, action_starts, edge_starts, cells, chance, plus in levels:
-            worths = plus + np.add.reduceat(chance * self.values.take(cells), edge_starts)
-            if len(worths) == len(action_starts) - 1:
-                self.values[nodes] = worths
-            elif each_column:
-                self.values[nodes] = np.maximum.reduceat(worths, action_starts[:-1])
-            else:
-                self.values[nodes] = worths[_first_best(worths[:, 0], action_starts)]
-
-
-class _Level(NamedTuple):
-    nodes: slice
-    action_starts: np.ndarray
-    edge_starts: np.ndarray
-    cells: np.ndarray
-    chance: np.ndarray
-    plus: np.ndarray
-
-
-def _first_best(worths: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    best = np.repeat(np.maximum.reduceat(worths, starts[:-1]), starts[1:] - starts[:-1])
-    good = np.flatnonzero(worths >= best - TIE)
-    return good[np.searchsorted(good, starts[:-1])]

@@ -15,7 +15,7 @@ from games.odds.spread import MOST_ROUNDS, Spread
 
 ONE_TURN = Scope(stops=lambda _, after: bool(after.last and after.last.ended_turn))
 MOST_POINTS = 500  # where the spread of an open-ended turn is cut off
-MOST_POINTS_PLAYED_FOR = 150
+MOST_POINTS_PLAYED_FOR = 120
 ROUNDS_THAT_MATTER = 20  # with more left, playing to win is playing for the mean
 
 
