@@ -72,7 +72,7 @@ def _if_thrown(state: State, sight: Sight, selection: Selection, has_rail: bool)
     for extra in (sight.maybe_thrown, new):
         if extra:
             verdict = _match(state, sight.with_thrown(sight.thrown + extra), selection, has_rail)
-            if verdict.offers and not verdict.waiting:
+            if verdict.offers and not (verdict.waiting or verdict.refused):
                 return verdict.offers
     return ()
 
@@ -95,7 +95,7 @@ def _match(state: State, sight: Sight, selection: Selection, has_rail: bool) -> 
     shown = shown_routes(state, sight, has_rail)
     selected = _selected_route(state, selection)
     allowed = [route for route in fits if allows(state, sight, route)]
-    seen = [route for route in shown if route.count == count]
+    seen = [route for route in shown if route.count == count] or _with_spare_dice(state, sight, fits)
     if picked := selection.picked:
         seen = [route for route in seen if route.choice.starts_with(picked)] or seen
         if (
@@ -140,6 +140,12 @@ def _too_many(
             offers = (replace(alone.offers[0], label=f"Only the last {counted(len(latest))}"),)
     wanted = max((route.count for route in due), default=state.game.dice)
     return Verdict(offers, "Too many dice", f"Throw {wanted}, not {count}.", doubtful=True, refused=True)
+
+
+def _with_spare_dice(state: State, sight: Sight, fits: list[Route]) -> list[Route]:
+    """A full set may be other dice than those that have scored, which then still lie there."""
+    full = [route for route in fits if route.count >= state.game.dice]
+    return [route for route in full if alike(state, route.choice.rail) == alike(state, sight.remains)]
 
 
 def _selected_route(state: State, selection: Selection) -> Route | None:

@@ -114,7 +114,8 @@ def turn_face(table: Table) -> Face:
     )
     end_turn = Action(_ending_label(ending), lambda table: choose(table, ending.moves)) if ending else None
     press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
-    hands = Hands(0 if house_throws(table, final.after) else _throws(table, final), final.rail, final.held)
+    throw = 0 if house_throws(table, final.after) else _throws(table, final)
+    hands = Hands(throw, () if throw >= state.game.dice else final.rail, final.held)
     return Face(screen, press, doubt=problem is not None, hands=hands)
 
 

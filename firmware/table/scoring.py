@@ -1,7 +1,6 @@
 """Makes moves: from the dice that are seen, from the answer to a question, or from a button."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from firmware.store.model import Source
 from firmware.table import sight as seeing
@@ -148,7 +147,7 @@ def dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
     if verdict is None or not verdict.offers or verdict.refused:
         return table
     newer = [lying for lying in table.sight.thrown if new_throw and lying.die.id in table.sight.latest]
-    table = table.but(sight=replace(table.sight.with_thrown(newer), trimmed=False)).meanwhile(verdict=None)
+    table = table.but(sight=seeing.disregard(table.sight, but=newer)).meanwhile(verdict=None)
     return _left_unanswered(table, MISSED if table.unanswered else verdict)
 
 

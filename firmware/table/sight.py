@@ -110,26 +110,28 @@ def look(sight: Sight, scene: Scene, state: State | None) -> Sight:
         if before is not None:
             value = before.value if before.part is Part.TURN else die.value
             dice.append(replace(before, die=die, value=value))
-        elif die.arrival is Arrival.THROWN:
+        elif die.arrival is Arrival.THROWN and die.zone is Zone.FELT:
             dice.append(Lying(die, die.value, Part.THROWN))
             tumbled.add(die.id)
         else:
             moved.append(die)
+    if tumbled:  # a die of the turn that lay there before this throw was kept, however it had got there
+        dice = [replace(lying, maybe_thrown=False) if lying.part is Part.TURN else lying for lying in dice]
     gone = list(known.values())
     dice += _recognise(moved, gone, _free_places(state, dice))
     settled = scene.sure or bool(tumbled)
-    lifted = settled and any(lying.waiting and not lying.die.doubt for lying in gone)
+    lifted = any(lying.waiting and not lying.die.doubt for lying in gone)
+    pending = any(lying.part is Part.THROWN for lying in dice)
+    doubts = (f"A die is {lying.die.doubt}" for lying in dice if lying.askew)
     seen = replace(
         sight,
         dice=tuple(dice),
         hidden=() if scene.sure else tuple(lying for lying in gone if not (settled and lying.waiting)),
-        lifted=lifted,
-        problem=scene.problem,
+        problem=scene.problem or next(doubts, None),
         frame=scene.frame,
         latest=frozenset(tumbled) or sight.latest,
-        trimmed=not tumbled
-        and (sight.trimmed or lifted)
-        and any(lying.part is Part.THROWN for lying in dice),
+        lifted=lifted,
+        trimmed=pending and not tumbled and (sight.trimmed or (lifted and settled)),
         restarted=False,
     )
     if tumbled and not sight.thrown:
@@ -191,7 +193,8 @@ def _recognise(moved: list[TrackedDie], gone: list[Lying], places: _Places) -> l
 
 
 def _unknown(die: TrackedDie) -> bool:
-    return die.arrival is Arrival.UNKNOWN and die.zone is Zone.FELT
+    """A die that tumbles onto the rail may have been thrown there, or dropped there as a keep."""
+    return die.arrival is (Arrival.UNKNOWN if die.zone is Zone.FELT else Arrival.THROWN)
 
 
 def distance(one: TrackedDie, other: TrackedDie) -> float:
@@ -200,8 +203,14 @@ def distance(one: TrackedDie, other: TrackedDie) -> float:
 
 def after_throw(sight: Sight, state: State) -> Sight:
     """The throw has been scored: its dice, and those that were kept, are now the turn's."""
-    order = sorted(sight.dice, key=lambda lying: (not lying.on_rail, lying.part is not Part.THROWN))
-    placed = _placed(sight, [lying for lying in order if lying.part is not Part.STRAY], state)
+    staying = list(state.tray.live + (state.last.aside if state.last else ()))
+    thrown = []
+    for lying in sight.thrown:
+        if lying.value in staying:
+            staying.remove(lying.value)
+            thrown.append(lying)
+    kept = sorted(sight.having(Part.TURN), key=lambda lying: not lying.on_rail)
+    placed = _placed(sight, thrown + kept, state)
     in_view = less(alike(state, placed.remains), alike(state, state.tray.live))
     return replace(
         placed, unseen=less(alike(state, state.tray.rail), in_view), railed=alike(state, placed.rail)
@@ -225,9 +234,9 @@ def adopt(sight: Sight, state: State, *, keep_throw: bool = False) -> Sight:
     return replace(placed, unseen=unseen, railed=among(alike(state, placed.rail), rail))
 
 
-def disregard(sight: Sight) -> Sight:
+def disregard(sight: Sight, but: Iterable[Lying] = ()) -> Sight:
     """Nothing that lies there now is a throw."""
-    return replace(sight.with_thrown(()), hidden=_spent(sight.hidden), trimmed=False, vanished=())
+    return replace(sight.with_thrown(but), hidden=_spent(sight.hidden), trimmed=False, vanished=())
 
 
 def revalued(sight: Sight, wrong: int, right: int, die_id: int | None) -> Sight:

@@ -4,7 +4,7 @@ import pytest
 
 from firmware.table.view import Mark, Tone
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
-from vision.scene import Zone
+from vision.scene import Arrival, Zone
 
 QB = (1, 1, 2, 3, 3, 4, 4, 5, 5, 6)
 
@@ -102,6 +102,37 @@ def test_all_five_are_thrown_again_however_they_are_gathered():
     pub.clear()
     pub.throw(1, 2, 3, 3, 6)
     assert (pub.moves[1], pub.state.player) == ("keep 1 1 1 5 5", "Ann")
+
+
+def test_five_spare_dice_may_be_thrown_while_the_five_that_scored_lie_on_the_rail():
+    pub = thrown("share-the-wealth", 1, 1, 1, 5, 5)
+    assert (pub.view.hands.throw, pub.view.hands.rail) == (5, ())
+    pub.to_rail(1, 1, 1, 5, 5)
+    pub.throw(1, 5, 3, 3, 6)
+    pub.to_rail(5)
+    pub.clear_felt()
+    pub.throw(1, 2, 2, 3)
+    assert pub.moves[1:] == ["keep 1 1 1 5 5", "roll 1 3 3 5 6", "keep 5", "roll 1 2 2 3"]
+
+
+def test_a_keep_that_is_dropped_onto_the_rail_is_no_throw():
+    pub = thrown("share-the-wealth", 1, 1, 5, 3, 4)
+    pub.to_rail(1)
+    pub.take(1)
+    pub.add(1, Arrival.THROWN, Zone.RAIL)
+    pub.look()
+    assert (pub.screen.choice.label, pub.view.amber) == ("Keep 1 1", False)
+    pub.clear_felt()
+    pub.throw(2, 3, 5)
+    assert (pub.moves[1:], pub.presses) == (["keep 1 1", "roll 2 3 5"], 0)
+
+
+def test_a_die_that_bounces_onto_the_rail_counts_with_one_press():
+    pub = Pub("cargo")
+    pub.add(6, Arrival.THROWN, Zone.RAIL)
+    pub.throw(1, 2, 3, 3)
+    pub.answer("Count it")
+    assert pub.moves == ["roll 1 2 3 3 6"]
 
 
 def test_a_forbidden_keep_is_named_and_a_press_scores_the_throw_as_it_lies():

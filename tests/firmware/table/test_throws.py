@@ -262,6 +262,25 @@ def test_a_question_outlives_its_dice(pub):
     assert pub.moves == pub.whole
 
 
+def test_throwing_on_around_a_doubtful_die_does_not_merge_two_throws():
+    pub = Pub("share-the-wealth")
+    throw_with_doubt(pub, (1, 2, 3, 3, 6), Doubt.UNCLEAR)
+    pub.pick_up(2, 3, 3, 6, problem="A die is hard to read")
+    pub.dice[0] = replace(pub.dice[0], arrival=Arrival.STAYED)
+    pub.throw(2, 2, 4, 5)
+    assert (pub.moves, pub.question) == ([], "Did this count?")
+    pub.press(PASS)
+    assert pub.moves == ["roll 1 2 3 3 6", "keep 1", "roll 2 2 4 5"]
+
+
+def test_a_doubtful_die_stays_doubtful_when_a_late_die_joins_it():
+    pub = Pub("cargo")
+    throw_with_doubt(pub, (1, 2, 3, 3), Doubt.COCKED)
+    pub.dice = [replace(die, arrival=Arrival.STAYED) for die in pub.dice]
+    pub.throw(6)
+    assert (pub.moves, pub.screen.text) == ([], "A die is cocked. Throw it again.")
+
+
 def test_dice_under_a_hand_are_waited_for(pub):
     pub.throw(*pub.first[1:])
     covered = pub.dice.pop()
