@@ -57,8 +57,7 @@ def draw_menu(canvas: Canvas, screen: MenuScreen, body: Box) -> None:
         canvas.paragraph(screen.note, note.inset(6, 1)._replace(y=note.y + 2), 15, SOFT, bold=False)
     rest = rest.inset(4, 2)
     room = round(rest.height / MENU_ROW)
-    # The row after the selected one stays in view, since the buttons only step forward.
-    first = max(0, min(screen.selected + 2 - room, count - room))
+    first = max(0, min(screen.selected - room // 2, count - room))
     if count > room:
         rest, track = rest.split_left(rest.width - 7)
         track = track.split_left(3)[1]

@@ -1,5 +1,6 @@
 """The play screen: whose turn it is, the game's picture, the scores, and what to do next."""
 
+from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import picture_for
 from firmware.screens.scores import draw_scores
@@ -53,16 +54,26 @@ def _draw_invitation(canvas: Canvas, url: str, box: Box) -> None:
 def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     felt, last_turn = box.split_top(box.height - LINE_HEIGHT + 2)
     picture, outcome = felt.split_top(felt.height - LINE_HEIGHT)
+    marked = bool(screen.outcome) and screen.tone in (Tone.GOOD, Tone.BAD)
+    mark, words = outcome.inset(5).split_left(15 * marked)
+    # The outcome that ends a turn says all that the line below it would, so a long one takes that line too.
+    last = screen.state.last
+    spare_line = not screen.last_turn or (last is not None and last.ended_turn)
+    if spare_line and text.measure(screen.outcome, 13) > words.width:
+        felt, words = box, words._replace(height=box.bottom - words.y)
+    else:
+        canvas.label(screen.last_turn, last_turn.inset(5), 13, SOFT, smallest=11, bold=False)
     bust = screen.tone is Tone.BAD
-    canvas.fill(felt, DARK_RED if bust else FELT_DARK, 6)
+    canvas.fill(felt, DARK_RED if bust else FELT_DARK if screen.outcome else FELT, 6)
     canvas.fill(picture, FELT, 6)
     picture_for(screen.game.id)(canvas, screen, picture.inset(5, 3))
-    words = outcome.inset(5)
-    if screen.outcome and screen.tone in (Tone.GOOD, Tone.BAD):
-        mark, words = words.split_left(15)
-        canvas.icon("cross" if bust else "tick", mark.x + 6, mark.middle, 11, WHITE if bust else GREEN)
-    canvas.label(screen.outcome, words, 15, GREEN if screen.tone is Tone.GOOD else WHITE, smallest=11)
-    canvas.label(screen.last_turn, last_turn.inset(5), 13, SOFT, smallest=11, bold=False)
+    if marked:
+        canvas.icon("cross" if bust else "tick", mark.x + 6, words.middle, 11, WHITE if bust else GREEN)
+    ink = GREEN if screen.tone is Tone.GOOD else WHITE
+    if felt is box:
+        canvas.paragraph(screen.outcome, words, 14, ink, "left")
+    else:
+        canvas.label(screen.outcome, words, 15, ink, smallest=11)
 
 
 def _draw_prompt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
@@ -71,7 +82,7 @@ def _draw_prompt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         canvas.fill(box, AMBER, 6)
         mark, words = box.split_left(32)
         canvas.icon("warning", mark.centre + 1, mark.middle, 22, NIGHT)
-        canvas.paragraph(screen.prompt, words.inset(2), 20, NIGHT)
+        canvas.paragraph(screen.prompt, words._replace(width=words.width - 8), 20, NIGHT)
     elif screen.choice:
         choice, words = box.inset(4).split_top(22)
         _draw_choice(canvas, screen.choice, choice)

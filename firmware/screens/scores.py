@@ -7,13 +7,15 @@ from firmware.screens.widgets import short_name
 from games import State
 
 TALLEST = 66
-TWO_LINES = 30  # the least height for a name above its score
 
 
 def draw_scores(canvas: Canvas, state: State, box: Box) -> None:
     count = len(state.players)
     gap = 2 if count <= 5 else 1
     rows = box._replace(height=min(box.height, (TALLEST + gap) * count)).rows(count, gap)
+    # Side by side, name and score can both be larger, as long as the score is short.
+    long_scores = any(len(text.number(score)) > 2 for score in state.scores)
+    stacked = rows[0].height >= (30 if long_scores else 38)
     for seat, row in enumerate(rows):
         ink = NIGHT if seat == state.seat else SOFT if seat in state.gone else WHITE
         canvas.fill(row, seat_colour(seat) if seat == state.seat else PANEL, 4)
@@ -22,15 +24,18 @@ def draw_scores(canvas: Canvas, state: State, box: Box) -> None:
         elif seat not in state.gone:
             canvas.fill(Box(row.x + 2, row.y + 2, 4, row.height - 4), seat_colour(seat), 2)
         score = "left" if seat in state.gone else text.number(state.scores[seat])
-        _draw_row(canvas, state.players[seat], score, Box(row.x + 10, row.y, row.width - 13, row.height), ink)
+        line = Box(row.x + 10, row.y, row.width - 13, row.height)
+        (_draw_stacked if stacked else _draw_inline)(canvas, state.players[seat], score, line, ink)
 
 
-def _draw_row(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
-    if box.height >= TWO_LINES:
-        top, bottom = box.inset(0, 1).split_top(box.height * 2 // 5 + 1)
-        canvas.label(name, top, min(18, top.height), ink)
-        canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
-        return
-    taken = canvas.label(score, box, 18 if box.height > 22 and len(score) < 4 else 14, ink, "right")
+def _draw_stacked(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
+    top, bottom = box.inset(0, 1).split_top(box.height * 2 // 5 + 1)
+    canvas.label(name, top, min(18, top.height), ink)
+    canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
+
+
+def _draw_inline(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
+    roomy = box.height > 22 and len(score) < 4
+    taken = canvas.label(score, box, min(21, box.height - 5) if roomy else 14, ink, "right")
     line = box._replace(width=box.width - taken - 6)
-    canvas.label(short_name(name, line.width, 12), line, 14, ink)
+    canvas.label(short_name(name, line.width, 12), line, 16 if roomy else 14, ink)

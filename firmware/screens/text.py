@@ -1,11 +1,10 @@
 """Measures, fits, wraps and rasterises text. Everything is cached: most words stay from screen to screen."""
 
 from functools import lru_cache
-from math import ceil
 
 from PIL import Image, ImageDraw
 
-from firmware.screens.fonts import font, runs
+from firmware.screens.fonts import BOLD, MEDIUM, Face, font, runs
 
 CAP_HEIGHT = 0.71  # of Roboto, in ems
 MARGIN = 2  # round a mask, for glyphs that overhang
@@ -15,20 +14,42 @@ def number(value: int) -> str:
     return f"{value:,}".replace("-", "−")
 
 
+def _pieces(text: str, bold: bool) -> list[tuple[Face, str]]:
+    """Roboto letter by letter, so that new words are pasted from old letters. Other scripts join up."""
+    return [
+        (face, piece)
+        for face, part in runs(text, bold)
+        for piece in (part if face in (MEDIUM, BOLD) else [part])
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _advance(face: Face, piece: str, size: int) -> int:
+    return round(font(face, size).getlength(piece))
+
+
+@lru_cache(maxsize=2048)
+def _ink(face: Face, piece: str, size: int) -> Image.Image:
+    """With half an em to spare on each side, and the middle of its capitals half way down."""
+    image = Image.new("L", (_advance(face, piece, size) + size, 2 * size))
+    origin = size // 2, size + round(size * CAP_HEIGHT / 2)
+    ImageDraw.Draw(image).text(origin, piece, fill=255, font=font(face, size), anchor="ls")
+    return image
+
+
 @lru_cache(maxsize=4096)
 def measure(text: str, size: int, bold: bool = True) -> int:
-    return ceil(sum(font(face, size).getlength(part) for face, part in runs(text, bold)))
+    return sum(_advance(face, piece, size) for face, piece in _pieces(text, bold))
 
 
 @lru_cache(maxsize=768)
 def mask(text: str, size: int, bold: bool = True) -> Image.Image:
     """The text's coverage, with the middle of its capitals half way down."""
     image = Image.new("L", (measure(text, size, bold) + 2 * MARGIN, 2 * size))
-    pen = ImageDraw.Draw(image)
-    x, baseline = float(MARGIN), size + round(size * CAP_HEIGHT / 2)
-    for face, part in runs(text, bold):
-        pen.text((round(x), baseline), part, fill=255, font=font(face, size), anchor="ls")
-        x += font(face, size).getlength(part)
+    x = MARGIN - size // 2
+    for face, piece in _pieces(text, bold):
+        image.paste(255, (x, 0), _ink(face, piece, size))
+        x += _advance(face, piece, size)
     return image
 
 

@@ -3,13 +3,14 @@
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import Face, Look, draw_die
 from firmware.screens.pictures.parts import draw_throw, turn_in_view
-from firmware.screens.theme import FELT_LINE, GOLD, RED, WHITE, Box, Colour
+from firmware.screens.theme import FELT_LINE, GOLD, RED, SOFT, WHITE, Box, Colour
 from firmware.table.view import PlayScreen
-from games.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, result
+from games.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, play_of, result
 
 TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
 END_ZONE: Colour = (30, 62, 128)
 TOUCHDOWN = 9
+LONGEST_ROW = 7
 BALL: Colour = (232, 150, 80)
 
 
@@ -38,4 +39,17 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     canvas.label(f"FG {result(SHORTEST_SCORING_DRIVE)[0]}", goal, 12, GOLD, "centre")
     canvas.label(f"TD {result(TOUCHDOWN)[0]}/{result(DICE)[0]}", touchdown, 12, GOLD, "centre", smallest=11)
     canvas.outline(field, WHITE, 0)
-    draw_throw(canvas, screen, throw.split_top(1)[1])
+    _draw_plays(canvas, screen, throw.split_top(1)[1])
+
+
+def _draw_plays(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+    """The throw, with the play that each die shows written under it where they fit in one row."""
+    if not 0 < len(screen.dice) <= LONGEST_ROW:
+        draw_throw(canvas, screen, box)
+        return
+    dice, captions = box.split_top(box.height - 11)
+    for die, place in zip(screen.dice, draw_throw(canvas, screen, dice, largest=32), strict=True):
+        if die.value:
+            play = play_of(die.value, screen.state.rules["faces"]).replace("incomplete", "inc.")
+            caption = Box(place.x - 2, captions.y, place.width + 4, 13)
+            canvas.label(play, caption, 11, SOFT, "centre", smallest=10, bold=False)

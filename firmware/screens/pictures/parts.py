@@ -22,10 +22,12 @@ def turn_in_view(screen: PlayScreen) -> Any:
     return screen.preview.turn if finished is None else finished
 
 
-def draw_throw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
-    """The dice as read, or an outline for each that is to come."""
+def draw_throw(canvas: Canvas, screen: PlayScreen, box: Box, largest: int = 42) -> list[Box]:
+    """The dice as read, or an outline for each that is to come. Returns where each went."""
     due = next((option.throws for option in screen.state.options if option.needs_dice), 0)
-    draw_dice(canvas, shown_faces(screen.dice) or [Face(0, Look.EMPTY)] * due, box.inset(0, 3), largest=42)
+    return draw_dice(
+        canvas, shown_faces(screen.dice) or [Face(0, Look.EMPTY)] * due, box.inset(0, 3), largest
+    )
 
 
 def draw_slots(canvas: Canvas, dice: Sequence[Face], slots: int, box: Box) -> None:

@@ -1,5 +1,5 @@
-import random
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import cv2
@@ -19,6 +19,7 @@ from firmware.table.view import Display, Mark, ShownDie, View
 from games import GAMES
 from games.frozen import Frozen
 from tests.firmware.screens import gallery
+from tests.firmware.screens.watched import play_every_game, wander_the_menus
 
 SAMPLES = gallery.samples()
 # Blurred, glyphs that another FreeType smooths or places a little differently stay under this.
@@ -79,6 +80,12 @@ def test_no_score_is_ever_cut_short(written, players, score):
         assert written(gallery.display(screen, warning="No camera")).count(text.number(score)) == players
 
 
+def test_a_long_outcome_is_said_whole(written):
+    state = gallery.played("first-one-out", ["Ann", gallery.EIGHT[0]], "roll 1 1 6 6 3")
+    lines = written(gallery.play(state, "1o 1o 3 6o 6o", last_turn="Ann threw"))
+    assert "2 dice to the centre, 2 dice to Bartholomew Featherstone" in " ".join(lines)
+
+
 def test_unnamed_seats_keep_their_digits_where_there_is_no_room(written):
     state = gallery.played("share-the-wealth", [f"Player {n}" for n in range(1, 9)])
     lines = written(gallery.play(state._replace(scores=(10_000,) * 8)))
@@ -118,19 +125,14 @@ def test_a_ninth_game_gets_the_plain_screen(written):
     assert "2 frozen, 0 this turn" in written(gallery.play(state, "1 2k 3 4 5k"))
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_each_moment_of_a_random_game_shows_the_player_and_the_prompt(written, game):
-    chance = random.Random(1)
-    state, thrown = game.start(["Ann", "Bob"]), ""
-    for _ in range(60):
-        lines = written(gallery.play(state, thrown))
-        assert lines[1] == state.player and state.prompt in " ".join(lines)
-        option = chance.choice(state.options[-3:])
-        if option.needs_dice:
-            thrown = " ".join(chance.choices("123456", k=option.throws))
-        state = state.apply(option.with_dice(map(int, thrown.split())) if option.needs_dice else option.move)
-        if state.over:
-            break
+@pytest.mark.parametrize(
+    "visit", [partial(play_every_game, most_moves=60), wander_the_menus], ids=["play", "menus"]
+)
+def test_nothing_that_the_table_says_is_cut_short(written, visit):
+    views = []
+    visit(views.append, seed=2)
+    assert len(views) > 400
+    assert {line for shown in views for line in written(shown.display) if line.endswith("…")} == set()
 
 
 def test_marks_on_dice_differ_without_colour():
