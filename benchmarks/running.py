@@ -152,23 +152,25 @@ class ThreadedRig(Rig):
         return background_helpers(stack)
 
 
+def clocks():
+    return np.array([time.perf_counter(), time.process_time()])
+
+
 class TimedPub(WiredPub):
-    """Times each release of a button that changes the picture, until the last byte has gone to the display."""
+    """Times each release of a button that changes the picture, to the last byte sent to the display."""
 
     rig_type = ThreadedRig
 
     def __init__(self, data, game, samples):
-        self._samples, self._committing, self._painted = samples, 0.0, queue.Queue()
+        self._samples, self._committing, self._painted = samples, np.zeros(2), queue.Queue()
         super().__init__(data, game, players=4)
         keeper, keep = self.rig.tray.session.keeper, self.rig.tray.session.keeper.keep
-        self.rig.tray.console.on_picture = lambda: self._painted.put(
-            (time.perf_counter(), time.process_time())
-        )
+        self.rig.tray.console.on_picture = lambda: self._painted.put(clocks())
 
         def timed_keep(played):
-            began = time.perf_counter()
+            began = clocks()
             changed = keep(played)
-            self._committing += time.perf_counter() - began
+            self._committing += clocks() - began
             return changed
 
         keeper.keep = timed_keep
@@ -180,15 +182,12 @@ class TimedPub(WiredPub):
         with contextlib.suppress(queue.Empty):
             while True:  # let earlier pictures finish
                 self._painted.get(timeout=0.03)
-        shown, sent, self._committing = self.view.display, self.rig.wires.lcd.bytes_received, 0.0
-        began, used = time.perf_counter(), time.process_time()
+        shown, sent, self._committing = self.view.display, self.rig.wires.lcd.bytes_received, np.zeros(2)
+        began = clocks()
         super().send(event)
         if self.view.display != shown:
-            ended, used_by_then = self._painted.get(timeout=10)
-            sent = self.rig.wires.lcd.bytes_received - sent
-            self._samples.append(
-                (ended - began - self._committing, used_by_then - used, self._committing, sent)
-            )
+            taken = self._painted.get(timeout=10) - began - self._committing
+            self._samples.append((*taken, self._committing[0], self.rig.wires.lcd.bytes_received - sent))
         return None
 
 
@@ -208,7 +207,7 @@ def measure_buttons(folder):
     for name, seconds in (("button to picture, commit aside", wall), ("its processor time", used)):
         median, worst = 1000 * np.percentile(seconds, [50, 99])
         print(f"{name}: median {median:.1f} ms, 99th percentile {worst:.1f} ms, of {len(samples)} presses")
-    print(f"a commit: median {1000 * np.median(committing[committing > 1e-4]):.1f} ms")
+    print(f"a commit: median {1000 * np.median(committing[committing > 3e-4]):.1f} ms")
     print(f"sent to the display: median {np.median(sent) / (3 * SIZE[0] * SIZE[1]):.0%} of a whole picture")
 
 

@@ -12,7 +12,7 @@ from firmware.screens import draw
 from firmware.store.model import Played
 from firmware.store.records import to_record
 from firmware.table.view import MenuScreen
-from firmware.virtual.simulation import Simulation
+from firmware.virtual.simulation import SimulatedCamera, Simulation
 from firmware.virtual.wires import Wires
 from hardware.camera import Frame
 from hardware.settings import Settings
@@ -79,8 +79,12 @@ class Rig:
         return [move.line for move in self.played.moves]
 
     @property
+    def record(self):
+        return to_record(self.played)
+
+    @property
     def state(self):
-        return to_record(self.played).end
+        return self.record.end
 
     @property
     def display_is_true(self):
@@ -137,16 +141,18 @@ class FilmedRig(Rig):
     """Sees a rendered tray through the real tracker and reader. The page's own hands move the dice."""
 
     FRAME = 1 / 15
+    knows_the_layout = True
 
     def __init__(self, data, game=None, seed=1, **opening):
         self.felt = SimulatedTray(seed=seed)
-        self.layout = self.felt.layout
+        self.layout = self.felt.layout if self.knows_the_layout else Layout()
         self.page = {}
         self.hands = Simulation(self.felt, seed, self.page.__setitem__)
         super().__init__(data, game, **opening)
 
     def plug_in(self, game=None):
         super().plug_in(game)
+        self.tray.eye.begin(SimulatedCamera(self.hands))
         self.tray.watchers.append(self.hands.follow)
         self.hands.follow(self.tray.session.step)
         self.wait(1.0)
