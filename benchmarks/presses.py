@@ -79,7 +79,7 @@ def starts() -> dict[str, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=100, help="of each game, with the rail and without")
+    parser.add_argument("--games", type=int, default=50, help="of each game, with the rail and without")
     games = parser.parse_args().games
     columns = ("presses a turn", "a throw", "a bid", "most a choice", "to throw on", "questions/100", "wrong")
     print(f"{'':26}" + "".join(f"{column:>15}" for column in columns))

@@ -12,14 +12,15 @@ from vision.scene import Die
 
 @dataclass(frozen=True)
 class TypeDice(Page):
-    """Each die starts at the value of the one before, so a throw is quickest typed from low to high."""
+    """Each die starts as the camera saw it, or else at the value of the one before."""
 
     throws = Throws.WAIT
 
     title: str
     counts: tuple[int, ...]  # the numbers of dice that may be thrown
     done: Callable[[Table, Dice], Table]
-    dice: Dice = (1,)
+    seen: Dice = ()
+    dice: Dice = (1,)  # the last is being changed
 
     def face(self, table: Table) -> Face:
         *typed, value = self.dice
@@ -29,9 +30,10 @@ class TypeDice(Page):
             ShownDie(value, Mark.CURSOR),
             *[ShownDie(None)] * (most - len(self.dice)),
         )
-        screen = DiceScreen(self.title, shown, f"Die {len(self.dice)} of {most}. Lowest first is quickest.")
+        screen = DiceScreen(self.title, shown, f"What is die {len(self.dice)} of {most}?")
         change = Action("Change", opens_instead(replace(self, dice=(*typed, value % 6 + 1))))
-        onward = Action("Next die", opens_instead(replace(self, dice=(*self.dice, value))))
+        following = self.seen[len(self.dice)] if len(self.dice) < len(self.seen) else value
+        onward = Action("Next die", opens_instead(replace(self, dice=(*self.dice, following))))
         finish = Action("Done", lambda table: self.done(table.closed(), self.dice))
         back = Action("Back", opens_instead(replace(self, dice=tuple(typed)))) if typed else BACK
         if len(self.dice) == most:

@@ -52,7 +52,7 @@ def judge(state: State, sight: Sight, selection: Selection, has_rail: bool) -> V
     if plain is None:
         return None
     if sight.problem is not None:
-        return replace(plain, title="Not sure", text=_what_to_do(sight), doubtful=True, waiting=False)
+        return replace(plain, title="Not sure", text=_what_to_do(sight), doubtful=True)
     if plain.certain and sight.trimmed:
         return replace(
             plain, title="Score these?", text="Some dice were taken away.", doubtful=True, refused=True

@@ -157,4 +157,5 @@ def type_throw(table: Table) -> TypeDice | None:
         table = make(table, with_throw((*choice.moves, throws[len(dice)].with_dice(dice)), Source.TYPED))
         return resighted(table, keep_throw=missed).but(read=(), unanswered=later if table.playing else ())
 
-    return TypeDice(f"{choice.after.player}'s throw", tuple(throws), score)
+    seen = () if table.unanswered else seeing.values(table.sight.thrown)
+    return TypeDice(f"{choice.after.player}'s throw", tuple(throws), score, seen, seen[:1] or (1,))

@@ -213,6 +213,7 @@ def _next_pick(state: State, choice: Choice) -> Action | None:
 def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action | None) -> Action | None:
     if choice.options and choice.options[0].kind is Kind.PLAY:
         return Action("Confirm", lambda table: choose(table, choice.moves[:1]))
-    if table.camera_lost and (editor := type_throw(table)) is not None:
+    # END TURN banks too, so PASS is free when the camera has failed.
+    if (table.camera_lost or table.moment.verdict) and (editor := type_throw(table)) is not None:
         return Action("Type throw", opens(editor))
     return end_turn if ending is not None and ending.options[-1].kind is Kind.BANK else None

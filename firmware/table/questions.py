@@ -58,10 +58,10 @@ def _asking(table: Table, verdict: Verdict, *, late: bool) -> Face:
 
 
 def _proposal(verdict: Verdict, offer: Offer) -> str:
-    if verdict.doubtful and not verdict.refused:
-        return ""
     if verdict.waiting or verdict.refused:
         return f"Or count it as: {offer.label}"
+    if verdict.doubtful:
+        return f"After: {offer.label}" if offer.route.choice.options else ""
     return f"{offer.label}?"
 
 

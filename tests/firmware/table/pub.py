@@ -7,7 +7,7 @@ from firmware.store.model import Played, Source, StoredMove
 from firmware.table import flow
 from firmware.table.effects import Think
 from firmware.table.events import Button, ButtonDown, ButtonUp, CameraStarted, Thought, Tick
-from firmware.table.view import DiceScreen, MenuScreen
+from firmware.table.view import DiceScreen, Mark, MenuScreen
 from vision.scene import Arrival, Scene, TrackedDie, Zone
 
 HOLD, PASS, END_TURN = Button
@@ -177,10 +177,9 @@ class Pub:
             self.select(label)
 
     def type_dice(self, *values):
-        showing = 1
         for value in values:
+            showing = next(die.value for die in self.screen.dice if die.mark is Mark.CURSOR)
             self.press(*[HOLD] * ((value - showing) % 6), PASS)
-            showing = value
 
     def wait(self, seconds, every=None):
         steps = round(seconds / every) if every else 1

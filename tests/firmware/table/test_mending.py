@@ -91,6 +91,15 @@ def test_the_throw_that_ended_the_game_can_be_fixed():
     assert (pub.screen.state.scores, pub.step.played.status) == ((16,), Status.OVER)
 
 
+def test_a_die_that_the_camera_overlooks_is_typed_after_those_that_it_saw():
+    pub = Pub("plus-minus")
+    pub.throw(6, 2, 4, 4)
+    pub.answer("Type throw")
+    pub.press(*[PASS] * 4, HOLD, PASS)
+    pub.look()
+    assert (pub.moves, pub.view.amber) == (["roll 1 2 4 4 6"], False)
+
+
 def test_a_typed_throw_confirms_the_selected_keep_and_can_be_stepped_back():
     pub = Pub("share-the-wealth", moves=["roll 1 1 3 4 5"])
     pub.menu("Type a throw")
