@@ -27,16 +27,21 @@ MOST_REGULARS = 40
 
 class Clerk:
     def __init__(
-        self, settings: Settings, data: Path, on_records: Callable[[Summary, list[str]], None]
+        self,
+        settings: Settings,
+        data: Path,
+        on_records: Callable[[Summary, list[str]], None],
+        on_renamed: Callable[[tuple[str, ...], str], None],
     ) -> None:
-        self._data, self._on_records = data, on_records
+        """`on_renamed` gets the names and id of the game on the table, if a command changes them."""
+        self._data, self._on_records, self._on_renamed = data, on_records, on_renamed
         self._table = table_title(settings.table.name)
         self._night_ends = settings.records.night_ends
         self._woken = threading.Event()
         self._close_by: float | None = None
         self._summarised: object = None
         self._trouble: str | None = None
-        self._shown_over = False
+        self._shown: Report | None = None
         self._publisher: Publisher | None = None
         if settings.mqtt.broker:
             self._publisher = Publisher(read_address(settings.mqtt), settings.table.name, self._woken.set)
@@ -57,10 +62,9 @@ class Clerk:
     def show(self, report: Report | None) -> None:
         if self._publisher:
             self._publisher.show(report)
-        over = report is not None and report.state.over
-        if over or self._shown_over:
+        before, self._shown = self._shown, report
+        if any(each and each.state.over for each in (before, report)):
             self._woken.set()
-        self._shown_over = over
 
     def _run(self) -> None:
         with Ledger(self._data / FILE_NAME) as ledger:
@@ -94,6 +98,18 @@ class Clerk:
                 self._summarise(ledger)
             if self._publisher:
                 self._publisher.work(store, ledger)
+            self._notice_renaming(store)
+
+    def _notice_renaming(self, store: GameStore) -> None:
+        shown = self._shown
+        stored = store.get(shown.uid) if shown else None
+        if (
+            shown
+            and stored
+            and stored.revision > shown.revision
+            and stored.played.players != shown.state.players
+        ):
+            self._on_renamed(stored.played.players, stored.uid)
 
     def _summarise(self, ledger: Ledger) -> None:
         tonight = night_began(time.time(), self._night_ends)

@@ -14,7 +14,7 @@ from firmware.pubnight.clerk import Clerk
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.summary import Summary, cards
-from firmware.table.events import HouseNews
+from firmware.table.events import HouseNews, SeatsNamed
 from hardware.settings import Settings
 
 NICENESS = 10
@@ -36,6 +36,9 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
         if scoreboard:
             scoreboard.show_records(summary, regulars)
 
+    def on_renamed(names: tuple[str, ...], uid: str) -> None:
+        post(SeatsNamed(names), uid)
+
     with contextlib.ExitStack() as running:
         scoreboard = None
         if listener:
@@ -45,7 +48,7 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
 
             scoreboard = running.enter_context(contextlib.closing(Scoreboard(settings, data, listener, post)))
             scoreboard.start()
-        clerk = running.enter_context(contextlib.closing(Clerk(settings, data, on_records)))
+        clerk = running.enter_context(contextlib.closing(Clerk(settings, data, on_records, on_renamed)))
         clerk.start()
         closing = False
         while not closing:

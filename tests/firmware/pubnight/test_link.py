@@ -53,13 +53,15 @@ def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_kille
 def test_records_alone_open_no_port_and_follow_the_owners_commands(tmp_path):
     events = Inbox()
     with GameStore(tmp_path) as store:
-        store.save("one", GAME)
+        on_the_table = store.save("one", GAME)
     only_records = replace(settings(), records=RecordsSettings(enabled=True))
     with contextlib.closing(PubNight(only_records, tmp_path, events.put)) as pub:
         pub.start()
+        pub.show(on_the_table)
         events.wait_for(lambda news: news.regulars == ("Ann", "Bob"))
         main(["players", "remove", "Ann", "--data", str(tmp_path)])
-        events.wait_for(lambda news: news.regulars == ("Bob",))
+        events.wait_for(lambda event: isinstance(event, HouseNews) and event.regulars == ("Bob",))
+        events.wait_for(lambda event: event == SeatsNamed(("Player 1", "Bob")))
         assert pub.url is None
 
 

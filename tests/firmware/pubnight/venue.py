@@ -16,11 +16,11 @@ from tests.firmware.pubnight.night import Inbox, Mosquitto, cargo, first_moves, 
 class Tray:
     def __init__(self, folder, name, **mqtt):
         self.name, self.data, self._settings = name, folder / name.replace("/", ""), settings(name, **mqtt)
-        self.store, self.records = GameStore(self.data), Inbox()
+        self.store = GameStore(self.data)
         self.switch_on()
 
     def switch_on(self):
-        self._clerk = Clerk(self._settings, self.data, self.records.put)
+        self._clerk = Clerk(self._settings, self.data, Inbox().put, Inbox().put)
         self._clerk.start()
 
     def switch_off(self):
