@@ -23,7 +23,7 @@ class Say:
 
 @dataclass(frozen=True)
 class HoldPicture:
-    """The scene of this frame is the latest throw: keep its picture in memory, in place of the last."""
+    """The scene of this frame is the latest throw to be scored: keep its picture in memory."""
 
     frame: int
 

@@ -125,8 +125,7 @@ def fix_offer(offer: Offer) -> FixDie:
         right = replace(thrown[at], value=value, die=replace(thrown[at].die, value=value, doubt=None))
         lying = tuple(right if each is thrown[at] else each for each in offer.sight.dice)
         fixed = replace(offer, sight=replace(offer.sight, dice=lying))
-        table = table.emit(KeepPicture(_values(dice), fixed.moves[-1].values))
-        return accept(table, fixed, Source.FIXED)
+        return accept(table, fixed, Source.FIXED).emit(KeepPicture(_values(dice), fixed.moves[-1].values))
 
     at = least_sure(dice)
     return FixDie(dice, fix, at, guess=0 if dice[at].doubt else None)

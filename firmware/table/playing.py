@@ -141,7 +141,7 @@ def _problem(table: Table) -> str | None:
 
 def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:
     if final.ends_turn or final.after.over:
-        return "That ends the turn" if ending else "That play is the last of the turn"
+        return "That ends the turn"
     if house_to_move(table):
         return f"Throw {counted(_throws(table, final))} for the house"
     prompt = final.after.prompt

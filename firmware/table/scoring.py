@@ -74,7 +74,9 @@ def accept(table: Table, offer: Offer, source: Source = Source.CAMERA) -> Table:
     """Score the throw that lies there or, if one is unanswered, that one."""
     late, later = bool(table.unanswered), table.unanswered[1:]
     table = make(table, with_throw(offer.moves, source))
-    table = table.but(read=tuple(lying.die for lying in offer.sight.thrown))
+    table = table.but(read=tuple(lying.die for lying in offer.sight.thrown)).emit(
+        HoldPicture(offer.sight.frame)
+    )
     if late or offer.sight.ids != table.sight.ids:
         return resighted(table, keep_throw=late).but(unanswered=later if table.playing else ())
     return table.but(sight=seeing.after_throw(offer.sight, table.state))
@@ -124,8 +126,6 @@ def on_scene(table: Table, scene: Scene) -> Table:
     asking = table.moment.verdict is not None and bool(table.moment.verdict.offers)
     moves = len(table.game)
     table = settle(table)
-    if len(table.game) > moves or (table.sight.thrown and not table.unanswered):
-        table = table.emit(HoldPicture(scene.frame)) if tumbled or sight.problem != before.problem else table
     if asking and len(table.game) > moves:
         table = table.but(deaf=(frozenset(Button), table.now + SECOND_THOUGHTS))
     return table

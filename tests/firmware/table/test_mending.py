@@ -1,7 +1,7 @@
 import pytest
 
 from firmware.store.model import Source, Status
-from firmware.table.effects import KeepPicture
+from firmware.table.effects import HoldPicture, KeepPicture
 from firmware.table.events import CameraLost
 from firmware.table.view import IdleScreen, Mark, PlayScreen, WinnerScreen
 from games import GAMES
@@ -61,6 +61,9 @@ def test_a_misread_die_is_fixed_least_sure_and_likeliest_first():
     pub.add(4, Arrival.THROWN, confidence=0.9, runners_up=(5, 2))
     pub.throw(2, 3, 3, 6)
     assert pub.screen.outcome == "Ann: Bust: no 1 or 5"
+    pub.throw(6)
+    pub.pick_up(6)
+    assert [effect for effect in pub.effects if isinstance(effect, HoldPicture)] == [HoldPicture(1)]
     pub.menu("Fix a die")
     assert [die.value for die in pub.screen.dice if die.mark is Mark.CURSOR] == [4]
     pub.press(PASS, PASS)
