@@ -1,4 +1,4 @@
-"""The house against rules of thumb, and against its own lower levels: seeded two-player games, seats swapped."""
+"""The house against rules of thumb, in seeded two-player games with seats swapped."""
 
 import argparse
 from collections import Counter
@@ -14,6 +14,10 @@ from games.engine.dice import FACES, Dice
 from games.house import Level, house_hand, house_move, house_show
 from games.how_many import BID_FACES, dice_in_play
 from games.odds import load_odds
+
+FIRST_SEED = 1000  # the bidding was tuned on the seeds below
+PAIRS = {"cargo": 1500, "how-many": 500}  # where the margin is thin or the games are quick
+USUAL_PAIRS = 200
 
 Player = Callable[[State, Random, Dice], Option]
 
@@ -106,7 +110,7 @@ def match(
 
     us, them = partial(house, ours), partial(house, theirs) if theirs else THUMBS[game]
     shares = []
-    for seed in trange(pairs, desc=game, leave=False, disable=None):
+    for seed in trange(FIRST_SEED, FIRST_SEED + pairs, desc=game, leave=False, disable=None):
         ends = play(start, (us, them), seed), play(start, (them, us), seed)
         shares.append(fmean(Counter(end.winners)[seat] / len(end.winners) for seat, end in enumerate(ends)))
     # The two games of a pair share their dice, so the pair is the unit.
@@ -116,15 +120,20 @@ def match(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", metavar="GAME", default=list(THUMBS))
-    parser.add_argument("--pairs", type=int, default=1000, help="pairs of games for each figure")
+    parser.add_argument("--pairs", type=int, help="pairs of games for each figure")
+    parser.add_argument("--levels", action="store_true", help="play each level against the one below instead")
     args = parser.parse_args()
-    print(f"{2 * args.pairs:,} games each; the share of wins and its 95% interval")
-    matches = ((Level.SHARK, None), (Level.SHARK, Level.REGULAR), (Level.REGULAR, Level.NOVICE))
+    matches = (
+        [(Level.SHARK, Level.REGULAR), (Level.REGULAR, Level.NOVICE)]
+        if args.levels
+        else [(Level.SHARK, None)]
+    )
     for game in args.games:
+        pairs = args.pairs or PAIRS.get(game, USUAL_PAIRS)
         for ours, theirs in matches:
-            share, margin = match(game, ours, theirs, args.pairs)
+            share, margin = match(game, ours, theirs, pairs)
             against = theirs.label if theirs else THUMBS[game].__name__.replace("_", " ")
-            figures = f"{share:.1%} ({share - margin:.1%} to {share + margin:.1%})"
+            figures = f"{share:.1%} of {2 * pairs:,} (95%: {share - margin:.1%} to {share + margin:.1%})"
             print(f"{game:18}{ours.label:9}against {against:28}{figures}", flush=True)
 
 

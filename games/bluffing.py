@@ -11,10 +11,11 @@ from games.odds.bids import chance_good, chance_of_exactly
 WHIM = 0.04  # options this near the best are all made at times, so that a bid is no sure sign of a hand
 BLUFFS = 0.15  # how often it prefers a face that it does not hold
 BLUFF_PRICE = 0.12  # the most chance that it will give up for that
-FAITH = 0.2  # the chance that a bidder holds one more of their face than luck alone would give
-DOUBTED = 0.4  # the next player is taken to count a bid that looks less likely than this
-LOOKS = 0.6  # how often they judge by their own dice, not by the mere size of the bid
-SAME_FACE = 0.5  # how often a raise is taken to be one more of the same face
+FAITH = 0.7  # the chance that a bidder holds one more of their face than luck alone would give
+DOUBTED = 0.7  # the next player is taken to count a bid that their own dice make less likely than this
+FAR_FETCHED = 0.25  # or, if they judge by its size alone, than this
+LOOKS = 0.8  # how often they judge by their own dice, not by the mere size of the bid
+SAME_FACE = 0.2  # how often a raise is taken to be one more of the same face
 
 
 def plain_bid(state: State[Bidding], hand: Dice) -> Option:
@@ -57,7 +58,7 @@ def _chance_safe(state: State[Bidding], bid: Bid, hand: Dice) -> float:
     for matching in range(theirs + 1):
         their_hand = (bid.face,) * matching + (blank,) * (theirs - matching)
         counts = LOOKS * (chance_good(bid, dice, their_hand) < DOUBTED)
-        counts += (1 - LOOKS) * (chance_good(bid, dice) < DOUBTED / 2)
+        counts += (1 - LOOKS) * (chance_good(bid, dice) < FAR_FETCHED)
         known = hand + their_hand
         if len(known) < dice:
             after_raise = 0.8  # others must speak before the bidding comes back

@@ -105,7 +105,7 @@ def _mistake(odds: Odds, state: State, move: Move, number: int) -> Mistake | Non
     showing = f" with {spelled(state.tray.live)}" if state.tray.live else ""
     amount = f"{cost:,.0f}" if cost >= 20 else f"{cost:.2f}"
     text = (
-        f'{state.game.round_name} {state.round}, {state.status.lower()}{showing}: "{chosen.label}" '
+        f'{state.game.round_name} {state.round} ({state.status.lower()}){showing}: "{chosen.label}" '
         f'cost {amount} against "{best.label}".'
     )
     return Mistake(number, state.round, chosen.label, best.label, cost, text)

@@ -1,5 +1,6 @@
 """Players' names: any text that a record can hold and give back unchanged."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -7,11 +8,12 @@ from games.engine.house_rules import quoted
 from games.engine.moves import GameError
 
 LONGEST_NAME = 100
+INVISIBLE = re.compile("[\ufeff\u200b\x1a]")  # stray marks, and the end-of-file sign of DOS
 
 
 def tidy_name(text: str) -> str:
     """The name with single spaces and composed accents. Refuses one that a record could not hold."""
-    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    name = unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
     if not name:
         raise GameError("a player's name cannot be empty")
     if len(name) > LONGEST_NAME:

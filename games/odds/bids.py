@@ -9,7 +9,6 @@ from games.engine.state import State
 from games.how_many import BID_FACES, Bid, Bidding, check_bid, dice_in_play
 from games.odds.base import Hint, Odds, Report, percent
 
-
 _EACH = Bid(1, BID_FACES[0]).matches(FACES) / len(FACES)  # the chance that one die counts for a bid
 
 

@@ -18,7 +18,7 @@ VERSION = 1
 LONGEST_LINE = 1000
 HEADINGS = ("version", "game", "players", "rule")
 
-_WORD_AND_REST = re.compile(r"([^\W\d_]*)[\s:=]*(.*)", re.DOTALL)
+_WORD_AND_REST = re.compile(r"([^\W\d_]*)(?:[:=]|\s+[:=](?=\s))?\s*(.*)", re.DOTALL)
 _RULE = re.compile(r"([^\W\d]+(?:[-\s]+[^\W\d]+)*)[\s:=]+(\S.*)", re.DOTALL)
 _BETWEEN_DICE = re.compile(r"[\s,;]+")
 _BID = re.compile(r"([0-9]{1,6})[\s,;x×]+([0-9]{1,6})(?:['’]?s)?[,;]?", re.IGNORECASE)

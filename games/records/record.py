@@ -28,13 +28,18 @@ class Record:
 
 def format_move(move: Move, players: Sequence[str]) -> str:
     """The move as a line of a record."""
-    return f"leave {players[move.values[0]]}" if move.verb == "leave" else str(move)
+    return _naming("leave", players[move.values[0]]) if move.verb == "leave" else str(move)
+
+
+def _naming(word: str, names: str) -> str:
+    # A reader skips one colon or equals sign after the word, so a name that starts with one needs another.
+    return f"{word}: {names}" if names[0] in ":=" else f"{word} {names}"
 
 
 def write_record(record: Record) -> str:
     """The text of a `*.dice` file, with the player's name in a comment at the start of each turn."""
     start = record.start
-    lines = [f"game {start.game.id}", f"players {', '.join(start.players)}"]
+    lines = [f"game {start.game.id}", _naming("players", ", ".join(start.players))]
     lines += [f"rule {name} {value}" for name, value in start.rules.changed.items()]
     named = None
     for state, move in zip(record.states(), record.moves, strict=False):

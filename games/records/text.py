@@ -4,6 +4,7 @@ import codecs
 import re
 
 from games.engine.moves import GameError
+from games.engine.names import INVISIBLE
 
 LARGEST_FILE = 16 * 2**20
 
@@ -15,7 +16,6 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")  # stray marks, and the end-of-file sign of DOS
 
 
 def lines_of(data: bytes) -> list[str]:
@@ -31,7 +31,7 @@ def typed_text(data: bytes) -> str:
         raise GameError("the file is not plain text, or is cut short: save it as UTF-8 text")
     if text.startswith("{\\rtf"):
         raise GameError("the file is rich text: save it as plain text")
-    return re.sub(r"\r{1,2}\n|\r", "\n", _INVISIBLE.sub("", text))
+    return re.sub(r"\r{1,2}\n|\r", "\n", INVISIBLE.sub("", text))
 
 
 def _decoded(data: bytes) -> str | None:

@@ -1,0 +1,55 @@
+from random import Random
+
+import pytest
+
+from games import GAMES
+from games.records import read_record
+from games.review import review
+from tests.games.playing import NAMES, random_record
+from tests.games.solved import odds_for
+
+CARGO_TURN = 4.316351
+
+
+def reviewed(game, moves):
+    record = read_record(f"game {game}/players Ann, Bob/{moves}".replace("/", "\n").encode())
+    return review(odds_for(record.start), record)
+
+
+def test_a_result_is_split_into_luck_and_choices():
+    ann, bob = reviewed("cargo", "roll 11111/roll 65461/stop/roll 65466/stop").players
+    assert (ann.score, ann.par, ann.choices) == pytest.approx((7, CARGO_TURN, -2.5))
+    assert ann.luck == pytest.approx(9.5 - CARGO_TURN)
+    assert (
+        ann.costliest.text
+        == 'Round 1 (all aboard, 1 throw left) with 1 6: "Score 7" cost 2.50 against "Keep the 6".'
+    )
+    assert (bob.luck, bob.choices, bob.costliest) == (pytest.approx(12 - CARGO_TURN), 0, None)
+
+
+def test_an_unfinished_turn_is_judged_by_what_it_is_worth_so_far():
+    ann, bob = reviewed("cargo", "roll 65466").players
+    assert (ann.luck, bob.luck) == pytest.approx((12 - CARGO_TURN, 0))
+
+
+def test_a_risk_that_wins_more_often_is_no_mistake():
+    moves = "roll 65466/stop/roll 11111/roll 65455/keep/roll 12"
+    assert reviewed("cargo", f"rule rounds 1/{moves}").players[1].costliest is None
+    assert reviewed("cargo", f"rule rounds 100/{moves}").players[1].costliest.cost == pytest.approx(3)
+
+
+def test_a_rash_throw_is_a_choice():
+    ann, _ = reviewed("share-the-wealth", "roll 11112/keep 1111/roll 3").players
+    assert (ann.costliest.chosen, ann.costliest.best) == ("Throw 1 die", "Bank 2,000")
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_every_game_can_be_reviewed(game):
+    record = random_record(game.start(NAMES[:2]), Random(1), 120)
+    found = review(odds_for(record.start), record)
+    assert found.note
+    assert len(found.as_json()["players"]) == (0 if game.id == "how-many" else 2)
+    for player in found.players:
+        assert player.par + player.luck + player.choices == pytest.approx(player.score)
+        assert player.choices <= 0
+    assert game.has_choices or not any(player.choices for player in found.players)
