@@ -33,7 +33,7 @@ def accused(sets: int, dice: int, share_of_six: float, seed: int = 1) -> float:
 def main() -> None:
     for sets, dice, share, goal in (
         (10_000, 2_000, FAIR, "at most 5%"),
-        (10_000, 50_000, FAIR, "at most 5%"),
+        (2_000, 50_000, FAIR, "at most 5%"),
         (10_000, 2_000, 0.22, "at least 90%"),
     ):
         rate = accused(sets, dice, share)

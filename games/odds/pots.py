@@ -80,8 +80,14 @@ class PotOdds(Odds):
         for option in state.options:
             worth = self._worth(state, option)
             risk = 0.0 if option.kind is Kind.BANK else self.bust_chances[option.throws]
-            hint = Hint(worth, risk, f"worth {worth:,.0f}", f"bust {percent(risk)}" if risk else "")
-            hints[option] = Hint(worth, 0.0, "wins", best=True) if _wins(state, option) else hint
+            if _wins(state, option):
+                hints[option] = Hint(worth, 0.0, "wins", best=True)
+            elif _loses(state, option):
+                hints[option] = Hint(0.0, 1.0, "loses")
+            else:
+                hints[option] = Hint(
+                    worth, risk, f"worth {worth:,.0f}", f"bust {percent(risk)}" if risk else ""
+                )
         return hints
 
     def win_chances(self, state: State[Pot]) -> dict[Option, float]:
@@ -104,7 +110,10 @@ class PotOdds(Odds):
             target,
             to_play,
         )
-        return {option: float(solution.worth(state, option)[0]) for option in state.options}
+        return {
+            option: 0.0 if _loses(state, option) else float(solution.worth(state, option)[0])
+            for option in state.options
+        }
 
     def _solve_for_win(
         self, mine: int, best_rival: int, next_player: int, target: int, to_play: int
@@ -205,3 +214,11 @@ def _wins(state: State[Pot], option: Option) -> bool:
     if after.over or option.kind is Kind.BANK:
         return after.winners == (state.seat,)
     return any(_wins(after, then) for then in after.options)
+
+
+def _loses(state: State[Pot], option: Option) -> bool:
+    """Whether the option ends the game in another's favour: a last bank, or a keep that is shared."""
+    if option.needs_dice:
+        return False
+    after = state.apply(option.move)
+    return after.over and state.seat not in after.winners

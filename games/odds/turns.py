@@ -21,7 +21,7 @@ ROUNDS_THAT_MATTER = 20  # with more left, playing to win is playing for the mea
 
 def first_turn(state: State) -> State:
     """The start that a game's table is explored from."""
-    return state.game.start(("A", "B"), state.rules)
+    return state.game.start(map(str, range(state.game.min_players)), state.rules)
 
 
 class TurnOdds(Odds):

@@ -41,6 +41,18 @@ def test_a_win_comes_before_any_worth():
     assert advice(played("share-the-wealth", "roll 11523", target=250))["Keep 1 1 5"] == "wins *"
 
 
+def test_a_choice_that_hands_over_the_game_is_never_the_best():
+    found = advice(
+        played(
+            "share-the-wealth",
+            "roll 11123/keep 111/bank/roll 23/roll 23466/roll 66623/keep 666/time",
+            minutes=5,
+        )
+    )
+    assert found["Bank 600"] == "loses"
+    assert found["Throw 2 dice"].endswith("*")
+
+
 def test_a_pot_beyond_the_table_still_gets_hints():
     assert len(advice(played("share-the-wealth", "roll 11111/keep 11111/" * 4, target=50_000))) == 2
 

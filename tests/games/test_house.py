@@ -65,7 +65,7 @@ def test_the_top_level_does_not_bank_a_losing_pot_when_time_is_up():
     state = played(
         "share-the-wealth", "roll 11123/keep 111/bank/roll 23/roll 23466/roll 66623/keep 666", minutes=5
     )
-    assert choice(state, Level.SHARK) == choice(state.apply(TIME), Level.REGULAR) == "Bank 600"
+    assert choice(state, Level.SHARK) == "Bank 600"
     assert choice(state.apply(TIME), Level.SHARK) == "Throw 2 dice"
 
 
