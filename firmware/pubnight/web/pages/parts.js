@@ -47,7 +47,7 @@ export function scores(game) {
     return html(
       "li",
       { class: `seat-${seat}${playing || player.winner ? " lit" : ""}`, "aria-current": playing },
-      html("span", { class: "name" }, named(player.name)),
+      html("span", { class: "name", dir: "auto" }, player.name),
       player.winner && tag("winner"),
       player.gone && tag("left"),
       player.house && !player.guest && tag("house"),
