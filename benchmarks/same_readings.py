@@ -18,7 +18,12 @@ _REAL_PHOTOS = Path(__file__).resolve().parents[2] / "shared/real/photos"
 
 def readings(python: str, files: list[Path]) -> list[dict[str, Any]]:
     command = [python, "-m", "firmware", "read", "--json", *map(str, files)]
-    return list(map(json.loads, subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()))
+    return list(
+        map(
+            json.loads,
+            subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines(),
+        )
+    )
 
 
 def same_dice(ours: dict[str, Any], theirs: dict[str, Any]) -> bool:
@@ -42,7 +47,11 @@ def main() -> int:
             cv2.imwrite(str(path), rendered_throw(number)[0])
         files += sorted(_REAL_PHOTOS.glob("*/*.jpg"))
         pairs = list(zip(readings(sys.executable, files), readings(other, files), strict=True))
-    different = [(ours, theirs) for ours, theirs in pairs if not same_dice(ours, theirs) or ours["sure"] != theirs["sure"]]
+    different = [
+        (ours, theirs)
+        for ours, theirs in pairs
+        if not same_dice(ours, theirs) or ours["sure"] != theirs["sure"]
+    ]
     for ours, theirs in different:
         print(f"here:  {ours}\nthere: {theirs}")
     print(f"{len(pairs) - len(different)} of {len(pairs)} pictures have the same dice and verdict")

@@ -28,7 +28,9 @@ print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text
 """
 
 
-def compare(name: str, ours: Callable[[], object], yardstick: Callable[[], object], goal: str, runs: int = 40) -> None:
+def compare(
+    name: str, ours: Callable[[], object], yardstick: Callable[[], object], goal: str, runs: int = 40
+) -> None:
     """Median processor time, taking turns so that both meet the same machine."""
     times: tuple[list[float], list[float]] = [], []
     for _ in range(runs):
@@ -53,8 +55,15 @@ def thrown(count: int, size: tuple[int, int] = (1152, 648)) -> tuple[SimulatedTr
 def compare_reading(reader: Reader, count: int, goal: str) -> None:
     tray, picture = thrown(count)
     size = tray.dice[0].size
-    assert sorted(die.value for die in reader.read(picture, size).dice) == sorted(die.value for die in tray.dice)
-    compare(f"reading {count} dice", lambda: reader.read(picture, size), lambda: read_by_blobs(picture, size), goal)
+    assert sorted(die.value for die in reader.read(picture, size).dice) == sorted(
+        die.value for die in tray.dice
+    )
+    compare(
+        f"reading {count} dice",
+        lambda: reader.read(picture, size),
+        lambda: read_by_blobs(picture, size),
+        goal,
+    )
 
 
 def compare_watching(reader: Reader, count: int) -> None:
@@ -65,14 +74,24 @@ def compare_watching(reader: Reader, count: int) -> None:
         tracker.see(next(frames), next(clock))
     runs = reader.finder.network.runs + reader.faces.network.runs
     name = f"watching {count} dice lie"
-    compare(name, lambda: tracker.see(next(frames), next(clock)), lambda: read_by_blobs(picture, 43), "0.2", 200)
+    compare(
+        name, lambda: tracker.see(next(frames), next(clock)), lambda: read_by_blobs(picture, 43), "0.2", 200
+    )
     print(f"  network runs meanwhile: {reader.finder.network.runs + reader.faces.network.runs - runs}")
 
 
 def compare_photo(reader: Reader, path: Path) -> None:
     cv2.imwrite(str(path), noisy(cv2.resize(thrown(5, (2000, 1500))[1], (4000, 3000)), 1))
-    compare("12-megapixel photo, to decoding", lambda: reader.read(load_picture(path)), lambda: cv2.imread(str(path)), "5", 7)
-    output = subprocess.run([sys.executable, "-c", _PEAK_MEMORY, path], capture_output=True, text=True, check=True)
+    compare(
+        "12-megapixel photo, to decoding",
+        lambda: reader.read(load_picture(path)),
+        lambda: cv2.imread(str(path)),
+        "5",
+        7,
+    )
+    output = subprocess.run(
+        [sys.executable, "-c", _PEAK_MEMORY, path], capture_output=True, text=True, check=True
+    )
     print(f"  peak memory of `dicetray read`: {int(output.stdout.split()[-1]) / 1024:.0f} MB, goal 400")
 
 

@@ -15,7 +15,7 @@ CELL = 4  # pixels to each of the network's answers
 SMALLEST_EDGE, LARGEST_EDGE = 8.5, 23.0  # the dice that it was taught to find, in pixels
 MIDDLE_EDGE = 14.0
 WORKING_EDGE = 10.5  # a die of known size is shrunk to this
-LEAST_SCORE = 0.12
+_MOST_CANDIDATES = 600
 _TILE = 640  # bounds the network's memory
 _TILE_MARGIN = 32
 # On a log scale a change of light is an offset, which a convolution can ignore.
@@ -44,7 +44,9 @@ class Finder:
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
         self.network = Network(folder / "finder.onnx")
 
-    def find(self, pyramid: Pyramid, smallest: float, largest: float) -> list[Candidate]:
+    def find(
+        self, pyramid: Pyramid, smallest: float, largest: float, least_score: float = 0.3
+    ) -> list[Candidate]:
         """Candidates with edges in about this range of pixels, the best first."""
         factor = smallest / WORKING_EDGE
         if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
@@ -53,14 +55,14 @@ class Finder:
         while min(pyramid.width, pyramid.height) / factor >= MIDDLE_EDGE:
             found += [
                 Candidate((x + 0.5) * factor - 0.5, (y + 0.5) * factor - 0.5, size * factor, score)
-                for x, y, size, score in self._scan(pyramid.shrunk(factor))
+                for x, y, size, score in self._scan(pyramid.shrunk(factor), least_score)
             ]
             if factor * 2 * WORKING_EDGE >= largest:
                 break
             factor *= 2
         return _strongest(found)
 
-    def _scan(self, picture: Array) -> list[Candidate]:
+    def _scan(self, picture: Array, least_score: float) -> list[Candidate]:
         found = []
         for top in range(0, picture.shape[0], _TILE):
             for left in range(0, picture.shape[1], _TILE):
@@ -68,16 +70,16 @@ class Finder:
                 tile = picture[y0 : top + _TILE + _TILE_MARGIN, x0 : left + _TILE + _TILE_MARGIN]
                 found += [
                     Candidate(x + x0, y + y0, size, score)
-                    for x, y, size, score in self._peaks(tile)
+                    for x, y, size, score in self._peaks(tile, least_score)
                     if left - CELL <= x + x0 < left + _TILE + CELL
                     and top - CELL <= y + y0 < top + _TILE + CELL
                 ]
         return found
 
-    def _peaks(self, picture: Array) -> list[Candidate]:
+    def _peaks(self, picture: Array, least_score: float) -> list[Candidate]:
         logits, across, down, log_size = unfold_cells(self.network(finder_input(picture)[None]))[0]
         peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
-            logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE))
+            logits > math.log(least_score / (1 - least_score))
         )
         rows, columns = np.nonzero(peaks)
         xs, ys = (columns + 0.5 + across[peaks]) * CELL - 0.5, (rows + 0.5 + down[peaks]) * CELL - 0.5
@@ -86,11 +88,9 @@ class Finder:
 
 
 def _strongest(found: list[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
-    for new in sorted(found, key=lambda candidate: -candidate.score):
-        if not any(
-            math.hypot(new.x - old.x, new.y - old.y) < 0.4 * old.size and 0.65 < new.size / old.size < 1.55
-            for old in kept
-        ):
-            kept.append(new)
-    return kept
+    ranked = sorted(found, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
+    xs, ys, sizes, _ = np.array(ranked).reshape(-1, 4).T
+    ratios = sizes / sizes[:, None]
+    same = (np.hypot(xs - xs[:, None], ys - ys[:, None]) < 0.4 * sizes) & (ratios > 0.65) & (ratios < 1.55)
+    beaten = np.tril(same, -1).any(1)
+    return [candidate for candidate, is_beaten in zip(ranked, beaten, strict=True) if not is_beaten]

@@ -51,10 +51,10 @@ def _upright(picture: Array, orientation: int) -> Array:
 
 
 def _as_bgr(image: Image.Image) -> Array:
-    if image.mode.startswith("I") or image.mode == "F":
+    if image.mode.startswith("I"):
         levels = np.asarray(image, np.float32)
-        # 16-bit files often hold only 10 or 12 bits.
-        grey = cv2.convertScaleAbs(levels, alpha=255 / max(float(levels.max()), 1e-6))
+        bits = max(int(levels.max()).bit_length(), 8)  # 16-bit files often hold only 10 or 12
+        grey = cv2.convertScaleAbs(levels, alpha=255 / (2**bits - 1))
         return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
     if "A" in image.mode or "transparency" in image.info:
         clear, image = image.convert("RGBA"), Image.new("RGB", image.size, "grey")

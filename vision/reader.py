@@ -21,7 +21,6 @@ _STUDY = [
     View(1, 2),
 ]
 _WORTH_STUDY = 0.02
-_MOST_CANDIDATES = 400
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
 
 
@@ -40,7 +39,7 @@ class Reader:
             candidates = self.finder.find(pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer)
         else:
             candidates = self.finder.find(pyramid, die_size, die_size)
-        faces = self.examine(pyramid, candidates[:_MOST_CANDIDATES], quick=die_size is not None)
+        faces = self.examine(pyramid, candidates, quick=die_size is not None)
         return judge(distinct([face for face in faces if face]), pyramid, overhead=die_size is not None)
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:

@@ -16,13 +16,12 @@ from vision.tracking.history import History, Place
 from vision.tracking.scenes import SceneMaker
 from vision.tracking.snatch import SnatchWatch
 from vision.tracking.spots import Spot
-from vision.verdict import MAY_BE_A_DIE, as_die, distinct, doubt_about
+from vision.verdict import distinct
 
 # Seconds.
 _LEAST_STEP = 0.024  # a faster camera's frames are skipped
 _REST = 0.16  # for which a die must lie still
 _HAND_REST = 0.5  # for which a hand among the dice must lie still
-_PATIENCE = 0.45  # spent on reading a doubtful die again
 _MOST_RESTLESS = 2.0  # after this, movement that is no die stops holding up a throw
 _FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still thing is background, and one that covers dice is
 _AWAKE = 0.8  # after the last change
@@ -31,7 +30,7 @@ _WORKING_SIDE = (
     320  # pixels of the longer side, and the next two are shares of it, while the dice's size is unknown
 )
 _SMALLEST_DIE, _USUAL_DIE = 1 / 64, 1 / 24
-_LIKELY = 0.5  # the finder's score for something worth waiting for
+_LIKELY, _STRONG = 0.5, 0.8  # scores of the finder
 
 
 class Tracker:
@@ -93,7 +92,7 @@ class Tracker:
             longer = max(pyramid.width, pyramid.height)
             smallest, largest = (
                 max(WORKING_EDGE, longer * _SMALLEST_DIE, (self._die_size or 0) / 1.8),
-                longer / 2,
+                longer / 4,
             )
         return [found for found in self._reader.finder.find(pyramid, smallest, largest) if self._zone(found)]
 
@@ -101,7 +100,13 @@ class Tracker:
         last_time = self._foreground.last.time
         self._foreground.accept(time - (_LONGEST_COVER if self._covered(last_time) else _FURNITURE))
         found = self._find(pyramid) if time - self._changed_at <= _REST else []
-        likely = [self._place(one) for one in found if one.score > _LIKELY]
+        if not self._die_size and (sizes := [one.size for one in found if one.score > _STRONG]):
+            self._edge = statistics.median(sizes) / self._factor
+        likely = [
+            self._place(one)
+            for one in found
+            if one.score > _LIKELY and one.size < 1.7 * self._edge * self._factor
+        ]
         lying = [self._place(spot) for spot in self._live(last_time) if spot.die] if not found else []
         glimpse = self._foreground.see(small, time, self._edge, likely + lying)
         self._history.add(glimpse)
@@ -130,13 +135,16 @@ class Tracker:
         here = [spot for spot in self._spots if spot.is_at(found)]
         if any(spot.seen == time for spot in here):
             return None
+        stirred = self._history.stirred(self._place(found), time)
+        if not (here or stirred or found.score > _STRONG):
+            return None
         if here:
             spot = max(here, key=lambda spot: (spot in self._scenes.known, spot.seen))
             spot.x, spot.y, spot.size = found[:3]
         else:
             self._spots.append(spot := Spot(found.x, found.y, found.size, time))
-        spot.anchor(pyramid, time, found.score > _LIKELY)
-        return spot if spot.likely else None
+        spot.anchor(pyramid, time, stirred)
+        return spot if found.score > _LIKELY else None
 
     def _age_spots(self, time: float) -> None:
         for spot in self._spots:
@@ -159,35 +167,24 @@ class Tracker:
         )
 
     def _read(self, pyramid: Pyramid, time: float) -> None:
-        """A die is decided when two frames running agree on it beyond doubt, or when patience runs out."""
         due = [spot for spot in self._live(time) if not spot.decided and time - spot.still_since >= _REST / 2]
         faces = self._reader.examine(pyramid, [spot.candidate for spot in due], quick=True)
         for spot, face in zip(due, faces, strict=True):
-            earlier, spot.face = spot.reading, face
-            if face is None or face.present < MAY_BE_A_DIE:
-                spot.reading = None
-                settled = earlier is None and (spot.read_since < time or not spot.likely)
-            else:
-                spot.reading = as_die(face, doubt_about(face, pyramid, self.layout.die_size is not None))
-                settled = earlier is not None and not (earlier.doubt or spot.reading.doubt)
-                settled = settled and earlier is not None and earlier.value == spot.reading.value
-            spot.read_since = min(spot.read_since, time)
-            if settled or time - spot.read_since >= _PATIENCE:
-                spot.decide(settled)
+            spot.note(face, pyramid, time, overhead=self.layout.die_size is not None)
+        # Reading centres a spot on its die, which shows up two spots on one die. The elder knows its past.
+        for spot in due:
+            twins = [other for other in self._live(time) if other.reading and other.is_at(spot)]
+            for twin in sorted(twins, key=lambda twin: (twin not in self._scenes.known, twin.born))[1:]:
+                self._spots.remove(twin)
 
     def _at_rest(self, time: float) -> bool:
         live = self._live(time)
-        waiting = [spot for spot in live if spot.likely or spot.reading]
         if self._covered(time) or any(spot.die and self._history.held(self._place(spot)) for spot in live):
             return False
-        free = [spot for spot in waiting if spot.reading or not self._history.touched(self._place(spot))]
-        if not all(spot.decided and time - spot.still_since >= _REST for spot in free):
-            return False
-        if any(
-            not spot.decided and spot.born > self._rolling_at - _REST and time - spot.born < _REST
-            for spot in live
-        ):
-            return False
+        for spot in live:
+            awaited = spot.awaited and (spot.reading or not self._history.touched(self._place(spot)))
+            if (awaited and not spot.decided) or (spot.die and time - spot.still_since < _REST):
+                return False
         thrown = [
             spot
             for spot in live

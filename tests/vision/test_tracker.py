@@ -44,7 +44,9 @@ def throws(scenes):
 
 
 def assert_nothing_thrown(scenes):
-    assert not [die for scene in scenes for die in scene.dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)]
+    assert not [
+        die for scene in scenes for die in scene.dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)
+    ]
     assert not any(scene.missed_throw for scene in scenes)
 
 
@@ -138,7 +140,9 @@ def test_dice_from_under_a_cup_the_colour_of_skin_are_never_called_placed(film):
     assert having(film.scenes()[-1], Arrival.UNKNOWN) == [1, 2, 4]
 
 
-@pytest.mark.parametrize("skin", [(45, 62, 96), (190, 205, 240), (200, 120, 60)], ids=["dark", "pale", "glove"])
+@pytest.mark.parametrize(
+    "skin", [(45, 62, 96), (190, 205, 240), (200, 120, 60)], ids=["dark", "pale", "glove"]
+)
 def test_any_hand_places_dice(film, skin):
     film.tray.stage.skin = np.array(skin, float)
     film.tray.place([4, 6])
@@ -209,7 +213,13 @@ def hand_held(picture, time):
 
 @pytest.mark.parametrize(
     "camera",
-    [{"fps": 15}, {"fps": 60}, {"spoil": noisy}, {"spoil": flickering}, {"spoil": hand_held, "calibrated": False}],
+    [
+        {"fps": 15},
+        {"fps": 60},
+        {"spoil": noisy},
+        {"spoil": flickering},
+        {"spoil": hand_held, "calibrated": False},
+    ],
     ids=["15 fps", "60 fps", "noisy", "flickering", "hand-held"],
 )
 def test_any_camera_gives_the_same_throws(reader, camera):

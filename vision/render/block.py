@@ -48,6 +48,7 @@ class Block:
     dimple: float = 0.5
     pip_eye: float = 0.0  # share of a pip's radius that is left unpainted
     gloss: float = 0.4
+    pip_gloss: float = 0.4
     shininess: float = 60.0
     translucency: float = 0.0
     vein_colour: Array = field(default_factory=lambda: np.zeros(3))

@@ -75,7 +75,7 @@ def _coin(rng: Generator, mask: Array, paint: Array) -> None:
 def _button(rng: Generator, mask: Array, paint: Array) -> None:
     _disc(mask, 0, 0, 0.46, _SOLID)
     _disc(paint, 0, 0, rng.uniform(0.28, 0.38), tuple(paint[0, 0] * rng.uniform(0.5, 0.85)), 0.04)
-    apart, radius = rng.uniform(0.07, 0.11), rng.uniform(0.035, 0.055)
+    apart, radius = rng.uniform(0.06, 0.095), rng.uniform(0.035, 0.055)
     for x, y in [(-1, -1), (1, 1), (-1, 1), (1, -1)][: rng.choice([2, 4])]:
         _disc(mask, x * apart, y * apart, radius, _HOLE)
 
@@ -135,11 +135,11 @@ def _cable(rng: Generator, mask: Array, paint: Array) -> None:
 
 def _gadget(rng: Generator, mask: Array, paint: Array) -> None:
     """A remote, a socket, a calculator or a controller."""
-    wide, high = rng.uniform(0.33, 0.4), rng.uniform(0.12, 0.26)
+    wide, high = rng.uniform(0.36, 0.42), rng.uniform(0.1, 0.23)
     _slab(mask, 0, 0, wide, high, _SOLID, rng.uniform(0.01, 0.1))
     colour, label, size = ink(rng), ink(rng), rng.uniform(0.012, 0.05)
     corner, lettered = size * rng.choice([0.2, 1, 1]), rng.random() < 0.4
-    for x in np.linspace(-0.75, 0.75, rng.integers(2, 8)) * wide:
+    for x in np.linspace(-0.75, 0.75, rng.integers(2 if high < 0.16 else 4, 9)) * wide:
         for y in np.linspace(-0.6, 0.6, rng.integers(1, 4)) * high:
             _slab(paint, x, y, size, size, colour if rng.random() < 0.85 else ink(rng), corner)
             if lettered:
@@ -214,7 +214,7 @@ THINGS: dict[str, tuple[Callable[[Generator, Array, Array], None], float, float]
     "cable": (_cable, 5, 10),
     "gadget": (_gadget, 2, 9),
     "phone": (_phone, 4, 10),
-    "mat": (_mat, 1.3, 7),
-    "card": (_card, 2, 7),
+    "mat": (_mat, 1.1, 6),
+    "card": (_card, 3, 7),
     "lump": (_lump, 0.6, 3),
 }

@@ -10,7 +10,7 @@ from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS, PIP_PATTERNS, Block
 
 _BRIGHTNESS = np.array([0.114, 0.587, 0.299])
-_LEAST_CONTRAST = 0.2  # between pip and body, in displayed brightness
+_LEAST_CONTRAST = 0.23  # between pip and body, in displayed brightness
 
 
 def hsv(hue: float, saturation: float, value: float) -> Array:
@@ -47,7 +47,7 @@ def random_die(rng: Generator) -> Block:
     body, clear = _body_colour(rng)
     ball = rng.choice([rng.uniform(0.67, 0.73), rng.uniform(0.72, 0.8), 0.9], p=[0.45, 0.27, 0.28])
     pips, radii, colours = _pips(rng, body, clear, ball)
-    marbled = rng.random() < 0.22
+    marbled = rng.random() < 0.16
     return Block(
         colour=body**2,
         pips=pips,
@@ -55,11 +55,12 @@ def random_die(rng: Generator) -> Block:
         pip_colours=colours**2,
         bevel=rng.uniform(0.02, 0.1) if rng.random() < 0.7 else rng.uniform(0.1, 0.21),
         ball=ball,
-        dimple=rng.uniform(0, 1.1),
+        dimple=rng.uniform(0.1, 1.4),
         pip_eye=rng.uniform(0.35, 0.6) if rng.random() < 0.03 else 0,
-        gloss=rng.uniform(0, 0.25) if rng.random() < 0.45 else rng.uniform(0.2, 1.6),
-        shininess=np.exp(rng.uniform(np.log(12), np.log(200))),
-        translucency=rng.uniform(0.4, 1) if clear else 0,
+        gloss=rng.uniform(0, 0.25) if rng.random() < 0.5 else rng.uniform(0.2, 1.3),
+        pip_gloss=rng.uniform(0, 0.4) if rng.random() < 0.5 else rng.uniform(0.4, 2.5),
+        shininess=np.exp(rng.uniform(np.log(12), np.log(160))),
+        translucency=rng.uniform(0.55, 1) if clear else 0,
         vein_colour=np.clip(body * rng.uniform(0.4, 1.5) + rng.normal(0.03, 0.08, 3), 0, 1) ** 2,
         vein_waves=rng.normal(0, 1, (3, 3)) * rng.uniform(2, [[18], [9], [9]]),
         vein_strength=rng.uniform(0.3, 0.9) if marbled else rng.uniform(0, 0.15),
@@ -89,29 +90,39 @@ def random_domino(rng: Generator) -> Block:
 
 
 def random_decoy(rng: Generator) -> Block:
-    """A sugar cube, a bead, a rubber, or a gadget with holes or studs."""
-    die = random_die(rng)
+    """A sugar cube, a marble, a rubber, or a gadget with holes or studs that is too long to be a die."""
+    blank = replace(random_die(rng), pips=np.zeros((0, 3)))
     kind = rng.random()
+    if kind < 0.25:
+        return replace(blank, half=rng.uniform(0.4, 0.55, 3), ball=0.9, translucency=0)
     if kind < 0.35:
-        return replace(die, pips=np.zeros((0, 3)), half=rng.uniform(0.35, 0.6, 3), ball=0.9)
-    if kind < 0.5:
-        pips = np.array([[0, 0, 0.5]])[: rng.integers(2)]
-        return replace(die, pips=pips, bevel=0.49, ball=0.5, translucency=0)
-    half = np.array([rng.uniform(0.9, 1.8), rng.uniform(0.3, 0.8), rng.uniform(0.22, 0.4)])
-    columns = np.linspace(-1, 1, rng.integers(1, 6)) * half[0] * rng.uniform(0.3, 0.75)
-    rows = np.linspace(-1, 1, rng.integers(1, 4) + 2)[1:-1] * half[1] * 1.3
+        return replace(blank, bevel=0.49, ball=0.5)
+    if kind < 0.65:
+        return random_chunk(rng)
+    half = np.array([rng.uniform(1.3, 2), rng.uniform(0.25, 0.5), rng.uniform(0.22, 0.4)])
+    columns = np.linspace(-1, 1, rng.integers(1, 7)) * half[0] * rng.uniform(0.4, 0.8)
+    rows = np.linspace(-1, 1, rng.integers(1, 3) + 2)[1:-1] * half[1] * 1.3
     pips = np.array([(x, y, half[2]) for x in columns for y in rows])
     radii = np.full(len(pips), rng.uniform(0.05, 0.16))
-    return replace(die, half=half, ball=3, pips=pips, pip_radii=radii, translucency=0)
+    return replace(blank, half=half, ball=3, pips=pips, pip_radii=radii, translucency=0)
+
+
+def random_chunk(rng: Generator) -> Block:
+    """A plain piece of moulded plastic."""
+    half = rng.uniform(0.21, (1.4, 0.7, 0.5))
+    colour = any_colour(rng) ** 2
+    return Block(
+        colour, *np.zeros((3, 0, 3)), half, rng.uniform(0.02, 0.2), rng.uniform(0.85, 1.7) * half.max()
+    )
 
 
 def _body_colour(rng: Generator) -> tuple[Array, bool]:
     kind = rng.random()
-    if kind < 0.27:
+    if kind < 0.3:
         return hsv(rng.random(), rng.uniform(0, 0.08), rng.uniform(0.85, 1)), False
-    if kind < 0.42:  # ivory and wood
+    if kind < 0.46:  # ivory and wood
         return hsv(rng.uniform(0.07, 0.16), rng.uniform(0.1, 0.55), rng.uniform(0.65, 1)), False
-    if kind < 0.51:
+    if kind < 0.54:
         return hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.06, 0.28)), False
     hue = rng.choice([0, 0.14, 0.36, 0.62, rng.random()], p=[0.27, 0.13, 0.12, 0.2, 0.28]) + rng.normal(
         0, 0.02
@@ -120,6 +131,8 @@ def _body_colour(rng: Generator) -> tuple[Array, bool]:
 
 
 def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
+    if body @ _BRIGHTNESS > 0.6 and not clear and rng.random() < 0.45:
+        return np.full(3, rng.uniform(0.04, 0.25))
     while True:
         kind = rng.random()
         if kind < 0.36 and not (clear and kind > 0.03):
@@ -135,11 +148,11 @@ def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
 
 
 def _pips(rng: Generator, body: Array, clear: bool, ball: float) -> tuple[Array, Array, Array]:
-    radius = rng.uniform(0.055, 0.125) if rng.random() < 0.5 else rng.uniform(0.08, 0.11)
+    radius = rng.uniform(0.058, 0.135) if rng.random() < 0.5 else rng.uniform(0.08, 0.115)
     flat = np.sqrt(ball**2 - 0.25)  # the radius of what the ball leaves of a face
     widest = min(0.31, (flat - 0.7 * radius) / np.sqrt(2), 0.46 - radius)
     spacing = rng.uniform(min(max(0.17, 1.85 * radius), widest), widest)
-    asian = rng.random() < 0.22
+    asian = rng.random() < (0.4 if clear else 0.2)
     colours = dict.fromkeys(range(1, 7), _pip_colour(rng, body, clear))
     light = body @ _BRIGHTNESS > 0.7
     if asian and light:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.dice_sets import any_colour, hsv
-from vision.render.sprite import flat_colour
+from vision.render.sprite import flat_colour, soften
 
 _LETTERS = list("ABCDEFGHKMNOPQRSTUWXabcdeghimnopqrsuw0123456789886900%&@#:;.,!?*+=")
 _FONTS = [cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX]
@@ -56,6 +56,11 @@ def random_ground(rng: Generator, side: int) -> Array:
     ground = cv2.warpAffine(picture, turn, (side, side), borderMode=cv2.BORDER_REFLECT).astype(np.float32)
     grain = noise(rng, (side, side), log_uniform(rng, 1, 5)) * log_uniform(rng, 0.004, 0.2)
     grain += noise(rng, (side, side), log_uniform(rng, 6, 80)) * log_uniform(rng, 0.005, 0.13)
+    if rng.random() < 0.4:  # dust and lint
+        specks = np.zeros((side, side), np.float32)
+        specks[tuple(rng.integers(0, side, (2, rng.integers(3, 30))))] = rng.normal(0.3, 0.6)
+        size = rng.uniform(0.6, 2)
+        grain += soften(specks, size) * np.float32(2 * np.pi * size * size)
     return ground * np.exp(grain)[..., None]
 
 
@@ -102,6 +107,42 @@ def _mottle(rng: Generator, shape: tuple[int, ...]) -> Array:
     field = noise(rng, shape[:2], size) + rng.random() * noise(rng, shape[:2], size * 3) - rng.uniform(0, 1.5)
     other = any_colour(rng) if rng.random() < 0.5 else colour * rng.uniform(0.2, 0.7)
     return _blend(0.5 + field * log_uniform(rng, 0.2, 3), colour, other)
+
+
+def _fractal(rng: Generator, shape: tuple[int, ...], finest: float) -> Array:
+    """Noise at several sizes at once, swirled, as in most things that were not made by machine."""
+    field = sum(noise(rng, shape[:2], finest * 2.3**octave) * rng.uniform(0.2, 0.8) for octave in range(3))
+    swirl = noise(rng, (*shape[:2], 2), finest * rng.uniform(3, 9)) * np.float32(
+        finest * rng.uniform(0.3, 2.5)
+    )
+    grid = np.mgrid[: shape[0], : shape[1]][::-1].astype(np.float32).transpose(1, 2, 0)
+    return cv2.remap(field, grid + swirl, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+
+def _pile(rng: Generator, shape: tuple[int, ...]) -> Array:
+    """Fleece, towelling, leather and plaster, with glints and pits."""
+    field = _fractal(rng, shape, log_uniform(rng, 1.5, 8))
+    if rng.random() < 0.4:
+        field = cv2.Sobel(field, -1, 1, 0, scale=0.3)
+    field = field + rng.uniform(-0.15, 0.3) * field * field
+    colour = hsv(rng.random(), rng.uniform(0, 0.7), rng.uniform(0.15, 0.7))
+    return _blend(0.4 + field * rng.uniform(0.05, 0.25), colour * 0.15, colour * 2.1)
+
+
+def _ornament(rng: Generator, shape: tuple[int, ...]) -> Array:
+    """Rugs, floral prints and camouflage."""
+    field = _fractal(rng, shape, log_uniform(rng, 3, 14))
+    if rng.random() < 0.5:
+        repeat = int(rng.integers(15, 70))
+        field = cv2.copyMakeBorder(
+            field[:repeat, :repeat], 0, shape[0] - repeat, 0, shape[1] - repeat, cv2.BORDER_REFLECT
+        )
+    colours = np.array([any_colour(rng) * rng.uniform(0.3, 1) for _ in range(5)])
+    bands = rng.choice(5, 12, p=[0.5, 0.2, 0.1, 0.1, 0.1])[
+        np.sort(rng.uniform(0, 256, 11)).searchsorted(np.arange(256))
+    ]
+    palette = (255 * colours[bands]).astype(np.uint8)
+    return soften(cv2.applyColorMap(cv2.convertScaleAbs(field, alpha=45, beta=128), palette[:, None]), 0.8)
 
 
 def _checks(rng: Generator, shape: tuple[int, ...]) -> Array:
@@ -180,7 +221,9 @@ _PAINTERS: list[tuple[Callable[[Generator, tuple[int, ...]], Array], int]] = [
     (_cloth, 26),
     (_paper, 15),
     (_wood, 17),
-    (_mottle, 11),
+    (_mottle, 7),
+    (_pile, 13),
+    (_ornament, 10),
     (_checks, 6),
     (_dots, 4),
     (_keys, 4),

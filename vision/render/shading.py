@@ -35,12 +35,15 @@ def draw_block(block: Block, pose: Pose, camera: Camera, lighting: Lighting) -> 
     pixel = 1 / (camera.scale_at(pose.centre) * pose.edge)
 
     paint = _body_paint(block, points, normals, rays, pixel)
+    gloss = np.full(len(xs), block.gloss, np.float32)
     if len(block.pips):
         cover, nearest, offsets = _pip_cover(block, points, pixel)
         paint = paint + cover * (_single(block.pip_colours.T).take(nearest, 1) - paint)
+        gloss += cover * np.float32(block.pip_gloss - block.gloss)
         normals = _normalised(normals - np.float32(block.dimple) * cover * offsets)
+    diffuse, shine = _light(block, pose, lighting, normals, rays)
     colour = np.zeros((*outline.alpha.shape, 3), np.float32)
-    colour[ys, xs] = 255 * np.sqrt(_light(block, pose, lighting, paint, normals, rays)).T
+    colour[ys, xs] = 255 * np.sqrt(np.maximum(paint * diffuse + gloss * shine, 0)).T
     return Sprite(outline.left, outline.top, outline.alpha, colour)
 
 
@@ -128,15 +131,20 @@ def _body_paint(block: Block, points: Array, normals: Array, rays: Array, pixel:
     exits = (np.copysign(_column(block.half), bent) - points) / bent
     far = points + bent * exits.min(0)
     waves = _single(block.vein_waves[0]) / 3
-    glow = (0.6 + 0.45 * np.sin(waves * 5))[exits.argmin(0)] * (1 + 0.6 * np.sin(waves @ far))
+    glow = (0.75 + 0.7 * np.sin(waves * 5))[exits.argmin(0)] * (1 + 0.8 * np.sin(waves @ far)) * facing
     seen = paint * glow
     if len(block.pips):
         ghost = _pip_cover(block, far, 2 * pixel)[0]
         seen = seen + ghost * (0.8 * paint * _column(block.pip_colours[0]) + 0.06 - 0.4 * seen)
-    return paint + np.float32(block.translucency) * (seen - paint)
+    # Light that the edges trap runs along them.
+    seen = seen + paint * np.minimum(6 * (1 - np.abs(normals).max(0)), 1) * np.sin(
+        2 * waves[::-1] @ points + 1
+    )
+    return paint + np.float32(block.translucency) * (np.maximum(seen, 0) - paint)
 
 
-def _light(block: Block, pose: Pose, lighting: Lighting, paint: Array, normals: Array, rays: Array) -> Array:
+def _light(block: Block, pose: Pose, lighting: Lighting, normals: Array, rays: Array) -> tuple[Array, Array]:
+    """The light that falls on each point, and that which a mirror there would send to the camera."""
     upward = _single(pose.turn[2]) @ normals
     diffuse = np.float32(lighting.ambient) * (0.68 + 0.32 * upward)
     shine = np.zeros_like(upward)
@@ -145,6 +153,9 @@ def _light(block: Block, pose: Pose, lighting: Lighting, paint: Array, normals: 
         towards = _single(unit(lamp.position - pose.centre) @ pose.turn)
         diffuse = diffuse + np.float32(lamp.power) * np.maximum(towards @ normals + 0.1, 0) / 1.1
         miss = np.maximum(np.float32(block.shininess) * (towards @ mirrored - 1), -20)
-        shine += np.float32(lamp.power * block.gloss) * np.exp(miss)
+        shine += np.float32(lamp.power) * np.exp(miss)
+    # The room, mirrored in the curved parts: bright streaks along edges and round the rims of pips.
+    room = np.maximum(np.sin(_single(block.vein_waves[1]) @ mirrored * np.float32(0.8)) - 0.6, 0)
+    shine += room * (1 - np.abs(normals).max(0)) * np.float32(2.5)
     bounced = _column(lighting.bounce) * (0.35 * (1 - upward))
-    return np.maximum(paint * (diffuse + bounced) + shine, 0)
+    return diffuse + bounced, shine

@@ -9,7 +9,8 @@ import numpy as np
 from vision.arrays import Array
 from vision.tracking.change import STILL, camera_shake, differs, not_shadow, relit, shifted
 
-_BLEND_SECONDS = 0.25  # the background follows the light this quickly
+# Seconds in which the background follows the light, and follows a camera that moves.
+_BLEND, _SHAKEN_BLEND = 1.5, 0.4
 _JOIN = np.ones((3, 3), np.uint8)
 # Areas in die faces. An arm comes in from the side; a hand whose sleeve is lost on the cloth is still big.
 _LEAST_ARM, _LEAST_HAND, _LEAST_MOVER = 2.5, 16.0, 0.08
@@ -66,7 +67,7 @@ class Foreground:
         hand, vacated = _hands(objects, picture, background, edge, dice)
         self._objects = objects & ~vacated
 
-        share = 1 - np.exp((last.time - time) / _BLEND_SECONDS)
+        share = 1 - np.exp((last.time - time) / (_BLEND if shake is STILL else _SHAKEN_BLEND))
         blended = cv2.copyTo(picture, vacated, cv2.addWeighted(background, 1 - share, picture, share, 0))
         self._background = cv2.copyTo(background, cv2.dilate(self._objects, _JOIN), blended)
 
@@ -103,11 +104,19 @@ def _hands(
     for label in np.nonzero(stats[1:, 4] > 0.4 * edge * edge)[0] + 1:
         part, faces = (labels == label).astype(np.uint8) * np.uint8(255), stats[label, 4] / edge**2
         rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _JOIN)
-        if _contrast(picture, rim) < 0.55 * _contrast(background, rim):
+        sharpening = _contrast(picture, rim) / (_contrast(background, rim) + 1)
+        if sharpening < 0.55:
             vacated |= cv2.dilate(part, _JOIN, iterations=2)
+        elif sharpening < 1.15 or _is_black(picture, background, part):
+            continue  # light coming back, or a hard shadow
         elif faces > _LEAST_ARM and (_at_border(stats[label], objects.shape) or _is_bulky(part, edge)):
             hand |= part
     return hand, vacated
+
+
+def _is_black(picture: Array, background: Array, part: Array) -> bool:
+    inside = cv2.erode(part, _JOIN, iterations=2) > 0
+    return bool(inside.any() and np.mean(picture[inside].sum(1) > 0.4 * background[inside].sum(1)) < 0.08)
 
 
 def _is_bulky(part: Array, edge: float) -> bool:

@@ -12,6 +12,7 @@ from vision.scene import Arrival
 from vision.tracking.foreground import Glimpse
 
 _KEPT_SECONDS = 1.5
+_STIR_SECONDS = 0.5
 _TOUCH = 1.1  # die edges from a die's middle, within which a hand may be holding it
 _CUP_RADIUS = 1.6  # die edges; no smaller thing is a cup
 
@@ -27,6 +28,7 @@ class Place(NamedTuple):
 class History:
     def __init__(self, first: Glimpse) -> None:
         self._glimpses = deque([first])
+        self._began = first.time
 
     def add(self, glimpse: Glimpse) -> None:
         self._glimpses.append(glimpse)
@@ -39,19 +41,22 @@ class History:
     def rolling(self, place: Place) -> bool:
         return _share(self._glimpses[-1].loose, place, 0.6) > 0.25 and not self.touched(place)
 
+    def stirred(self, place: Place, time: float) -> bool:
+        """Whether anything moved there just before `time`, or the film had only begun."""
+        lately = self._between(place, time - _STIR_SECONDS, time)
+        return time <= self._began or any(_share(glimpse.moving, at, 0.8) > 0.04 for glimpse, at in lately)
+
     def held(self, place: Place) -> bool:
         """Whether there is hand all round it, as with dice in an open palm."""
         return _share(self._glimpses[-1].hand, place, 1.3) > 0.33
 
     def arrival(self, place: Place, time: float) -> Arrival:
         """For a die that has lain as it does since `time`."""
+        if time <= self._began:
+            return Arrival.STAYED
         before = max((glimpse.time for glimpse in self._glimpses if glimpse.time < time), default=time)
         if not any(_touches(*seen) for seen in self._between(place, min(before, time - 0.1), time + 0.05)):
-            moved = any(
-                _share(glimpse.moving, at, 0.8) > 0.04
-                for glimpse, at in self._between(place, time - 0.5, time)
-            )
-            return Arrival.THROWN if moved else Arrival.PLACED
+            return Arrival.THROWN if self.stirred(place, time) else Arrival.PLACED
         covers = [_cover(*seen) for seen in self._between(place, time - 0.6, time)]
         if Arrival.THROWN in covers:
             return Arrival.THROWN

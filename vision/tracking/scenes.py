@@ -21,7 +21,7 @@ class SceneMaker:
         self._provisional = False
 
     def restart(self) -> None:
-        """The next scene lists what lies there as having stayed."""
+        """Forget the scene before."""
         self.known, self._reported_at, self._provisional = {}, None, False
 
     def make(
@@ -48,7 +48,7 @@ class SceneMaker:
         assert spot.die
         die, old = replace(spot.die, x=spot.x, y=spot.y), self.known.get(spot)
         if old is None:
-            arrival = Arrival.STAYED if self._reported_at is None else spot.arrival
+            arrival = spot.arrival
         elif spot.changed <= (self._reported_at or 0) or (die.value == old.value and not spot.bare):
             return TrackedDie(**vars(die), id=old.id, arrival=Arrival.STAYED, zone=zone)
         elif die.doubt and not old.doubt and not spot.bare:

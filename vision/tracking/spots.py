@@ -11,7 +11,7 @@ from vision.faces import Face
 from vision.finder import Candidate
 from vision.pyramid import Pyramid, patch_axes
 from vision.scene import Arrival, Die, Doubt
-from vision.verdict import IS_A_DIE
+from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, as_die, doubt_about
 
 _EDGE, _LOOK, _SEARCH = (
     14,
@@ -20,7 +20,8 @@ _EDGE, _LOOK, _SEARCH = (
 )  # pixels of the die, of its remembered look, and of the patch searched for it
 _SAME_LOOK = 0.87  # correlation
 _SAME_PLACE = 0.35  # die edges
-_MEMORY = 0.4  # seconds
+_MEMORY = 0.4  # seconds for which a spot outlives its die
+_PATIENCE = 0.4  # seconds spent on reading a doubtful die again
 _MOST_CREEP = 0.1  # die edges that a die may slide while it is taken to have stopped
 
 
@@ -41,7 +42,7 @@ class Spot:
     touched: bool = False  # by a hand, since it was last seen
     bare: bool = False  # seen to be empty since then
     stale: bool = False  # not seen for so long that it can be forgotten
-    likely: bool = False  # whether the finder thought much of it
+    awaited: bool = False  # it moved, so no scene is made until it has been read
     face: Face | None = None
     reading: Die | None = None  # the latest, of its present look
     read_since: float = math.inf
@@ -60,12 +61,12 @@ class Spot:
     def is_at(self, found: "Spot | Candidate") -> bool:
         return self.edges_from(found) < _SAME_PLACE and 0.65 < found.size / self.size < 1.55
 
-    def anchor(self, pyramid: Pyramid, time: float, likely: bool) -> None:
+    def anchor(self, pyramid: Pyramid, time: float, awaited: bool) -> None:
         """Remember how the place looks now, and start reading it afresh."""
         self.look = self._patch(pyramid, _LOOK)
         self.changed = self.still_since = self.seen = time
         self.change, self.reading, self.read_since, self.decided = None, None, math.inf, False
-        self.likely, self.stale, self._crept = likely, False, np.zeros(2)
+        self.awaited, self.stale, self._crept = awaited, False, np.zeros(2)
 
     def miss(self, time: float, touched: bool) -> None:
         """It was not seen in this frame."""
@@ -74,14 +75,27 @@ class Spot:
         self.stale = time - self._clear_since > _MEMORY or (self.die is None and time - self.seen > _MEMORY)
         self.bare |= self.stale
 
-    def decide(self, settled: bool) -> None:
-        """Take the latest reading. One that never settled is doubtful, or no die at all unless it tumbled."""
-        self.decided, self.die = True, self.reading
-        if self.reading and self.face and not settled:
-            believed = self.face.present >= IS_A_DIE or self.arrival is Arrival.THROWN
-            self.die = replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR) if believed else None
+    def note(self, face: Face | None, pyramid: Pyramid, time: float, overhead: bool) -> None:
+        """Take in one reading. Two running that agree beyond doubt decide it, as does loss of patience."""
+        earlier, self.face = self.reading, face
+        if face is None or face.present < MAY_BE_A_DIE:
+            self.reading, settled = None, earlier is None
+        else:
+            self.reading = now = as_die(face, doubt_about(face, pyramid, overhead))
+            settled = earlier is not None and earlier.value == now.value and not (earlier.doubt or now.doubt)
+            if face.present >= IS_A_DIE:
+                self.x, self.y, self.size = face.x, face.y, face.size
+                self.look = self._patch(pyramid, _LOOK)
+        self.read_since = min(self.read_since, time)
+        if settled:
+            self.decided, self.die = True, self.reading
+        elif time - self.read_since >= _PATIENCE:
+            self.decided, self.die = True, None
+            # What is probably no die is still worth a question if it tumbled in.
+            if face and self.reading and (face.present >= IS_A_DIE or self.arrival is Arrival.THROWN):
+                self.die = replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR)
 
-    def likeness(self, pyramid: Pyramid) -> tuple[float, Array]:
+    def _likeness(self, pyramid: Pyramid) -> tuple[float, Array]:
         """The best match for its look near where it lay, and the way there in die edges."""
         scores = cv2.matchTemplate(self._patch(pyramid, _SEARCH), self.look, cv2.TM_CCOEFF_NORMED)
         _, score, _, corner = cv2.minMaxLoc(scores)
@@ -89,7 +103,7 @@ class Spot:
 
     def follow(self, pyramid: Pyramid, time: float, last_time: float) -> bool:
         """Whether it still looks the same."""
-        score, offset = self.likeness(pyramid)
+        score, offset = self._likeness(pyramid)
         if score < _SAME_LOOK:
             return False
         self.x, self.y = (np.array([self.x, self.y]) + offset * self.size).tolist()

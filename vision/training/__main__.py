@@ -38,13 +38,13 @@ def main() -> None:
     samples = list(load_samples(args.work / "pictures"))
     rng = np.random.default_rng([args.finder_steps, args.face_steps])
     if args.finder_steps:
-        network, batches = networks.finder_network(), batched(finder_examples(samples, rng), 24, rng)
+        network, batches = networks.finder_network(), batched(finder_examples(samples, rng), 32, rng)
         fit(network, networks.finder_loss, batches, args.finder_steps, args.work / "finder.pt")
         export(network, 80, args.out / "finder.onnx")
     if args.face_steps:
         network, batches = (
             networks.face_network(),
-            batched(face_examples(samples, Finder(args.out), rng), 64, rng),
+            batched(face_examples(samples, Finder(args.out), rng), 128, rng),
         )
         fit(network, networks.face_loss, batches, args.face_steps, args.work / "faces.pt")
         export(network, PATCH_SIDE, args.out / "faces.onnx")

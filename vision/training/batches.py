@@ -17,8 +17,12 @@ from vision.training.shards import Sample
 
 Example = tuple[Array, Array, Array]  # input, target, weight
 _FINDER_SIDE = 80
+_MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
 _CELLS = (np.mgrid[: _FINDER_SIDE // CELL, : _FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
 _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
+_RING = tuple(
+    np.round(19.5 + 16 * way(np.linspace(0, 2 * np.pi, 24))).astype(int) for way in (np.sin, np.cos)
+)
 _GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.45, 0.78, 0.95  # shares of a top face that are in view
 
 
@@ -48,7 +52,9 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
     mistakes: dict[int, Array] = {}
     for index, pyramid, labels in _pictures(samples, rng):
         if index not in mistakes:
-            found = np.array(finder.find(pyramid, 14, 100)).reshape(-1, 4)
+            found = np.array(finder.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
+                -1, 4
+            )
             mistakes[index] = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:6, :3]
         for x, y, size in _places(rng, labels, mistakes[index]):
             axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
@@ -62,16 +68,34 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
 
 
 def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
+    checked = set()
     while True:
         for index in rng.permutation(len(samples)).tolist():
             jpeg, labels = samples[index]
-            yield index, Pyramid(np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))), labels
+            pyramid = Pyramid(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+            if index not in checked:
+                checked.add(index)
+                _excuse_illegible(pyramid, labels)
+            yield index, pyramid, labels
+
+
+def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
+    """A network that is told that a speck or a smudge is a die learns to invent dice."""
+    for die in labels:
+        patch = cv2.GaussianBlur(pyramid.patch(die[X], die[Y], patch_axes(die[SIZE] / 22), 40), (3, 3), 0)
+        face = patch[13:27, 13:27].reshape(-1, 3).astype(int)
+        body = np.median(face, 0)
+        pips = np.sort(np.abs(face - body).max(1))[-4]
+        outline = np.sort(np.abs(patch[_RING] - body).max(1))[len(_RING[0]) // 2]
+        if (outline < 13 and (pips < 50 or die[VALUE] <= 2)) or (outline < 30 and pips < 24) or pips < 9:
+            die[VISIBLE] = min(die[VISIBLE], (_GONE + _FINDABLE) / 2)
 
 
 def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
     leans = np.hypot(labels[:, LEAN_X], labels[:, LEAN_Y])[labels[:, COCKED] == 0]
     angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
-    return patch_axes(step, angle, rng.random() < 0.5)
+    stretch = math.exp(rng.normal(0, 0.04))
+    return patch_axes(step, angle, rng.random() < 0.5) * (stretch, 1 / stretch)
 
 
 def _recoloured(rng: Generator, patch: Array) -> Array:
@@ -134,15 +158,16 @@ def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -
     target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
     die, misfit = _nearest(labels, x, y, size)
     if die is None or misfit > 1:
-        weight[faces.PRESENT] = 1
+        weight[faces.PRESENT] = 2
     elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
-        into_patch = axes.T * faces.PATCH_EDGE / size
+        into_patch = np.linalg.inv(axes) * size / faces.PATCH_EDGE
         target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
         target[faces.SCALE] = math.log(die[SIZE] / size)
         target[faces.OFFSET] = into_patch @ (die[X : Y + 1] - (x, y)) / size
         target[faces.LEAN] = into_patch @ die[LEAN_X : LEAN_Y + 1]
         target[faces.VALUES.start + int(die[VALUE]) - 1] = 1
         weight[:] = 1
+        weight[faces.PRESENT] = 1.5
         weight[faces.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
         weight[faces.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
     return target, weight

@@ -10,8 +10,8 @@ from tqdm import tqdm
 
 from vision.training.batches import Example
 
-_PEAK_RATE = 3e-3
-_WARM_UP = 200
+_PEAK_RATE = 2e-3
+_WARM_UP = 150
 _SAVE_EVERY = 1000
 
 
@@ -24,40 +24,56 @@ def fit(
 ) -> None:
     """Train until `steps` in all have been taken. A finished run goes on if it is given more steps."""
     network.to(memory_format=torch.channels_last)
-    kernels = [weights for weights in network.parameters() if weights.ndim > 1]
-    others = [weights for weights in network.parameters() if weights.ndim == 1]
-    groups = [{"params": kernels, "weight_decay": 0.04}, {"params": others, "weight_decay": 0}]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     start = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
         start = saved["step"]
-
+    optimiser, compiled = _Optimiser(network), torch.compile(network)
     # Half precision doubles the speed on processors that have it, and ruins it on the rest.
     half_precision = torch.cpu._is_avx512_bf16_supported()
-    total = 0.0
-    progress = tqdm(
-        itertools.islice(batches, max(steps - start, 0)), checkpoint.stem, steps, initial=start, disable=None
-    )
+
+    total, remaining = 0.0, itertools.islice(batches, max(steps - start, 0))
+    progress = tqdm(remaining, checkpoint.stem, steps, initial=start, disable=None)
     for step, batch in enumerate(progress, start + 1):
-        for group in optimiser.param_groups:
-            group["lr"] = _PEAK_RATE * min((step - start) / _WARM_UP, 1, 1.4 * (1 - step / steps) + 0.003)
         inputs, target, weight = map(torch.from_numpy, batch)
         with torch.autocast("cpu", enabled=half_precision):
-            output = network(inputs.permute(0, 3, 1, 2))
+            output = compiled(inputs.permute(0, 3, 1, 2))
         loss = loss_of(output.float(), target, weight)
-        optimiser.zero_grad()
+        network.zero_grad()
         loss.backward()
-        optimiser.step()
+        optimiser.step(_PEAK_RATE * min((step - start) / _WARM_UP, 1 - step / steps + 0.005))
         total += loss.item()
         if step % _SAVE_EVERY == 0 or step == steps:
             progress.write(f"{checkpoint.stem}: step {step}, loss {total / _SAVE_EVERY:.4f}")
             total = 0
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
-            torch.save(state, checkpoint.with_suffix(".part"))
+            torch.save({"network": network.state_dict(), "step": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
+
+
+class _Optimiser:
+    """Muon for the inner convolutions, which it teaches in far fewer steps, and Adam for the rest."""
+
+    def __init__(self, network: nn.Module) -> None:
+        inner = [weights for weights in network.parameters() if weights.ndim == 4][1:-1]
+        # Muon takes matrices. These share their memory with the kernels, which are stored channels last.
+        self._matrices = {
+            kernel: nn.Parameter(kernel.data.permute(0, 2, 3, 1).view(len(kernel), -1)) for kernel in inner
+        }
+        rest = [weights for weights in network.parameters() if weights not in self._matrices]
+        self._parts = [
+            torch.optim.Muon(
+                self._matrices.values(), weight_decay=0.06, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+            ),
+            torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0, fused=True),
+        ]
+
+    def step(self, rate: float) -> None:
+        for kernel, matrix in self._matrices.items():
+            matrix.grad = kernel.grad.permute(0, 2, 3, 1).reshape(matrix.shape)
+        for part in self._parts:
+            part.param_groups[0]["lr"] = rate
+            part.step()
 
 
 def export(network: nn.Module, side: int, path: Path) -> None:

@@ -38,9 +38,9 @@ def face_network() -> nn.Module:
         _Residual(48),
         _layer(48, 96, 2),
         _Residual(96),
-        _layer(96, 96, 2),
-        _layer(96, 128, padding=0),
-        nn.Conv2d(128, OUTPUTS, 1),
+        _layer(96, 64, 2),
+        _layer(64, 96, padding=0),
+        nn.Conv2d(96, OUTPUTS, 1),
     )
 
 

@@ -8,9 +8,9 @@ from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS, Block, Pose
-from vision.render.camera import UP, Camera
+from vision.render.camera import UP, Camera, rotation
 from vision.render.clutter import random_thing
-from vision.render.dice_sets import random_decoy, random_die, random_domino
+from vision.render.dice_sets import random_chunk, random_decoy, random_die, random_domino
 from vision.render.grounds import log_uniform, noise, random_ground
 from vision.render.hand import draw_cup, draw_hand, skin_colour
 from vision.render.lens import photograph
@@ -41,6 +41,8 @@ def render_sample(seed: int) -> tuple[bytes, Array]:
     picture = _table(rng, edge)
     lighting = _lighting(rng, camera, picture)
     pieces = _arrange(rng, camera, edge)
+    if rng.random() < 0.15:
+        pieces += _contraption(rng, camera, pieces)
     for piece in pieces:
         for shadow in block_shadows(piece.block, piece.pose, camera, lighting):
             shadow.paste(picture)
@@ -71,7 +73,7 @@ def _camera(rng: Generator, edge: float) -> Camera:
     camera = Camera.looking_at_origin(
         distance, distance * edge, (SIDE, SIDE), np.radians(tilt), np.radians(roll)
     )
-    stretch = np.exp(rng.uniform(-0.16, 0.16)) if rng.random() < 0.12 else 1
+    stretch = np.exp(rng.uniform(-0.19, 0.19)) if rng.random() < 0.12 else 1
     return replace(camera, focal=camera.focal * (stretch, 1 / stretch))
 
 
@@ -114,13 +116,13 @@ def _random_hand(rng: Generator, tip: Array, edge: float) -> Sprite:
 
 
 def _lighting(rng: Generator, camera: Camera, ground: Array) -> Lighting:
-    ambient = rng.uniform(0.06, 0.9)
+    ambient = 0.03 + 0.87 * rng.random() ** 1.2
     shares = rng.dirichlet(np.ones(rng.choice([1, 2, 3], p=[0.65, 0.25, 0.1])))
     lamps = []
     for share in shares:
         heading, height = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(18, 88))
         way = np.array([np.cos(heading) * np.cos(height), np.sin(heading) * np.cos(height), np.sin(height)])
-        position = camera.position + rng.normal(0, 1, 3) if rng.random() < 0.1 else way * rng.uniform(25, 90)
+        position = camera.position + rng.normal(0, 1, 3) if rng.random() < 0.17 else way * rng.uniform(25, 90)
         power = (1.05 - ambient) * share / np.sqrt(way[2])
         lamps.append(Lamp(position, power, log_uniform(rng, 0.015, 0.25)))
     return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)
@@ -131,7 +133,7 @@ def _arrange(rng: Generator, camera: Camera, edge: float) -> list[_Piece]:
     block = random_die(rng)
     pieces: list[_Piece] = []
     for _ in range(
-        rng.integers(1, 4) if edge > 50 else rng.choice([0, 4, 9, 14, 20], p=[0.03, 0.1, 0.3, 0.37, 0.2])
+        rng.integers(1, 4) if edge > 50 else rng.choice([0, 4, 9, 14, 20], p=[0.12, 0.15, 0.3, 0.28, 0.15])
     ):
         size = rng.uniform(0.8, 1.25) if mixed and not in_rows else 1
         yaw, spot = rng.uniform(0, 2 * np.pi), camera.table_point(rng.uniform(8, SIDE - 8, 2), 1)
@@ -164,7 +166,7 @@ def _arrange(rng: Generator, camera: Camera, edge: float) -> list[_Piece]:
 
 def _piece(rng: Generator, block: Block, pose: Pose) -> _Piece:
     kind = rng.random()
-    if kind < 0.09:
+    if kind < 0.085:
         decoy = random_domino(rng) if kind < 0.035 else random_decoy(rng)
         flat = Pose.lying(1, pose.centre[0], pose.centre[1], rng.uniform(0, 7), rng.uniform(0.8, 1.4))
         return _Piece(
@@ -175,6 +177,16 @@ def _piece(rng: Generator, block: Block, pose: Pose) -> _Piece:
             block, pose.tipped(rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(24, 45))), cocked=True
         )
     return _Piece(block, pose)
+
+
+def _contraption(rng: Generator, camera: Camera, others: list[_Piece]) -> list[_Piece]:
+    """Chunks of one plastic run into each other: a plug, a clip, the foot of a tripod."""
+    spot, colour, parts = camera.table_point(rng.uniform(0, SIDE, 2), 0.5), random_chunk(rng).colour, []
+    for _ in range(rng.integers(3, 9)):
+        turn = rotation(rng.normal(0, (0.3, 0.3, 1)), rng.uniform(0, np.pi))
+        pose = Pose(spot + rng.normal(0, (0.6, 0.6, 0.1)), turn, rng.uniform(0.5, 1.3))
+        parts.append(_Piece(replace(random_chunk(rng), colour=colour), pose, is_die=False))
+    return [part for part in parts if not any(_collide(part, other) for other in others)]
 
 
 def _collide(first: _Piece, second: _Piece) -> bool:

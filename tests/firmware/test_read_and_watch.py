@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import cv2
+import pytest
+
+from firmware.cli import main
+from vision.render.tray import SimulatedTray
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def photo(name, values):
+    tray = SimulatedTray(1, (768, 432))
+    tray.throw(values)
+    Path(name).parent.mkdir(exist_ok=True)
+    cv2.imwrite(name, tray.advance(10))
+    return name
+
+
+def lines(capsys):
+    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+
+def test_read_goes_on_after_a_bad_file_and_fails_at_the_end(capsys):
+    assert main(["read", "gone.jpg", photo("./a b.jpg", [5]), "--json"]) == 1
+    bad, good = lines(capsys)
+    assert bad == {"file": "gone.jpg", "error": "gone.jpg does not exist: check the name"}
+    (die,) = good.pop("dice")
+    assert good == {"file": "./a b.jpg", "sure": True, "problem": None}
+    assert (list(die), die["value"]) == (["value", "x", "y", "size", "confidence"], 5)
+
+
+def test_read_prints_the_values_for_people(capsys):
+    assert main(["read", photo("a.png", [6, 1, 3])]) == 0
+    assert capsys.readouterr().out == "a.png: 1 3 6\n"
+
+
+def test_drawings_overwrite_neither_the_photos_nor_each_other():
+    names = [photo("a.png", [1]), photo("more/a.png", [2])]
+    before = Path("a.png").read_bytes()
+    assert main(["read", *names, "--draw", "."]) == 0
+    assert Path("a.png").read_bytes() == before
+    for name, drawing in zip(names, ["a-2.png", "a-3.png"], strict=True):
+        assert 0 < (cv2.imread(name) != cv2.imread(drawing)).mean() < 0.01
+
+
+@pytest.mark.slow
+def test_watch_lists_thrown_dice_and_not_placed_ones(capsys):
+    tray = SimulatedTray(1, (576, 324))
+    tray.wait(0.4)
+    tray.place([6])
+    tray.throw([4, 1, 2])
+    film = cv2.VideoWriter("a.avi", cv2.VideoWriter_fourcc(*"MJPG"), 15, (576, 324))
+    for picture, _ in tray.film(15):
+        film.write(picture)
+    film.release()
+    Path("b.mp4").write_text("not a film")
+    assert main(["watch", "a.avi", "b.mp4", "--json"]) == 1
+    throw, bad = lines(capsys)
+    assert throw.pop("time") == pytest.approx(throw.pop("frame") / 15, abs=0.01)
+    assert throw == {"file": "a.avi", "sure": True, "dice": [1, 2, 4]}
+    assert (bad["file"], "is not a video" in bad["error"]) == ("b.mp4", True)

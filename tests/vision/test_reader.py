@@ -1,0 +1,105 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.network import MODEL_FOLDER
+from vision.render.block import Pose
+from vision.render.clutter import THINGS, random_thing
+from vision.render.dice_sets import random_domino
+from vision.render.shading import draw_block
+from vision.render.stage import TRAY_LIGHT
+from vision.render.tray import SimulatedTray
+from vision.scene import Doubt
+
+
+def thrown(values, **options):
+    tray = SimulatedTray(3)
+    tray.throw(values, **options)
+    return tray, tray.advance(10).copy()
+
+
+def values(reading):
+    return sorted(die.value for die in reading.dice)
+
+
+@pytest.mark.parametrize("knows_size", [True, False])
+def test_each_die_is_read_where_it_lies(reader, knows_size):
+    tray, picture = thrown([1, 2, 3, 4, 5, 6])
+    reading = reader.read(picture, tray.dice[0].size if knows_size else None)
+    assert reading.sure
+    for true, die in zip(tray.dice, sorted(reading.dice, key=lambda die: die.value), strict=True):
+        assert die.value == true.value
+        assert math.hypot(die.x - true.x, die.y - true.y) < 0.1 * true.size
+        assert die.size == pytest.approx(true.size, rel=0.12)
+        assert sorted([die.value, *die.runners_up]) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("scale", [0.45, 1.4, 3])
+def test_pictures_of_any_size_read_the_same(reader, scale):
+    picture = cv2.resize(thrown([2, 3, 6])[1], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    assert values(reader.read(picture)) == [2, 3, 6]
+
+
+def test_a_die_that_fills_the_picture_is_one_die(reader):
+    tray, picture = thrown([5])
+    (die,) = tray.dice
+    close = cv2.getRectSubPix(picture, (64, 64), (die.x, die.y))
+    assert values(reader.read(cv2.resize(close, (900, 900), interpolation=cv2.INTER_CUBIC))) == [5]
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (30, 30)])
+def test_a_sliver_of_a_picture_has_no_dice(reader, shape):
+    assert reader.read(np.full((*shape, 3), 128, np.uint8)).dice == ()
+
+
+def test_an_empty_tray_is_surely_empty_but_a_black_picture_is_not(reader):
+    picture = SimulatedTray().advance(0)
+    assert (reader.read(picture).dice, reader.read(picture).sure) == ((), True)
+    assert reader.read(picture // 40).problem == "The picture is too dark"
+
+
+def test_things_from_pockets_are_not_dice(reader):
+    tray, rng = SimulatedTray(), np.random.default_rng(1)
+    picture = tray.advance(0).copy()
+    for number, kind in enumerate(THINGS):
+        random_thing(rng, np.array([200 + 250 * (number % 4), 150 + 170 * (number // 4)]), 40, kind).paste(
+            picture
+        )
+    draw_block(random_domino(rng), Pose.lying(1, 0, 30, 1, 20), tray.stage.camera, TRAY_LIGHT).paste(picture)
+    assert reader.read(picture).dice == ()
+
+
+def test_a_half_hidden_die_is_named(reader):
+    tray, picture = thrown([6, 2])
+    hidden = tray.dice[0]
+    cv2.circle(
+        picture,
+        (round(hidden.x + 0.75 * hidden.size), round(hidden.y)),
+        round(0.7 * hidden.size),
+        (60, 110, 150),
+        -1,
+    )
+    reading = reader.read(picture)
+    assert reading.problem == "A die is partly hidden"
+    assert [abs(die.x - hidden.x) < 15 for die in reading.dice if die.doubt] == [True]
+
+
+@pytest.mark.parametrize("knows_size", [True, False])
+def test_a_cocked_die_is_named(reader, knows_size):
+    tray, picture = thrown([3, 4, 5, 1, 2], cocked=True)
+    reading = reader.read(picture, tray.dice[0].size if knows_size else None)
+    (doubtful,) = [die for die in reading.dice if die.doubt]
+    assert doubtful.doubt is Doubt.COCKED
+    assert math.hypot(doubtful.x - tray.dice[0].x, doubtful.y - tray.dice[0].y) < doubtful.size
+
+
+@pytest.mark.parametrize("blur", [3, 4, 5, 7, 10])
+def test_a_blurred_picture_is_right_or_unsure(reader, blur):
+    reading = reader.read(cv2.GaussianBlur(thrown([4, 5, 6])[1], (0, 0), blur))
+    assert not reading.sure or values(reading) == [4, 5, 6]
+
+
+def test_the_model_is_under_two_megabytes():
+    assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) < 2_000_000
