@@ -20,7 +20,7 @@ from games.odds.graph import END, Edges, Scope
 from games.odds.solver import Goal, Link, Solution
 from games.share_the_wealth import Pot
 
-LARGEST_POT = 10_000  # larger ones are valued as this; raising it moves no figure in its first six places
+LARGEST_POT = 10_000  # larger ones are valued as this, which leaves the mean turn good to three places
 STEP = 50
 ENDGAME = 4000  # play for the win once someone is this near the target
 TURN_DEVIATION = 500  # roughly, of the points of one turn
@@ -182,7 +182,7 @@ class PotOdds(Odds):
         banks = {dice: self._banks_from(dice) for dice in self.bust_chances}
         figures: dict[str, object] = {
             "players": self._players,
-            "mean_turn": self.mean_turn,
+            "mean_turn": round(self.mean_turn, 3),
             "best_lone_turn": lone_turn,
             "bust": {str(dice): chance for dice, chance in self.bust_chances.items()},
             "bank_from": {str(dice): pot for dice, pot in banks.items()},
@@ -191,7 +191,7 @@ class PotOdds(Odds):
             f"Banking hands the pot on, so each of {self._players} players plays for the best long-run lead:",
             "their own points less the mean of the others'. The target and the clock are left out.",
             "",
-            f"Mean turn: {self.mean_turn:.6f}",
+            f"Mean turn: {self.mean_turn:.3f}",
             f"Best mean of a lone turn, with no pot and no thought for the next player: {lone_turn:.6f}",
             "",
             "To throw   Bust       Best play",
