@@ -49,7 +49,8 @@ build_release() {
     if ! { "${pip[@]}" -c "$release/held.txt" -r "$release/wanted.txt" && "${pip[@]}" --no-deps "$here/.."; }; then
         fail "pip could not install dicetray: check the network and the free space, and run this again"
     fi
-    "$python" -I -c "import firmware.runtime.launch" || fail "the new release does not start; nothing was replaced"
+    "$python" -I -c "import firmware.runtime.launch, vision.reader; vision.reader.Reader()" ||
+        fail "the new release does not start; nothing was replaced"
     ln -sfn "$release" "$PREFIX/next"
     trap - EXIT
     sync # so that a power cut cannot leave the link pointing at files not yet written

@@ -8,7 +8,7 @@ from typing import Any
 
 import cv2
 
-from hardware.camera.base import Camera, Exposure, Frame
+from hardware.camera.base import Camera, Exposure, Frame, Picture
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
@@ -46,9 +46,9 @@ class PiCamera(Camera):
         )
         self._camera.configure(configuration)
         # libcamera puts a format that the camera has in place of one that it lacks, without an error.
-        self._format = self._camera.camera_configuration()["main"]["format"]
-        if self._format not in ("RGB888", "NV12"):
-            raise ValueError(f"it sends {self._format}; if it is a webcam, set source to its number")
+        self._stream = self._camera.camera_configuration()["main"]
+        if (sent := self._stream["format"]) not in ("RGB888", "NV12"):
+            raise ValueError(f"it sends {sent}; if it is a webcam, set source to its number")
         self.lock(None)
         self._camera.start()
 
@@ -60,16 +60,23 @@ class PiCamera(Camera):
     def read(self) -> Frame:
         try:
             with self._camera.captured_request(wait=self._wait) as request:
-                picture = request.make_array("main")
+                picture = self._picture(request)
                 self._metadata = request.get_metadata()
-        except (TimeoutError, RuntimeError) as error:
+        except RuntimeError as error:
+            raise CameraError(f"the Pi camera failed ({error}): restart the Pi") from error
+        except TimeoutError as error:
             # The capture is still queued, and closing would wait behind it.
             self._camera.cancel_all_and_flush()
             raise CameraError(f"the Pi camera sends no picture: {_CABLE}") from error
         self._wait = _FRAME_WAIT
-        if self._format == "NV12":
-            picture = cv2.cvtColor(picture, cv2.COLOR_YUV2BGR_NV12)
         return Frame(picture, time.monotonic())
+
+    def _picture(self, request: Any) -> Picture:
+        if self._stream["format"] == "RGB888":
+            return request.make_array("main")
+        # Bookworm's picamera2 cannot make an array of NV12.
+        rows = request.make_buffer("main").reshape(-1, self._stream["stride"])
+        return cv2.cvtColor(rows[:, : self._stream["size"][0]], cv2.COLOR_YUV2BGR_NV12)
 
     def exposure(self) -> Exposure | None:
         taken = self._metadata

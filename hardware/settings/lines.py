@@ -38,7 +38,7 @@ def read_entries(text: str) -> Iterator[Entry]:
         if len(raw) > LONGEST_LINE:
             raise SettingsError(number, f"is longer than {LONGEST_LINE} characters; is this a settings file?")
         line = raw.lstrip("\ufeff").strip()
-        if not line or line[0] in "#;":
+        if not line or line.startswith(("#", ";", "```")):  # the last is pasted along with an example
             continue
         if match := _HEADING.fullmatch(line):
             heading = _names(match[1].strip("\"'"))

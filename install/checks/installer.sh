@@ -7,13 +7,12 @@ set -euo pipefail
 . "$(dirname "$0")/roots.sh"
 
 [[ $# == 3 && -f $2 ]] || fail "give bookworm or trixie, a video of one throw, and its dice in order: \"1, 3, 3, 5, 6\""
-suite=$1 video=$2 dice=$3
+suite=$1 video=$2 dice=$3 failed=false
 
 expect() {
     local claim=$1
     shift
-    "$@" || fail "not so: $claim"
-    echo "ok: $claim"
+    if "$@"; then echo "ok: $claim"; else echo "NOT SO: $claim" && failed=true; fi
 }
 
 prints() {
@@ -65,4 +64,5 @@ expect "the program is gone" test ! -e "$root$PREFIX" -a ! -e "$root$UNIT" -a ! 
 expect "the games are kept" test -f "$root$DATA/kept"
 inside bash /src/install/uninstall.sh --purge
 expect "purging takes the games too" test ! -e "$root$DATA"
+! $failed || fail "see NOT SO above"
 step "The installer works on $suite"

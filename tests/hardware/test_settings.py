@@ -53,6 +53,7 @@ def test_the_starter_file_is_toml_and_states_the_defaults():
         ("night_ends = 4", "night_ends = 04"),
         ("8090", '"8090"'),
         ("version = 1", ""),
+        ("version = 1", "```toml"),
     ],
 )
 def test_reads_as_people_type(clean, typed):
