@@ -53,6 +53,9 @@ class Tracker:
             return None
         small = self._shrink(pyramid)
         if self._foreground.has_changed(small, self._edge):
+            covered = self._covered(self._foreground.last.time)
+            if time - self._changed_at > (_LONGEST_COVER if covered else _FURNITURE):
+                self._foreground.accept(hands_too=True)
             self._changed_at = time
         elif time - self._changed_at > _AWAKE:
             return None
@@ -98,7 +101,6 @@ class Tracker:
 
     def _watch(self, pyramid: Pyramid, small: Array, time: float) -> None:
         last_time = self._foreground.last.time
-        self._foreground.accept(time - (_LONGEST_COVER if self._covered(last_time) else _FURNITURE))
         found = self._find(pyramid) if time - self._changed_at <= _REST else []
         if not self._die_size and (sizes := [one.size for one in found if one.score > _STRONG]):
             self._edge = statistics.median(sizes) / self._factor
@@ -112,7 +114,7 @@ class Tracker:
         self._history.add(glimpse)
         if glimpse.hand_moves:
             self._hand_moved_at = time
-        if has_mover(glimpse.loose, self._edge):
+        if has_mover(glimpse.loose, self._edge, was_rolling=time - self._rolling_at < _REST / 2):
             self._rolling_at = time
 
         shake = glimpse.shake * (1, 1, self._factor)
@@ -120,15 +122,17 @@ class Tracker:
             spot.x, spot.y = (shake @ (spot.x, spot.y, 1)).tolist()
         for spot in self._spots:
             if not any(other.is_at(spot) for other in self._live(time)):
-                spot.follow(pyramid, time, last_time)
+                spot.follow(pyramid, time, last_time, self._history.calm(self._place(spot)))
         fresh = [taken for one in found if (taken := self._take(one, pyramid, time))]
         self._age_spots(time)
 
-        rolling = [place for one in fresh if (place := self._place(one)) and self._history.rolling(place)]
+        rolling = [spot for spot in fresh if self._history.rolling(self._place(spot))]
+        for spot in rolling:
+            spot.spin(time)
         landed = any(
             spot.arrival is Arrival.THROWN and spot not in self._scenes.known for spot in self._live(time)
         )
-        self._snatch.see(time, rolling, self._history.touched, landed)
+        self._snatch.see(time, list(map(self._place, rolling)), self._history.touched, landed)
 
     def _take(self, found: Candidate, pyramid: Pyramid, time: float) -> Spot | None:
         """The spot for a find, if the find is new or looks new."""
@@ -140,10 +144,10 @@ class Tracker:
             return None
         if here:
             spot = max(here, key=lambda spot: (spot in self._scenes.known, spot.seen))
-            spot.x, spot.y, spot.size = found[:3]
+            spot.move_to(found)
         else:
             self._spots.append(spot := Spot(found.x, found.y, found.size, time))
-        spot.anchor(pyramid, time, stirred)
+        spot.anchor(pyramid, time, time + stirred * (_AWAKE if found.score > _LIKELY else _REST))
         return spot if found.score > _LIKELY else None
 
     def _age_spots(self, time: float) -> None:
@@ -181,8 +185,11 @@ class Tracker:
         live = self._live(time)
         if self._covered(time) or any(spot.die and self._history.held(self._place(spot)) for spot in live):
             return False
+        if any(spot.die and 0 < time - spot.seen < _REST for spot in self._spots):
+            return False
         for spot in live:
-            awaited = spot.awaited and (spot.reading or not self._history.touched(self._place(spot)))
+            in_hand = spot.reading is None and self._history.touched(self._place(spot))
+            awaited = not in_hand and time < spot.awaited
             if (awaited and not spot.decided) or (spot.die and time - spot.still_since < _REST):
                 return False
         thrown = [
@@ -209,9 +216,9 @@ class Tracker:
         )
         self._snatch.missed = False
         for spot in spots:
-            spot.touched = spot.bare = False
+            spot.reported()
         if scene:
-            self._foreground.accept()
+            self._foreground.accept(hands_too=False)
             if not self.layout.die_size and (sizes := [die.size for die in scene.dice if not die.doubt]):
                 self._die_size = statistics.median(sizes)
                 self._edge = self._die_size / self._factor

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array
@@ -17,6 +18,7 @@ _SURE_VALUE = 0.95
 _FOCAL_LENGTH = 0.75  # in picture widths; about right for the Pi's camera and for webcams
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
 _DARKEST = 12
+_LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 
 def beyond_doubt(face: Face) -> bool:
@@ -39,19 +41,28 @@ def _is_part_of(face: Face, better: Face) -> bool:
     # Undo the foreshortening, so that the distance is as it is on the table.
     upright = math.sqrt(max(1 - better.lean @ better.lean, 0.2))
     distance = math.sqrt(offset @ offset + (offset @ better.lean / upright) ** 2)
-    return distance < 0.62
+    on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
+    return distance < 0.62 or (on_its_side and face.present < _SURELY_A_DIE < better.present)
 
 
 def judge(faces: Sequence[Face], pyramid: Pyramid, overhead: bool) -> Reading:
     """`overhead` says that the camera looks straight down."""
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
-    dice = tuple(as_die(face, doubt_about(face, pyramid, overhead)) for face in found)
-    problem = problem_with(dice)
-    if problem is None and len(found) < len(faces):
-        problem = "Something in view may be a die"
-    if not dice and np.percentile(pyramid.level(3), 99) < _DARKEST:
-        problem = "The picture is too dark"
+    flat = [overhead_lean(face, pyramid) for face in found] if overhead else _common_lean(found, pyramid)
+    dice = tuple(as_die(face, doubt_about(face, lean)) for face, lean in zip(found, flat, strict=True))
+    problem = problem_with(dice) if dice else _why_blind(pyramid)
+    if problem is None and (maybe := [face for face in faces if face.present < IS_A_DIE]):
+        problem = f"Something at {maybe[0].x:.0f}, {maybe[0].y:.0f} may be a die"
     return Reading(dice, problem)
+
+
+def _why_blind(pyramid: Pyramid) -> str | None:
+    """A picture that could not have shown dice does not show that there are none."""
+    grey = Pyramid(cv2.cvtColor(pyramid.shrunk(max(1, pyramid.width / 1000)), cv2.COLOR_BGR2GRAY))
+    if np.percentile(grey.level(3), 99) < _DARKEST:
+        return "The picture is too dark"
+    fine, coarse = (np.percentile(np.abs(cv2.Laplacian(grey.level(at), cv2.CV_16S)), 99.9) for at in (1, 4))
+    return "The picture is blurred" if fine <= _LEAST_DETAIL * coarse else None
 
 
 def problem_with(dice: Sequence[Die]) -> str | None:
@@ -68,21 +79,32 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
     )
 
 
-def doubt_about(face: Face, pyramid: Pyramid, overhead: bool) -> Doubt | None:
+def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
+    """`flat` is the lean that a die lying flat there would have, if that is known."""
     if face.stacked > 0.5:
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN
-    if face.cocked > 0.6 or (
-        overhead and math.hypot(*face.lean - _flat_lean(face, pyramid)) > _MOST_LEAN_ERROR
-    ):
+    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_LEAN_ERROR):
         return Doubt.COCKED
     if face.present < _SURELY_A_DIE or face.values.max() < _SURE_VALUE:
         return Doubt.UNCLEAR
     return None
 
 
-def _flat_lean(face: Face, pyramid: Pyramid) -> Array:
+def overhead_lean(face: Face, pyramid: Pyramid) -> Array:
     """A flat die under an overhead camera points away from the middle of the picture."""
     offset = np.array([face.x - pyramid.width / 2, face.y - pyramid.height / 2])
     return offset / math.hypot(*offset, _FOCAL_LENGTH * max(pyramid.width, pyramid.height))
+
+
+def _common_lean(faces: Sequence[Face], pyramid: Pyramid) -> Sequence[Array | None]:
+    """From three dice up, most lie flat, which gives away the camera's tilt and its lens."""
+    if len(faces) < 3:
+        return [None] * len(faces)
+    seen, spread = (
+        np.array([face.lean for face in faces]),
+        np.array([overhead_lean(face, pyramid) for face in faces]),
+    )
+    fits = [wide * spread + np.median(seen - wide * spread, 0) for wide in (0, 0.4, 0.8, 1.2)]
+    return list(min(fits, key=lambda fit: np.linalg.norm(seen - fit, axis=1).sum()))

@@ -116,11 +116,14 @@ def test_kept_dice_stay_while_the_others_are_thrown_to_the_same_values(film):
     assert having(scenes[-1], Arrival.STAYED) == [1, 5]
 
 
-def test_a_knocked_die_tumbled_and_is_traced_to_what_it_was(film):
+@pytest.mark.parametrize(("seed", "traced"), [(0, True), (3, True), (1, False)])
+def test_a_knocked_die_tumbled_and_is_traced_unless_a_thrown_one_stops_beside_it(reader, seed, traced):
+    film = Film(reader, seed)
     (kept,) = film.lay([5]).dice
     film.tray.throw([1, 2], knock=(*film.ids(5), 3))
     (scene,) = film.scenes()
-    assert {die.value: die.knocked_from for die in scene.thrown} == {1: None, 2: None, 3: kept.id}
+    wanted = {1: None, 2: None, 3: kept.id if traced else None}
+    assert {die.value: die.knocked_from for die in scene.thrown} == wanted
 
 
 def test_a_late_die_is_a_throw_of_its_own(film):

@@ -6,9 +6,13 @@ import numpy as np
 from vision.arrays import Array
 
 STILL = np.eye(2, 3)
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
+NEIGHBOURS = np.ones((3, 3), np.uint8)
 _SAMPLE = np.s_[2::7, 2::7]
 _LEAST_SHAKE = 0.2  # pixels
+
+
+def as_mask(chosen: Array) -> Array:
+    return chosen.view(np.uint8) * np.uint8(255)
 
 
 def strongest_channel(picture: Array) -> Array:
@@ -24,21 +28,21 @@ def relit(old: Array, new: Array) -> Array:
 
 def differs(old: Array, new: Array) -> Array:
     """255 where `new` is unlike anything within a pixel of the same place in `old`."""
-    brighter = cv2.subtract(new, cv2.dilate(old, _NEIGHBOURS))
-    darker = cv2.subtract(cv2.erode(old, _NEIGHBOURS), new)
+    brighter = cv2.subtract(new, cv2.dilate(old, NEIGHBOURS))
+    darker = cv2.subtract(cv2.erode(old, NEIGHBOURS), new)
     noise = min(float(np.median(cv2.absdiff(old[_SAMPLE], new[_SAMPLE]))), 5)
     limit = cv2.convertScaleAbs(strongest_channel(old), alpha=0.07, beta=5 + 2.5 * noise)
     return cv2.compare(strongest_channel(cv2.max(brighter, darker)), limit, cv2.CMP_GT)
 
 
-def not_shadow(old: Array, new: Array) -> Array:
-    """255 where `new` is more than `old` in shade, which keeps the hue and some of the light."""
+def shading(old: Array, new: Array) -> Array:
+    """The share of the light of `old` that `new` has, and 0 where the hue differs too."""
     before, now = old.astype(np.float32), new.astype(np.float32)
     mean = np.full((1, 3), 1 / 3)
     level = cv2.transform(now, mean)
     kept = (level + 1) / (cv2.transform(before, mean) + 1)
     tint = strongest_channel(cv2.absdiff(now, before * cv2.merge([kept] * 3)))
-    return ((kept > 1.12) | (kept < 0.33) | (tint > 0.11 * level + 5)).astype(np.uint8) * np.uint8(255)
+    return kept * (tint < 0.11 * level + 5)
 
 
 def shifted(picture: Array, shake: Array, fill: Array) -> Array:
@@ -50,10 +54,12 @@ def shifted(picture: Array, shake: Array, fill: Array) -> Array:
     )
 
 
-def camera_shake(old: Array, new: Array, ground: Array) -> Array:
-    """The affine map from `old` to `new`, judged within the mask `ground`; STILL if there is none."""
+def camera_shake(old: Array, new: Array, table: Array, clear: Array) -> Array:
+    """The affine map from `old` to `new`, by the corners of `table` within `clear`; or STILL."""
     before, now = cv2.cvtColor(old, cv2.COLOR_BGR2GRAY), cv2.cvtColor(new, cv2.COLOR_BGR2GRAY)
-    corners = cv2.goodFeaturesToTrack(before, 60, 0.004, max(before.shape) / 20, mask=ground)
+    corners = cv2.goodFeaturesToTrack(
+        cv2.cvtColor(table, cv2.COLOR_BGR2GRAY), 60, 0.004, max(before.shape) / 20, mask=clear
+    )
     if corners is None or len(corners) < 6:
         return STILL
     moved, found, _ = cv2.calcOpticalFlowPyrLK(

@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.change import STILL, camera_shake, differs, not_shadow, relit, shifted
+from vision.tracking.change import NEIGHBOURS, STILL, as_mask, camera_shake, differs, relit, shading, shifted
+from vision.tracking.hands import at_border, find_hands, skin_like, without_dice
 
 # Seconds in which the background follows the light, and follows a camera that moves.
 _BLEND, _SHAKEN_BLEND = 1.5, 0.4
-_JOIN = np.ones((3, 3), np.uint8)
-# Areas in die faces. An arm comes in from the side; a hand whose sleeve is lost on the cloth is still big.
-_LEAST_ARM, _LEAST_HAND, _LEAST_MOVER = 2.5, 16.0, 0.08
+_DEEPEST_SHADE = 0.33
+_LEAST_MOVER = 0.08  # die faces
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,19 @@ class Foreground:
         nothing = np.zeros(picture.shape[:2], np.uint8)
         self.last = Glimpse(time, picture, STILL, np.zeros(2), nothing, nothing, nothing, False)
         self._background = picture
-        self._objects = nothing
-        self._moved_at = np.full(picture.shape[:2], time)
+        self._changed = nothing
 
     def has_changed(self, picture: Array, edge: float) -> bool:
         """The cheap test for an idle tray."""
         moving = differs(relit(self.last.picture, picture), picture)
         return cv2.countNonZero(moving) > _LEAST_MOVER * edge * edge
 
-    def accept(self, still_since: float | None = None) -> None:
-        """Take into the background what has lain still since then, or by default all but hands."""
-        if still_since is None:
-            resting = self.last.hand == 0
-        else:
-            resting = (self._moved_at < still_since) & (self._objects > 0)
-        self._background = cv2.copyTo(self.last.picture, resting.astype(np.uint8), self._background.copy())
+    def accept(self, hands_too: bool) -> None:
+        """Take what was last seen for the table."""
+        spared = np.zeros_like(self.last.hand) if hands_too else self.last.hand
+        self._background = cv2.copyTo(
+            self._background, cv2.dilate(spared, NEIGHBOURS, iterations=3), self.last.picture.copy()
+        )
 
     def see(
         self, picture: Array, time: float, edge: float, dice: Iterable[tuple[float, float, float]]
@@ -57,22 +55,27 @@ class Foreground:
         """`dice` are the x, y and edge of likely dice, which are never taken for part of a hand."""
         last = self.last
         before = relit(last.picture, picture)
-        shake = camera_shake(before, picture, ~cv2.dilate(self._objects, _JOIN, iterations=4))
+        shake = camera_shake(
+            before, picture, self._background, ~cv2.dilate(self._changed, NEIGHBOURS, iterations=7)
+        )
         moving = differs(shifted(before, shake, picture), picture)
-        self._moved_at[cv2.dilate(moving, _JOIN, iterations=2) > 0] = time
 
         background = relit(shifted(self._background, shake, picture), picture)
-        objects = differs(background, picture) & not_shadow(background, picture)
-        objects = cv2.morphologyEx(objects, cv2.MORPH_CLOSE, _JOIN)
-        hand, vacated = _hands(objects, picture, background, edge, dice)
-        self._objects = objects & ~vacated
+        changed, light = differs(background, picture), shading(background, picture)
+        things = changed & as_mask((light < _DEEPEST_SHADE) | (light > 1.12))
+        light_returned = (light > 1) & (light < 1 / _DEEPEST_SHADE) & ~skin_like(picture)
+        solid = without_dice(things & as_mask(~light_returned), dice)
+        hand, vacated = find_hands(solid, changed, picture, background, edge)
+        self._changed = changed & ~vacated
 
         share = 1 - np.exp((last.time - time) / (_BLEND if shake is STILL else _SHAKEN_BLEND))
         blended = cv2.copyTo(picture, vacated, cv2.addWeighted(background, 1 - share, picture, share, 0))
-        self._background = cv2.copyTo(background, cv2.dilate(self._objects, _JOIN), blended)
+        self._background = cv2.copyTo(background, cv2.dilate(self._changed, NEIGHBOURS), blended)
 
         loose = (
-            moving & self._objects & ~cv2.dilate(hand | last.hand, _JOIN, iterations=max(1, round(edge / 4)))
+            moving
+            & things
+            & ~cv2.dilate(hand | last.hand | vacated, NEIGHBOURS, iterations=max(1, round(edge / 4)))
         )
         middle = np.array(picture.shape[1::-1]) / 2
         drift = last.drift + shake @ (*middle, 1) - middle
@@ -81,53 +84,16 @@ class Foreground:
         return self.last
 
 
-def has_mover(mask: Array, edge: float) -> bool:
-    """Whether the mask has a patch big enough to be a turning die. Fingertips at the border do not count."""
-    if cv2.countNonZero(mask) <= _LEAST_MOVER * edge * edge:
+def has_mover(mask: Array, edge: float, was_rolling: bool) -> bool:
+    """Whether the mask has a patch big enough to be a turning die.
+
+    At the border that is a die rolling out of view if dice were just rolling, and otherwise a fingertip.
+    """
+    least = _LEAST_MOVER * edge * edge
+    if cv2.countNonZero(mask) <= least:
         return False
-    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, _JOIN))[2][1:]
-    return any(box[4] > _LEAST_MOVER * edge * edge and not _at_border(box, mask.shape) for box in stats)
-
-
-def _hands(
-    objects: Array, picture: Array, background: Array, edge: float, dice: Iterable[tuple[float, float, float]]
-) -> tuple[Array, Array]:
-    """Masks of hands, and of places that something in the background has left."""
-    rest = objects.copy()
-    for x, y, size in dice:
-        cv2.circle(rest, (round(x), round(y)), round(0.75 * size), (0,), -1)
-    rest = cv2.morphologyEx(
-        cv2.morphologyEx(rest, cv2.MORPH_OPEN, _JOIN), cv2.MORPH_CLOSE, _JOIN, iterations=2
+    stats = cv2.connectedComponentsWithStats(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, NEIGHBOURS))[2][1:]
+    least_at_border = 4 * least if was_rolling else np.inf
+    return any(
+        box[cv2.CC_STAT_AREA] > (least_at_border if at_border(box, mask.shape) else least) for box in stats
     )
-    hand, vacated = np.zeros_like(objects), np.zeros_like(objects)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(rest)
-    for label in np.nonzero(stats[1:, 4] > 0.4 * edge * edge)[0] + 1:
-        part, faces = (labels == label).astype(np.uint8) * np.uint8(255), stats[label, 4] / edge**2
-        rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, _JOIN)
-        sharpening = _contrast(picture, rim) / (_contrast(background, rim) + 1)
-        if sharpening < 0.55:
-            vacated |= cv2.dilate(part, _JOIN, iterations=2)
-        elif sharpening < 1.15 or _is_black(picture, background, part):
-            continue  # light coming back, or a hard shadow
-        elif faces > _LEAST_ARM and (_at_border(stats[label], objects.shape) or _is_bulky(part, edge)):
-            hand |= part
-    return hand, vacated
-
-
-def _is_black(picture: Array, background: Array, part: Array) -> bool:
-    inside = cv2.erode(part, _JOIN, iterations=2) > 0
-    return bool(inside.any() and np.mean(picture[inside].sum(1) > 0.4 * background[inside].sum(1)) < 0.08)
-
-
-def _is_bulky(part: Array, edge: float) -> bool:
-    big = cv2.countNonZero(part) > _LEAST_HAND * edge * edge
-    return big and cv2.distanceTransform(part, cv2.DIST_L2, 3).max() > 1.5 * edge
-
-
-def _contrast(picture: Array, rim: Array) -> float:
-    return sum(cv2.mean(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _JOIN), rim))
-
-
-def _at_border(box: Array, shape: tuple[int, ...]) -> bool:
-    left, top, width, height = box[:4]
-    return bool(min(left, top, shape[1] - left - width, shape[0] - top - height) <= 2)

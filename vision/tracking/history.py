@@ -10,6 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.scene import Arrival
 from vision.tracking.foreground import Glimpse
+from vision.tracking.hands import skin_like
 
 _KEPT_SECONDS = 1.5
 _STIR_SECONDS = 0.5
@@ -37,6 +38,9 @@ class History:
 
     def touched(self, place: Place) -> bool:
         return _touches(self._glimpses[-1], place)
+
+    def calm(self, place: Place) -> bool:
+        return _share(self._glimpses[-1].moving, place, 0.7) < 0.02
 
     def rolling(self, place: Place) -> bool:
         return _share(self._glimpses[-1].loose, place, 0.6) > 0.25 and not self.touched(place)
@@ -112,12 +116,6 @@ def _cover(glimpse: Glimpse, place: Place) -> Arrival:
     xs = (disc.x + 1.17 * disc.edge * np.cos(angles)).round().astype(int).clip(0, solid.shape[1] - 1)
     ys = (disc.y + 1.17 * disc.edge * np.sin(angles)).round().astype(int).clip(0, solid.shape[0] - 1)
     roundness = float(np.mean(solid[ys, xs] == 0))
-    if _skin_share(_around(glimpse.picture, disc, 0.7)) < 0.45:
+    if skin_like(_around(glimpse.picture, disc, 0.7)).mean() < 0.45:
         return Arrival.THROWN if roundness > 0.42 else Arrival.PLACED
     return Arrival.UNKNOWN if roundness > 0.58 else Arrival.PLACED
-
-
-def _skin_share(picture: Array) -> float:
-    """All skin, dark or pale, is between red and orange in hue. So is leather."""
-    hue, saturation, _ = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2HSV))
-    return float(np.mean(((hue < 24) | (hue > 168)) & (saturation > 20) & (saturation < 190)))

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from vision.scene import Arrival, Scene, TrackedDie, Zone
 from vision.tracking.spots import Spot
 from vision.verdict import problem_with
@@ -49,6 +51,8 @@ class SceneMaker:
         die, old = replace(spot.die, x=spot.x, y=spot.y), self.known.get(spot)
         if old is None:
             arrival = spot.arrival
+        elif np.hypot(*spot.travel) > _NUDGE or (zone is not old.zone and spot.touched):
+            arrival = spot.change if spot.changed > (self._reported_at or 0) else Arrival.PLACED
         elif spot.changed <= (self._reported_at or 0) or (die.value == old.value and not spot.bare):
             return TrackedDie(**vars(die), id=old.id, arrival=Arrival.STAYED, zone=zone)
         elif die.doubt and not old.doubt and not spot.bare:

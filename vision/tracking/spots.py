@@ -11,16 +11,17 @@ from vision.faces import Face
 from vision.finder import Candidate
 from vision.pyramid import Pyramid, patch_axes
 from vision.scene import Arrival, Die, Doubt
-from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, as_die, doubt_about
+from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, as_die, doubt_about, overhead_lean
 
 _EDGE, _LOOK, _SEARCH = (
     14,
     16,
     24,
 )  # pixels of the die, of its remembered look, and of the patch searched for it
-_SAME_LOOK = 0.87  # correlation
+_SAME_LOOK, _ALIKE = 0.87, 0.65  # correlations; the second does where nothing has been seen to move
 _SAME_PLACE = 0.35  # die edges
 _MEMORY = 0.4  # seconds for which a spot outlives its die
+_LEAST_SPIN, _LONGEST_SPIN = 0.12, 1.5  # seconds
 _PATIENCE = 0.4  # seconds spent on reading a doubtful die again
 _MOST_CREEP = 0.1  # die edges that a die may slide while it is taken to have stopped
 
@@ -40,9 +41,11 @@ class Spot:
     still_since: float = field(init=False)
     seen: float = field(init=False)
     touched: bool = False  # by a hand, since it was last seen
+    travel: Array = field(default_factory=lambda: np.zeros(2))  # since it was last reported, in die edges
     bare: bool = False  # seen to be empty since then
     stale: bool = False  # not seen for so long that it can be forgotten
-    awaited: bool = False  # it moved, so no scene is made until it has been read
+    awaited: float = -math.inf  # until when no scene is made without reading it
+    spun: list[float] = field(default_factory=list)  # when it turned with no hand near
     face: Face | None = None
     reading: Die | None = None  # the latest, of its present look
     read_since: float = math.inf
@@ -61,12 +64,25 @@ class Spot:
     def is_at(self, found: "Spot | Candidate") -> bool:
         return self.edges_from(found) < _SAME_PLACE and 0.65 < found.size / self.size < 1.55
 
-    def anchor(self, pyramid: Pyramid, time: float, awaited: bool) -> None:
+    def move_to(self, found: Candidate) -> None:
+        self.travel = self.travel + np.array([found.x - self.x, found.y - self.y]) / self.size
+        self.x, self.y, self.size = found[:3]
+
+    def reported(self) -> None:
+        self.touched, self.bare, self.travel = False, False, np.zeros(2)
+
+    def anchor(self, pyramid: Pyramid, time: float, awaited: float) -> None:
         """Remember how the place looks now, and start reading it afresh."""
         self.look = self._patch(pyramid, _LOOK)
         self.changed = self.still_since = self.seen = time
         self.change, self.reading, self.read_since, self.decided = None, None, math.inf, False
         self.awaited, self.stale, self._crept = awaited, False, np.zeros(2)
+
+    def spin(self, time: float) -> None:
+        """A die that goes on turning by itself was thrown, however it seemed to arrive."""
+        self.spun.append(time)
+        if len(self.spun) > 2 and _LEAST_SPIN < time - self.spun[0] and time - self.born < _LONGEST_SPIN:
+            self.arrival = Arrival.THROWN
 
     def miss(self, time: float, touched: bool) -> None:
         """It was not seen in this frame."""
@@ -81,10 +97,12 @@ class Spot:
         if face is None or face.present < MAY_BE_A_DIE:
             self.reading, settled = None, earlier is None
         else:
-            self.reading = now = as_die(face, doubt_about(face, pyramid, overhead))
+            self.reading = now = as_die(
+                face, doubt_about(face, overhead_lean(face, pyramid) if overhead else None)
+            )
             settled = earlier is not None and earlier.value == now.value and not (earlier.doubt or now.doubt)
             if face.present >= IS_A_DIE:
-                self.x, self.y, self.size = face.x, face.y, face.size
+                self.move_to(face.candidate)
                 self.look = self._patch(pyramid, _LOOK)
         self.read_since = min(self.read_since, time)
         if settled:
@@ -95,25 +113,24 @@ class Spot:
             if face and self.reading and (face.present >= IS_A_DIE or self.arrival is Arrival.THROWN):
                 self.die = replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR)
 
-    def _likeness(self, pyramid: Pyramid) -> tuple[float, Array]:
+    def _likeness(self, pyramid: Pyramid) -> tuple[float, list[float]]:
         """The best match for its look near where it lay, and the way there in die edges."""
         scores = cv2.matchTemplate(self._patch(pyramid, _SEARCH), self.look, cv2.TM_CCOEFF_NORMED)
         _, score, _, corner = cv2.minMaxLoc(scores)
-        return score, (np.array(corner) - (_SEARCH - _LOOK) / 2) / _EDGE
+        return score, [(at - (_SEARCH - _LOOK) / 2) / _EDGE for at in corner]
 
-    def follow(self, pyramid: Pyramid, time: float, last_time: float) -> bool:
-        """Whether it still looks the same."""
+    def follow(self, pyramid: Pyramid, time: float, last_time: float, calm: bool) -> None:
+        """Count it as seen, if it still looks the same."""
         score, offset = self._likeness(pyramid)
-        if score < _SAME_LOOK:
-            return False
-        self.x, self.y = (np.array([self.x, self.y]) + offset * self.size).tolist()
+        if score < (_ALIKE if calm and self.decided and self.seen == last_time else _SAME_LOOK):
+            return
+        self.move_to(Candidate(self.x + offset[0] * self.size, self.y + offset[1] * self.size, self.size, 1))
         self._crept = self._crept + offset
         if self.seen < last_time and self.decided:
             self.touched = self.bare = False  # the very same die is back in view
         if self.seen < last_time or (not self.decided and np.hypot(*self._crept) > _MOST_CREEP):
             self.still_since, self._crept = time, np.zeros(2)
         self.seen, self.stale = time, False
-        return True
 
     def _patch(self, pyramid: Pyramid, side: int) -> Array:
         patch = pyramid.patch(self.x, self.y, patch_axes(self.size / _EDGE), side + 2)

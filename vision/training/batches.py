@@ -60,11 +60,10 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
             axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
             target, weight = _face_answers(labels, x, y, size, axes)
             if weight.any():
-                yield (
-                    faces.face_input(_recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))),
-                    target,
-                    weight,
-                )
+                patch = _recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))
+                if rng.random() < 0.02:  # too blurred to read, but still a die
+                    patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
+                yield faces.face_input(patch), target, weight
 
 
 def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
@@ -167,7 +166,7 @@ def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -
         target[faces.LEAN] = into_patch @ die[LEAN_X : LEAN_Y + 1]
         target[faces.VALUES.start + int(die[VALUE]) - 1] = 1
         weight[:] = 1
-        weight[faces.PRESENT] = 1.5
+        weight[faces.PRESENT] = weight[faces.STACKED] = 1.5
         weight[faces.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
         weight[faces.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
     return target, weight

@@ -153,7 +153,7 @@ def _arrange(rng: Generator, camera: Camera, edge: float) -> list[_Piece]:
         piece = _piece(rng, block, Pose.lying(int(rng.integers(1, 7)), spot[0], spot[1], yaw, size))
         if not any(_collide(piece, other) for other in pieces):
             pieces.append(piece)
-    if pieces and rng.random() < 0.1:
+    if pieces and rng.random() < 0.25:
         under = pieces[rng.integers(len(pieces))]
         if under.is_die and not under.cocked:
             x, y = under.pose.centre[:2] + rng.uniform(-0.4, 0.4, 2)
@@ -172,7 +172,7 @@ def _piece(rng: Generator, block: Block, pose: Pose) -> _Piece:
         return _Piece(
             decoy, replace(flat, centre=flat.centre + UP * flat.edge * (decoy.half[2] - 0.5)), is_die=False
         )
-    if kind < 0.115:
+    if kind < 0.125:
         return _Piece(
             block, pose.tipped(rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(24, 45))), cocked=True
         )
