@@ -1,0 +1,66 @@
+"""The virtual tray's page in Chromium. Run this module to remake the docs' pictures of it."""
+
+import base64
+import contextlib
+import io
+import tempfile
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.end_to_end.program import serving
+from tests.firmware.pubnight.boards import chromium
+from tests.firmware.screens.gallery import DOCS
+
+PATIENCE = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextlib.contextmanager
+def visiting(browser, data, *words, **options):
+    """Starts the program and opens its page. Any error in the page, or request to elsewhere, fails."""
+    options = {"viewport": {"width": 1280, "height": 690}} | options
+    with serving(data, *words) as tray, browser.new_page(**options) as page:
+        faults = []
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(tray.url) or faults.append(request.url))
+        page.goto(tray.url)
+        expect(page.locator("#spoken")).not_to_be_empty()
+        yield page
+        assert faults == []
+
+
+def display_of(page):
+    url = page.locator("#display").evaluate("canvas => canvas.toDataURL()")
+    return Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
+
+
+@contextlib.contextmanager
+def answered(page):
+    """Waits, after the block, for the display to say something else."""
+    spoken = page.locator("#spoken")
+    before = spoken.text_content()
+    yield
+    expect(spoken).not_to_have_text(before)
+
+
+def push(page, key):
+    """For longer than the tray's guard against a double press, which is timed from the release."""
+    page.keyboard.press(key, delay=450)
+
+
+def main():
+    game = ("play", "share-the-wealth", "--players", "Ann,Bob,Cat", "--seed", 4)
+    with tempfile.TemporaryDirectory() as data, chromium() as browser, visiting(browser, data, *game) as page:
+        for key in ("Space", "p", "Space", "p", "Space", "Space"):
+            with answered(page):
+                push(page, key)
+        expect(page.locator("#marks")).not_to_have_class("stale")
+        picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(DOCS / "tray.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

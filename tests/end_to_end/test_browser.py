@@ -1,0 +1,100 @@
+"""The real program, played in real Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from firmware.screens import draw
+from firmware.store.games import GameStore
+from firmware.store.records import to_record
+from firmware.table import flow
+from games.records import read_record_file
+from tests.end_to_end.page import answered, display_of, push, visiting
+from tests.end_to_end.program import real_films
+from tests.firmware.pubnight.boards import chromium
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
+
+LIT = re.compile(r"\blit\b")
+FIRST_THROW = (4, 5, 6, 6, 6)  # with seed 4
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+def last_game(data):
+    with GameStore(data) as store:
+        return store.recent(1)[0].played
+
+
+def marked(page, kind=""):
+    return sorted(map(int, page.locator(f".mark{kind}").all_text_contents()))
+
+
+def test_a_game_by_keys_mouse_and_touch(browser, tmp_path):
+    game = ("play", "share-the-wealth", "--players", "Ann,<b>Bob", "--rule", "target=300", "--seed", 4)
+    with visiting(browser, tmp_path, *game, "--record", tmp_path / "out.dice", has_touch=True) as page:
+        spoken, bank = page.locator("#spoken"), page.get_by_role("button", name="PASS")
+        expect(bank).not_to_have_class(LIT)
+        page.keyboard.press("Space")
+        expect(bank).to_have_class(LIT)
+        expect(page.locator(".mark.thrown")).to_have_count(5)
+        played = last_game(tmp_path)
+        assert to_record(played).moves[0].values == tuple(marked(page)) == FIRST_THROW
+        expected = draw(flow.start(0, seed=1, played=played).view).tobytes()
+        assert any(display_of(page).tobytes() == expected for _ in range(500))
+
+        five = page.locator(".mark", has_text="5").first.bounding_box()
+        page.mouse.click(five["x"] + five["width"] / 2, five["y"] + five["height"] / 2)
+        expect(spoken).to_contain_text("Keep 5.")
+        bank.tap()
+        expect(spoken).to_contain_text("Ann 50, <b>Bob 0")
+
+        while "wins" not in spoken.text_content():
+            with answered(page):
+                if "lit" in bank.get_attribute("class"):
+                    bank.click(delay=450)
+                else:
+                    page.get_by_role("button", name="Throw").click()
+        end = to_record(last_game(tmp_path)).end
+        assert end.over and f"{end.players[end.winners[0]]} wins" in spoken.text_content()
+
+        page.keyboard.down("e")
+        expect(spoken).to_contain_text("Menu")
+        page.keyboard.up("e")
+    assert read_record_file(tmp_path / "out.dice").end == end
+
+
+def test_cups_hide_their_dice_until_a_count_puts_them_in_the_tray(browser, tmp_path):
+    game = ("play", "how-many", "--players", "Ann,Bob", "--seed", 1)
+    with visiting(browser, tmp_path, *game, viewport={"width": 360, "height": 740}) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        hidden = []
+        for name in ("Ann", "Bob"):
+            page.get_by_role("button", name=f"{name}: hold to peek").click()
+            hidden += map(int, re.findall(r"\d", page.locator("#spoken").text_content()))
+        for key in "pe":
+            with answered(page):
+                push(page, key)
+        page.get_by_role("button", name="Put the dice in the middle").click()
+        face = to_record(last_game(tmp_path)).moves[0].values[1]
+        counting = sorted(die for die in hidden if die in (1, face))
+        expect(page.locator(".mark")).to_have_count(len(counting))
+        assert len(hidden) == 10 and marked(page) == counting != []
+
+
+@pytest.mark.real
+def test_four_real_films_are_scored_on_the_page(browser, tmp_path, shared):
+    films = real_films(shared)
+    game = ("play", "first-one-out", "--players", "Red,Blue,Green,Gold")
+    with visiting(browser, tmp_path, *game, *(f"--camera={film}" for film in films)) as page:
+        expect(page.locator("#spoken")).to_contain_text(
+            re.compile("video has ended", re.IGNORECASE), timeout=180_000
+        )
+        expect(page.locator("#hands")).to_be_hidden()
+        assert [move.values for move in to_record(last_game(tmp_path)).moves] == list(films.values())
+        assert tuple(marked(page)) == list(films.values())[-1]

@@ -1,0 +1,58 @@
+"""Each game to its end: rendered frames and mock pins in, the display's pixels and the store out."""
+
+import random
+from contextlib import closing
+
+import pytest
+
+from firmware.store.games import GameStore
+from firmware.store.model import Source
+from firmware.store.records import to_record
+from firmware.table.view import PlayScreen, WinnerScreen
+from games import GAMES, Kind, roll
+from tests.firmware.rig import FilmedRig, new_game
+
+SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}}
+MOST_DEEDS = 80
+
+
+def take_turn(rig, chance):
+    """One deed of a player who looks only at the lamps and the page. Returns the dice that it put in view."""
+    lit, kinds = rig.wires.lit, {option.kind for option in rig.state.options}
+    if Kind.SHOW in kinds:
+        shown = rig.throw()
+        rig.wait(1.0)
+        rig.press("end_turn")
+        return [" ".join(map(str, ["show", *shown]))]
+    if Kind.BID in kinds or Kind.CALL in kinds:
+        rig.press("end_turn" if "end_turn" in lit else "pass")
+        return []
+    if "hold" in lit and chance.random() < 0.3:
+        rig.press("hold")
+    if "end_turn" in lit and (not rig.page["hands"]["ready"] or chance.random() < 0.3):
+        rig.press("end_turn")
+        return []
+    return [str(roll(rig.throw()))]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_whole_game(tmp_path, game):
+    chance, seen, doubts = random.Random(game), [], 0
+    with closing(FilmedRig(tmp_path, new_game(game, **SHORT.get(game, {"rounds": 1})))) as rig:
+        for _ in range(MOST_DEEDS):
+            if rig.state.over:
+                break
+            assert isinstance(rig.screen, PlayScreen), rig.screen
+            seen += take_turn(rig, chance)
+            if getattr(rig.screen, "title", "") == "Not sure":  # one press accepts it, and it must be right
+                doubts += 1
+                rig.press("pass")
+            assert [move.line for move in rig.played.moves if move.source is Source.CAMERA] == seen, (
+                rig.screen
+            )
+            assert rig.screen.state == rig.state and rig.display_is_true
+        assert isinstance(rig.screen, WinnerScreen) and doubts <= 1
+        with GameStore(tmp_path) as store:
+            (stored,) = store
+        assert stored.over and to_record(stored.played).end == rig.screen.state

@@ -1,0 +1,164 @@
+"""`dicetray` and `dicetray play`, as they are typed."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from firmware.cli import main
+from firmware.runtime import launch
+from firmware.runtime.tray import Tray
+from firmware.store.database import FILE_NAME
+from firmware.store.games import GameStore
+from firmware.store.lock import sole_use
+from games.records import read_record_file
+from hardware.pins import mock_pins
+from tests.end_to_end.program import film_of, real_films, serving
+
+CARGO = ["play", "cargo", "--players", "Ann,Bob"]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.setenv("DICETRAY_DATA", "data")
+    monkeypatch.chdir(tmp_path)
+
+
+def moves_in(path):
+    return [str(move) for move in read_record_file(Path(path)).moves]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause", "cure"),
+    [
+        (["play", "yahtzee", "--players", "Ann"], "yahtzee", "cargo"),
+        (["play", "cargo"], "who plays", "--players Ann,Bob"),
+        (["play", "cargo", "--players", "Ann"], "not 1", "2 to 5"),
+        ([*CARGO, "--rule", "rerol=none"], "rerol", "reroll"),
+        ([*CARGO, "--headless"], "no dice", "--camera"),
+        (["--camera", "97"], "webcam 97", "plug it in"),
+        ([*CARGO, "--camera", "pi"], "Pi camera", "webcam"),
+        ([*CARGO, "--headless", "--camera", "gone.mp4"], "gone.mp4 does not exist", "video file"),
+        ([*CARGO, "--headless", "--camera", "notes.mp4"], "not a video", "MP4"),
+        ([*CARGO, "--record", "no/such.dice"], "no/such.dice", "--record"),
+        ([*CARGO, "--camera", "notes.mp4", "--record", "notes.mp4"], "overwrite", "another file"),
+    ],
+)
+def test_a_slip_gets_one_line_with_cause_and_cure_and_begins_no_game(capfd, words, cause, cure):
+    Path("notes.mp4").write_text("Not a film.")
+    assert main(words) == 1
+    (line,) = capfd.readouterr().err.splitlines()
+    assert cause in line and cure in line
+    assert not Path("data", FILE_NAME).exists()
+
+
+def test_a_port_in_use_gets_one_line(capfd):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        assert main([*CARGO, "--port", str(other.getsockname()[1])]) == 1
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "is in use" in line and "--port" in line
+
+
+def test_a_mistake_in_the_settings_gets_one_line(capfd):
+    Path("data").mkdir()
+    Path("data/settings.toml").write_text("[camera]\nfsp = 20\n")
+    assert main([]) == 1
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "line 2" in line and "fps" in line
+
+
+@pytest.mark.slow
+def test_headless_play_prints_records_and_stores_the_throws_in_its_films(capsys):
+    throws = [[1, 2, 3, 5, 6], [2, 4, 4]]
+    films = [f"--camera={film_of(Path(f'thröw {at}.avi'), dice)}" for at, dice in enumerate(throws)]
+    assert main(["play", "Plus-Minus", "--players", "Zoë", "--headless", "--record", "out.dice", *films]) == 0
+    assert moves_in("out.dice") == ["roll 1 2 3 5 6", "roll 2 4 4"]
+    first, second, last = capsys.readouterr().out.splitlines()
+    assert "Zoë: roll 1 2 3 5 6" in first and "roll 2 4 4" in second and last.startswith("Unfinished")
+    with GameStore(Path("data")) as store:
+        assert [move.line for move in store.numbered(1).played.moves] == moves_in("out.dice")
+
+
+@pytest.mark.real
+@pytest.mark.slow
+def test_four_real_films_are_four_players_rolls(shared):
+    thrown = real_films(shared)
+    films = [f"--camera={film}" for film in thrown]
+    game = ["play", "first-one-out", "--players", "Red,Blue,Green,Gold"]
+    assert main([*game, "--headless", "--record", "out.dice", *films]) == 0
+    assert [move.values for move in read_record_file(Path("out.dice")).moves] == list(thrown.values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_it_tells_systemd_keeps_a_second_copy_out_and_stops_quietly(capfd, stop):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind("notify")
+        systemd.settimeout(30)
+        environment = os.environ | {"NOTIFY_SOCKET": "notify", "WATCHDOG_USEC": "300000"}
+        with serving("data", env=environment, stderr=subprocess.PIPE) as tray:
+            assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+            assert main(["--port", "0"]) == 1
+            tray.send_signal(stop)
+            assert (tray.stderr.read(), tray.wait()) == ("", 0)
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "already using" in line and "--data" in line
+    with sole_use(Path("data")):
+        pass
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["kills", "--kills", "25"], "none lost or doubled"),
+        (["night", "--hours", "0.4", "--power-cuts"], "as played"),
+    ],
+)
+def test_a_short_soak(words, said):
+    name, *options = words
+    soak = subprocess.run(
+        [sys.executable, "-m", f"benchmarks.{name}", *options], capture_output=True, text=True
+    )
+    assert soak.returncode == 0, soak.stdout + soak.stderr
+    assert said in soak.stdout
+
+
+def test_on_a_pi_it_starts_with_no_camera_no_display_and_bad_settings(monkeypatch, caplog):
+    warnings = set()
+
+    def run(tray):
+        for _ in range(200):
+            tray.turn(0.05)
+            warnings.update(tray.session.step.table.troubles)
+            if "camera" in warnings:
+                return
+
+    Path("data").mkdir()
+    Path("data/settings.toml").write_text("[camera]\nfsp = 20\n")
+    monkeypatch.setattr(launch, "pi_model", lambda: "Raspberry Pi 5 Model B")
+    monkeypatch.setattr(launch, "pi_pins", mock_pins)
+    for absent in ("picamera2", "spidev"):
+        monkeypatch.setitem(sys.modules, absent, None)
+    monkeypatch.setattr(Tray, "run", run)
+    assert main([]) == 0
+    assert warnings == {"camera", "settings"}
+    assert "without the display" in caplog.text
+
+
+@pytest.mark.slow
+def test_the_scoreboard_follows_the_game_being_played():
+    Path("data").mkdir()
+    Path("data/settings.toml").write_text('[scoreboard]\nhost = "127.0.0.1"\nport = 0\n')
+    with serving("data", "play", "cargo", "--players", "Ann,Zoe", "--scoreboard") as tray:
+        url = re.search(r"http://\S+", tray.stdout.readline())[0]
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(url + "api/live", timeout=60) as events:
+            assert any(b"Zoe" in line for line in events)
