@@ -11,7 +11,7 @@ from typing import Any
 
 import cv2
 
-from benchmarks.rendered_throws import rendered_throw
+from benchmarks.rendered_throws import rendered_throws
 
 _REAL_PHOTOS = Path(__file__).resolve().parents[2] / "shared/real/photos"
 
@@ -43,8 +43,8 @@ def main() -> int:
     other = parser.parse_args().python
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder) / f"{number}.png" for number in range(25)]
-        for number, path in enumerate(files):
-            cv2.imwrite(str(path), rendered_throw(number)[0])
+        for path, (picture, _, _) in zip(files, rendered_throws(0), strict=False):
+            cv2.imwrite(str(path), picture)
         files += sorted(_REAL_PHOTOS.glob("*/*.jpg"))
         pairs = list(zip(readings(sys.executable, files), readings(other, files), strict=True))
     different = [

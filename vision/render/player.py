@@ -74,19 +74,27 @@ class Player:
             yield from self._reach(self._outside(hand.tip[0] + 20, hand.cup), hand.spread, hand.cup)
             self._stage.hand = None
 
-    def throw(self, values: list[int], knock: tuple[int, int] | None = None, cocked: bool = False) -> Action:
-        rng, floor, poses = self._rng, self._floor, self._stage.poses
+    def _roll(self, count: int) -> Array:
+        rng, floor = self._rng, self._floor
         side = rng.choice([-1, 1])
         start = floor.high * (side * rng.uniform(0.45, 0.7), 0.85)
         aim = floor.high * (-side * rng.uniform(0, 0.4), rng.uniform(-0.4, 0.1))
-        paths = roll_paths(rng, len(values), start, aim, self._spots(), floor)
+        return roll_paths(rng, count, start, aim, self._spots(), floor)
+
+    def scatter(self, values: list[int]) -> None:
+        for value, spot in zip(values, self._roll(len(values))[-1], strict=True):
+            self._stage.poses[next(self._ids)] = self._lying(value, spot)
+
+    def throw(self, values: list[int], knock: tuple[int, int] | None = None, cocked: bool = False) -> Action:
+        rng, poses = self._rng, self._stage.poses
+        paths = self._roll(len(values))
         rests = [self._lying(value, spot) for value, spot in zip(values, paths[-1], strict=True)]
         if cocked:
             rests[0] = rests[0].tipped(rng.uniform(0, 2 * np.pi), np.radians(35))
         flights = {next(self._ids): tumble(rng, paths[:, index], rest) for index, rest in enumerate(rests)}
         if knock:
             flights[knock[0]] = self._knocked(poses[knock[0]], knock[1], paths)
-        yield from self._reach(start, spread=1, seconds=0.2)
+        yield from self._reach(paths[0, 0], spread=1, seconds=0.2)
         withdrawing = self.withdraw()
         for tick in range(len(paths)):
             poses.update({key: flight[tick] for key, flight in flights.items()})

@@ -38,7 +38,8 @@ class Stage:
         self.cup_colour = np.array([48.0, 40.0, 36.0])
         self.light = 1.0
         self.camera = camera
-        self._tray, self._block, self._lighting = tray, block, lighting
+        self.block, self.lighting = block, lighting  # a change shows on dice that move afterwards
+        self._tray = tray
         self._backdrop = self._frame = draw_backdrop(tray, camera)
         self._sprites: dict[int, tuple[Pose, list[Sprite], Sprite]] = {}
         self._hand_sprites: dict[tuple[float, float], tuple[Sprite, Sprite]] = {}
@@ -86,7 +87,7 @@ class Stage:
             floor = (
                 self._tray.rail_height if pose.centre[1] < self._tray.rail_depth - self._tray.depth / 2 else 0
             )
-            scene = self._block, pose, self.camera, self._lighting
+            scene = self.block, pose, self.camera, self.lighting
             self._sprites[key] = pose, block_shadows(*scene, floor), draw_block(*scene)
         return changed
 

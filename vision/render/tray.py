@@ -94,6 +94,10 @@ class SimulatedTray:
         """`knock` is the id of a lying die that the throw hits, and the value that it turns to."""
         self._actions += [self._player.throw(self._values(dice), knock, cocked), wait(_PAUSE)]
 
+    def scatter(self, dice: int | Sequence[int]) -> None:
+        """At once, dice lie as a throw would leave them."""
+        self._player.scatter(self._values(dice))
+
     def snatch(self, dice: int | Sequence[int]) -> None:
         """A throw that is swept up as it stops."""
         self._actions.append(self._player.snatch(self._values(dice)))

@@ -81,7 +81,7 @@ class Spot:
     def spin(self, time: float) -> None:
         """A die that goes on turning by itself was thrown, however it seemed to arrive."""
         self.spun.append(time)
-        if len(self.spun) > 2 and _LEAST_SPIN < time - self.spun[0] and time - self.born < _LONGEST_SPIN:
+        if len(self.spun) > 2 and time - self.spun[0] > _LEAST_SPIN and time - self.born < _LONGEST_SPIN:
             self.arrival = Arrival.THROWN
 
     def miss(self, time: float, touched: bool) -> None:
