@@ -15,6 +15,7 @@ from firmware.virtual.wires import Wires
 from hardware.camera import Picture
 from hardware.panel import BUTTONS
 from hardware.settings import Pins
+from vision.render.tray import TrueDie
 from vision.scene import Arrival, Scene, Zone
 
 # The first byte of a binary message, which picks the page's canvas.
@@ -30,6 +31,7 @@ class Stage:
         self.server = PageServer(listener, self._obey, self.wires.let_go)
         self.simulation: Simulation | None = None
         self._was_moving = True
+        self._marked: list[TrueDie] = []
 
     def attach(self, tray: Tray) -> None:
         tray.console.on_pins = self._show_pins
@@ -69,8 +71,11 @@ class Stage:
         self._was_moving = moving
         if scene is not None:
             self.server.publish("marks", _marks(scene, picture))
-        if self.simulation is not None and (moving or scene is not None):
-            self.server.publish("moving", moving)
+        if self.simulation is not None:
+            lying = self.simulation.tray.dice
+            self._marked = lying if scene is not None else self._marked
+            # A slight bump brings no new scene, and the old marks are then good again.
+            self.server.publish("stale", lying != self._marked and self.simulation.lively)
 
     def _speak(self, step: Step) -> None:
         """The display in words, for screen readers."""

@@ -54,12 +54,15 @@ def push(page, key):
 def main():
     game = ("play", "share-the-wealth", "--players", "Ann,Bob,Cat", "--seed", 4)
     with tempfile.TemporaryDirectory() as data, chromium() as browser, visiting(browser, data, *game) as page:
-        for key in ("Space", "p", "Space", "p", "Space", "Space"):
+        for key in ("Space", "p", "Space", "Space", "Space"):
             with answered(page):
                 push(page, key)
-        expect(page.locator("#marks")).not_to_have_class("stale")
+        expect(page.locator("#marks")).to_have_css("opacity", "1")
         picture = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3).save(DOCS / "tray.png", optimize=True)
+    palette = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    picture.quantize(palette=palette, dither=Image.Dither.FLOYDSTEINBERG).save(
+        DOCS / "tray.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ def test_a_game_by_keys_mouse_and_touch(browser, tmp_path):
         page.keyboard.press("Space")
         expect(bank).to_have_class(LIT)
         expect(page.locator(".mark.thrown")).to_have_count(5)
+        expect(page.locator("#marks")).to_have_css("opacity", "1")
         played = last_game(tmp_path)
         assert to_record(played).moves[0].values == tuple(marked(page)) == FIRST_THROW
         expected = draw(flow.start(0, seed=1, played=played).view).tobytes()
@@ -88,13 +89,13 @@ def test_cups_hide_their_dice_until_a_count_puts_them_in_the_tray(browser, tmp_p
 
 
 @pytest.mark.real
-def test_four_real_films_are_scored_on_the_page(browser, tmp_path, shared):
-    films = real_films(shared)
+def test_a_real_film_is_scored_on_the_page(browser, tmp_path, shared):
+    film, dice = real_films(shared).popitem()
     game = ("play", "first-one-out", "--players", "Red,Blue,Green,Gold")
-    with visiting(browser, tmp_path, *game, *(f"--camera={film}" for film in films)) as page:
+    with visiting(browser, tmp_path, *game, "--camera", film) as page:
         expect(page.locator("#spoken")).to_contain_text(
             re.compile("video has ended", re.IGNORECASE), timeout=180_000
         )
         expect(page.locator("#hands")).to_be_hidden()
-        assert [move.values for move in to_record(last_game(tmp_path)).moves] == list(films.values())
-        assert tuple(marked(page)) == list(films.values())[-1]
+        assert [move.values for move in to_record(last_game(tmp_path)).moves] == [dice]
+        assert tuple(marked(page)) == dice

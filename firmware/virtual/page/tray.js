@@ -68,7 +68,7 @@ const show = {
   },
   tone: (hertz) => piezo.sound(hertz),
   marks: (dice) => $("#marks").replaceChildren(...dice.map(markOf)),
-  moving: (moving) => $("#marks").classList.toggle("stale", moving),
+  stale: (stale) => $("#marks").classList.toggle("stale", stale),
   words({ screen, buttons }) {
     $("#spoken").textContent = screen;
     all("[data-button]").forEach((button, at) => (button.title = buttons[at]));
