@@ -40,10 +40,6 @@ class Eye:
         self._last_blind = -math.inf
         self._pictures: deque[tuple[int, Picture]] = deque(maxlen=PICTURES_KEPT)
 
-    @property
-    def watching(self) -> bool:
-        return self._tracker is not None
-
     def begin(self, camera: Camera) -> None:
         """A camera has been opened, so nothing that was seen before can be trusted."""
         self._live = camera.live

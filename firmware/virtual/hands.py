@@ -5,11 +5,27 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
-from firmware.table.view import Hands
+from firmware.table.fairness import DiceTest
+from firmware.table.flow import Step
+from firmware.table.owner import Calibrating
+from firmware.table.view import Hands, IdleScreen
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
 
+HANDFUL = 5
 REACH = 1.3  # how far from a die's middle a touch picks it, in die sizes: fingers are blunt
+
+
+def due(step: Step) -> Hands:
+    """What the game asks of the hands; outside a game, dice to test, to calibrate with, or just to see read."""
+    page = step.table.pages[-1] if step.table.pages else None
+    if isinstance(page, DiceTest):
+        return Hands(throw=1 if page.one_die else HANDFUL)
+    if isinstance(page, Calibrating) or (
+        isinstance(step.view.display.screen, IdleScreen) and step.view.light
+    ):
+        return Hands(throw=HANDFUL)
+    return step.view.hands
 
 
 def throw(tray: SimulatedTray, wanted: Hands) -> None:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 
+from firmware.runtime.eye import WAKING
 from firmware.runtime.session import game_id
 from firmware.table.flow import Step
 from firmware.table.view import Hands, PlayScreen
@@ -29,11 +30,11 @@ class Simulation:
     def __init__(self, tray: SimulatedTray, seed: int, publish: Callable[[str, object], None]) -> None:
         self.tray = tray
         self.asked = threading.Event()
-        self.watching: Callable[[], bool] = lambda: True  # whether a throw made now would be seen
         self._publish = publish
         self._lock = threading.Lock()
         self._cups = hands.Cups(random.Random(seed))
         self._wanted = Hands()
+        self._lit = True
         self._shown = False
         self._moves: object = None
         self._throwing = False
@@ -55,7 +56,10 @@ class Simulation:
     def follow(self, step: Step) -> None:
         screen = step.view.display.screen
         with self._lock:
-            self._wanted = step.view.hands
+            self._wanted = hands.due(step)
+            if step.view.light and not self._lit:  # a throw must wait for the camera to wake
+                self._still_for, self._scored = -WAKING, False
+            self._lit = step.view.light
             if (moves := step.played and step.played.moves) != self._moves:
                 # The throw has been read and scored, so the next may be asked for at once.
                 self._moves, self._scored, self._throwing = moves, self._throwing, False
@@ -122,9 +126,6 @@ class Simulation:
 
     def _act(self) -> None:
         self._throwing = False
-        if self._throw_asked and not self.watching():
-            self._still_for, self._scored = 0.0, False
-            self._throw_asked = bool(self._wanted.throw or self._wanted.show)
         if self._chore is not None:
             chore, self._chore = self._chore, None
             chore(self.tray)

@@ -39,7 +39,6 @@ class Stage:
         tray.eye.on_frame = self._show_frame
         tray.watchers.append(self._speak)
         if self.simulation is not None:
-            self.simulation.watching = lambda: tray.eye.watching
             tray.watchers.append(self.simulation.follow)
 
     def _obey(self, message: Message) -> None:
@@ -92,7 +91,7 @@ class Stage:
                 [f"{state.players[seat]} wins" for seat in state.winners] if state.over else [state.player]
             )
             parts.append(", ".join(map("{} {}".format, state.players, state.scores)))
-        words = ". ".join(part.rstrip(".") for part in (display.warning, *parts) if part)
+        words = " ".join(part + "." * (part[-1] not in ".?!…") for part in (display.warning, *parts) if part)
         self.server.publish("words", {"screen": words, "buttons": [label.press for label in display.buttons]})
 
 

@@ -17,6 +17,7 @@ from firmware.runtime.tray import Tray
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.lock import sole_use
+from firmware.store.model import Played, Source, StoredMove
 from games.records import read_record_file
 from hardware.pins import mock_pins
 from tests.end_to_end.program import film_of, real_films, serving
@@ -162,3 +163,13 @@ def test_the_scoreboard_follows_the_game_being_played():
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(url + "api/live", timeout=60) as events:
             assert any(b"Zoe" in line for line in events)
+
+
+@pytest.mark.slow
+def test_a_stored_game_against_the_house_is_carried_on_with_its_thinking_done_elsewhere():
+    thrown = StoredMove("roll 1 1 2 3 3 4 4 5 5 6", Source.HOUSE)
+    with GameStore(Path("data")) as store:
+        store.save("a", Played("crunch-time-qb", ("House", "Ann"), moves=(thrown,), house={0: "shark"}))
+        with serving("data", stderr=subprocess.PIPE) as tray:
+            assert tray.stderr.readline().startswith("House: ")
+        assert len(store) == 1 and store.get("a").played.moves[1].source is Source.HOUSE

@@ -129,6 +129,8 @@ function press(name, down) {
 }
 
 for (const button of all("[data-button]")) whileHeld(button, (down) => press(button.dataset.button, down));
+// People click the labels on the display too.
+for (const label of all("[data-label]")) whileHeld(label, (down) => press(label.dataset.label, down));
 for (const action of ["throw", "clear", "bump"]) $(`#${action}`).onclick = () => send({ do: action });
 
 $("#view").onclick = (event) => {

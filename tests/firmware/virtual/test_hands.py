@@ -1,0 +1,72 @@
+import random
+
+import pytest
+
+from firmware.table.view import Hands
+from firmware.virtual import hands
+from tests.firmware.table.pub import Pub
+from vision.render.tray import SimulatedTray
+from vision.scene import Zone
+
+
+def done(tray):
+    while tray.busy:
+        tray.advance(10)
+    return tray
+
+
+def lying(felt=(), rail=()):
+    tray = SimulatedTray(seed=1, size=(384, 216))
+    tray.place(rail, Zone.RAIL)
+    tray.place(felt)
+    return done(tray)
+
+
+def values(tray, zone):
+    return sorted(die.value for die in tray.dice if die.zone is zone)
+
+
+@pytest.mark.parametrize(
+    ("felt", "rail", "wanted"),
+    [
+        ((1, 5, 2, 3), (1,), Hands(2, rail=(1, 1, 5))),
+        ((2, 3), (6, 5, 4), Hands(5)),  # the next player's turn
+        ((3, 3, 6), (1, 2, 5), Hands(2, rail=(1, 2, 3), held=(3,))),
+        ((), (), Hands(1, rail=(4, 5, 6), held=(6,))),  # after a restart
+    ],
+)
+def test_a_throw_leaves_the_tray_as_the_game_expects(felt, rail, wanted):
+    tray = lying(felt, rail)
+    hands.throw(tray, wanted)
+    assert values(done(tray), Zone.RAIL) == list(wanted.rail)
+    on_felt = [die.value for die in sorted(tray.dice, key=lambda die: die.id) if die.zone is Zone.FELT]
+    assert (tuple(on_felt[: len(wanted.held)]), len(on_felt)) == (
+        wanted.held,
+        len(wanted.held) + wanted.throw,
+    )
+
+
+def test_a_touch_moves_the_die_under_it_either_way_and_bare_felt_moves_none():
+    tray = lying(felt=(2,), rail=(6,))
+    touched = [hands.die_near(tray, die.x + die.size / 2, die.y) for die in tray.dice]
+    assert hands.die_near(tray, -50, -50) is None
+    hands.swap_zones(tray, touched)
+    assert (values(done(tray), Zone.FELT), values(tray, Zone.RAIL)) == ([6], [2])
+
+
+def test_cups_are_shaken_once_a_round():
+    cups = hands.Cups(random.Random(1))
+    assert cups.shake(1, (5, 5, 0))
+    first = cups.dice
+    assert not cups.shake(1, (5, 5, 0)) and cups.dice == first
+    assert cups.shake(2, (4, 5, 0)) and list(map(len, cups.dice)) == [4, 5, 0]
+
+
+def test_dice_can_be_thrown_outside_a_game_but_not_into_a_menu():
+    pub = Pub()
+    assert hands.due(pub.step).throw == 5
+    pub.menu()
+    assert hands.due(pub.step).throw == 0
+    pub.select(next(item for item in pub.items if "fair" in item))
+    pub.select("Test one die")
+    assert hands.due(pub.step).throw == 1
