@@ -8,15 +8,18 @@ examples:
 
 import argparse
 import json
+import shutil
 import sys
 from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
 from firmware.errors import UserError
-from firmware.store.database import FILE_NAME
+from firmware.store.database import FILE_NAME, UnwritableStoreError
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
 from firmware.store.records import to_record
@@ -40,7 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not (args.data / FILE_NAME).exists():
         return _none_stored(args)
-    with GameStore(args.data) as store:
+    with ExitStack() as stack:
+        store = _open(stack, args.data)
         if not (stored := len(store)):
             return _none_stored(args)
         games: Iterable[StoredGame] = store
@@ -51,6 +55,18 @@ def run(args: argparse.Namespace) -> int:
             if stored > LATEST:
                 print(f"The latest {LATEST} of {stored:,} games. --all lists every one.", file=sys.stderr)
         return _put_out(games, args)
+
+
+def _open(stack: ExitStack, data: Path) -> GameStore:
+    try:
+        return stack.enter_context(GameStore(data))
+    except UnwritableStoreError:
+        # A failing card turns read-only, which is just when its games are wanted. SQLite must write to read.
+        copy = Path(stack.enter_context(TemporaryDirectory()))
+        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(data / name, copy / name)
+        return stack.enter_context(GameStore(copy))
 
 
 def _none_stored(args: argparse.Namespace) -> int:

@@ -50,6 +50,14 @@ class StoreError(UserError):
         self.brief = brief
 
 
+class UnwritableStoreError(StoreError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"Cannot write to {path}. Check its permissions, or choose another folder with --data.",
+            "Disk is read-only",
+        )
+
+
 class DamagedStoreError(StoreError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
@@ -73,10 +81,7 @@ def _worded(path: Path, error: sqlite3.Error) -> StoreError:
         case sqlite3.SQLITE_FULL:
             return StoreError(f"The disk that holds {path} is full. Free some space.", "Disk full")
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
-            return StoreError(
-                f"Cannot write to {path}. Check its permissions, or choose another folder with --data.",
-                "Disk is read-only",
-            )
+            return UnwritableStoreError(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
             return StoreError(f"Another program has locked {path}. Close it and try again.", "Store is busy")
         # Our statements are fixed, so a missing table or a broken constraint is damage too.

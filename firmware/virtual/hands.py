@@ -17,7 +17,7 @@ REACH = 1.3  # how far from a die's middle a touch picks it, in die sizes: finge
 
 
 def due(step: Step) -> Hands:
-    """What the game asks of the hands; outside a game, dice to test, to calibrate with, or just to see read."""
+    """What the game asks of the hands. Outside a game: dice to test, to calibrate with or to see read."""
     page = step.table.pages[-1] if step.table.pages else None
     if isinstance(page, DiceTest):
         return Hands(throw=1 if page.one_die else HANDFUL)

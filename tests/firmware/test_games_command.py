@@ -1,4 +1,5 @@
 import json
+import sqlite3
 
 import pytest
 
@@ -60,6 +61,19 @@ def test_an_unknown_number_is_told_the_known_ones(games, number):
     status, _, err = games(number, stored=[WON])
     assert status == 1
     assert "from 1 to 1" in err
+
+
+def test_games_can_be_rescued_from_a_folder_that_cannot_be_written(games, tmp_path, monkeypatch):
+    games(stored=[WON])
+    connect = sqlite3.connect
+    # Permissions do not stop root, so SQLite is sent where it can make no file.
+    monkeypatch.setattr(
+        sqlite3,
+        "connect",
+        lambda path, **how: connect(path / "x" if path.parent == tmp_path else path, **how),
+    )
+    status, out, _ = games("1")
+    assert status == 0 and out.endswith("roll 3\n")
 
 
 def test_looking_at_an_empty_folder_writes_nothing_there(games, tmp_path):
