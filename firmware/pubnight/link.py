@@ -24,6 +24,7 @@ from hardware.settings import Settings
 log = logging.getLogger(__name__)
 
 FIRST_RESTART, LAST_RESTART = 0.5, 60.0  # seconds
+HEAD_START = 0.03  # seconds in which the table draws a move before this spends any time on it
 PATIENCE = 4.0  # seconds that the process gets to finish
 
 
@@ -116,6 +117,7 @@ class PubNight:
                 if closing:
                     return
                 self._changed.wait()
+                self._closing.wait(HEAD_START)
 
     def _deliver(self, event: object, uid: str | None) -> None:
         game = self._game
