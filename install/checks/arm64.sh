@@ -21,7 +21,7 @@ pip=(python3 -m pip --quiet --disable-pip-version-check)
 "${pip[@]}" wheel --no-deps --wheel-dir "$scratch/wheels" font-roboto "$project"
 "${pip[@]}" install --target "$scratch/site" --python-version 3.11 --only-binary :all: --find-links "$scratch/wheels" \
     --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
-    -r "$scratch/wanted.txt" pytest hypothesis playwright
+    -r "$scratch/wanted.txt" pytest hypothesis playwright axe-playwright-python
 rm -rf "$scratch"/site/{PIL,pillow*,numpy*}
 unzip -q "$scratch"/wheels/dicetray-*.whl '*.dist-info/*' -d "$scratch/site"
 
