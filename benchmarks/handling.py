@@ -1,4 +1,4 @@
-"""How often the tracker tells throws from other handling, on rendered film with random dice, hands and light."""
+"""How often the tracker tells throws from other handling, on film of random dice, hands and light."""
 
 import argparse
 from collections import Counter

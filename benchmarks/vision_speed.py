@@ -54,13 +54,13 @@ def thrown(count: int, size: tuple[int, int] = (1152, 648)) -> tuple[SimulatedTr
 
 def compare_reading(reader: Reader, count: int, goal: str) -> None:
     tray, picture = thrown(count)
-    size = tray.dice[0].size
-    assert sorted(die.value for die in reader.read(picture, size).dice) == sorted(
+    size, box = tray.dice[0].size, tray.layout.bounds(picture.shape[1])
+    assert sorted(die.value for die in reader.read(picture, size, box).dice) == sorted(
         die.value for die in tray.dice
     )
     compare(
         f"reading {count} dice",
-        lambda: reader.read(picture, size),
+        lambda: reader.read(picture, size, box),
         lambda: read_by_blobs(picture, size),
         goal,
     )

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.layout import Box
 from vision.network import MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
 
@@ -45,7 +46,12 @@ class Finder:
         self.network = Network(folder / "finder.onnx")
 
     def find(
-        self, pyramid: Pyramid, smallest: float, largest: float, least_score: float = 0.3
+        self,
+        pyramid: Pyramid,
+        smallest: float,
+        largest: float,
+        least_score: float = 0.3,
+        within: Box | None = None,
     ) -> list[Candidate]:
         """Candidates with edges in about this range of pixels, the best first."""
         factor = smallest / WORKING_EDGE
@@ -53,9 +59,16 @@ class Finder:
             factor = 2.0 ** round(math.log2(factor))  # saves a resize
         found = []
         while min(pyramid.width, pyramid.height) / factor >= MIDDLE_EDGE:
+            left, top, right, bottom = (
+                max(0, round(at / factor)) for at in within or (0, 0, pyramid.width, pyramid.height)
+            )
             found += [
-                Candidate((x + 0.5) * factor - 0.5, (y + 0.5) * factor - 0.5, size * factor, score)
-                for x, y, size, score in self._scan(pyramid.shrunk(factor), least_score)
+                Candidate(
+                    (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score
+                )
+                for x, y, size, score in self._scan(
+                    pyramid.shrunk(factor)[top:bottom, left:right], least_score
+                )
             ]
             if factor * 2 * WORKING_EDGE >= largest:
                 break

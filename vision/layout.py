@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from vision.scene import Zone
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 Outline = tuple[Point, ...]
 
 
@@ -18,6 +19,19 @@ class Layout:
     die_size: float | None = None  # the edge of a top face on the felt
     felt: Outline | None = None
     rail: Outline | None = None
+
+    def bounds(self, width: int) -> Box | None:
+        """Felt and rail in the pixels of a picture so wide, or None if the felt has no end."""
+        if self.felt is None:
+            return None
+        xs, ys = zip(*self.felt, *self.rail or (), strict=True)
+        margin = (self.die_size or 0) / 4
+        return (
+            (min(xs) - margin) * width,
+            (min(ys) - margin) * width,
+            (max(xs) + margin) * width,
+            (max(ys) + margin) * width,
+        )
 
     def zone_at(self, x: float, y: float) -> Zone | None:
         """The zone of a top face centred here, or None outside the tray."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from vision.arrays import Array
 from vision.faces import Face, FaceReader, View
 from vision.finder import WORKING_EDGE, Candidate, Finder
+from vision.layout import Box
 from vision.network import MODEL_FOLDER
 from vision.pyramid import Pyramid
 from vision.scene import Reading
@@ -31,14 +32,16 @@ class Reader:
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
 
-    def read(self, picture: Array, die_size: float | None = None) -> Reading:
+    def read(self, picture: Array, die_size: float | None = None, within: Box | None = None) -> Reading:
         """Read a BGR picture. Give `die_size`, in pixels, for a tray seen from above: it is much quicker."""
         pyramid = Pyramid(picture)
         if die_size is None:
             longer = max(picture.shape[:2])
-            candidates = self.finder.find(pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer)
+            candidates = self.finder.find(
+                pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer, within=within
+            )
         else:
-            candidates = self.finder.find(pyramid, die_size, die_size)
+            candidates = self.finder.find(pyramid, die_size, die_size, within=within)
         faces = self.examine(pyramid, candidates, quick=die_size is not None)
         return judge(distinct([face for face in faces if face]), pyramid, overhead=die_size is not None)
 

@@ -97,7 +97,8 @@ class Tracker:
                 max(WORKING_EDGE, longer * _SMALLEST_DIE, (self._die_size or 0) / 1.8),
                 longer / 4,
             )
-        return [found for found in self._reader.finder.find(pyramid, smallest, largest) if self._zone(found)]
+        found = self._reader.finder.find(pyramid, smallest, largest, within=self.layout.bounds(self._width))
+        return [one for one in found if self._zone(one)]
 
     def _watch(self, pyramid: Pyramid, small: Array, time: float) -> None:
         last_time = self._foreground.last.time
@@ -155,8 +156,10 @@ class Tracker:
             place = self._place(spot)
             if spot.seen < time:
                 spot.miss(time, self._history.touched(place))
-            if spot.change is None and time - spot.changed >= _REST / 2:
-                spot.change = self._history.arrival(place, spot.changed)
+            if not spot.explained and time - spot.changed >= _REST / 2:
+                spot.explained = True
+                if not self._history.only_relit(place, spot.changed):
+                    spot.change = self._history.arrival(place, spot.changed)
             if spot.arrival is None and time - spot.born >= _REST / 2:
                 spot.arrival = self._history.arrival(place, spot.born)
         self._spots = [spot for spot in self._spots if spot in self._scenes.known or not spot.stale]

@@ -244,3 +244,19 @@ def test_the_networks_rest_while_the_tray_does(reader):
     runs = reader.finder.network.runs, reader.faces.network.runs
     assert film.scenes(3) == []
     assert (reader.finder.network.runs, reader.faces.network.runs) == runs
+
+
+def test_a_shadow_that_falls_on_a_die_just_turned_by_hand_does_not_make_it_thrown(film):
+    film.lay([1])
+    film.tray.turn_over(*film.ids(1), 5)
+    film.tray.rest_hand(0.2)
+    (die,), shaded_from = film.tray.dice, film.tray.time + 1.2
+
+    def shaded(picture, time):
+        picture = picture.copy()
+        picture[:, : round(die.x) * (time > shaded_from)] //= 2
+        return picture
+
+    film.spoil = shaded
+    assert_nothing_thrown(scenes := film.scenes())
+    assert [die.value for die in scenes[-1].dice] == [5]

@@ -143,7 +143,8 @@ def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
             colour = hsv(rng.uniform(0.1, 0.16), rng.uniform(0.4, 0.9), rng.uniform(0.6, 1))
         else:
             colour = hsv(rng.choice([0, 0.62, rng.random()]), rng.uniform(0.6, 1), rng.uniform(0.4, 0.95))
-        if abs((colour - body) @ _BRIGHTNESS) > _LEAST_CONTRAST:
+        stands_out = np.abs(colour - body).max() > 0.6 and rng.random() < 0.4  # white on yellow, say
+        if stands_out or abs((colour - body) @ _BRIGHTNESS) > _LEAST_CONTRAST:
             return colour
 
 

@@ -48,6 +48,7 @@ def find_hands(
         return hand, vacated
     _, limbs, limb_stats, _ = cv2.connectedComponentsWithStats(changed | solid)
     sharp_now, sharp_before = _sharpness(picture), _sharpness(background)
+    new_skin = skin_like(picture) & ~skin_like(background)
     for label in big:
         inside = labels == label
         part, limb = as_mask(inside), limb_stats[limbs.flat[inside.argmax()]]
@@ -55,7 +56,8 @@ def find_hands(
         now, before = (
             np.percentile(sharp[rim], 65) if rim.any() else 0 for sharp in (sharp_now, sharp_before)
         )
-        if now < max(0.6 * before, _LEAST_RIM):
+        # Close to the lens a hand is out of focus, and only its colour tells it from an empty place.
+        if now < (0.35 * before if new_skin[inside].mean() > 0.3 else max(0.6 * before, _LEAST_RIM)):
             vacated |= cv2.dilate(part, NEIGHBOURS, iterations=2)
         elif not _is_shadow_of_dice(inside, picture, background, edge):
             is_arm = at_border(limb, solid.shape) and limb[cv2.CC_STAT_AREA] > _LEAST_ARM * edge * edge

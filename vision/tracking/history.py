@@ -54,6 +54,13 @@ class History:
         """Whether there is hand all round it, as with dice in an open palm."""
         return _share(self._glimpses[-1].hand, place, 1.3) > 0.33
 
+    def only_relit(self, place: Place, time: float) -> bool:
+        """Whether what changed a die's look at `time` can only have been light or shadow."""
+        lately = self._between(place, time - 0.15, time + 0.05)
+        return not any(
+            _touches(glimpse, at) or _share(glimpse.loose, at, 0.5) > 0.05 for glimpse, at in lately
+        )
+
     def arrival(self, place: Place, time: float) -> Arrival:
         """For a die that has lain as it does since `time`."""
         if time <= self._began:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.scene import Arrival, Scene, TrackedDie, Zone
+from vision.scene import Arrival, Doubt, Scene, TrackedDie, Zone
 from vision.tracking.spots import Spot
 from vision.verdict import problem_with
 
@@ -19,12 +19,12 @@ class SceneMaker:
     def __init__(self) -> None:
         self.known: dict[Spot, TrackedDie] = {}  # as they were last reported
         self._ids = itertools.count(1)
-        self._reported_at: float | None = None
+        self._has_reported = False
         self._provisional = False
 
     def restart(self) -> None:
         """Forget the scene before."""
-        self.known, self._reported_at, self._provisional = {}, None, False
+        self.known, self._has_reported, self._provisional = {}, False, False
 
     def make(
         self, spots: Sequence[Spot], zone_of: Callable[[Spot], Zone], frame: int, time: float, missed: bool
@@ -36,37 +36,34 @@ class SceneMaker:
         changed = {(die.id, die.doubt) for die in dice.values()} != {
             (die.id, die.doubt) for die in self.known.values()
         }
-        if not (changed or missed or self._reported_at is None):
+        if not (changed or missed or not self._has_reported):
             self.known = {
                 spot: old for spot, die in dice.items() for old in self.known.values() if old.id == die.id
             }
             return None
         self._carry_over(dice)
         problem = problem_with([die for die in dice.values() if die.arrival is not Arrival.STAYED])
-        self.known, self._reported_at, self._provisional = dice, time, problem is not None
+        self.known, self._has_reported, self._provisional = dice, True, problem is not None
         return Scene(tuple(dice.values()), frame, time, problem, missed)
 
     def _track(self, spot: Spot, zone: Zone) -> TrackedDie:
         assert spot.die
         die, old = replace(spot.die, x=spot.x, y=spot.y), self.known.get(spot)
-        if old is None:
-            arrival = spot.arrival
-        elif np.hypot(*spot.travel) > _NUDGE or (zone is not old.zone and spot.touched):
-            arrival = spot.change if spot.changed > (self._reported_at or 0) else Arrival.PLACED
-        elif spot.changed <= (self._reported_at or 0) or (die.value == old.value and not spot.bare):
-            return TrackedDie(**vars(die), id=old.id, arrival=Arrival.STAYED, zone=zone)
-        elif die.doubt and not old.doubt and not spot.bare:
-            return replace(old, arrival=Arrival.STAYED, knocked_from=None)  # a shadow or a finger is on it
-        else:
-            arrival = spot.change
+        if (
+            old
+            and not spot.bare
+            and np.hypot(*spot.travel) <= _NUDGE
+            and not (spot.touched and zone is not old.zone)
+        ):
+            if die.doubt is Doubt.UNCLEAR and not old.doubt and spot.arrival is not Arrival.THROWN:
+                die = replace(
+                    die, value=old.value, runners_up=old.runners_up, doubt=None
+                )  # a shadow is on it
+            if die.value == old.value:
+                return TrackedDie(**vars(die), id=old.id, arrival=Arrival.STAYED, zone=zone)
+        arrival = spot.arrival or Arrival.UNKNOWN
         knocked = old.id if old and arrival is Arrival.THROWN and not (spot.touched or spot.bare) else None
-        return TrackedDie(
-            **vars(die),
-            id=next(self._ids),
-            arrival=arrival or Arrival.UNKNOWN,
-            zone=zone,
-            knocked_from=knocked,
-        )
+        return TrackedDie(**vars(die), id=next(self._ids), arrival=arrival, zone=zone, knocked_from=knocked)
 
     def _find_moved(self, dice: dict[Spot, TrackedDie]) -> None:
         """Dice that left their places with no hand near were nudged or knocked, by a throw or by a bump."""

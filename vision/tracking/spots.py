@@ -34,10 +34,11 @@ class Spot:
     y: float
     size: float
     born: float
-    arrival: Arrival | None = None  # how it first came here
+    arrival: Arrival | None = None  # how the die came to lie as it does
     look: Array = field(init=False)
     changed: float = field(init=False)  # when it last took a new look
-    change: Arrival | None = None  # how that came about
+    change: Arrival = Arrival.PLACED  # how that came about
+    explained: bool = False  # whether `change` is up to date
     still_since: float = field(init=False)
     seen: float = field(init=False)
     touched: bool = False  # by a hand, since it was last seen
@@ -51,6 +52,9 @@ class Spot:
     read_since: float = math.inf
     die: Die | None = None
     decided: bool = False  # whether `die` is the answer for its present look
+    _last: Die | None = None
+    _last_travel: Array = field(default_factory=lambda: np.zeros(2))
+    _was_away: bool = False
     _clear_since: float = -math.inf
     _crept: Array = field(default_factory=lambda: np.zeros(2))
 
@@ -69,13 +73,15 @@ class Spot:
         self.x, self.y, self.size = found[:3]
 
     def reported(self) -> None:
-        self.touched, self.bare, self.travel = False, False, np.zeros(2)
+        self.arrival = self.change = Arrival.PLACED  # what any change that goes unexplained will count as
+        self.touched = self.bare = False
+        self.travel = self._last_travel = np.zeros(2)
 
     def anchor(self, pyramid: Pyramid, time: float, awaited: float) -> None:
         """Remember how the place looks now, and start reading it afresh."""
         self.look = self._patch(pyramid, _LOOK)
         self.changed = self.still_since = self.seen = time
-        self.change, self.reading, self.read_since, self.decided = None, None, math.inf, False
+        self.explained, self.reading, self.read_since, self.decided = False, None, math.inf, False
         self.awaited, self.stale, self._crept = awaited, False, np.zeros(2)
 
     def spin(self, time: float) -> None:
@@ -90,6 +96,7 @@ class Spot:
         self._clear_since = time if touched else max(self._clear_since, self.seen)
         self.stale = time - self._clear_since > _MEMORY or (self.die is None and time - self.seen > _MEMORY)
         self.bare |= self.stale
+        self._was_away |= self.stale
 
     def note(self, face: Face | None, pyramid: Pyramid, time: float, overhead: bool) -> None:
         """Take in one reading. Two running that agree beyond doubt decide it, as does loss of patience."""
@@ -106,12 +113,27 @@ class Spot:
                 self.look = self._patch(pyramid, _LOOK)
         self.read_since = min(self.read_since, time)
         if settled:
-            self.decided, self.die = True, self.reading
+            self._decide(self.reading)
         elif time - self.read_since >= _PATIENCE:
-            self.decided, self.die = True, None
             # What is probably no die is still worth a question if it tumbled in.
             if face and self.reading and (face.present >= IS_A_DIE or self.arrival is Arrival.THROWN):
-                self.die = replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR)
+                self._decide(replace(self.reading, doubt=self.reading.doubt or Doubt.UNCLEAR))
+            else:
+                self._decide(None)
+
+    def _decide(self, die: Die | None) -> None:
+        """A new look is a new arrival only if the die has turned, moved or been away."""
+        self.decided, self.die = True, die
+        if die is None:
+            return
+        if self._last:
+            moved = np.hypot(*self.travel - self._last_travel) > _SAME_PLACE
+            turned = die.value != self._last.value and not (
+                self._last.doubt and self.arrival is Arrival.THROWN
+            )
+            if moved or turned or self._was_away:
+                self.arrival = self.change
+        self._last, self._last_travel, self._was_away = die, self.travel, False
 
     def _likeness(self, pyramid: Pyramid) -> tuple[float, list[float]]:
         """The best match for its look near where it lay, and the way there in die edges."""
@@ -126,8 +148,10 @@ class Spot:
             return
         self.move_to(Candidate(self.x + offset[0] * self.size, self.y + offset[1] * self.size, self.size, 1))
         self._crept = self._crept + offset
+        if self.decided:
+            self._last_travel = self.travel
         if self.seen < last_time and self.decided:
-            self.touched = self.bare = False  # the very same die is back in view
+            self.touched = self.bare = self._was_away = False  # the very same die is back in view
         if self.seen < last_time or (not self.decided and np.hypot(*self._crept) > _MOST_CREEP):
             self.still_since, self._crept = time, np.zeros(2)
         self.seen, self.stale = time, False
