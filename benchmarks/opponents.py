@@ -16,7 +16,7 @@ from games.how_many import BID_FACES, dice_in_play
 from games.odds import load_odds
 
 FIRST_SEED = 1000  # the bidding was tuned on the seeds below
-PAIRS = {"cargo": 1500, "how-many": 500}  # where the margin is thin or the games are quick
+PAIRS = {"cargo": 12_000, "how-many": 500}  # where the margin is thin or the games are quick
 USUAL_PAIRS = 200
 
 Player = Callable[[State, Random, Dice], Option]

@@ -149,19 +149,21 @@ class PotOdds(Odds):
     @cached_property
     def mean_turn(self) -> float:
         """In the long run: the points from one fresh start to the next, over the turns that they take."""
-        fresh, width = self._graph.node(self._fresh), self._players
+        graph, width = self._graph, self._players
+        fresh, target = graph.node(self._fresh), graph.edges.target
+        # Dropping the pot to throw five is a fresh start too: its throws lead where the first one does.
+        opens = np.isin(target, target[graph.sources == fresh]) & (target != fresh) & (graph.sources != fresh)
+        dropping = np.logical_or.reduceat(opens, graph.edge_starts[:-1]).repeat(np.diff(graph.edge_starts))
+        again = dropping | (target == fresh)
 
         def link(edges: Edges) -> Link:
             leads = self._lead_link(edges)
-            again = edges.target == fresh
-            lead_then = self._leads.values[fresh][leads.columns] * again[:, None]
+            lead_then = self._leads.values[target[:, None], leads.columns] * again[:, None]
             columns = np.hstack([leads.columns, np.tile([width, width + 1], (len(again), 1))])
-            plus = np.column_stack([leads.plus + lead_then, edges.gains.sum(1), edges.ends_turn])
-            return Link(np.where(again, END, edges.target), columns, plus)
+            plus = np.column_stack([leads.plus + lead_then, edges.gains.sum(1), edges.ends_turn & ~dropping])
+            return Link(np.where(again, END, target), columns, plus)
 
-        points, turns = Solution(self._graph, Goal(link, np.zeros(width + 2), settled=1e-6)).at(self._fresh)[
-            -2:
-        ]
+        points, turns = Solution(graph, Goal(link, np.zeros(width + 2), settled=1e-6)).at(self._fresh)[-2:]
         return float(points / turns)
 
     def _banks_from(self, dice: int) -> int | None:

@@ -1,6 +1,7 @@
 """Dynamic programming over a graph: the value of every node under the best play."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,9 @@ from games.odds.graph import END, Edges, Graph, Level
 
 TIE = 1e-12
 MOST_SWEEPS = 2000
+HURRIED_SWEEPS = 40  # plain sweeps, which always settle, take over after these
+MOST_HURRIED_VALUES = 1000  # with more, a guess costs more than the sweeps that it saves
+SWEEPS_REMEMBERED = 12
 
 
 class Link(NamedTuple):
@@ -41,13 +45,18 @@ class Solution:
         earned = np.add.reduceat(chance * plus, graph.edge_starts[:-1])
         # One sweep is exact but for loops, so only the nodes that they lead back to need watching.
         looped = np.unique(node[graph.closes_loop])
-        for _ in range(MOST_SWEEPS):
+        history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=SWEEPS_REMEMBERED)
+        for sweep in range(MOST_SWEEPS):
             before = self.values[looped]
             for level in graph.levels:
                 ahead = chance[level.edges] * self.values.take(cells[level.edges])
                 self._choose(level, earned[level.actions] + np.add.reduceat(ahead, level.first_edges))
-            if np.abs(self.values[looped] - before).max(initial=0) <= goal.settled:
+            after = self.values[looped]
+            if np.abs(after - before).max(initial=0) <= goal.settled:
                 return
+            if sweep < HURRIED_SWEEPS and after.size <= MOST_HURRIED_VALUES:
+                history.append((after.ravel(), (after - before).ravel()))
+                self.values[looped] = _extrapolated(history).reshape(after.shape)
         raise ArithmeticError("the values do not settle")
 
     def _choose(self, level: Level, worths: np.ndarray) -> None:
@@ -68,3 +77,12 @@ class Solution:
         edges = self._graph.edges_of(state, option)
         node, columns, plus = self._goal.link(edges)
         return edges.chance @ (plus + self.values[node[:, None], columns])
+
+
+def _extrapolated(history: Iterable[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Anderson's guess at where sweeps are heading, from the result of each and the change that it made."""
+    results, changes = map(np.array, zip(*history, strict=True))
+    if len(results) == 1:
+        return results[0]
+    weights = np.linalg.lstsq(np.diff(changes, axis=0).T, changes[-1], rcond=1e-10)[0]
+    return results[-1] - weights @ np.diff(results, axis=0)

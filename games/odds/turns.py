@@ -16,6 +16,7 @@ from games.odds.spread import MOST_ROUNDS, Spread
 ONE_TURN = Scope(stops=lambda _, after: bool(after.last and after.last.ended_turn))
 MOST_POINTS = 500  # where the spread of an open-ended turn is cut off
 MOST_POINTS_PLAYED_FOR = 120
+REMEMBERED_VALUES = 200_000  # bounds the memory that solved turns take
 ROUNDS_THAT_MATTER = 20  # with more left, playing to win is playing for the mean
 
 
@@ -32,7 +33,8 @@ class TurnOdds(Odds):
         self._open_ended = bool(gains[~self._graph.edges.ends_turn].any())
         self._points = np.arange(min(0, gains.min()), (MOST_POINTS if self._open_ended else gains.max()) + 1)
         self._for_mean = Solution(self._graph, self._mean_and_spread())
-        self._for_win = lru_cache(maxsize=64)(self._solve_for_win)
+        cells = len(self._graph) * (MOST_POINTS_PLAYED_FOR if self._open_ended else 1)
+        self._for_win = lru_cache(maxsize=1 + REMEMBERED_VALUES // cells)(self._solve_for_win)
         self.mean_turn = self.still_to_come(first_turn(start))
         self.turn = self._spread(self._for_mean.at(first_turn(start)))
         self._turns = lru_cache(maxsize=2 * ROUNDS_THAT_MATTER)(self.turn.times)

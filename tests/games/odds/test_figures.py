@@ -10,7 +10,7 @@ import pytest
 from games import GAMES, GameError
 from games.house import Level, house_move
 from games.how_many import Bid
-from games.odds import load_odds
+from games.odds import load_odds, pots
 from games.odds.bids import chance_good
 from tests.games.playing import played, random_record, with_random_dice
 from tests.games.solved import odds_for
@@ -80,6 +80,20 @@ def test_the_long_run_mean_of_share_the_wealth_is_what_best_play_scores():
     assert within_chance_of(
         odds.mean_turn, [fmean(points[at : at + 40]) for at in range(0, len(points) - 40, 40)]
     )
+
+
+def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch):
+    monkeypatch.setattr(pots, "LARGEST_POT", 2000)  # a smaller table is quicker to explore
+    state, rng = played("share-the-wealth", minutes=5, must_take="no", share="yes"), Random(1)
+    odds = load_odds(state)
+    batches = []
+    for _ in range(40):
+        before = state
+        while state.round < before.round + 25:
+            move = with_random_dice(house_move(odds, state, Level.REGULAR, rng), rng)
+            state = pots.EVERY_TURN.bounded(state.apply(move))
+        batches.append((sum(state.scores) - sum(before.scores)) / 50)
+    assert within_chance_of(odds.mean_turn, batches)
 
 
 def test_handing_the_pot_on_matters_less_at_a_fuller_table():
