@@ -57,11 +57,9 @@ class Finder:
         factor = smallest / WORKING_EDGE
         if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
             factor = 2.0 ** round(math.log2(factor))  # saves a resize
-        found = []
-        while min(pyramid.width, pyramid.height) / factor >= MIDDLE_EDGE:
-            left, top, right, bottom = (
-                max(0, round(at / factor)) for at in within or (0, 0, pyramid.width, pyramid.height)
-            )
+        box, found = within or (0, 0, pyramid.width, pyramid.height), []
+        while min(box[2] - box[0], box[3] - box[1]) / factor >= MIDDLE_EDGE:
+            left, top, right, bottom = (max(0, round(at / factor)) for at in box)
             found += [
                 Candidate(
                     (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score

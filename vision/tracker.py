@@ -1,7 +1,6 @@
 """From a camera's frames to scenes: wait for the dice to rest, read them, and say how each arrived."""
 
 import math
-import statistics
 
 import cv2
 
@@ -14,6 +13,7 @@ from vision.scene import Arrival, Scene, Zone
 from vision.tracking.foreground import Foreground, has_mover
 from vision.tracking.history import History, Place
 from vision.tracking.scenes import SceneMaker
+from vision.tracking.search import LIKELY, STRONG, Search
 from vision.tracking.snatch import SnatchWatch
 from vision.tracking.spots import Spot
 from vision.verdict import distinct
@@ -26,11 +26,7 @@ _MOST_RESTLESS = 2.0  # after this, movement that is no die stops holding up a t
 _FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still thing is background, and one that covers dice is
 _AWAKE = 0.8  # after the last change
 
-_WORKING_SIDE = (
-    320  # pixels of the longer side, and the next two are shares of it, while the dice's size is unknown
-)
-_SMALLEST_DIE, _USUAL_DIE = 1 / 64, 1 / 24
-_LIKELY, _STRONG = 0.5, 0.8  # scores of the finder
+_WORKING_SIDE = 320  # pixels, where the dice's size is not given
 
 
 class Tracker:
@@ -52,7 +48,8 @@ class Tracker:
         elif time - self._foreground.last.time < _LEAST_STEP:
             return None
         small = self._shrink(pyramid)
-        if self._foreground.has_changed(small, self._edge):
+        if (change := self._foreground.change_in(small, self._edge)) is not None:
+            self._search.note_change(tuple(change * self._factor), time)
             covered = self._covered(self._foreground.last.time)
             if time - self._changed_at > (_LONGEST_COVER if covered else _FURNITURE):
                 self._foreground.accept(hands_too=True)
@@ -64,13 +61,13 @@ class Tracker:
         return self._report(time) if self._at_rest(time) else None
 
     def _start(self, pyramid: Pyramid, time: float) -> None:
-        longer, known = max(pyramid.width, pyramid.height), self.layout.die_size
-        self._form = pyramid.level(0).shape, known
-        self._die_size = known * pyramid.width if known else None
-        factor = self._die_size / WORKING_EDGE if self._die_size else longer / _WORKING_SIDE
-        self._factor = 2.0 ** round(math.log2(factor)) if known else max(factor, 1)
-        self._width = pyramid.width
-        self._edge = (self._die_size or longer * _USUAL_DIE) / self._factor
+        self._form, self._width = (pyramid.level(0).shape, self.layout.die_size), pyramid.width
+        self._search = Search(self._reader.finder, pyramid, self.layout)
+        self._search.note_change((0, 0, pyramid.width, pyramid.height), time)
+        if self.layout.die_size:
+            self._factor = 2.0 ** round(math.log2(self._search.die_size / WORKING_EDGE))
+        else:
+            self._factor = max(pyramid.width, pyramid.height, _WORKING_SIDE) / _WORKING_SIDE
         self._foreground = Foreground(self._shrink(pyramid), time)
         self._history = History(self._foreground.last)
         self._snatch = SnatchWatch()
@@ -79,39 +76,26 @@ class Tracker:
         self._changed_at = time
         self._rolling_at = self._hand_moved_at = -math.inf
 
+    @property
+    def _edge(self) -> float:
+        """Of a die, in the small frames."""
+        return self._search.die_size / self._factor
+
     def _shrink(self, pyramid: Pyramid) -> Array:
         return cv2.GaussianBlur(pyramid.shrunk(self._factor), (3, 3), 0)
 
     def _place(self, thing: Spot | Candidate) -> Place:
         return Place(thing.x / self._factor, thing.y / self._factor, thing.size / self._factor)
 
-    def _zone(self, thing: Spot | Candidate) -> Zone | None:
-        return self.layout.zone_at(thing.x / self._width, thing.y / self._width)
-
-    def _find(self, pyramid: Pyramid) -> list[Candidate]:
-        if self.layout.die_size:
-            smallest = largest = self.layout.die_size * self._width
-        else:
-            longer = max(pyramid.width, pyramid.height)
-            smallest, largest = (
-                max(WORKING_EDGE, longer * _SMALLEST_DIE, (self._die_size or 0) / 1.8),
-                longer / 4,
-            )
-        found = self._reader.finder.find(pyramid, smallest, largest, within=self.layout.bounds(self._width))
-        return [one for one in found if self._zone(one)]
+    def _zone(self, spot: Spot) -> Zone:
+        return self.layout.zone_at(spot.x / self._width, spot.y / self._width) or Zone.FELT
 
     def _watch(self, pyramid: Pyramid, small: Array, time: float) -> None:
         last_time = self._foreground.last.time
-        found = self._find(pyramid) if time - self._changed_at <= _REST else []
-        if not self._die_size and (sizes := [one.size for one in found if one.score > _STRONG]):
-            self._edge = statistics.median(sizes) / self._factor
-        likely = [
-            self._place(one)
-            for one in found
-            if one.score > _LIKELY and one.size < 1.7 * self._edge * self._factor
-        ]
-        lying = [self._place(spot) for spot in self._live(last_time) if spot.die] if not found else []
-        glimpse = self._foreground.see(small, time, self._edge, likely + lying)
+        found = self._search.find(pyramid, self.layout, time)
+        likely = [one for one in found if one.score > LIKELY and one.size < 1.7 * self._search.die_size]
+        lying = [spot.candidate for spot in self._live(last_time) if spot.die]
+        glimpse = self._foreground.see(small, time, self._edge, map(self._place, likely + lying))
         self._history.add(glimpse)
         if glimpse.hand_moves:
             self._hand_moved_at = time
@@ -141,15 +125,15 @@ class Tracker:
         if any(spot.seen == time for spot in here):
             return None
         stirred = self._history.stirred(self._place(found), time)
-        if not (here or stirred or found.score > _STRONG):
+        if not (here or stirred or found.score > STRONG):
             return None
         if here:
             spot = max(here, key=lambda spot: (spot in self._scenes.known, spot.seen))
             spot.move_to(found)
         else:
             self._spots.append(spot := Spot(found.x, found.y, found.size, time))
-        spot.anchor(pyramid, time, time + stirred * (_AWAKE if found.score > _LIKELY else _REST))
-        return spot if found.score > _LIKELY else None
+        spot.anchor(pyramid, time, time + stirred * (_AWAKE if found.score > LIKELY else _REST))
+        return spot if found.score > LIKELY else None
 
     def _age_spots(self, time: float) -> None:
         for spot in self._spots:
@@ -214,15 +198,11 @@ class Tracker:
         if any(spot.arrival is not Arrival.PLACED and spot not in self._scenes.known for spot in spots):
             self._snatch.forget()
         self._snatch.finish()
-        scene = self._scenes.make(
-            spots, lambda spot: self._zone(spot) or Zone.FELT, self._frame, time, self._snatch.missed
-        )
+        scene = self._scenes.make(spots, self._zone, self._frame, time, self._snatch.missed)
         self._snatch.missed = False
         for spot in spots:
             spot.reported()
         if scene:
             self._foreground.accept(hands_too=False)
-            if not self.layout.die_size and (sizes := [die.size for die in scene.dice if not die.doubt]):
-                self._die_size = statistics.median(sizes)
-                self._edge = self._die_size / self._factor
+            self._search.learn_size(scene)
         return scene

@@ -37,10 +37,13 @@ class Foreground:
         self._background = picture
         self._changed = nothing
 
-    def has_changed(self, picture: Array, edge: float) -> bool:
-        """The cheap test for an idle tray."""
+    def change_in(self, picture: Array, edge: float) -> Array | None:
+        """Left, top, right and bottom of what has changed. It is all that an idle tray costs."""
         moving = differs(relit(self.last.picture, picture), picture)
-        return cv2.countNonZero(moving) > _LEAST_MOVER * edge * edge
+        if cv2.countNonZero(moving) <= _LEAST_MOVER * edge * edge:
+            return None
+        left, top, width, height = cv2.boundingRect(moving)
+        return np.array([left, top, left + width, top + height])
 
     def accept(self, hands_too: bool) -> None:
         """Take what was last seen for the table."""
