@@ -1,7 +1,7 @@
 # Each target makes the virtual environment that it needs, and remakes it when pyproject.toml changes.
 PYTHON ?= python3
 
-.PHONY: run test lint test-oldest train
+.PHONY: run test lint test-oldest kit train
 
 run: .venv/ready
 	.venv/bin/dicetray $(ARGS)
@@ -20,11 +20,14 @@ test-oldest: .venv-oldest/ready .venv-dev/ready
 	.venv-oldest/bin/pytest -n auto tests/vision $(ARGS)
 	.venv-dev/bin/python -m benchmarks.same_readings .venv-oldest/bin/python
 
+kit: .venv-dev/ready
+	.venv-dev/bin/python -m hardware.kit.build $(ARGS)
+
 train: .venv-train/ready
 	.venv-train/bin/python -m vision.training $(ARGS)
 
 .venv/ready: WANTED = -e .
-.venv-dev/ready: WANTED = -e '.[dev]'
+.venv-dev/ready: WANTED = -e '.[dev,kit]'
 .venv-train/ready: WANTED = -e '.[train]'
 .venv-oldest/ready: WANTED = -e '.[dev]' opencv-python-headless==4.6.0.66 numpy==1.24.2 pillow==9.4.0
 
