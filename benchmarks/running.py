@@ -174,6 +174,7 @@ class TimedPub(WiredPub):
             return changed
 
         keeper.keep = timed_keep
+        time.sleep(0.5)  # the display is still being started, and no person presses so soon
 
     def send(self, event, after=0.0):
         if not isinstance(event, ButtonUp):

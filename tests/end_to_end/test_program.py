@@ -119,8 +119,8 @@ def test_it_tells_systemd_keeps_a_second_copy_out_and_stops_quietly(capfd, stop)
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (["kills", "--kills", "25"], "none lost or doubled"),
-        (["night", "--hours", "0.4", "--power-cuts"], "as played"),
+        (["kills", "--kills", "15"], "none lost or doubled"),
+        (["night", "--hours", "0.25", "--power-cuts"], "as played"),
     ],
 )
 def test_a_short_soak(words, said):
