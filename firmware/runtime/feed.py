@@ -1,6 +1,7 @@
 """Draws frames from cameras on a thread, and gets a camera back when it hangs or is unplugged."""
 
 import logging
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -92,7 +93,7 @@ class Feed:
                     self._lost(str(error), unexpected=not isinstance(error, CameraError))
                     attempt.dropped.wait(RETRY)
         if not attempt.dropped.is_set():
-            self._post(CameraLost("the video has ended"))
+            self._post(CameraLost("The video has ended"))
 
     def _watch(self, attempt: _Attempt) -> None:
         attempt.deadline = self._clock() + HUNG_OPENING
@@ -119,4 +120,5 @@ class Feed:
         if self._fault is None:
             self._fault = reason
             log.warning("No camera: %s", reason, exc_info=unexpected)
-            self._post(CameraLost(reason))
+            cause = re.split("[:(]", reason)[0].strip() or "No camera"  # the display has one short line
+            self._post(CameraLost(cause[0].upper() + cause[1:]))

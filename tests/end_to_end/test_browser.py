@@ -97,5 +97,8 @@ def test_a_real_film_is_scored_on_the_page(browser, tmp_path, shared):
             re.compile("video has ended", re.IGNORECASE), timeout=180_000
         )
         expect(page.locator("#hands")).to_be_hidden()
+        shown = page.locator("#camera").bounding_box()
+        aspect = page.locator("#camera").evaluate("canvas => canvas.width / canvas.height")
+        assert shown["width"] / shown["height"] == pytest.approx(aspect, abs=0.01) and aspect < 1
         assert [move.values for move in to_record(last_game(tmp_path)).moves] == [dice]
         assert tuple(marked(page)) == dice

@@ -27,6 +27,7 @@ function painter(canvas) {
       painted = number;
       if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
       if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+      canvas.parentElement.style.setProperty("--aspect", bitmap.width / bitmap.height);
       canvas.getContext("2d").drawImage(bitmap, 0, 0);
     }
     bitmap.close();

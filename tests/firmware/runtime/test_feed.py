@@ -83,18 +83,18 @@ def watch(monkeypatch):
 
 def test_films_play_one_after_another_each_from_a_fresh_start(watch):
     _, log = watch(lambda: Scripted(0.0, 0.001, None, live=False), lambda: Scripted(0.0, None, live=False))
-    assert log.next(6) == ["begin", 0.0, 0.001, "begin", 0.0, CameraLost("the video has ended")]
+    assert log.next(6) == ["begin", 0.0, 0.001, "begin", 0.0, CameraLost("The video has ended")]
 
 
 def test_a_film_that_fails_is_not_played_twice(watch):
     _, log = watch(lambda: Scripted(0.0, CameraError("torn"), live=False), lambda: Scripted(7.0, live=False))
-    assert log.next(5) == ["begin", 0.0, CameraLost("torn"), "begin", 7.0]
+    assert log.next(5) == ["begin", 0.0, CameraLost("Torn"), "begin", 7.0]
 
 
 def test_an_unplugged_camera_is_reported_once_and_picked_up_again(watch):
-    first = Scripted(1.0, CameraError("unplugged"))
+    first = Scripted(1.0, CameraError("unplugged: plug it in"))
     _, log = watch(one_after_another(first, CameraError("absent"), CameraError("absent"), Scripted(2.0)))
-    assert log.next(5) == ["begin", 1.0, CameraLost("unplugged"), "begin", 2.0]
+    assert log.next(5) == ["begin", 1.0, CameraLost("Unplugged"), "begin", 2.0]
     assert first.closed.is_set()
 
 
