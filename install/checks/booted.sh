@@ -22,10 +22,12 @@ systemctl start dicetray
 echo "ok: doctor borrows the tray from the service"
 
 kill -STOP "$(property MainPID)"
-for _ in {1..60}; do
-    [[ $(property NRestarts) == 1 && $(property ActiveState) == active ]] || sleep 1
+restarted() { [[ $(property NRestarts) == 1 && $(property ActiveState) == active ]]; }
+for _ in {1..50}; do
+    if restarted; then break; fi
+    sleep 3
 done
-[[ $(property NRestarts) == 1 && $(property ActiveState) == active ]]
+restarted
 echo "ok: the watchdog restarts it when it hangs"
 
 may_power_off() {

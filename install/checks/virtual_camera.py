@@ -79,8 +79,15 @@ class RealPicamera2(unittest.TestCase):
             self.assertIsNone(camera.exposure())
 
     def test_a_busy_camera_names_the_cure(self):
-        with open_camera("pi"), self.assertRaisesRegex(CameraError, "systemctl stop"):
+        from picamera2 import Picamera2
+
+        camera = Picamera2._cm.cms.cameras[0]
+        camera.acquire()  # as another program would have
+        with self.assertRaisesRegex(CameraError, "systemctl stop"):
             open_camera("pi")
+        camera.release()
+        with open_camera("pi") as freed:
+            freed.read()
 
     def test_a_stalled_camera_is_reported_in_time_and_opens_again(self):
         with open_camera("pi") as camera:
