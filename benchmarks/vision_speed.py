@@ -68,7 +68,8 @@ def compare_reading(reader: Reader, count: int, goal: str) -> None:
 
 def compare_watching(reader: Reader, count: int) -> None:
     tray, picture = thrown(count) if count else (empty := SimulatedTray(1), empty.advance(0))
-    frames, clock = itertools.cycle([noisy(picture, seed) for seed in range(5)]), itertools.count(0, 1 / 30)
+    frames, clock = itertools.cycle([noisy(picture, seed) for seed in range(5)]), itertools.count(0, 1 / 15)
+    # At 15 frames a second the tracker skips none.
     tracker = Tracker(reader, tray.layout)
     for _ in range(60):
         tracker.see(next(frames), next(clock))

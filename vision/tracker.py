@@ -19,7 +19,7 @@ from vision.tracking.spots import Spot
 from vision.verdict import distinct
 
 # Seconds.
-_LEAST_STEP = 0.024  # a faster camera's frames are skipped
+_LEAST_STEP, _IDLE_STEP = 0.024, 0.06  # between the frames that are looked at, and while nothing happens
 _REST = 0.16  # for which a die must lie still
 _HAND_REST = 0.5  # for which a hand among the dice must lie still
 _MOST_RESTLESS = 2.0  # after this, movement that is no die stops holding up a throw
@@ -38,6 +38,7 @@ class Tracker:
         self._frame = -1
         self._form: tuple[tuple[int, ...], float | None] | None = None
         self._scenes = SceneMaker()
+        self._looked_at = self._changed_at = -math.inf
 
     def see(self, picture: Array, time: float) -> Scene | None:
         """Take the next BGR frame. Returns a scene when the tray has come to rest, changed."""
@@ -45,8 +46,9 @@ class Tracker:
         pyramid = Pyramid(picture)
         if self._form != (picture.shape, self.layout.die_size):
             self._start(pyramid, time)
-        elif time - self._foreground.last.time < _LEAST_STEP:
+        elif time - self._looked_at < (_LEAST_STEP if time - self._changed_at <= _AWAKE else _IDLE_STEP):
             return None
+        self._looked_at = time
         small = self._shrink(pyramid)
         if (change := self._foreground.change_in(small, self._edge)) is not None:
             self._search.note_change(tuple(change * self._factor), time)

@@ -93,7 +93,7 @@ def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
 def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
     leans = np.hypot(labels[:, LEAN_X], labels[:, LEAN_Y])[labels[:, COCKED] == 0]
     angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
-    stretch = math.exp(rng.normal(0, 0.04))
+    stretch = math.exp(rng.normal(0, 0.04 if rng.random() < 0.8 else 0.11))
     return patch_axes(step, angle, rng.random() < 0.5) * (stretch, 1 / stretch)
 
 
@@ -125,7 +125,9 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
 
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     """Each die, the finder's mistakes, and some side faces, pips, gaps and empty ground."""
-    places = [*labels[labels[:, VISIBLE] > _FINDABLE, :3], *mistakes]
+    dice = labels[labels[:, VISIBLE] > _FINDABLE]
+    # Ones and twos come twice, as they are the most like other things.
+    places = [*dice[:, :3], *dice[dice[:, VALUE] <= 2, :3], *mistakes]
     if len(labels):
         x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
         away = -np.array([lean_x, lean_y]) + rng.normal(0, 0.25, 2)
@@ -157,7 +159,7 @@ def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -
     target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
     die, misfit = _nearest(labels, x, y, size)
     if die is None or misfit > 1:
-        weight[faces.PRESENT] = 2
+        weight[faces.PRESENT] = 1.5
     elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
         into_patch = np.linalg.inv(axes) * size / faces.PATCH_EDGE
         target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
