@@ -29,11 +29,17 @@ class View:
     zoom: float = 1.0
     degrees: float = 0.0
     mirrored: bool = False
+    stretch: float = 1.0  # for cameras whose pixels are not square
+
+    @property
+    def axes(self) -> Array:
+        turn = patch_axes(1 / self.zoom, math.radians(self.degrees), self.mirrored)
+        return turn * np.array([[1 / self.stretch], [self.stretch]])
 
 
 @dataclass(frozen=True)
 class Face:
-    """What the network says of one place, averaged over views. All but the geometry are chances."""
+    """What the network says of one place, over all views. All but the geometry are chances."""
 
     x: float
     y: float
@@ -44,10 +50,6 @@ class Face:
     cocked: float
     stacked: float
     values: Array
-
-    @property
-    def candidate(self) -> Candidate:
-        return Candidate(self.x, self.y, self.size, self.present)
 
 
 def face_input(patch: Array) -> Array:
@@ -64,9 +66,7 @@ class FaceReader:
         if not candidates:
             return []
         places = np.array(candidates)
-        turns = np.array(
-            [patch_axes(1 / view.zoom, math.radians(view.degrees), view.mirrored) for view in views]
-        )
+        turns = np.array([view.axes for view in views])
         patches = [
             face_input(pyramid.patch(x, y, turn * size / PATCH_EDGE, PATCH_SIDE))
             for x, y, size, _ in candidates
@@ -81,12 +81,39 @@ class FaceReader:
         )
         sizes = places[:, 2] * np.exp((output[..., SCALE].clip(-0.5, 0.5) - np.log(zooms)).mean(1))
         leans = np.einsum("vij,cvj,v->ci", turns, output[..., LEAN], zooms) / len(views)
-        chances = (1 / (1 + np.exp(-output[..., :SCALE].clip(-30, 30)))).mean(1)
-        odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
-        values = (odds / odds.sum(-1, keepdims=True)).mean(1)
+        chances = _chance(output[..., :SCALE]).mean(1)
+        values = _values(output)
+        chances[:, PRESENT] = _presence(output, places[:, 3], values)
         return [
             Face(x, y, size, lean, chance[PRESENT], chance[HIDDEN], chance[COCKED], chance[STACKED], value)
             for (x, y), size, lean, chance, value in zip(
                 centres.tolist(), sizes.tolist(), leans, chances.tolist(), values, strict=True
             )
         ]
+
+
+def _chance(logits: Array) -> Array:
+    return 1 / (1 + np.exp(-logits.clip(-30, 30)))
+
+
+def _logit(chances: Array) -> Array:
+    chances = chances.clip(1e-6, 1 - 1e-6)
+    return np.log(chances / (1 - chances))
+
+
+def _values(output: Array) -> Array:
+    """Views that saw a die count for more."""
+    odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
+    votes = (odds / odds.sum(-1, keepdims=True) * _chance(output[..., PRESENT, None]) ** 2).sum(1)
+    return votes / votes.sum(-1, keepdims=True)
+
+
+def _presence(output: Array, finder_scores: Array, values: Array) -> Array:
+    """Three witnesses, as log odds: the better half of the views, the finder, and how plain the value is.
+
+    Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
+    """
+    views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
+    return _chance(
+        views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(values.max(1)).clip(0, 6) - 3.3
+    )

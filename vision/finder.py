@@ -50,7 +50,7 @@ class Finder:
         pyramid: Pyramid,
         smallest: float,
         largest: float,
-        least_score: float = 0.3,
+        least_score: float = 0.25,
         within: Box | None = None,
     ) -> list[Candidate]:
         """Candidates with edges in about this range of pixels, the best first."""

@@ -15,13 +15,13 @@ from vision.verdict import beyond_doubt, distinct, judge
 _GLANCE = [View()]
 _STUDY = [
     View(1, 0, True),
+    View(1, 2),
     View(1.12, 9),
     View(0.9, -9),
-    View(1.1, -6, True),
-    View(0.88, 7, True),
-    View(1, 2),
+    View(stretch=1.12),
+    View(mirrored=True, stretch=0.89),
 ]
-_WORTH_STUDY = 0.02
+_WORTH_STUDY = 0.01
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
 
 
@@ -49,9 +49,11 @@ class Reader:
         """A face for each candidate that may be one. If `quick`, a glance that leaves no doubt will do."""
         glances = self.faces.look(pyramid, candidates, _GLANCE)
         faces = [face if face.present >= _WORTH_STUDY else None for face in glances]
-        again = [at for at, face in enumerate(glances) if faces[at] and not (quick and beyond_doubt(face))]
-        for at, face in zip(
-            again, self.faces.look(pyramid, [glances[at].candidate for at in again], _STUDY), strict=True
-        ):
+        again = {
+            at: Candidate(face.x, face.y, face.size, candidates[at].score)
+            for at, face in enumerate(faces)
+            if face and not (quick and beyond_doubt(face))
+        }
+        for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = face
         return faces

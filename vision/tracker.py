@@ -124,16 +124,18 @@ class Tracker:
     def _take(self, found: Candidate, pyramid: Pyramid, time: float) -> Spot | None:
         """The spot for a find, if the find is new or looks new."""
         here = [spot for spot in self._spots if spot.is_at(found)]
-        if any(spot.seen == time for spot in here):
+        if same := [spot for spot in here if spot.seen == time]:
+            same[0].score = max(same[0].score, found.score)
             return None
         stirred = self._history.stirred(self._place(found), time)
         if not (here or stirred or found.score > STRONG):
             return None
         if here:
             spot = max(here, key=lambda spot: (spot in self._scenes.known, spot.seen))
-            spot.move_to(found)
+            spot.move_to(found.x, found.y, found.size)
         else:
             self._spots.append(spot := Spot(found.x, found.y, found.size, time))
+        spot.score = found.score
         spot.anchor(pyramid, time, time + stirred * (_AWAKE if found.score > LIKELY else _REST))
         return spot if found.score > LIKELY else None
 

@@ -14,7 +14,7 @@ from vision.scene import Die, Doubt, Reading
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
 _SURELY_A_DIE = 0.9
-_SURE_VALUE = 0.95
+_SURE_VALUE = 0.92
 _FOCAL_LENGTH = 0.75  # in picture widths; about right for the Pi's camera and for webcams
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
 _DARKEST = 12
@@ -22,7 +22,7 @@ _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 
 def beyond_doubt(face: Face) -> bool:
-    return min(face.present, face.values.max()) > 0.995 and max(face.hidden, face.cocked, face.stacked) < 0.1
+    return min(face.present, face.values.max()) > 0.99 and max(face.hidden, face.cocked, face.stacked) < 0.1
 
 
 def distinct(faces: Sequence[Face]) -> list[Face]:

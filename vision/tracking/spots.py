@@ -34,6 +34,7 @@ class Spot:
     y: float
     size: float
     born: float
+    score: float = 0.0  # the finder's best, for its present look
     arrival: Arrival | None = None  # how the die came to lie as it does
     look: Array = field(init=False)
     changed: float = field(init=False)  # when it last took a new look
@@ -60,7 +61,7 @@ class Spot:
 
     @property
     def candidate(self) -> Candidate:
-        return Candidate(self.x, self.y, self.size, 1)
+        return Candidate(self.x, self.y, self.size, self.score)
 
     def edges_from(self, other: "Spot | Candidate") -> float:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
@@ -68,9 +69,9 @@ class Spot:
     def is_at(self, found: "Spot | Candidate") -> bool:
         return self.edges_from(found) < _SAME_PLACE and 0.65 < found.size / self.size < 1.55
 
-    def move_to(self, found: Candidate) -> None:
-        self.travel = self.travel + np.array([found.x - self.x, found.y - self.y]) / self.size
-        self.x, self.y, self.size = found[:3]
+    def move_to(self, x: float, y: float, size: float) -> None:
+        self.travel = self.travel + np.array([x - self.x, y - self.y]) / self.size
+        self.x, self.y, self.size = x, y, size
 
     def reported(self) -> None:
         self.arrival = self.change = Arrival.PLACED  # what any change that goes unexplained will count as
@@ -109,7 +110,7 @@ class Spot:
             )
             settled = earlier is not None and earlier.value == now.value and not (earlier.doubt or now.doubt)
             if face.present >= IS_A_DIE:
-                self.move_to(face.candidate)
+                self.move_to(face.x, face.y, face.size)
                 self.look = self._patch(pyramid, _LOOK)
         self.read_since = min(self.read_since, time)
         if settled:
@@ -146,7 +147,7 @@ class Spot:
         score, offset = self._likeness(pyramid)
         if score < (_ALIKE if calm and self.decided and self.seen == last_time else _SAME_LOOK):
             return
-        self.move_to(Candidate(self.x + offset[0] * self.size, self.y + offset[1] * self.size, self.size, 1))
+        self.move_to(self.x + offset[0] * self.size, self.y + offset[1] * self.size, self.size)
         self._crept = self._crept + offset
         if self.decided:
             self._last_travel = self.travel
