@@ -1,5 +1,7 @@
 """From a picture to its dice: find candidates, look at each, and judge what was seen."""
 
+import math
+import statistics
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from vision.layout import Box
 from vision.network import MODEL_FOLDER
 from vision.pyramid import Pyramid
 from vision.scene import Reading
-from vision.verdict import beyond_doubt, distinct, judge
+from vision.verdict import IS_A_DIE, beyond_doubt, distinct, judge
 
 _GLANCE = [View()]
 _STUDY = [
@@ -22,6 +24,8 @@ _STUDY = [
     View(mirrored=True, stretch=0.89),
 ]
 _WORTH_STUDY = 0.01
+_SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
+_KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
 
 
@@ -36,14 +40,31 @@ class Reader:
         """Read a BGR picture. Give `die_size`, in pixels, for a tray seen from above: it is much quicker."""
         pyramid = Pyramid(picture)
         if die_size is None:
-            longer = max(picture.shape[:2])
-            candidates = self.finder.find(
-                pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer, within=within
-            )
+            faces = self._search(pyramid, within)
         else:
             candidates = self.finder.find(pyramid, die_size, die_size, within=within)
-        faces = self.examine(pyramid, candidates, quick=die_size is not None)
-        return judge(distinct([face for face in faces if face]), pyramid, overhead=die_size is not None)
+            faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
+        return judge(distinct(faces), pyramid, overhead=die_size is not None)
+
+    def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
+        """At every size, and then again, more keenly, at the size of the dice that were found."""
+        longer = max(pyramid.width, pyramid.height)
+        candidates = self.finder.find(
+            pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer, within=within
+        )
+        faces = [face for face in self.examine(pyramid, candidates, quick=False) if face]
+        dice = [face for face in distinct(faces) if face.present >= IS_A_DIE]
+        usual = statistics.median(face.size for face in dice) if dice else longer / 12
+        for share in _SECOND_LOOKS:
+            size = max(usual * share, WORKING_EDGE)
+            candidates = [
+                found
+                for found in self.finder.find(pyramid, size, size, _KEEN_SCORE, within)
+                if all(math.hypot(found.x - die.x, found.y - die.y) > 0.6 * die.size for die in dice)
+            ]
+            seen = self.examine(pyramid, candidates[:_MOST_SECOND], quick=False)
+            faces += [face for face in seen if face and face.present >= _LEAST_SECOND]
+        return faces
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
         """A face for each candidate that may be one. If `quick`, a glance that leaves no doubt will do."""

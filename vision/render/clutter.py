@@ -18,7 +18,7 @@ _SOLID, _HOLE = (255.0,), (0.0,)
 
 def random_thing(rng: Generator, middle: Array, edge: float, kind: str | None = None) -> Sprite:
     """One of `THINGS` at a random angle, sized against a die's `edge` in pixels."""
-    painter, smallest, largest = THINGS[kind or str(rng.choice(list(THINGS)))]
+    painter, smallest, largest = THINGS[kind or str(rng.choice([*THINGS, "mat", "key"]))]
     side = int(np.clip(edge * log_uniform(rng, smallest, largest), 12, 340))
     mask, paint = np.zeros((side, side), np.uint8), np.empty((side, side, 3), np.uint8)
     paint[:] = ink(rng)
@@ -183,7 +183,7 @@ def _card(rng: Generator, mask: Array, paint: Array) -> None:
     paint[:] = rng.uniform(200, 255)
     _slab(mask, 0, 0, 0.4, 0.28, _SOLID, 0.03)
     colour = (30, 30, 200) if rng.random() < 0.5 else (25, 25, 25)
-    for x in np.linspace(-0.24, 0.24, rng.integers(2, 5)):
+    for x in np.linspace(-0.24, 0.24, rng.choice([2, 3, 4, 4, 4])):
         for y in (-0.12, 0.12):
             for lobe in (-0.022, 0.022):
                 _disc(paint, x, y + lobe, 0.028, colour)

@@ -111,9 +111,8 @@ def random_chunk(rng: Generator) -> Block:
     """A plain piece of moulded plastic."""
     half = rng.uniform(0.21, (1.4, 0.7, 0.5))
     colour = any_colour(rng) ** 2
-    return Block(
-        colour, *np.zeros((3, 0, 3)), half, rng.uniform(0.02, 0.2), rng.uniform(0.85, 1.7) * half.max()
-    )
+    no_pips, bevel, ball = np.zeros((0, 3)), rng.uniform(0.02, 0.2), rng.uniform(0.85, 1.7) * half.max()
+    return Block(colour, no_pips, no_pips, no_pips, half, bevel, ball)
 
 
 def _body_colour(rng: Generator) -> tuple[Array, bool]:
@@ -171,7 +170,11 @@ def _pips(rng: Generator, body: Array, clear: bool, ball: float) -> tuple[Array,
             size = radius * rng.uniform(1, 1.25)
             spots = np.array([(-1, 0), (1, 0)]) * rng.uniform(max(0.15, 1.15 * size), 0.25)
         elif value == 6:
-            spots = spots * [rng.uniform(0.75, 1), rng.uniform(1, 1.1)] if rng.random() < 0.4 else spots
+            spots = (
+                spots * [rng.uniform(max(0.62, 1.15 * radius / spacing), 1), rng.uniform(1, 1.1)]
+                if rng.random() < 0.5
+                else spots
+            )
         elif value == 4 and asian:
             spots = spots * rng.uniform(0.78, 1)
         spots = spots * (rng.choice([-1, 1]), 1) + rng.normal(0, 0.005, spots.shape)

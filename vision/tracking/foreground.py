@@ -35,7 +35,7 @@ class Foreground:
         nothing = np.zeros(picture.shape[:2], np.uint8)
         self.last = Glimpse(time, picture, STILL, np.zeros(2), nothing, nothing, nothing, False)
         self._background = picture
-        self._changed = nothing
+        self._changed: Array = nothing
 
     def change_in(self, picture: Array, edge: float) -> Array | None:
         """Left, top, right and bottom of what has changed. It is all that an idle tray costs."""

@@ -73,7 +73,7 @@ def _sharpness(picture: Array) -> Array:
 def _is_shadow_of_dice(inside: Array, picture: Array, background: Array, edge: float) -> bool:
     """Under a low lamp a die's shadow is black, and as long as a finger."""
     lit = np.count_nonzero(picture[inside].sum(1) > 0.35 * background[inside].sum(1))
-    return lit < _LEAST_FINGER * edge * edge and np.count_nonzero(inside) < _MOST_SHADOW * edge * edge
+    return bool(lit < _LEAST_FINGER * edge * edge and np.count_nonzero(inside) < _MOST_SHADOW * edge * edge)
 
 
 def _is_bulky(part: Array, edge: float) -> bool:

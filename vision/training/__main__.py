@@ -19,11 +19,11 @@ def main() -> None:
         "--work", type=Path, default=Path("build/training"), help="for pictures and checkpoints"
     )
     parser.add_argument("--out", type=Path, default=MODEL_FOLDER, help="for the networks")
-    parser.add_argument("--shards", type=int, default=100, help="thousands of pictures")
+    parser.add_argument("--shards", type=int, default=40, help="thousands of pictures")
     parser.add_argument(
-        "--finder-steps", type=int, default=60_000, help="0 keeps the finder that is in --out"
+        "--finder-steps", type=int, default=30_000, help="0 keeps the finder that is in --out"
     )
-    parser.add_argument("--face-steps", type=int, default=160_000, help="0 keeps the face network")
+    parser.add_argument("--face-steps", type=int, default=30_000, help="0 keeps the face network")
     args = parser.parse_args()
     render_shards(args.work / "pictures", args.shards)
 

@@ -55,7 +55,8 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
             found = np.array(finder.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
                 -1, 4
             )
-            mistakes[index] = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:6, :3]
+            wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:6]
+            mistakes[index] = wrong[:, :3].repeat(1 + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
             axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
             target, weight = _face_answers(labels, x, y, size, axes)
@@ -126,8 +127,10 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     """Each die, the finder's mistakes, and some side faces, pips, gaps and empty ground."""
     dice = labels[labels[:, VISIBLE] > _FINDABLE]
-    # Ones and twos come twice, as they are the most like other things.
-    places = [*dice[:, :3], *dice[dice[:, VALUE] <= 2, :3], *mistakes]
+    # Ones and twos come again, as they are the most like other things, and so do dice that are rare.
+    rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
+    repeats = 1 + (dice[:, VALUE] <= 2) + rare + 3 * (dice[:, STACKED] > 0)
+    places = [*dice[:, :3].repeat(repeats, 0), *mistakes]
     if len(labels):
         x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
         away = -np.array([lean_x, lean_y]) + rng.normal(0, 0.25, 2)

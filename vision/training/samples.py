@@ -153,10 +153,10 @@ def _arrange(rng: Generator, camera: Camera, edge: float) -> list[_Piece]:
         piece = _piece(rng, block, Pose.lying(int(rng.integers(1, 7)), spot[0], spot[1], yaw, size))
         if not any(_collide(piece, other) for other in pieces):
             pieces.append(piece)
-    if pieces and rng.random() < 0.25:
+    if pieces and rng.random() < 0.5:
         under = pieces[rng.integers(len(pieces))]
         if under.is_die and not under.cocked:
-            x, y = under.pose.centre[:2] + rng.uniform(-0.4, 0.4, 2)
+            x, y = under.pose.centre[:2] + rng.uniform(-0.42, 0.42, 2)
             pose = Pose.lying(
                 int(rng.integers(1, 7)), x, y, rng.uniform(0, 7), under.pose.edge, under.pose.edge
             )
@@ -166,13 +166,13 @@ def _arrange(rng: Generator, camera: Camera, edge: float) -> list[_Piece]:
 
 def _piece(rng: Generator, block: Block, pose: Pose) -> _Piece:
     kind = rng.random()
-    if kind < 0.085:
-        decoy = random_domino(rng) if kind < 0.035 else random_decoy(rng)
+    if kind < 0.11:
+        decoy = random_domino(rng) if kind < 0.065 else random_decoy(rng)
         flat = Pose.lying(1, pose.centre[0], pose.centre[1], rng.uniform(0, 7), rng.uniform(0.8, 1.4))
         return _Piece(
             decoy, replace(flat, centre=flat.centre + UP * flat.edge * (decoy.half[2] - 0.5)), is_die=False
         )
-    if kind < 0.125:
+    if kind < 0.15:
         return _Piece(
             block, pose.tipped(rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(24, 45))), cocked=True
         )
