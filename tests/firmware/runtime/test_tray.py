@@ -121,6 +121,7 @@ def test_a_tray_left_alone_puts_its_light_out_and_writes_nothing(open_pub, tmp_p
     pub.wait(1)
     assert isinstance(pub.screen, IdleScreen) and "light" not in pub.rig.wires.lit
     caplog.set_level("DEBUG", "firmware")
+    caplog.clear()
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     pub.wait(5 * 60)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
