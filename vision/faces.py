@@ -114,6 +114,9 @@ def _presence(output: Array, finder_scores: Array, values: Array) -> Array:
     Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
     """
     views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
-    return _chance(
+    together = _chance(
         views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(values.max(1)).clip(0, 6) - 3.3
     )
+    # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
+    half_hidden = output[..., HIDDEN].mean(1) > 1.2
+    return np.maximum(together, half_hidden * _chance(views - 0.6))

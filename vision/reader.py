@@ -42,7 +42,7 @@ class Reader:
         if die_size is None:
             faces = self._search(pyramid, within)
         else:
-            candidates = self.finder.find(pyramid, die_size, die_size, within=within)
+            candidates = self.finder.find_in_tray(pyramid, die_size, within)
             faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
         return judge(distinct(faces), pyramid, overhead=die_size is not None)
 

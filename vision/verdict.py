@@ -14,15 +14,16 @@ from vision.scene import Die, Doubt, Reading
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
 _SURELY_A_DIE = 0.9
-_SURE_VALUE = 0.92
+_SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _FOCAL_LENGTH = 0.75  # in picture widths; about right for the Pi's camera and for webcams
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
+_STACKED = 0.28  # low, since from above little shows of the die beneath
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 
 def beyond_doubt(face: Face) -> bool:
-    return min(face.present, face.values.max()) > 0.99 and max(face.hidden, face.cocked, face.stacked) < 0.1
+    return min(face.present, face.values.max()) > 0.99 and max(face.hidden, face.cocked, face.stacked) < 0.2
 
 
 def distinct(faces: Sequence[Face]) -> list[Face]:
@@ -81,13 +82,13 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
     """`flat` is the lean that a die lying flat there would have, if that is known."""
-    if face.stacked > 0.5:
+    if face.stacked > _STACKED:
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN
     if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_LEAN_ERROR):
         return Doubt.COCKED
-    if face.present < _SURELY_A_DIE or face.values.max() < _SURE_VALUE:
+    if face.present * face.values.max() < _SURE_VALUE:
         return Doubt.UNCLEAR
     return None
 

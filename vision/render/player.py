@@ -165,9 +165,9 @@ class Player:
         rest = self._lying(value, self._free_spot(zone), zone)
         yield from self._put(next(self._ids), rest, rest, 12)
 
-    def stack(self, key: int, value: int) -> Action:
+    def stack(self, key: int, value: int, offset: float) -> Action:
         under = self._stage.poses[key]
-        x, y = under.centre[:2] + 0.3 * under.edge
+        x, y = under.centre[:2] + offset * under.edge
         rest = Pose.lying(value, x, y, self._rng.uniform(0, 7), under.edge, under.edge)
         yield from self._put(next(self._ids), rest, rest, 12)
 

@@ -123,9 +123,9 @@ class SimulatedTray:
     def turn_over(self, id: int, value: int) -> None:
         self._by_hand(self._player.turn_over(id, value))
 
-    def stack(self, id: int, value: int) -> None:
-        """Set a new die on top of a lying one."""
-        self._by_hand(self._player.stack(id, value))
+    def stack(self, id: int, value: int, offset: float = 0.3) -> None:
+        """Set a new die on top of a lying one, `offset` of an edge to the right and as far down."""
+        self._by_hand(self._player.stack(id, value, offset))
 
     def leave(self, kind: str) -> None:
         """Set down one of `clutter.THINGS`."""

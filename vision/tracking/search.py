@@ -40,15 +40,17 @@ class Search:
             self._changes.popleft()
         if not self._changes:
             return []
-        found = self._finder.find(pyramid, *self._sizes(), within=self._region(pyramid, layout))
+        region = self._region(pyramid, layout)
+        if self._calibrated:
+            found = self._finder.find_in_tray(pyramid, self.die_size, region)
+        else:
+            found = self._finder.find(pyramid, *self._sizes(), within=region)
         found = [one for one in found if layout.zone_at(one.x / pyramid.width, one.y / pyramid.width)]
         if not self._size_known and (sizes := [one.size for one in found if one.score > STRONG]):
             self.die_size = statistics.median(sizes)
         return found
 
     def _sizes(self) -> tuple[float, float]:
-        if self._calibrated:
-            return self.die_size, self.die_size
         if self._size_known:
             return max(WORKING_EDGE, self.die_size / _SIZE_RANGE), self.die_size * _SIZE_RANGE
         return max(WORKING_EDGE, self._longer * _SMALLEST), self._longer * _LARGEST
