@@ -83,7 +83,8 @@ class FaceReader:
         leans = np.einsum("vij,cvj,v->ci", turns, output[..., LEAN], zooms) / len(views)
         chances = _chance(output[..., :SCALE]).mean(1)
         values = _values(output)
-        chances[:, PRESENT] = _presence(output, places[:, 3], values)
+        room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
+        chances[:, PRESENT] = _presence(output, places[:, 3], values, room > 0.8 * sizes)
         return [
             Face(x, y, size, lean, chance[PRESENT], chance[HIDDEN], chance[COCKED], chance[STACKED], value)
             for (x, y), size, lean, chance, value in zip(
@@ -108,7 +109,7 @@ def _values(output: Array) -> Array:
     return votes / votes.sum(-1, keepdims=True)
 
 
-def _presence(output: Array, finder_scores: Array, values: Array) -> Array:
+def _presence(output: Array, finder_scores: Array, values: Array, in_picture: Array) -> Array:
     """Three witnesses, as log odds: the better half of the views, the finder, and how plain the value is.
 
     Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
@@ -118,5 +119,5 @@ def _presence(output: Array, finder_scores: Array, values: Array) -> Array:
         views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(values.max(1)).clip(0, 6) - 3.3
     )
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
-    half_hidden = output[..., HIDDEN].mean(1) > 1.2
+    half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
     return np.maximum(together, half_hidden * _chance(views - 0.6))

@@ -136,7 +136,7 @@ class Tracker:
         else:
             self._spots.append(spot := Spot(found.x, found.y, found.size, time))
         spot.score = found.score
-        spot.anchor(pyramid, time, time + stirred * (_AWAKE if found.score > LIKELY else _REST))
+        spot.anchor(pyramid, time, stirred)
         return spot if found.score > LIKELY else None
 
     def _age_spots(self, time: float) -> None:
@@ -176,11 +176,12 @@ class Tracker:
         live = self._live(time)
         if self._covered(time) or any(spot.die and self._history.held(self._place(spot)) for spot in live):
             return False
-        if any(spot.die and 0 < time - spot.seen < _REST for spot in self._spots):
+        if any((spot.die or spot.reading) and 0 < time - spot.seen < _REST for spot in self._spots):
             return False
         for spot in live:
             in_hand = spot.reading is None and self._history.touched(self._place(spot))
-            awaited = not in_hand and time < spot.awaited
+            patience = _MOST_RESTLESS if spot.score > LIKELY else _AWAKE if spot.reading else _REST
+            awaited = spot.stirred and not in_hand and time - spot.changed < patience
             if (awaited and not spot.decided) or (spot.die and time - spot.still_since < _REST):
                 return False
         thrown = [

@@ -17,7 +17,7 @@ _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _FOCAL_LENGTH = 0.75  # in picture widths; about right for the Pi's camera and for webcams
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
-_STACKED = 0.28  # low, since from above little shows of the die beneath
+_STACKED = 0.28  # low, as little shows of the die beneath; more where a die's own side may pass for it
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
@@ -82,7 +82,7 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
     """`flat` is the lean that a die lying flat there would have, if that is known."""
-    if face.stacked > _STACKED:
+    if face.stacked > _STACKED + 0.4 * math.hypot(*face.lean):
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN

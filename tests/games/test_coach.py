@@ -57,6 +57,7 @@ def test_a_pot_beyond_the_table_still_gets_hints():
     assert len(advice(played("share-the-wealth", "roll 11111/keep 11111/" * 4, target=50_000))) == 2
 
 
+@pytest.mark.slow
 def test_taking_the_passed_dice_is_weighed_against_starting_afresh(monkeypatch):
     monkeypatch.setattr(pots, "LARGEST_POT", 1500)  # a smaller table is quicker to explore
     rules = {"must_take": "no", "share": "yes"}

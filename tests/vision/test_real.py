@@ -11,7 +11,22 @@ from vision.tracker import Tracker
 pytestmark = pytest.mark.real
 
 # Source: photos read exactly, and photos that are sure.
-FLOORS = {}
+FLOORS = {
+    "burak0206": (24, 21),
+    "damiantab": (18, 17),
+    "grmartin": (4, 3),
+    "harshmunshi": (4, 3),
+    "its-dax": (17, 17),
+    "jungho-song-cse": (6, 6),
+    "kingjacker": (17, 17),
+    "krajzys": (22, 21),
+    "matteop65": (18, 18),
+    "mdziardziel": (17, 12),
+    "piotrowy": (10, 10),
+    "skovy": (14, 14),
+    "tai-studio": (3, 3),
+    "wiktoriakeller": (25, 25),
+}
 EARLY_SECONDS = 0.25  # dice rock before they stop, so a labelled rest can be a little late
 
 

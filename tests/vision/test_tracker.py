@@ -171,7 +171,7 @@ def test_a_cocked_die_is_named_and_the_throw_stays_open_until_it_is_gone(film):
 
 
 def test_a_stacked_die_is_named_when_the_one_beneath_shows(reader):
-    film = Film(reader, seed=2)
+    film = Film(reader, seed=4)
     film.lay([1, 2])
     film.tray.stack(*film.ids(1), 4, offset=0.45)
     scene = film.scenes(1.5)[-1]

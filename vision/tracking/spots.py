@@ -46,7 +46,7 @@ class Spot:
     travel: Array = field(default_factory=lambda: np.zeros(2))  # since it was last reported, in die edges
     bare: bool = False  # seen to be empty since then
     stale: bool = False  # not seen for so long that it can be forgotten
-    awaited: float = -math.inf  # until when no scene is made without reading it
+    stirred: bool = False  # its look came with movement, so a scene waits for it to be read
     spun: list[float] = field(default_factory=list)  # when it turned with no hand near
     face: Face | None = None
     reading: Die | None = None  # the latest, of its present look
@@ -78,12 +78,12 @@ class Spot:
         self.touched = self.bare = False
         self.travel = self._last_travel = np.zeros(2)
 
-    def anchor(self, pyramid: Pyramid, time: float, awaited: float) -> None:
+    def anchor(self, pyramid: Pyramid, time: float, stirred: bool) -> None:
         """Remember how the place looks now, and start reading it afresh."""
         self.look = self._patch(pyramid, _LOOK)
         self.changed = self.still_since = self.seen = time
         self.explained, self.reading, self.read_since, self.decided = False, None, math.inf, False
-        self.awaited, self.stale, self._crept = awaited, False, np.zeros(2)
+        self.stirred, self.stale, self._crept = stirred, False, np.zeros(2)
 
     def spin(self, time: float) -> None:
         """A die that goes on turning by itself was thrown, however it seemed to arrive."""

@@ -127,6 +127,7 @@ def test_the_state_is_retained_and_each_finished_game_is_published_once(tmp_path
     assert json.loads(home.next_on("dicetray/the-snug/game"))["id"] == "two"
 
 
+@pytest.mark.slow
 def test_a_tray_that_dies_leaves_its_last_will(tmp_path, broker, running):
     home = running(Listener(broker))
     pub = running(PubNight(settings(broker=broker.url), tmp_path, lambda event: None))

@@ -70,6 +70,7 @@ def test_the_chances_of_a_bust():
     assert [round(chance, 6) for chance in bust.values()] == [0.666667, 0.444444, 0.277778, 0.157407, 0.07716]
 
 
+@pytest.mark.slow
 def test_the_long_run_mean_of_share_the_wealth_is_what_best_play_scores():
     state, rng = played("share-the-wealth", minutes=5), Random(1)
     odds = odds_for(state)
@@ -82,6 +83,7 @@ def test_the_long_run_mean_of_share_the_wealth_is_what_best_play_scores():
     )
 
 
+@pytest.mark.slow
 def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch):
     monkeypatch.setattr(pots, "LARGEST_POT", 2000)  # a smaller table is quicker to explore
     state, rng = played("share-the-wealth", minutes=5, must_take="no", share="yes"), Random(1)

@@ -12,6 +12,7 @@ from tests.games.playing import played, random_record
 from tests.games.solved import odds_for
 
 
+@pytest.mark.slow
 def test_the_shipped_tables_are_current():
     cure = "rebuild them with: python -m games.odds.shipped"
     assert {path.name for path in cache.SHIPPED.iterdir()} == set(shipped_tables()), cure
