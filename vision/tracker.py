@@ -147,7 +147,9 @@ class Tracker:
             if not spot.explained and time - spot.changed >= _REST / 2:
                 spot.explained = True
                 if not self._history.only_relit(place, spot.changed):
-                    spot.change = self._history.arrival(place, spot.changed)
+                    # Fingers close to the lens can drop out of the hand's mask for a few frames.
+                    handled = spot.touched and not (spot.bare or spot.spun)
+                    spot.change = self._history.arrival(place, spot.changed, handled)
             if spot.arrival is None and time - spot.born >= _REST / 2:
                 spot.arrival = self._history.arrival(place, spot.born)
         self._spots = [spot for spot in self._spots if spot in self._scenes.known or not spot.stale]

@@ -61,13 +61,13 @@ class History:
             _touches(glimpse, at) or _share(glimpse.loose, at, 0.5) > 0.05 for glimpse, at in lately
         )
 
-    def arrival(self, place: Place, time: float) -> Arrival:
-        """For a die that has lain as it does since `time`."""
+    def arrival(self, place: Place, time: float, handled: bool = False) -> Arrival:
+        """For a die that has lain as it does since `time`. Only a cup can throw one that was `handled`."""
         if time <= self._began:
             return Arrival.STAYED
         before = max((glimpse.time for glimpse in self._glimpses if glimpse.time < time), default=time)
         if not any(_touches(*seen) for seen in self._between(place, min(before, time - 0.1), time + 0.05)):
-            return Arrival.THROWN if self.stirred(place, time) else Arrival.PLACED
+            return Arrival.THROWN if self.stirred(place, time) and not handled else Arrival.PLACED
         covers = [_cover(*seen) for seen in self._between(place, time - 0.6, time)]
         if Arrival.THROWN in covers:
             return Arrival.THROWN
