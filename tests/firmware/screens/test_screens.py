@@ -5,6 +5,7 @@ from typing import get_args
 import cv2
 import numpy as np
 import pytest
+import segno
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
@@ -154,6 +155,12 @@ def test_dice_stay_in_their_box_and_apart(count):
     assert covered[box.y : box.bottom, box.x : box.right].sum() == covered.sum()
 
 
+def opencv_decodes_qr_codes():
+    modules = np.pad(255 - 255 * np.array(segno.make_qr("dice").matrix, np.uint8), 4, constant_values=255)
+    return cv2.QRCodeDetector().detectAndDecode(modules.repeat(8, 0).repeat(8, 1))[0] == "dice"
+
+
+@pytest.mark.skipif(not opencv_decodes_qr_codes(), reason="Debian builds OpenCV without its QR decoder")
 @pytest.mark.parametrize("name", ["records", "phones", "invitation"])
 def test_the_qr_code_can_be_read_off_the_display(name):
     picture = draw(View(SAMPLES[name])).resize((960, 720), Image.Resampling.BILINEAR)
