@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -29,6 +29,11 @@ class Candidate(NamedTuple):
     y: float
     size: float
     score: float
+
+
+def alike_in_size(ratio: Any) -> Any:
+    """Whether sizes in this ratio, a number or an array, can be those of one die."""
+    return (ratio > 0.65) & (ratio < 1.55)
 
 
 def finder_input(picture: Array) -> Array:
@@ -78,7 +83,7 @@ class Finder:
         """Where the size is known and there is little but dice, even a faint find is worth a look."""
         found = self.find(pyramid, size, size, _FAINT_SCORE, within)
         return [
-            one._replace(score=max(one.score, _TRAY_SCORE)) for one in found if 0.65 < one.size / size < 1.55
+            one._replace(score=max(one.score, _TRAY_SCORE)) for one in found if alike_in_size(one.size / size)
         ]
 
     def _scan(self, picture: Array, least_score: float) -> list[Candidate]:
@@ -110,6 +115,6 @@ def _strongest(found: list[Candidate]) -> list[Candidate]:
     ranked = sorted(found, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
     xs, ys, sizes, _ = np.array(ranked).reshape(-1, 4).T
     ratios = sizes / sizes[:, None]
-    same = (np.hypot(xs - xs[:, None], ys - ys[:, None]) < 0.4 * sizes) & (ratios > 0.65) & (ratios < 1.55)
+    same = (np.hypot(xs - xs[:, None], ys - ys[:, None]) < 0.4 * sizes) & alike_in_size(ratios)
     beaten = np.tril(same, -1).any(1)
     return [candidate for candidate, is_beaten in zip(ranked, beaten, strict=True) if not is_beaten]

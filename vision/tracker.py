@@ -116,9 +116,7 @@ class Tracker:
         rolling = [spot for spot in fresh if self._history.rolling(self._place(spot))]
         for spot in rolling:
             spot.spin(time)
-        landed = any(
-            spot.arrival is Arrival.THROWN and spot not in self._scenes.known for spot in self._live(time)
-        )
+        landed = any(map(self._just_thrown, self._live(time)))
         self._snatch.see(time, list(map(self._place, rolling)), self._history.touched, landed)
 
     def _take(self, found: Candidate, pyramid: Pyramid, time: float) -> Spot | None:
@@ -157,6 +155,9 @@ class Tracker:
     def _live(self, time: float) -> list[Spot]:
         return [spot for spot in self._spots if spot.seen == time]
 
+    def _just_thrown(self, spot: Spot) -> bool:
+        return spot.arrival is Arrival.THROWN and spot not in self._scenes.known
+
     def _covered(self, time: float) -> bool:
         """Whether a hand or a cup hides a die."""
         return any(
@@ -186,11 +187,7 @@ class Tracker:
             awaited = spot.stirred and not in_hand and time - spot.changed < patience
             if (awaited and not spot.decided) or (spot.die and time - spot.still_since < _REST):
                 return False
-        thrown = [
-            spot
-            for spot in live
-            if spot.die and spot.arrival is Arrival.THROWN and spot not in self._scenes.known
-        ]
+        thrown = [spot for spot in live if spot.die and self._just_thrown(spot)]
         restless = bool(thrown) and time - max(spot.still_since for spot in thrown) > _MOST_RESTLESS
         if time - self._rolling_at < _REST and not restless:
             return False

@@ -8,16 +8,13 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face
-from vision.finder import Candidate
+from vision.finder import Candidate, alike_in_size
 from vision.pyramid import Pyramid, patch_axes
 from vision.scene import Arrival, Die, Doubt
 from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, as_die, doubt_about, overhead_lean
 
-_EDGE, _LOOK, _SEARCH = (
-    14,
-    16,
-    24,
-)  # pixels of the die, of its remembered look, and of the patch searched for it
+# Pixels of the die, of its remembered look, and of the patch searched for it.
+_EDGE, _LOOK, _SEARCH = 14, 16, 24
 _SAME_LOOK, _ALIKE = 0.87, 0.65  # correlations; the second does where nothing has been seen to move
 _SAME_PLACE = 0.35  # die edges
 _MEMORY = 0.4  # seconds for which a spot outlives its die
@@ -67,7 +64,7 @@ class Spot:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
 
     def is_at(self, found: "Spot | Candidate") -> bool:
-        return self.edges_from(found) < _SAME_PLACE and 0.65 < found.size / self.size < 1.55
+        return self.edges_from(found) < _SAME_PLACE and alike_in_size(found.size / self.size)
 
     def move_to(self, x: float, y: float, size: float) -> None:
         self.travel = self.travel + np.array([x - self.x, y - self.y]) / self.size
