@@ -63,6 +63,15 @@ class TrackedDie(Die):
 
 
 @dataclass(frozen=True)
+class Place:
+    """About a die's worth of the picture, in pixels."""
+
+    x: float
+    y: float
+    size: float
+
+
+@dataclass(frozen=True)
 class Scene:
     """Every die in the tray, each time that the tray comes to rest changed, to empty too.
 
@@ -75,6 +84,8 @@ class Scene:
     time: float = 0.0
     problem: str | None = None
     missed_throw: bool = False  # since the last scene, dice tumbled in and left before they were read
+    unexplained: tuple[Place, ...] = ()  # changes that may be dice, and could not be read
+    blind: bool = False  # the camera cannot see: `problem` says why, and `dice` are as they last were
 
     @property
     def sure(self) -> bool:
