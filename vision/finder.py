@@ -16,6 +16,7 @@ CELL = 4  # pixels to each of the network's answers
 SMALLEST_EDGE, LARGEST_EDGE = 8.5, 23.0  # the dice that it was taught to find, in pixels
 MIDDLE_EDGE = 14.0
 WORKING_EDGE = 10.5  # a die of known size is shrunk to this
+SIZE_RANGE = 25 / 12  # between the biggest dice that people play with and the smallest
 _FAINT_SCORE, _TRAY_SCORE = 0.07, 0.4
 _MOST_CANDIDATES = 600
 _TILE = 640  # bounds the network's memory
@@ -83,7 +84,9 @@ class Finder:
         """Where the size is known and there is little but dice, even a faint find is worth a look."""
         found = self.find(pyramid, size, size, _FAINT_SCORE, within)
         return [
-            one._replace(score=max(one.score, _TRAY_SCORE)) for one in found if alike_in_size(one.size / size)
+            one._replace(score=max(one.score, _TRAY_SCORE))
+            for one in found
+            if 1 / SIZE_RANGE < one.size / size < SIZE_RANGE
         ]
 
     def _scan(self, picture: Array, least_score: float) -> list[Candidate]:

@@ -44,7 +44,7 @@ class Reader:
         else:
             candidates = self.finder.find_in_tray(pyramid, die_size, within)
             faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
-        return judge(distinct(faces), pyramid, overhead=die_size is not None)
+        return judge(distinct(faces), pyramid)
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""

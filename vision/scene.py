@@ -13,6 +13,15 @@ class Doubt(StrEnum):
     HIDDEN = "partly hidden"
 
 
+class Blindness(StrEnum):
+    """Why the camera shows nothing that can be trusted."""
+
+    DARK = "The picture is too dark"
+    BLURRED = "The picture is blurred"
+    FROZEN = "The picture has frozen"
+    TORN = "Part of the picture is lost"
+
+
 class Zone(StrEnum):
     FELT = "felt"
     RAIL = "rail"
@@ -38,6 +47,7 @@ class Die:
     confidence: float = 1.0
     runners_up: tuple[int, ...] = ()  # the other values, likeliest first
     doubt: Doubt | None = None
+    lean: tuple[float, float] | None = None  # the way it points in the picture, times the sine of its tilt
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face
+from vision.layout import Lean
+from vision.lean import flat_leans, splay
 from vision.pyramid import Pyramid
-from vision.scene import Die, Doubt, Reading
+from vision.scene import Blindness, Die, Doubt, Place, Reading
 
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
-_FOCAL_LENGTH = 0.75  # in picture widths; about right for the Pi's camera and for webcams
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.28  # low, as little shows of the die beneath; more where a die's own side may pass for it
 _DARKEST = 12
@@ -46,24 +48,46 @@ def _is_part_of(face: Face, better: Face) -> bool:
     return distance < 0.62 or (on_its_side and face.present < _SURELY_A_DIE < better.present)
 
 
-def judge(faces: Sequence[Face], pyramid: Pyramid, overhead: bool) -> Reading:
-    """`overhead` says that the camera looks straight down."""
+@dataclass(frozen=True)
+class Hindsight:
+    """What film knows, and one picture cannot."""
+
+    leans: Sequence[Lean] = ()  # of dice that lay flat before this camera
+    unexplained: Sequence[Place] = ()  # where something landed that could not be read
+    blind: Blindness | None = None
+
+
+def judge(
+    faces: Sequence[Face], pyramid: Pyramid, overhead: bool = False, hindsight: Hindsight | None = None
+) -> Reading:
+    """The one meaning of sure, for photos and film.
+
+    `overhead` changes nothing: how the camera stands is learnt from the dice, as no mast is upright.
+    """
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
-    flat = [overhead_lean(face, pyramid) for face in found] if overhead else _common_lean(found, pyramid)
+    known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
+    seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in found]
+    flat = flat_leans(seen, known.leans, (pyramid.width, pyramid.height))
     dice = tuple(as_die(face, doubt_about(face, lean)) for face, lean in zip(found, flat, strict=True))
-    problem = problem_with(dice) if dice else _why_blind(pyramid)
-    if problem is None and (maybe := [face for face in faces if face.present < IS_A_DIE]):
-        problem = f"Something at {maybe[0].x:.0f}, {maybe[0].y:.0f} may be a die"
-    return Reading(dice, problem)
+    maybe = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
+    return Reading(dice, known.blind or problem_with(dice) or _may_be_a_die(maybe))
 
 
-def _why_blind(pyramid: Pyramid) -> str | None:
+def _may_be_a_die(places: Sequence[Face | Place]) -> str | None:
+    return f"Something at {places[0].x:.0f}, {places[0].y:.0f} may be a die" if places else None
+
+
+def too_dark(grey: Array) -> bool:
+    return bool(np.percentile(grey, 99) < _DARKEST)
+
+
+def why_blind(pyramid: Pyramid) -> Blindness | None:
     """A picture that could not have shown dice does not show that there are none."""
     grey = Pyramid(cv2.cvtColor(pyramid.shrunk(max(1, pyramid.width / 1000)), cv2.COLOR_BGR2GRAY))
-    if np.percentile(grey.level(3), 99) < _DARKEST:
-        return "The picture is too dark"
+    if too_dark(grey.level(3)):
+        return Blindness.DARK
     fine, coarse = (np.percentile(np.abs(cv2.Laplacian(grey.level(at), cv2.CV_16S)), 99.9) for at in (1, 4))
-    return "The picture is blurred" if fine <= _LEAST_DETAIL * coarse else None
+    return Blindness.BLURRED if fine <= _LEAST_DETAIL * coarse else None
 
 
 def problem_with(dice: Sequence[Die]) -> str | None:
@@ -75,9 +99,8 @@ def problem_with(dice: Sequence[Die]) -> str | None:
 
 def as_die(face: Face, doubt: Doubt | None) -> Die:
     value, *runners_up = (np.argsort(-face.values) + 1).tolist()
-    return Die(
-        value, face.x, face.y, face.size, face.present * float(face.values.max()), tuple(runners_up), doubt
-    )
+    confidence, (across, down) = face.present * float(face.values.max()), face.lean.tolist()
+    return Die(value, face.x, face.y, face.size, confidence, tuple(runners_up), doubt, (across, down))
 
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
@@ -94,18 +117,5 @@ def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
 
 
 def overhead_lean(face: Face, pyramid: Pyramid) -> Array:
-    """A flat die under an overhead camera points away from the middle of the picture."""
-    offset = np.array([face.x - pyramid.width / 2, face.y - pyramid.height / 2])
-    return offset / math.hypot(*offset, _FOCAL_LENGTH * max(pyramid.width, pyramid.height))
-
-
-def _common_lean(faces: Sequence[Face], pyramid: Pyramid) -> Sequence[Array | None]:
-    """From three dice up, most lie flat, which gives away the camera's tilt and its lens."""
-    if len(faces) < 3:
-        return [None] * len(faces)
-    seen, spread = (
-        np.array([face.lean for face in faces]),
-        np.array([overhead_lean(face, pyramid) for face in faces]),
-    )
-    fits = [wide * spread + np.median(seen - wide * spread, 0) for wide in (0, 0.4, 0.8, 1.2)]
-    return list(min(fits, key=lambda fit: np.linalg.norm(seen - fit, axis=1).sum()))
+    """The lean of a flat die under the kit's camera, on a mast that is quite upright."""
+    return splay(np.array([face.x, face.y]), (pyramid.width, pyramid.height))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vision.calibration.landmarks import SAMPLES, Landmarks
-from vision.layout import Layout, Outline
+from vision.layout import Layout, Lean, Outline
 
 VERSION = 1
 
@@ -36,6 +36,7 @@ class Calibration:
             "die_size": self.layout.die_size,
             "felt": self.layout.felt,
             "rail": self.layout.rail,
+            "leans": self.layout.leans,
             "landmark_lines": self.landmarks.lines,
             "landmark_colours": base64.b64encode(self.landmarks.colours).decode(),
         }
@@ -60,7 +61,7 @@ class Calibration:
         die_size, aspect, brightness = _numbers(
             [stored[key] for key in ("die_size", "aspect", "brightness")], 3
         )
-        exposure = stored["exposure"]
+        exposure, leans = stored["exposure"], _leans(stored.get("leans", []))  # not every file has them
         if (
             len(landmarks.colours) != len(landmarks.lines) * SAMPLES * 3
             or not 0 < die_size < 1
@@ -69,7 +70,7 @@ class Calibration:
         ):
             raise ValueError("impossible values")
         return cls(
-            Layout(die_size, _outline(stored["felt"]), _outline(stored["rail"])),
+            Layout(die_size, _outline(stored["felt"]), _outline(stored["rail"]), leans),
             aspect,
             brightness,
             landmarks,
@@ -83,6 +84,10 @@ def _numbers(values: list[Any], count: int) -> tuple[float, ...]:
     if len(numbers) != count or not all(map(math.isfinite, numbers)):
         raise ValueError(f"expected {count} numbers")
     return numbers
+
+
+def _leans(rows: list[Any]) -> tuple[Lean, ...]:
+    return tuple((x, y, across, down) for x, y, across, down in (_numbers(row, 4) for row in rows))
 
 
 def _outline(corners: list[Any] | None) -> Outline | None:

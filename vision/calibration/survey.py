@@ -11,6 +11,7 @@ from vision.calibration.landmarks import Landmarks
 from vision.calibration.outline import cut, grow, hull, sides
 from vision.calibration.watch import felt_brightness
 from vision.layout import Layout, Outline
+from vision.lean import leans_of
 from vision.scene import Die
 
 FEWEST_DICE = 3
@@ -87,7 +88,9 @@ class Survey:
         def outline(corners: Array | None) -> Outline | None:
             return None if corners is None else tuple((x, y) for x, y in (corners / width).round(5).tolist())
 
-        layout = Layout(round(self.die_size / width, 5), outline(felt), outline(rail))
+        layout = Layout(
+            round(self.die_size / width, 5), outline(felt), outline(rail), leans_of(self._dice, width)
+        )
         landmarks = Landmarks()
         if self._felt is not None:
             landmarks = Landmarks.along(self._felt / width, self.die_size / width, self._picture)

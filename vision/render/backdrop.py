@@ -30,10 +30,12 @@ def tray_layout(tray: TrayDimensions, camera: Camera) -> Layout:
         return tuple(map(tuple, corners.tolist()))
 
     far, step = -tray.depth / 2, tray.rail_depth - tray.depth / 2
+    flat = _rectangle(tray.width / 4, far / 2, -far / 2, tray.die)
     return Layout(
         die_size=camera.scale_at(UP * tray.die) * tray.die / camera.size[0],
         felt=outline(step, -far, 0),
         rail=outline(far, step, tray.rail_height) if tray.rail_depth else None,
+        leans=tuple((*camera.project(top) / camera.size[0], *camera.lean(top, UP)) for top in flat),
     )
 
 

@@ -23,6 +23,7 @@ def test_a_version_1_file_opens():
 def test_it_reads_back_as_it_was():
     calibration = StillTray().calibrate()
     assert Calibration.from_json(calibration.to_json()) == calibration
+    assert [lean[2:] for lean in calibration.layout.leans] == [(0.25, -0.125)] * 5
 
 
 @pytest.mark.parametrize(
@@ -46,7 +47,7 @@ def picture():
 
 
 @given(
-    key=st.sampled_from(sorted(json.loads(SAMPLE))),
+    key=st.sampled_from([*sorted(json.loads(SAMPLE)), "leans"]),
     value=st.recursive(st.none() | st.floats(-2, 2) | st.just(float("nan")) | st.text(max_size=2), st.lists),
 )
 def test_whatever_opens_can_be_used(picture, key, value):
