@@ -69,7 +69,7 @@ def judge(
     seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in found]
     flat = flat_leans(seen, known.leans, (pyramid.width, pyramid.height))
     dice = tuple(as_die(face, doubt_about(face, lean)) for face, lean in zip(found, flat, strict=True))
-    maybe = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
+    maybe: list[Face | Place] = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
     return Reading(dice, known.blind or problem_with(dice) or _may_be_a_die(maybe))
 
 
