@@ -1,5 +1,6 @@
 """Opening pictures as people bring them."""
 
+import math
 import warnings
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from vision.arrays import Array
 
 MOST_MEGAPIXELS = 100
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF"]
+_PHOTO_BRANDS = b"heic", b"heix", b"mif1", b"avif"  # films share their container
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # EXIF orientation to OpenCV's flip code
 _TOO_BIG = f"is over the limit of {MOST_MEGAPIXELS} megapixels: save a smaller copy"
 
@@ -21,15 +23,29 @@ class PictureError(Exception):
 
 def load_picture(path: Path) -> Array:
     """The picture upright, as 8-bit BGR."""
+    return load_reduced(path, math.inf)[0]
+
+
+def load_reduced(path: Path, enough: float) -> tuple[Array, int]:
+    """The picture and how many times it was shrunk, to a longer side of no less than `enough` pixels.
+
+    Only a JPEG is, as it can be decoded small in far less time and memory.
+    """
     try:
         if path.is_file() and path.stat().st_size == 0:
             raise PictureError("is empty: copy the photo again")
         # Pillow warns of odd metadata and of sizes near its own limit, neither of which matters here.
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        with warnings.catch_warnings(action="ignore"), _open(path) as image:
             if image.width * image.height > MOST_MEGAPIXELS * 1e6:
                 raise PictureError(_TOO_BIG)
+            longer = max(image.size)
+            if longer >= 2 * enough:
+                wide, high = (max(1, int(side * enough / longer)) for side in image.size)
+                image.draft(None, (wide, high))
             image.load()
-            return _upright(_as_bgr(image), image.getexif().get(ExifTags.Base.Orientation, 1))
+            # Every Pillow turns a TIFF as it loads it, but only newer ones then drop the tag.
+            turn = 1 if image.format == "TIFF" else image.getexif().get(ExifTags.Base.Orientation, 1)
+            return _upright(_as_bgr(image), turn), round(longer / max(image.size))
     except FileNotFoundError:
         raise PictureError("does not exist: check the name") from None
     except IsADirectoryError:
@@ -39,9 +55,28 @@ def load_picture(path: Path) -> Array:
     except Image.DecompressionBombError:
         raise PictureError(_TOO_BIG) from None
     except UnidentifiedImageError:
-        raise PictureError("is not a picture: give a JPEG, PNG or WebP file") from None
-    except (OSError, SyntaxError, ValueError, EOFError):
+        raise PictureError("is not a picture: give a JPEG, PNG, WebP, HEIC or AVIF file") from None
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise PictureError("is truncated or damaged: copy the photo again") from None
+
+
+def _open(path: Path) -> Image.Image:
+    with path.open("rb") as file:
+        from_a_phone = file.read(8).endswith(b"ftyp")
+    if not from_a_phone:
+        return Image.open(path, formats=_FORMATS)
+    # Imported here, as they are slow to load and the tray itself never needs them.
+    import pillow_avif  # noqa: F401
+    import pillow_heif
+
+    pillow_heif.register_heif_opener()
+    try:
+        return Image.open(path, formats=["AVIF", "HEIF"])
+    except UnidentifiedImageError:
+        with path.open("rb") as file:
+            if file.read(12)[8:] in _PHOTO_BRANDS:
+                raise EOFError from None
+        raise
 
 
 def _upright(picture: Array, orientation: int) -> Array:

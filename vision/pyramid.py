@@ -11,9 +11,11 @@ from vision.arrays import Array
 class Pyramid:
     """Levels are made when first asked for. Pixel centres are at whole coordinates."""
 
-    def __init__(self, picture: Array) -> None:
-        self._levels = [picture]
-        self.height, self.width = picture.shape[:2]
+    def __init__(self, picture: Array, shrunk: int = 1) -> None:
+        """`picture` may have been `shrunk` by a power of two already. Lengths are still the original's."""
+        self._first = shrunk.bit_length() - 1
+        self._levels = [picture] * (self._first + 1)
+        self.height, self.width = picture.shape[0] * shrunk, picture.shape[1] * shrunk
 
     def level(self, number: int) -> Array:
         while len(self._levels) <= number:
@@ -25,13 +27,13 @@ class Pyramid:
 
     def shrunk(self, factor: float) -> Array:
         """The whole picture, `factor` times smaller."""
-        number = _level_for(factor)
+        number = self._level_for(factor)
         rest = 2**number / factor
         return self.level(number) if rest == 1 else cv2.resize(self.level(number), None, fx=rest, fy=rest)
 
     def patch(self, x: float, y: float, axes: Array, side: int) -> Array:
         """A square about (x, y). The columns of `axes` are the steps in the picture of one patch pixel."""
-        number = _level_for(math.hypot(axes[0, 0], axes[1, 0]))
+        number = self._level_for(math.hypot(axes[0, 0], axes[1, 0]))
         to_source = np.empty((2, 3))
         to_source[:, :2] = axes / 2**number
         to_source[:, 2] = (
@@ -40,10 +42,9 @@ class Pyramid:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(self.level(number), to_source, (side, side), flags=flags)
 
-
-def _level_for(factor: float) -> int:
-    """The smallest level that loses next to nothing when it is resampled to `factor`."""
-    return max(0, math.floor(math.log2(factor) + 0.2))
+    def _level_for(self, factor: float) -> int:
+        """The smallest level that loses next to nothing when it is resampled to `factor`."""
+        return max(self._first, math.floor(math.log2(factor) + 0.2))
 
 
 def patch_axes(step: float, angle: float = 0.0, mirrored: bool = False) -> Array:

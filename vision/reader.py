@@ -27,6 +27,8 @@ _WORTH_STUDY = 0.01
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
+ENOUGH_PIXELS = 1900  # along the longer side, to read the smallest of those
+_THUMBNAIL, _PANORAMA = 480, 2.5  # pixels along the longer side, and how many times the shorter that is
 
 
 class Reader:
@@ -36,15 +38,23 @@ class Reader:
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
 
-    def read(self, picture: Array, die_size: float | None = None, within: Box | None = None) -> Reading:
-        """Read a BGR picture. Give `die_size`, in pixels, for a tray seen from above: it is much quicker."""
-        pyramid = Pyramid(picture)
+    def read(
+        self, picture: Array, die_size: float | None = None, within: Box | None = None, shrunk: int = 1
+    ) -> Reading:
+        """Read a BGR picture. Give `die_size`, in pixels, for a tray seen from above: it is much quicker.
+
+        If the picture was `shrunk` as it was loaded, all lengths are those of the original.
+        """
+        pyramid = Pyramid(picture, shrunk)
         if die_size is None:
             faces = self._search(pyramid, within)
         else:
             candidates = self.finder.find_in_tray(pyramid, die_size, within)
             faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
-        return judge(distinct(faces), pyramid)
+        reading = judge(distinct(faces), pyramid)
+        if reading.sure and not reading.dice and die_size is None and within is None:
+            return Reading((), _why_too_small(pyramid))
+        return reading
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""
@@ -78,3 +88,11 @@ class Reader:
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = face
         return faces
+
+
+def _why_too_small(pyramid: Pyramid) -> str | None:
+    """Why dice that look a usual size in this picture would not have been looked for."""
+    shorter, longer = sorted((pyramid.width, pyramid.height))
+    if longer < _THUMBNAIL:
+        return "The picture is too small to show that there are no dice"
+    return "The picture is too long to find small dice in: crop it" if longer > _PANORAMA * shorter else None

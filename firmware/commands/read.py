@@ -1,8 +1,8 @@
 """Read the dice in photos.
 
-Takes JPEG, PNG and WebP files of up to 100 megapixels, with dice of any size
-down to a hundredth of the longer side. A reading is "unsure", with the reason,
-unless every die was found and read beyond doubt.
+Takes JPEG, PNG, WebP, HEIC and AVIF files of up to 100 megapixels, with dice of
+any size down to a hundredth of the longer side. A reading is "unsure", with the
+reason, unless every die was found and read beyond doubt.
 """
 
 import argparse
@@ -16,8 +16,8 @@ from tqdm import tqdm
 from firmware.commands.reporting import report_failure
 from vision.arrays import Array
 from vision.marking import mark
-from vision.pictures import PictureError, load_picture
-from vision.reader import Reader
+from vision.pictures import PictureError, load_picture, load_reduced
+from vision.reader import ENOUGH_PIXELS, Reader
 from vision.scene import Reading
 
 
@@ -36,16 +36,16 @@ def run(args: argparse.Namespace) -> int:
     taken = {Path(name).resolve() for name in args.images} if args.draw else set()
     for name in tqdm(args.images, unit="photo", delay=1, leave=False, disable=None):
         try:
-            picture = load_picture(Path(name))
+            picture, shrunk = load_reduced(Path(name), ENOUGH_PIXELS)
         except PictureError as error:
             status = report_failure(name, f"{name} {error}", args.json)
             continue
-        reading = reader.read(picture)
+        reading = reader.read(picture, shrunk=shrunk)
         tqdm.write(_as_json(name, reading) if args.json else _as_text(name, reading))
         if args.draw:
             target = next(path for path in _drawing_paths(args.draw, name) if path not in taken)
             taken.add(target)
-            _save(mark(picture, reading.dice), target)
+            _save(mark(picture if shrunk == 1 else load_picture(Path(name)), reading.dice), target)
     return status
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import cv2
 
 from hardware.camera.base import Camera, Frame, Picture
+from hardware.camera.containers import is_cut_short
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
-_PHOTO_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+_PHOTO_SUFFIXES = {".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 _TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a film of its letters
 _USUAL_FPS = 30.0
 _HIGHEST_WEBCAM = 99  # OpenCV takes the hundreds for the number of a back end
@@ -31,8 +32,9 @@ def _quieten() -> None:
 class VideoFile(Camera):
     live = False
 
-    def __init__(self, path: str | Path) -> None:
-        self._path = Path(path)
+    def __init__(self, path: str | Path, strict: bool = False) -> None:
+        """A film that is cut short plays what it has, then warns, or if `strict` raises CameraError."""
+        self._path, self._strict = Path(path), strict
         self._check_file()
         _quieten()
         # An absolute path, so that FFmpeg cannot take a name with a colon in it for an address.
@@ -42,10 +44,13 @@ class VideoFile(Camera):
         self.fps = fps if 1 <= fps <= 1000 else _USUAL_FPS
         self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT))) or None  # an estimate
         self._last_time: float | None = None
-        self._next = self._decode()
-        if self._next is None or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        self._ahead = [frame for _ in range(2) if (frame := self._decode())]
+        if not self._ahead or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
             self.close()
             raise CameraError(f"{path} is not a video, or is damaged: give a whole MP4, MOV, AVI or MKV file")
+        if len(self._ahead) == 1 and not is_cut_short(self._path):
+            self.close()
+            raise CameraError(f"{path} is not a video: it has one picture, as a photo or a song's cover does")
 
     def _check_file(self) -> None:
         path = self._path
@@ -74,12 +79,14 @@ class VideoFile(Camera):
         return Frame(picture, seconds)
 
     def read(self) -> Frame | None:
-        frame, self._next = self._next or self._decode(), None
+        frame = self._ahead.pop(0) if self._ahead else self._decode()
         if frame is None and self._capture.isOpened():
-            promised, played = (self.frame_count or 0) / self.fps, self._last_time or 0.0
-            if played < 0.9 * promised - 0.5:
-                log.warning("%s is cut short: it stops at %.1f s of %.1f s", self._path, played, promised)
             self.close()
+            if self._path.is_file() and is_cut_short(self._path):
+                problem = f"{self._path} is cut short at {self._last_time:.1f} s: copy the video again"
+                if self._strict:
+                    raise CameraError(problem)
+                log.warning("%s", problem)
         return frame
 
     def close(self) -> None:

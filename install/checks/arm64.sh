@@ -22,7 +22,7 @@ pip=(python3 -m pip --quiet --disable-pip-version-check)
 "${pip[@]}" install --target "$scratch/site" --python-version 3.11 --only-binary :all: --find-links "$scratch/wheels" \
     --platform manylinux2014_aarch64 --platform manylinux_2_28_aarch64 \
     -r "$scratch/wanted.txt" pytest hypothesis playwright axe-playwright-python
-rm -rf "$scratch"/site/{PIL,pillow*,numpy*}
+rm -rf "$scratch"/site/{PIL,pillow-*,pillow.libs,numpy*}
 unzip -q "$scratch"/wheels/dicetray-*.whl '*.dist-info/*' -d "$scratch/site"
 
 step "Testing"

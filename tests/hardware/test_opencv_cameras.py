@@ -1,13 +1,17 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from hardware.camera import open_camera
+from hardware.camera import VideoFile, open_camera
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
+
+# Made with FFmpeg, from its test card and silence.
+SAMPLES = Path(__file__).with_name("samples")
 
 
 def write_film(path, frames=10, codec="MJPG"):
@@ -53,6 +57,22 @@ def test_a_film_cut_short_plays_what_it_has_and_says_so(tmp_path, caplog):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert 5 < len(list(open_camera(str(path)))) < 40
     assert "cut.avi is cut short" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["long-sound.mkv", "piped.mkv", "streamable.mp4"])
+def test_a_whole_film_is_told_from_one_cut_short(tmp_path, name):
+    assert len(list(VideoFile(SAMPLES / name, strict=True))) == 20
+    (tmp_path / name).write_bytes((SAMPLES / name).read_bytes()[:-200])
+    with VideoFile(tmp_path / name, strict=True) as film:
+        assert film.read() is not None
+        with pytest.raises(CameraError, match=f"{name} is cut short"):
+            list(film)
+
+
+@pytest.mark.parametrize("name", ["song.mp3", "song.m4a"])
+def test_a_song_with_a_cover_is_not_a_video(name):
+    with pytest.raises(CameraError, match=f"{name} is not a video"):
+        VideoFile(SAMPLES / name)
 
 
 @pytest.mark.slow

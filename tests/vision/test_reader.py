@@ -61,6 +61,22 @@ def test_an_empty_tray_is_surely_empty_but_a_black_picture_is_not(reader):
     assert reader.read(picture // 40).problem == "The picture is too dark"
 
 
+@pytest.mark.parametrize(("size", "words"), [((160, 90), "too small"), ((6000, 648), "too long")])
+def test_no_dice_is_not_sure_where_dice_are_too_small_to_look_for(reader, size, words):
+    tray = cv2.resize(thrown([4, 5])[1], (160, 90), interpolation=cv2.INTER_AREA)
+    reading = reader.read(cv2.copyMakeBorder(tray, 0, size[1] - 90, 0, size[0] - 160, cv2.BORDER_REFLECT))
+    assert reading.dice == ()
+    assert words in reading.problem
+
+
+def test_a_picture_that_was_loaded_small_is_read_in_the_pixels_of_the_original(reader):
+    tray, picture = thrown([5])
+    (die,) = reader.read(picture, shrunk=4).dice
+    assert (die.x, die.y, die.size) == pytest.approx(
+        4 * np.array([tray.dice[0].x, tray.dice[0].y, 41]), abs=16
+    )
+
+
 def test_things_from_pockets_are_not_dice(reader):
     assert reader.read(load_picture(SAMPLES / "pockets.jpg")).dice == ()
 
