@@ -5,60 +5,9 @@ The players make the coach's choice, but one in five at random. They act on scen
 
 import argparse
 import itertools
-import random
-from collections import Counter
 
 from games import GAMES
-from games.house import Level, house_move
-from games.odds import load_odds
-from tests.firmware.table.players import Players
-from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
-
-
-def play(game_id: str, rail: bool, games: int) -> Counter[str]:
-    odds = load_odds(Pub(game_id, 3).state)
-    total: Counter[str] = Counter()
-    for seed in range(games):
-        chance = random.Random(seed)
-        players = Players(
-            Pub(game_id, 3, rail=rail),
-            seed,
-            lambda state, hand, chance=chance: house_move(odds, state, Level.REGULAR, chance, hand),
-        )
-        players.play()
-        total["wrong"] += players.pub.state.sheet != players.state.sheet
-        most = max(total["most presses"], players.tally["most presses"])
-        total.update(players.tally)
-        total["most presses"] = most
-    return total
-
-
-def go_to(pub: Pub, label: str, hold: bool) -> None:
-    """Choose an item of a two-way list, the shorter way round or by holding HOLD."""
-    wanted = pub.items.index(label)
-    down = (wanted - pub.screen.selected) % len(pub.items)
-    up = len(pub.items) - down
-    if hold and min(down, up) > 1:
-        pub.hold(HOLD, 10, until=lambda: pub.screen.selected == wanted)
-    else:
-        pub.press(*([HOLD] * down if down <= up else [END_TURN] * up))
-    pub.press(PASS)
-
-
-def to_start(last: str, seats: int, game_id: str, players: int, hold: bool = False) -> int:
-    """Presses from the idle screen after one game to the first throw of the next."""
-    pub = Pub(last, seats)
-    pub.menu("Quit", "Quit")
-    pub.wait(200)
-    before = pub.presses
-    if (last, seats) == (game_id, players):
-        pub.press(PASS)
-    else:
-        pub.press(HOLD)
-        go_to(pub, GAMES[game_id].name, hold)
-        go_to(pub, f"{players} player" + "s" * (players > 1), hold)
-    assert (pub.state.game.id, len(pub.state.players), pub.step.table.playing) == (game_id, players, True)
-    return pub.presses - before
+from tests.firmware.table.presses import play, to_start
 
 
 def starts() -> dict[str, int]:

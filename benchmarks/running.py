@@ -139,7 +139,7 @@ def measure_a_real_camera(folder):
                 tray.session.step = replace(tray.session.step, table=tray.session.step.table.but(asleep=True))
             loop = threading.Thread(target=tray.run)
             loop.start()
-            with closing(Feed([lambda: camera], tray.eye, tray.mailbox.post)) as feed:
+            with closing(Feed([lambda: camera], tray.scenes, tray.mailbox.post)) as feed:
                 feed.start()
                 time.sleep(3)
                 print(f"30 frames a second, {name}: {share_of_a_core(os.getpid()):.1%} of a core")

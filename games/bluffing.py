@@ -5,9 +5,11 @@ from random import Random
 from games.engine.dice import Dice
 from games.engine.moves import Kind, Option
 from games.engine.state import State
+from games.house import NOVICE_WHIMS, Level
 from games.how_many import Bid, Bidding, dice_in_play
 from games.odds.bids import chance_good, chance_of_exactly
 
+NEAREST_BIDS = 5  # a novice's whim is one of these
 WHIM = 0.04  # options this near the best are all made at times, so that a bid is no sure sign of a hand
 BLUFFS = 0.15  # how often it prefers a face that it does not hold
 BLUFF_PRICE = 0.12  # the most chance that it will give up for that
@@ -16,6 +18,14 @@ DOUBTED = 0.7  # the next player is taken to count a bid that their own dice mak
 FAR_FETCHED = 0.25  # or, if they judge by its size alone, than this
 LOOKS = 0.8  # how often they judge by their own dice, not by the mere size of the bid
 SAME_FACE = 0.2  # how often a raise is taken to be one more of the same face
+
+
+def house_bid(state: State[Bidding], level: Level, rng: Random, hand: Dice) -> Option:
+    if level is Level.SHARK:
+        return cunning_bid(state, hand, rng)
+    if level is Level.NOVICE and rng.random() < NOVICE_WHIMS:
+        return rng.choice(state.options[:NEAREST_BIDS])
+    return plain_bid(state, hand)
 
 
 def plain_bid(state: State[Bidding], hand: Dice) -> Option:

@@ -1,7 +1,8 @@
 """First One Out: ones go to the centre, sixes to the next player, and empty hands win."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from games.engine.dice import Dice, counted
 from games.engine.game import Game, rounds_rule
@@ -9,6 +10,9 @@ from games.engine.house_rules import Rules
 from games.engine.moves import Move, Option, check_thrown, throw_option
 from games.engine.state import State, Tone
 from games.engine.steps import added, moved, scored
+
+if TYPE_CHECKING:
+    from games.odds import Odds
 
 
 class Hands(NamedTuple):
@@ -74,6 +78,11 @@ class FirstOneOut(Game[Hands]):
 
     def alike_faces(self, rules: Rules) -> tuple[Dice, ...]:
         return (1,), (2, 3, 4, 5), (6,)
+
+    def odds(self, start: State[Hands], folder: Path | None) -> "Odds":
+        from games.odds.races import RaceOdds
+
+        return RaceOdds(start, folder)
 
     def key(self, state: State[Hands]) -> Hashable:
         return state.turn.held[state.seat :] + state.turn.held[: state.seat]

@@ -1,18 +1,16 @@
 """The house: an opponent for any seat, at three levels."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from random import Random
 
-from games.bluffing import cunning_bid, plain_bid
 from games.coach import hints
 from games.engine.dice import FACES, Dice
 from games.engine.moves import Kind, Option
 from games.engine.state import State
-from games.how_many import HowMany
 from games.odds import Odds
 
 NOVICE_WHIMS = 0.25
-NEAREST_BIDS = 5
 SAME_CHANCE = 1e-7
 
 
@@ -26,13 +24,16 @@ class Level(IntEnum):
         return self.name.capitalize()
 
 
+Opponent = Callable[[State, Level, Random, Dice], Option]  # the last is the house's own hidden dice
+
+
 def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice = ()) -> Option:
     """One of the options of a game that is not over. `hand` is from `house_hand`."""
     choices = state.choices
     if len(choices) == 1:
         return choices[0]
-    if isinstance(state.game, HowMany):
-        return _bid(state, level, rng, hand)
+    if opponent := state.game.opponent():
+        return opponent(state, level, rng, hand)
     if level is Level.NOVICE:
         return rng.choice(choices) if rng.random() < NOVICE_WHIMS else state.game.usual(state)
     if level is Level.SHARK and (chances := odds.win_chances(state)):
@@ -44,20 +45,11 @@ def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice =
     return max(choices, key=lambda choice: (worths[choice].best, round(worths[choice].worth, 9)))
 
 
-def _bid(state: State, level: Level, rng: Random, hand: Dice) -> Option:
-    if level is Level.SHARK:
-        return cunning_bid(state, hand, rng)
-    if level is Level.NOVICE and rng.random() < NOVICE_WHIMS:
-        return rng.choice(state.options[:NEAREST_BIDS])
-    return plain_bid(state, hand)
-
-
 def house_hand(state: State, seat: int, seed: int) -> Dice:
     """A seat's hidden dice this round: the same for the same secret seed, after an undo or a power cut."""
-    if not isinstance(state.game, HowMany):
-        return ()
     rng = Random(f"{seed} {seat} {state.round}")
-    return tuple(sorted(FACES[int(rng.random() * len(FACES))] for _ in range(state.scores[seat])))
+    count = state.game.hidden_dice(state, seat)
+    return tuple(sorted(FACES[int(rng.random() * len(FACES))] for _ in range(count)))
 
 
 def house_show(state: State, hand: Dice) -> Dice:

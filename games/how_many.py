@@ -1,7 +1,8 @@
 """How Many?: bid on the dice under everyone's cups, or ask for a count."""
 
 from functools import cache
-from typing import ClassVar, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from games.engine.dice import Dice, counted
 from games.engine.game import Game
@@ -9,6 +10,10 @@ from games.engine.house_rules import word_rule
 from games.engine.moves import IllegalMove, Kind, Move, Option, Takes
 from games.engine.state import State, Tone
 from games.engine.steps import moved, scored
+
+if TYPE_CHECKING:
+    from games.house import Opponent
+    from games.odds import Odds
 
 WILD = 1
 BID_FACES = (2, 3, 4, 5, 6)
@@ -74,6 +79,7 @@ class HowMany(Game[Bidding]):
     )
     min_players, max_players = 2, 5
     dice_each = True
+    no_review = "The dice under the cups are not recorded, so luck and choices cannot be told apart."
     house_rules = (
         word_rule(
             "raise",
@@ -149,6 +155,19 @@ class HowMany(Game[Bidding]):
             return state
         # The bids were about dice that have gone, so everyone throws again.
         return self._open_round(scored(state, seat, -state.scores[seat], "Left", is_turn=False), state.seat)
+
+    def odds(self, start: State[Bidding], folder: Path | None) -> "Odds":
+        from games.odds.bids import BidOdds
+
+        return BidOdds(start)
+
+    def opponent(self) -> "Opponent":
+        from games.bluffing import house_bid
+
+        return house_bid
+
+    def hidden_dice(self, state: State[Bidding], seat: int) -> int:
+        return state.scores[seat]
 
     def prompt(self, state: State[Bidding]) -> str:
         bid = state.turn.bid

@@ -7,9 +7,7 @@ from games.engine.dice import spelled
 from games.engine.moves import Move, Option
 from games.engine.state import State
 from games.house import SAME_CHANCE
-from games.how_many import HowMany
 from games.odds import Odds
-from games.odds.turns import TurnOdds
 from games.records import Record
 
 
@@ -46,21 +44,15 @@ class Review(NamedTuple):
 
 
 def review(odds: Odds, record: Record) -> Review:
-    if isinstance(record.start.game, HowMany):
-        return Review(
-            (), "The dice under the cups are not recorded, so luck and choices cannot be told apart."
-        )
+    if why_not := record.start.game.no_review:
+        return Review((), why_not)
     end = record.end
     mistakes: list[list[Mistake]] = [[] for _ in end.players]
     for number, (state, move) in enumerate(zip(record.states(), record.moves, strict=False), 1):
         if mistake := _mistake(odds, state, move, number):
             mistakes[state.seat].append(mistake)
     costs = [sum((mistake.cost for mistake in made), 0.0) for made in mistakes]
-    if isinstance(odds, TurnOdds):
-        pars, note = _turn_pars(odds, record), "Par is the mean score of best play over as many turns."
-    else:
-        pars = [(sum(end.scores) + sum(costs)) / len(costs)] * len(costs)
-        note = "Par is the table's mean score, with the cost of its choices added back."
+    pars, note = odds.pars(record, costs)
     if not end.game.has_choices:
         note = "This game has no choices: it is all luck."
     players = (
@@ -72,21 +64,6 @@ def review(odds: Odds, record: Record) -> Review:
 
 def _cost(mistake: Mistake) -> float:
     return mistake.cost
-
-
-def _turn_pars(odds: TurnOdds, record: Record) -> list[float]:
-    """A turn that is not finished is not asked for the points that it had yet to bring."""
-    turns: dict[tuple[int, int], float] = {}
-    before = record.start
-    for state in record.states():
-        if state.last and state.last.move.verb != "leave":
-            finished = state.last.ended_turn
-            turns[before.round, before.seat] = odds.mean_turn - (0 if finished else odds.still_to_come(state))
-        before = state
-    return [
-        sum((par for (_, seat), par in turns.items() if seat == player), 0.0)
-        for player in range(len(record.start.players))
-    ]
 
 
 def _mistake(odds: Odds, state: State, move: Move, number: int) -> Mistake | None:

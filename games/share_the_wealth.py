@@ -3,7 +3,8 @@
 from collections.abc import Hashable
 from functools import cache
 from itertools import combinations
-from typing import ClassVar, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from games.engine.dice import Dice, counted, spelled, without
 from games.engine.game import Game
@@ -11,6 +12,9 @@ from games.engine.house_rules import OFF, length_rule, word_rule
 from games.engine.moves import IllegalMove, Kind, Move, Option, Takes, check_thrown, throw_option
 from games.engine.state import State, Tone, Tray
 from games.engine.steps import ends_round, moved, passed_on, scored
+
+if TYPE_CHECKING:
+    from games.odds import Odds
 
 SINGLES = {1: 100, 5: 50}
 TIMES_THREE_ALIKE = {3: 1, 4: 2, 5: 4}
@@ -221,6 +225,11 @@ class ShareTheWealth(Game[Pot]):
 
     def clock_minutes(self, state: State[Pot]) -> int | None:
         return None if state.rules["minutes"] == OFF or state.turn.time_up else int(state.rules["minutes"])
+
+    def odds(self, start: State[Pot], folder: Path | None) -> "Odds":
+        from games.odds.pots import PotOdds
+
+        return PotOdds(start, folder)
 
     def key(self, state: State[Pot]) -> Hashable:
         pot = state.turn

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 def serve(args: argparse.Namespace, **more: Any) -> int:
     """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
-    from firmware.runtime.launch import Launch, launch  # --help should not wait for OpenCV
+    from firmware.launch.serving import Launch, launch  # --help should not wait for OpenCV
 
     launch(Launch(args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed, **more))
     return 0

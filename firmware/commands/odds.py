@@ -14,9 +14,7 @@ import re
 
 from firmware.errors import UserError
 from games import GAMES, GameError, State, find_game, split_rules
-from games.how_many import Bid
 from games.odds import Report, load_odds
-from games.odds.bids import BidOdds
 
 PLACES = 6
 
@@ -56,10 +54,8 @@ def _start(args: argparse.Namespace) -> State:
 
 def _report(start: State, args: argparse.Namespace) -> Report:
     odds = load_odds(start, args.data / "odds")
-    if isinstance(odds, BidOdds):
-        return odds.report(args.dice, args.hand, args.bid and Bid(*args.bid))
     if args.dice is not None or args.hand or args.bid:
-        raise UserError(f"--dice, --hand and --bid are for how-many: leave them out for {start.game.id}")
+        return odds.report_on_bids(args.dice, args.hand, args.bid)
     return odds.report()
 
 

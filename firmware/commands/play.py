@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(
             "--headless has no dice to read. Add --camera with 'pi', a webcam's number or a video file."
         )
-    from firmware.runtime.headless import play_headless  # --help should not wait for OpenCV
+    from firmware.launch.headless import play_headless  # --help should not wait for OpenCV
 
     play_headless(args.data, game, args.camera, args.record)
     return 0

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from firmware.pubnight.report import Report
+from firmware.pubnight.report import GameReport
 from firmware.table.names import is_guest
 from games import State
 
@@ -17,7 +17,7 @@ def rules_in_words(state: State) -> str:
     )
 
 
-def glance(report: Report) -> dict[str, Any]:
+def glance(report: GameReport) -> dict[str, Any]:
     """Who is playing, the scores and the last throw."""
     state = report.state
     last, throw = state.last, state.last_throw
@@ -48,7 +48,7 @@ def glance(report: Report) -> dict[str, Any]:
     }
 
 
-def whole_board(report: Report) -> dict[str, Any]:
+def whole_board(report: GameReport) -> dict[str, Any]:
     """The glance, and the score sheet: a line is [seat, round, points, total, note]."""
     game, sheet = report.state.game, report.state.sheet
     return {

@@ -1,4 +1,4 @@
-"""The process that `link` starts: it runs the scoreboard and the clerk until the tray closes or dies."""
+"""The process that `link` starts: it runs the scoreboard and the updater until the tray closes or dies."""
 
 import contextlib
 import logging
@@ -10,10 +10,10 @@ import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from firmware.pubnight.clerk import Clerk
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.summary import Summary, cards
+from firmware.pubnight.updater import RecordsUpdater
 from firmware.table.events import HouseNews, SeatsNamed
 from hardware.settings import Settings
 
@@ -48,8 +48,10 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
 
             scoreboard = running.enter_context(contextlib.closing(Scoreboard(settings, data, listener, post)))
             scoreboard.start()
-        clerk = running.enter_context(contextlib.closing(Clerk(settings, data, on_records, on_renamed)))
-        clerk.start()
+        updater = running.enter_context(
+            contextlib.closing(RecordsUpdater(settings, data, on_records, on_renamed))
+        )
+        updater.start()
         closing = False
         while not closing:
             if pipe.poll(TICK):
@@ -59,7 +61,7 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
                 report = game and readable_report(game, table_title(settings.table.name))
                 if scoreboard:
                     scoreboard.show(report, game and game.played.seconds_left)
-                clerk.show(report)
+                updater.show(report)
             if scoreboard:
                 scoreboard.invite()
 

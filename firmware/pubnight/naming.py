@@ -6,7 +6,7 @@ import time
 import unicodedata
 from collections.abc import Callable
 
-from firmware.pubnight.report import Report
+from firmware.pubnight.report import GameReport
 from firmware.store.model import Status
 from firmware.table.names import LONGEST_NAME, guest_name
 from games import GameError
@@ -31,11 +31,11 @@ class Naming:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._lock = threading.Lock()
-        self._report: Report | None = None
+        self._report: GameReport | None = None
         self._issued: list[tuple[str, float]] = []
         self._closes = 0.0
 
-    def follow(self, report: Report | None) -> None:
+    def follow(self, report: GameReport | None) -> None:
         with self._lock:
             before, self._report = self._report, report
             same_game = before is not None and report is not None and before.uid == report.uid

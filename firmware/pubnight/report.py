@@ -23,7 +23,7 @@ class Malformed(ValueError):
 
 
 @dataclass(frozen=True)
-class Report:
+class GameReport:
     uid: str
     revision: int
     table: str
@@ -49,11 +49,11 @@ class Report:
         return [mark for mark, applies in reasons.items() if applies]
 
 
-def report_of(stored: StoredGame, table: str) -> Report:
+def report_of(stored: StoredGame, table: str) -> GameReport:
     """Raises ValueError if the stored game is garbled."""
     played = stored.played
     record = to_record(played)
-    return Report(
+    return GameReport(
         stored.uid,
         stored.revision,
         table,
@@ -66,7 +66,7 @@ def report_of(stored: StoredGame, table: str) -> Report:
     )
 
 
-def to_message(report: Report) -> dict[str, Any]:
+def to_message(report: GameReport) -> dict[str, Any]:
     """Raises ValueError for a game too long to send."""
     state, record = report.state, write_record(report.record)
     if len(record) > LONGEST_RECORD:
@@ -94,7 +94,7 @@ def to_message(report: Report) -> dict[str, Any]:
     }
 
 
-def from_message(message: object) -> Report:
+def from_message(message: object) -> GameReport:
     """Believes nothing: the record is replayed by the rules."""
     check_version(message)
     try:
@@ -106,7 +106,7 @@ def from_message(message: object) -> Report:
         raise Malformed("house must list seats")
     if not isinstance(time, int | float) or not 0 <= time < LAST_TIME:
         raise Malformed("time must be a Unix time")
-    return Report(
+    return GameReport(
         id_field(message, "id"),
         number_field(message, "revision"),
         text_field(message, "table", LONGEST_TABLE_NAME),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from firmware.pubnight.report import Report
+from firmware.pubnight.report import GameReport
 
 log = logging.getLogger(__name__)
 
@@ -15,10 +15,10 @@ class Reviewer:
     def __init__(self, data: Path, on_review: Callable[[dict[str, Any] | None], None]) -> None:
         self._cache, self._on_review = data / "odds", on_review
         self._lock = threading.Lock()
-        self._wanted: Report | None = None
+        self._wanted: GameReport | None = None
         self._working = False
 
-    def follow(self, report: Report | None) -> None:
+    def follow(self, report: GameReport | None) -> None:
         """Withdraws any review of an earlier game or revision, and starts one if this game is over."""
         with self._lock:
             wanted = self._wanted
@@ -44,7 +44,7 @@ class Reviewer:
                     self._working = False
                     return
 
-    def _review(self, report: Report) -> dict[str, Any]:
+    def _review(self, report: GameReport) -> dict[str, Any]:
         # Imported here: numpy is not needed until a game has ended.
         from games.odds import load_odds
         from games.review import review

@@ -1,4 +1,4 @@
-"""Puts the parts together, the same way for a Pi, the virtual tray and the tests."""
+"""Puts the parts together, the same way for a Pi, the virtual tray, headless play and the tests."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
@@ -7,13 +7,13 @@ from pathlib import Path
 
 from gpiozero import Factory
 
-from firmware.runtime.console import Console
-from firmware.runtime.errands import Errands, Helpers
-from firmware.runtime.eye import Eye
+from firmware.runtime.console import Console, Front
+from firmware.runtime.effects import EffectRunner, Helpers, to_log
+from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.session import Opening, Session
 from firmware.runtime.thinker import Thinker
-from firmware.runtime.tray import Tray
 from firmware.runtime.worker import Worker
 from firmware.setup.care import CameraCare
 from hardware.display import Bus
@@ -24,19 +24,20 @@ from vision.reader import Reader
 
 @dataclass(frozen=True)
 class Parts:
-    """All that differs between a real tray and a virtual one."""
+    """All that differs between a real tray, a virtual one and headless play."""
 
     settings: Settings
-    pins: Factory
+    pins: Factory | None  # None if there is no console
     bus: Bus | None  # None is the Pi's own SPI
     camera: str | None  # the name of the live camera; None if there are only films
     shut_down: Callable[[], None]
     layout: Layout = field(default_factory=Layout)  # until that camera is calibrated
+    say: Callable[[str], None] = to_log  # is told each move
 
 
 def background_helpers(stack: ExitStack) -> Helpers:
     painter = stack.enter_context(closing(Worker("display", backlog=1)))
-    runner = stack.enter_context(closing(Worker("errands", backlog=16)))
+    runner = stack.enter_context(closing(Worker("effects", backlog=16)))
     # Old questions give way: by the time a long job ends, the table has moved on from them.
     asker = stack.enter_context(closing(Worker("odds", backlog=8)))
     thinker = stack.enter_context(closing(Thinker()))
@@ -52,19 +53,23 @@ def assemble(
     opening: Opening,
     mailbox: Mailbox,
     make_helpers: Callable[[ExitStack], Helpers] = background_helpers,
-) -> Tray:
+) -> EventLoop:
     """The tray, not yet opened. Closing `stack` releases it."""
     hardware = stack.enter_context(ExitStack())  # released only once the helpers have finished with it
     helpers = make_helpers(stack)
-    console = Console(parts.settings, parts.pins, parts.bus, mailbox.post, helpers.paint)
-    hardware.callback(console.close)
+    console = Front()
+    if parts.pins is not None:
+        console = hardware.enter_context(
+            closing(Console(parts.settings, parts.pins, parts.bus, mailbox.post, helpers.paint))
+        )
     reader = Reader()
     care = None
     if parts.camera is not None:
         care = CameraCare(data, replace(parts.settings.camera, source=parts.camera), reader, mailbox.post)
     if care is None or care.calibrated:
         opening = replace(opening, offer_calibration=False)
-    eye = Eye(reader, parts.layout, care, mailbox.post)
+    scenes = SceneReporter(reader, parts.layout, care, mailbox.post)
     # Last, so that no game is begun by a tray that then fails to start.
     session = stack.enter_context(closing(Session(data, opening, mailbox.clock())))
-    return Tray(mailbox, session, console, eye, Errands(data, eye, mailbox.post, helpers, parts.shut_down))
+    runner = EffectRunner(data, scenes, mailbox.post, helpers, parts.shut_down, parts.say)
+    return EventLoop(mailbox, session, console, scenes, runner)

@@ -24,17 +24,34 @@ log = logging.getLogger(__name__)
 DISPLAY_RETRY = 2.0  # seconds
 
 
-class Console:
-    """Runs on the table's thread, but for the display: that is drawn and sent through `later`.
+class Front:
+    """A tray with no buttons, lamps, piezo or display.
 
-    `on_pins` and `on_picture` are called after each change, for whoever watches mock hardware.
+    `on_pins` and `on_picture` are called after each change to those, for whoever watches mock hardware.
     """
+
+    def __init__(self) -> None:
+        self.on_pins: Callable[[], None] = lambda: None
+        self.on_picture: Callable[[], None] = lambda: None
+
+    def show(self, view: View) -> None:
+        pass
+
+    def play(self, cue: Cue) -> None:
+        pass
+
+    def advance(self, now: float) -> float:
+        """Does what is due, and returns when more will be."""
+        return math.inf
+
+
+class Console(Front):
+    """Runs on the table's thread, but for the display: that is drawn and sent through `later`."""
 
     def __init__(
         self, settings: Settings, pins: Factory, bus: Bus | None, post: Post, later: Callable[[Job], object]
     ) -> None:
-        self.on_pins: Callable[[], None] = lambda: None
-        self.on_picture: Callable[[], None] = lambda: None
+        super().__init__()
         self._post = post
         self._later = later
         self._open_display = partial(Display, settings.display, settings.pins, pins, bus)
@@ -61,7 +78,6 @@ class Console:
         self._piezo.play(cue)
 
     def advance(self, now: float) -> float:
-        """Does what is due, and returns when more will be."""
         if self._display_fault and self._view is not None and now >= self._retry_at:
             self._retry_at = now + DISPLAY_RETRY
             self._later(partial(self._paint, self._view))

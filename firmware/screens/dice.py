@@ -16,7 +16,7 @@ SPENT: Colour = (52, 70, 70)
 DEEP_ICE: Colour = (16, 62, 110)
 
 
-class Look(Enum):
+class DieLook(Enum):
     PLAIN = auto()
     CHOSEN = auto()  # gold, and underlined
     HELD = auto()  # gold, with a broken line under it: it stays on the felt
@@ -28,37 +28,37 @@ class Look(Enum):
     EMPTY = auto()  # an outline where a die will go, with the pips that it needs
 
 
-class Face(NamedTuple):
+class DrawnDie(NamedTuple):
     value: int  # 0: no pips
-    look: Look = Look.PLAIN
+    look: DieLook = DieLook.PLAIN
 
 
 BODY_AND_PIPS = {
-    Look.PLAIN: (WHITE, NIGHT),
-    Look.CHOSEN: (GOLD, NIGHT),
-    Look.HELD: (GOLD, NIGHT),
-    Look.GOLDEN: (GOLD, NIGHT),
-    Look.DOUBTED: (AMBER, NIGHT),
-    Look.CURSOR: (GOLD, NIGHT),
-    Look.SPENT: (SPENT, (205, 215, 215)),
-    Look.FROZEN: (ICE, DEEP_ICE),
-    Look.EMPTY: (FELT_LINE, FELT_LINE),
+    DieLook.PLAIN: (WHITE, NIGHT),
+    DieLook.CHOSEN: (GOLD, NIGHT),
+    DieLook.HELD: (GOLD, NIGHT),
+    DieLook.GOLDEN: (GOLD, NIGHT),
+    DieLook.DOUBTED: (AMBER, NIGHT),
+    DieLook.CURSOR: (GOLD, NIGHT),
+    DieLook.SPENT: (SPENT, (205, 215, 215)),
+    DieLook.FROZEN: (ICE, DEEP_ICE),
+    DieLook.EMPTY: (FELT_LINE, FELT_LINE),
 }
 ROW_GAP = 5  # leaves room for the line under a chosen die
 BORDER = 9  # round a sprite, for its badge or frame
 
 
-def faces(values: Sequence[int], look: Look = Look.PLAIN) -> list[Face]:
-    return [Face(value, look) for value in values]
+def faces(values: Sequence[int], look: DieLook = DieLook.PLAIN) -> list[DrawnDie]:
+    return [DrawnDie(value, look) for value in values]
 
 
-def draw_die(canvas: Canvas, face: Face, x: int, y: int, size: int) -> None:
+def draw_die(canvas: Canvas, face: DrawnDie, x: int, y: int, size: int) -> None:
     """`x`, `y` is its top left corner."""
     sprite = _sprite(face, size)
     canvas.image.paste(sprite, (x - BORDER, y - BORDER), sprite)
 
 
-def draw_dice(canvas: Canvas, dice: Sequence[Face], box: Box, largest: int = 46) -> list[Box]:
+def draw_dice(canvas: Canvas, dice: Sequence[DrawnDie], box: Box, largest: int = 46) -> list[Box]:
     """Centres the dice in `box`, in as many rows as makes them largest. Returns where each went."""
     if not dice:
         return []
@@ -94,7 +94,7 @@ def _size(across: int, rows: int, box: Box, largest: int) -> int:
 
 
 @lru_cache(maxsize=512)
-def _sprite(face: Face, size: int) -> Image.Image:
+def _sprite(face: DrawnDie, size: int) -> Image.Image:
     body, pip = BODY_AND_PIPS[face.look]
     whole = size + 2 * BORDER
     # Colour and cover are built apart: pasting through a mask onto clear pixels would darken the edges.
@@ -105,23 +105,23 @@ def _sprite(face: Face, size: int) -> Image.Image:
         cover.paste(255, (x, y), mask)
 
     radius = max(2, size // 5)
-    outline = max(1, size // 16) if face.look is Look.EMPTY else 0
+    outline = max(1, size // 16) if face.look is DieLook.EMPTY else 0
     stamp(shapes.rounded(size, size, radius, outline), BORDER, BORDER, body)
     if face.value:
         stamp(shapes.pips(face.value, size), BORDER, BORDER, pip)
-    if face.look is Look.CURSOR:
+    if face.look is DieLook.CURSOR:
         stamp(shapes.rounded(size + 8, size + 8, radius + 4, 2), BORDER - 4, BORDER - 4, WHITE)
-    elif face.look in (Look.CHOSEN, Look.HELD):
+    elif face.look in (DieLook.CHOSEN, DieLook.HELD):
         length, thick = size - radius, 3 if size > 30 else 2
         x, y = BORDER + radius // 2, BORDER + size + thick - 1
         dash = length // 5
         for start, wide in (
             [(0, length)]
-            if face.look is Look.CHOSEN
+            if face.look is DieLook.CHOSEN
             else [(i * (length - dash) // 2, dash) for i in range(3)]
         ):
             stamp(shapes.rounded(wide, thick, 1), x + start, y, body)
-    elif face.look is Look.DOUBTED:
+    elif face.look is DieLook.DOUBTED:
         # Light, and between the columns of pips, so that it neither hides one nor looks like one.
         badge = max(11, min(17, size // 2))
         x, y = (whole - badge) // 2, max(0, BORDER - badge // 2)

@@ -10,7 +10,7 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import picture_for
 from firmware.screens.theme import AMBER, HEIGHT, LINE, NIGHT, PANEL, SOFT, WHITE, WIDTH, Box
 from firmware.table import view
-from firmware.table.view import ButtonLabel, Display, View
+from firmware.table.view import ButtonLabel, DisplayContent, View
 from games import GAMES
 
 BUTTON_NAMES = ("HOLD", "PASS", "END TURN")
@@ -50,7 +50,11 @@ def warm_up() -> None:
         picture_for(game_id)
     dice = tuple(view.ShownDie(value) for value in range(1, 6))
     draw(
-        View(Display(view.DiceScreen("dicetray", dice, "Throw the dice"), (ButtonLabel("Play", "Menu"),) * 3))
+        View(
+            DisplayContent(
+                view.DiceScreen("dicetray", dice, "Throw the dice"), (ButtonLabel("Play", "Menu"),) * 3
+            )
+        )
     )
 
 

@@ -4,11 +4,16 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
 from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
 from firmware.screens.widgets import draw_pair, draw_qr, draw_title, shown_faces
-from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, TextScreen, Tone
+from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, ScreenTone, TextScreen
 
 MENU_ROW = 27
 NOTE_HEIGHT = 36
-TITLE_GROUNDS = {Tone.PLAIN: PANEL, Tone.GOOD: GREEN, Tone.BAD: RED, Tone.DOUBT: AMBER}
+TITLE_GROUNDS = {
+    ScreenTone.PLAIN: PANEL,
+    ScreenTone.GOOD: GREEN,
+    ScreenTone.BAD: RED,
+    ScreenTone.DOUBT: AMBER,
+}
 
 
 def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:

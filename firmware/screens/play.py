@@ -18,7 +18,7 @@ from firmware.screens.theme import (
     seat_colour,
 )
 from firmware.screens.widgets import draw_qr, draw_title
-from firmware.table.view import PlayScreen, ShownChoice, Tone
+from firmware.table.view import PlayScreen, ScreenTone, ShownChoice
 
 SCORES_WIDTH = 98
 PROMPT_HEIGHT = 40
@@ -54,7 +54,7 @@ def _draw_invitation(canvas: Canvas, url: str, box: Box) -> None:
 def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     felt, last_turn = box.split_top(box.height - LINE_HEIGHT + 2)
     picture, outcome = felt.split_top(felt.height - LINE_HEIGHT)
-    marked = bool(screen.outcome) and screen.tone in (Tone.GOOD, Tone.BAD)
+    marked = bool(screen.outcome) and screen.tone in (ScreenTone.GOOD, ScreenTone.BAD)
     mark, words = outcome.inset(5).split_left(15 * marked)
     # The outcome that ends a turn says all that the line below it would, so a long one takes that line too.
     last = screen.state.last
@@ -63,13 +63,13 @@ def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         felt, words = box, words._replace(height=box.bottom - words.y)
     else:
         canvas.label(screen.last_turn, last_turn.inset(5), 13, SOFT, smallest=11, bold=False)
-    bust = screen.tone is Tone.BAD
+    bust = screen.tone is ScreenTone.BAD
     canvas.fill(felt, DARK_RED if bust else FELT_DARK if screen.outcome else FELT, 6)
     canvas.fill(picture, FELT, 6)
     picture_for(screen.game.id)(canvas, screen, picture.inset(5, 3))
     if marked:
         canvas.icon("cross" if bust else "tick", mark.x + 6, words.middle, 11, WHITE if bust else GREEN)
-    ink = GREEN if screen.tone is Tone.GOOD else WHITE
+    ink = GREEN if screen.tone is ScreenTone.GOOD else WHITE
     if felt is box:
         canvas.paragraph(screen.outcome, words, 14, ink, "left")
     else:
@@ -77,7 +77,7 @@ def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
 
 
 def _draw_prompt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
-    if screen.tone is Tone.DOUBT:
+    if screen.tone is ScreenTone.DOUBT:
         box = box.split_top(2)[1]
         canvas.fill(box, AMBER, 6)
         mark, words = box.split_left(32)

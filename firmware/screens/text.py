@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from firmware.screens.fonts import BOLD, MEDIUM, Face, font, runs
+from firmware.screens.fonts import BOLD, MEDIUM, Typeface, font, runs
 
 CAP_HEIGHT = 0.71  # of Roboto, in ems
 MARGIN = 2  # round a mask, for glyphs that overhang
@@ -14,7 +14,7 @@ def number(value: int) -> str:
     return f"{value:,}".replace("-", "−")
 
 
-def _pieces(text: str, bold: bool) -> list[tuple[Face, str]]:
+def _pieces(text: str, bold: bool) -> list[tuple[Typeface, str]]:
     """Roboto letter by letter, so that new words are pasted from old letters. Other scripts join up."""
     return [
         (face, piece)
@@ -24,12 +24,12 @@ def _pieces(text: str, bold: bool) -> list[tuple[Face, str]]:
 
 
 @lru_cache(maxsize=8192)
-def _advance(face: Face, piece: str, size: int) -> int:
+def _advance(face: Typeface, piece: str, size: int) -> int:
     return round(font(face, size).getlength(piece))
 
 
 @lru_cache(maxsize=2048)
-def _ink(face: Face, piece: str, size: int) -> Image.Image:
+def _ink(face: Typeface, piece: str, size: int) -> Image.Image:
     """With half an em to spare on each side, and the middle of its capitals half way down."""
     image = Image.new("L", (_advance(face, piece, size) + size, 2 * size))
     origin = size // 2, size + round(size * CAP_HEIGHT / 2)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import Face, Look
+from firmware.screens.dice import DieLook, DrawnDie
 from firmware.screens.theme import GOLD, NIGHT, PANEL, SOFT, WHITE, Box, Colour
 from firmware.table.names import is_guest
 from firmware.table.view import Mark, ShownDie
@@ -16,18 +16,20 @@ TITLE_HEIGHT = 28
 QUIET_ZONE = 3  # modules of white round a QR code
 
 LOOKS = {
-    Mark.PLAIN: Look.PLAIN,
-    Mark.KEPT: Look.CHOSEN,
-    Mark.HELD: Look.HELD,
-    Mark.OUT: Look.SPENT,
-    Mark.DOUBT: Look.DOUBTED,
-    Mark.CURSOR: Look.CURSOR,
+    Mark.PLAIN: DieLook.PLAIN,
+    Mark.KEPT: DieLook.CHOSEN,
+    Mark.HELD: DieLook.HELD,
+    Mark.OUT: DieLook.SPENT,
+    Mark.DOUBT: DieLook.DOUBTED,
+    Mark.CURSOR: DieLook.CURSOR,
 }
 
 
-def shown_faces(dice: Sequence[ShownDie]) -> list[Face]:
+def shown_faces(dice: Sequence[ShownDie]) -> list[DrawnDie]:
     return [
-        Face(die.value or 0, LOOKS[die.mark] if die.value or die.mark is not Mark.PLAIN else Look.EMPTY)
+        DrawnDie(
+            die.value or 0, LOOKS[die.mark] if die.value or die.mark is not Mark.PLAIN else DieLook.EMPTY
+        )
         for die in dice
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from firmware.store.model import Played, Source, Status, StoredMove
-from firmware.table.choices import PICKS
+from firmware.table.referee.choices import PICKS
 from games import TIME, Kind, Move, State, find_game
 from games.records import Record
 

@@ -1,45 +1,51 @@
-"""The table at one moment, and the shape of whatever is on its display."""
+"""The table at one moment, and the shape of what is on its display: modes, pages and their commands."""
 
-import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from firmware.table.effects import Cue, Effect
-from firmware.table.events import Button, HouseNews, Thought
-from firmware.table.evidence import Selection
-from firmware.table.gestures import Panel
+from firmware.table.events import HouseNews, Thought
 from firmware.table.history import Made, Match
-from firmware.table.matching import Verdict
+from firmware.table.lineup import Lineup
+from firmware.table.panel import Buttons
 from firmware.table.preferences import Preferences
-from firmware.table.sight import Sight
-from firmware.table.view import Hands, Screen
+from firmware.table.referee.referee import Referee
+from firmware.table.view import Handling, Screen
 from games import State
-from vision.scene import Scene, TrackedDie
+from vision.scene import Scene
 
 LONG_AGO = float("-inf")
+CAMERA = "camera"  # the key of the trouble that there is none
+
+
+class Command(ABC):
+    """What a button does. Each is a frozen dataclass, so that it can be compared and logged."""
+
+    @abstractmethod
+    def run(self, table: "Table") -> "Table": ...
 
 
 class Action(NamedTuple):
     label: str
-    do: Callable[["Table"], "Table"]
+    command: Command
     repeats: bool = False  # for as long as the button is held
 
 
 Actions = tuple[Action | None, Action | None, Action | None]  # HOLD, PASS, END TURN
 
 
-class Face(NamedTuple):
-    """A screen with what each button does on it, so that a label and its deed cannot drift apart."""
+class Dialog(NamedTuple):
+    """A screen with what each button does on it, so that a label and its command cannot drift apart."""
 
     screen: Screen
     press: Actions = (None, None, None)
     hold: Actions = (None, None, None)
     doubt: bool = False
-    hands: Hands = Hands()
+    hands: Handling = Handling()
 
 
 class Throws(Enum):
@@ -51,124 +57,135 @@ class Throws(Enum):
 
 
 class Page(ABC):
-    """A menu, an editor or anything else that lies over the game."""
+    """A menu, an editor or anything else that fills the display. It is a frozen value."""
 
     throws: ClassVar[Throws] = Throws.CLOSE_IT
     when_closed: ClassVar[Effect | None] = None
 
     @abstractmethod
-    def face(self, table: "Table") -> Face: ...
+    def dialog(self, table: "Table") -> Dialog: ...
 
     def on_scene(self, table: "Table", scene: Scene) -> tuple["Table", "Page"]:
         """The table, and this page as it is after the scene. Pages that are covered are told too."""
         return table, self
 
 
+class Mode(Page):
+    """The page at the bottom, which is never closed: it gives way to another, and is then forgotten."""
+
+    @property
+    def other_game(self) -> Command | None:
+        """The way to the list of games, if no game is on."""
+        return None
+
+    def act(self, table: "Table") -> "Table":
+        """Whatever it does of its own accord, while nothing covers it."""
+        return table
+
+
 @dataclass(frozen=True)
-class Lineup:
-    """Who plays what in the next game."""
+class Machine:
+    """What the table is running on."""
 
-    game: str
-    players: tuple[str, ...]
-    rules: Mapping[str, str] = field(default_factory=dict)
-    house: Mapping[int, str] = field(default_factory=dict)
+    headless: bool = False
+    owner: bool = False  # it can be calibrated and shut down
+    odds_folder: Path | None = None
 
 
 @dataclass(frozen=True)
-class Moment:
-    """What has happened since the last move."""
+class Sitting:
+    """The game on the table, with what the rules do not know of it."""
 
-    began: float = LONG_AGO
-    selection: Selection = field(default_factory=Selection)
-    verdict: Verdict | None = None  # on the dice that lie there unscored
-    offer: int = 0
-    bid: int | None = None  # the selected one of the bids
-    still_since: float = LONG_AGO  # when the dice in the tray last changed
+    match: Match
+    clock: float | None = None  # seconds left in a timed game
+    undone: tuple[tuple[Made, ...], ...] = ()  # what Redo puts back, the next last
+    paced_from: float = LONG_AGO  # the house lets people take in a move before it makes its own
+
+
+@dataclass(frozen=True)
+class Thinking:
+    key: object = None  # of the last `Think`
+    answer: Thought | None = None
+
+
+class Signal(NamedTuple):
+    cue: Cue
+    since: float
 
 
 @dataclass(frozen=True)
 class Table:
     now: float
     seed: int
-    headless: bool = False
-    owner: bool = False  # this machine can be calibrated and shut down
-    odds_folder: Path | None = None
-    preferences: Preferences = field(default_factory=Preferences)
-    lineup: Lineup | None = None
-
-    match: Match | None = None
-    moment: Moment = field(default_factory=Moment)
-    clock: float | None = None  # seconds left in a timed game
-    undone: tuple[tuple[Made, ...], ...] = ()
-    thinking: object = None  # the key of the last `Think`
-    thought: Thought | None = None
-
-    sight: Sight = field(default_factory=Sight)
-    unanswered: tuple[Verdict, ...] = ()  # throws whose dice were taken up before they were scored
-    read: tuple[TrackedDie, ...] = ()  # the last throw, if the camera read it
-    has_rail: bool = False
-    camera_lost: bool = False
-
-    pages: tuple[Page, ...] = ()
-    panel: Panel = field(default_factory=Panel)
-    hold_used: bool = False
-    deaf: tuple[frozenset[Button], float] = (frozenset(), LONG_AGO)  # these buttons, until then
+    machine: Machine
+    preferences: Preferences
+    mode: Mode
+    pages: tuple[Page, ...] = ()  # over the mode
+    lineup: Lineup | None = None  # of the last game
+    sitting: Sitting | None = None
+    referee: Referee = field(default_factory=Referee)
+    thinking: Thinking = Thinking()
+    buttons: Buttons = field(default_factory=Buttons)
     active_at: float = LONG_AGO
     asleep: bool = False
-    signal: tuple[Cue | None, float] = (None, LONG_AGO)
+    signal: Signal | None = None
     troubles: Mapping[str, str] = field(default_factory=dict)
     url: str | None = None
     news: HouseNews = field(default_factory=HouseNews)
     outbox: tuple[Effect, ...] = ()
 
     @property
-    def game(self) -> Match:
-        """The match, for code that runs only when there is one."""
-        assert self.match is not None
-        return self.match
+    def game(self) -> Sitting:
+        """For code that runs only when there is one."""
+        assert self.sitting is not None
+        return self.sitting
+
+    @property
+    def match(self) -> Match:
+        return self.game.match
 
     @property
     def state(self) -> State:
-        return self.game.state
+        return self.game.match.state
 
     @property
     def playing(self) -> bool:
-        return self.match is not None and self.match.playing
+        return self.sitting is not None and self.sitting.match.playing
 
-    def but(self, **changes: Any) -> "Table":
-        # `replace` would cost more than all the rest of a tick.
-        table = object.__new__(Table)
-        table.__dict__.update(self.__dict__, **changes)
-        return table
+    @property
+    def camera_lost(self) -> bool:
+        return CAMERA in self.troubles
 
-    def meanwhile(self, **changes: Any) -> "Table":
-        return self.but(moment=replace(self.moment, **changes))
+    @property
+    def top(self) -> Page:
+        return self.pages[-1] if self.pages else self.mode
 
-    def preferring(self, **changes: Any) -> "Table":
-        return self.but(preferences=replace(self.preferences, **changes))
+    def with_match(self, match: Match) -> "Table":
+        """For a change that is no move, and so does not concern the referee."""
+        return replace(self, sitting=replace(self.game, match=match))
+
+    def woken(self) -> "Table":
+        return replace(self, active_at=self.now, asleep=False)
 
     def emit(self, *effects: Effect) -> "Table":
-        return self.but(outbox=self.outbox + effects)
+        return replace(self, outbox=self.outbox + effects)
 
     def cue(self, cue: Cue) -> "Table":
-        table = self.but(signal=(cue, self.now))
+        table = replace(self, signal=Signal(cue, self.now))
         return table.emit(cue) if self.preferences.sound else table
 
-    def drawn(self) -> tuple["Table", str]:
-        """A new random id."""
-        chance = random.Random(self.seed)
-        return self.but(seed=chance.getrandbits(128)), f"{chance.getrandbits(128):032x}"
-
     def opening(self, page: Page) -> "Table":
-        return self.but(pages=(*self.pages, page))
+        return replace(self, pages=(*self.pages, page))
 
     def showing(self, page: Page) -> "Table":
-        """With this page in place of the top one."""
-        return self.but(pages=(*self.pages[:-1], page))
+        """With this in place of the top page. A mode takes the place of them all."""
+        if isinstance(page, Mode):
+            return replace(self.closed(), mode=page)
+        return replace(self, pages=(*self.pages[:-1], page))
 
     def back(self) -> "Table":
         closing = self.pages[-1].when_closed
-        table = self.but(pages=self.pages[:-1])
+        table = replace(self, pages=self.pages[:-1])
         return table if closing is None else table.emit(closing)
 
     def closed(self) -> "Table":

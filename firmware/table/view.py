@@ -8,7 +8,7 @@ from vision.layout import Layout
 from vision.scene import Die
 
 
-class Tone(StrEnum):
+class ScreenTone(StrEnum):
     PLAIN = "plain"
     GOOD = "good"
     BAD = "bad"  # a bust
@@ -78,7 +78,7 @@ class DiceScreen:
     title: str
     dice: tuple[ShownDie, ...]
     text: str
-    tone: Tone = Tone.PLAIN
+    tone: ScreenTone = ScreenTone.PLAIN
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class PlayScreen:
     dice: tuple[ShownDie, ...]  # the last throw as read, or the dice in the middle
     prompt: str  # what to do next, or what is wrong
     outcome: str = ""  # why the last throw or move scored as it did
-    tone: Tone = Tone.PLAIN  # DOUBT is about the prompt; GOOD and BAD are about the outcome
+    tone: ScreenTone = ScreenTone.PLAIN  # DOUBT is about the prompt; GOOD and BAD are about the outcome
     last_turn: str = ""  # "Ann banked 350"
     choice: ShownChoice | None = None
     seconds_left: int | None = None
@@ -175,7 +175,7 @@ class ButtonLabel:
 
 
 @dataclass(frozen=True)
-class Display:
+class DisplayContent:
     """The whole 320x240 picture: equal values draw the same pixels."""
 
     screen: Screen
@@ -184,7 +184,7 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Hands:
+class Handling:
     """What a player's hands would do next, given the selected choice."""
 
     throw: int = 0  # how many dice to throw; 0 when no throw is due
@@ -196,8 +196,8 @@ class Hands:
 
 @dataclass(frozen=True)
 class View:
-    display: Display
+    display: DisplayContent
     green: bool = False
     amber: bool = False
     light: bool = True
-    hands: Hands = Hands()
+    hands: Handling = Handling()

@@ -5,10 +5,10 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
-from firmware.table.fairness import DiceTest
 from firmware.table.flow import Step
-from firmware.table.owner import Calibrating
-from firmware.table.view import Hands, IdleScreen
+from firmware.table.menus.fairness import DiceTest
+from firmware.table.menus.owner import Calibrating
+from firmware.table.view import Handling, IdleScreen
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
 
@@ -16,19 +16,19 @@ HANDFUL = 5
 REACH = 1.3  # how far from a die's middle a touch picks it, in die sizes: fingers are blunt
 
 
-def due(step: Step) -> Hands:
+def due(step: Step) -> Handling:
     """What the game asks of the hands. Outside a game: dice to test, to calibrate with or to see read."""
     page = step.table.pages[-1] if step.table.pages else None
     if isinstance(page, DiceTest):
-        return Hands(throw=1 if page.one_die else HANDFUL)
+        return Handling(throw=1 if page.one_die else HANDFUL)
     if isinstance(page, Calibrating) or (
         isinstance(step.view.display.screen, IdleScreen) and step.view.light
     ):
-        return Hands(throw=HANDFUL)
+        return Handling(throw=HANDFUL)
     return step.view.hands
 
 
-def throw(tray: SimulatedTray, wanted: Hands) -> None:
+def throw(tray: SimulatedTray, wanted: Handling) -> None:
     """Sets aside what was kept, leaves what is held, gathers the rest, and throws."""
     for_rail, for_felt = Counter(wanted.rail), Counter(wanted.held)
     to_rail, gathered = [], []

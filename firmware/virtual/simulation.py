@@ -5,10 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from firmware.runtime.eye import WAKING
+from firmware.runtime.scenes import WAKING
 from firmware.runtime.session import game_id
 from firmware.table.flow import Step
-from firmware.table.view import Hands, PlayScreen
+from firmware.table.view import Handling, PlayScreen
 from firmware.virtual import hands
 from games.engine.dice import counted
 from hardware.camera import Camera, Frame, Picture
@@ -33,7 +33,7 @@ class Simulation:
         self._publish = publish
         self._lock = threading.Lock()
         self._cups = hands.Cups(random.Random(seed))
-        self._wanted = Hands()
+        self._wanted = Handling()
         self._lit = True
         self._shown = False
         self._moves: object = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
-from typing import ClassVar, Generic
+from typing import TYPE_CHECKING, ClassVar, Generic
 
 from games.engine.dice import FACES, Dice
 from games.engine.house_rules import HouseRule, Rules, did_you_mean, length_rule, quoted
@@ -12,6 +12,12 @@ from games.engine.moves import GameError, IllegalMove, Move, Option, Takes
 from games.engine.names import tidy_names
 from games.engine.state import Outcome, State, Tone, Tray, Turn
 from games.engine.steps import ends_round, passed_on, scored
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from games.house import Opponent
+    from games.odds import Odds
 
 
 class Game(ABC, Generic[Turn]):
@@ -28,6 +34,7 @@ class Game(ABC, Generic[Turn]):
     dice_each: ClassVar[bool] = False  # True if every player has that many of their own
     lowest_wins: ClassVar[bool] = False
     has_choices: ClassVar[bool] = True
+    no_review: ClassVar[str] = ""  # why luck and choices cannot be told apart in a record, if they cannot
     round_name: ClassVar[str] = "Round"
     house_rules: ClassVar[tuple[HouseRule, ...]]
     verbs: ClassVar[Mapping[str, Takes]] = {"roll": Takes.DICE}
@@ -159,6 +166,20 @@ class Game(ABC, Generic[Turn]):
         """Equal for states from which the rest of the turn plays alike. Made of numbers and text."""
         return state.turn
 
+    def hidden_dice(self, state: State[Turn], seat: int) -> int:
+        """How many dice this seat has that only its player sees."""
+        return 0
+
+    # These two import what they return only when they are called, so that the rules load without numpy.
+
+    def odds(self, start: State[Turn], folder: Path | None) -> Odds | None:
+        """Its exact odds, which the coach, the house and the review go by. Tables are cached in `folder`."""
+        return None
+
+    def opponent(self) -> Opponent | None:
+        """How the house chooses, in a game where it cannot simply go by the odds."""
+        return None
+
 
 def rounds_rule(default: int, name: str = "Round") -> HouseRule:
     offered = [default, *(number for number in (1, 2, 3, 4, 5, 8, 10, 15, 20) if number != default)]
@@ -174,6 +195,11 @@ class RoundGame(Game[Turn]):
 
     def carry_on_without(self, state: State[Turn], seat: int) -> State[Turn]:
         return self._next_turn(state) if seat == state.seat else state
+
+    def odds(self, start: State[Turn], folder: Path | None) -> Odds:
+        from games.odds.turns import TurnOdds
+
+        return TurnOdds(start, folder)
 
     def _next_turn(self, state: State[Turn]) -> State[Turn]:
         fresh = self.first_turn(len(state.players))

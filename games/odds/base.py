@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from games.engine.moves import Option
+from games.engine.dice import Dice
+from games.engine.moves import GameError, Option
 from games.engine.state import State
+from games.records import Record
 
 
 class Hint(NamedTuple):
@@ -33,6 +35,15 @@ class Odds:
 
     def report(self) -> Report:
         return Report({}, ["There are no exact odds for this game."])
+
+    def report_on_bids(self, dice: int | None, hand: Dice, bid: tuple[int, int] | None) -> Report:
+        """The chance of bids among so many dice, of which `hand` are known."""
+        raise GameError(f"--dice, --hand and --bid are for how-many: leave them out for {self.start.game.id}")
+
+    def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
+        """For a review: each player's score with average luck and no mistakes, and how that is reckoned."""
+        par = (sum(record.end.scores) + sum(costs)) / len(costs)
+        return [par] * len(costs), "Par is the table's mean score, with the cost of its choices added back."
 
     def hints(self, state: State) -> dict[Option, Hint]:
         """A hint for each option of a state that has a choice."""

@@ -43,6 +43,9 @@ class BidOdds(Odds):
                 hints[option] = Hint(chance, 1 - chance, f"right {percent(chance)}")
         return hints
 
+    def report_on_bids(self, dice: int | None, hand: Dice, bid: tuple[int, int] | None) -> Report:
+        return self.report(dice, hand, bid and Bid(*bid))
+
     def report(self, dice: int | None = None, hand: Dice = (), bid: Bid | None = None) -> Report:
         game = self.start.game
         if len(hand) > game.dice:

@@ -12,6 +12,7 @@ from games.odds.cache import load_graph
 from games.odds.graph import Edges, Scope
 from games.odds.solver import Goal, Link, Solution
 from games.odds.spread import MOST_ROUNDS, Spread
+from games.records import Record
 
 ONE_TURN = Scope(stops=lambda _, after: bool(after.last and after.last.ended_turn))
 MOST_POINTS = 500  # where the spread of an open-ended turn is cut off
@@ -111,6 +112,20 @@ class TurnOdds(Odds):
         if self._open_ended:
             return Solution(self._graph, Goal(open_ended, wins, each_column=True, settled=1e-9))
         return Solution(self._graph, Goal(scored_at_end, np.zeros(1), each_column=True))
+
+    def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
+        """A turn that is not finished is not asked for the points that it had yet to bring."""
+        turns: dict[tuple[int, int], float] = {}
+        before = record.start
+        for state in record.states():
+            if state.last and state.last.move.verb != "leave":
+                to_come = 0 if state.last.ended_turn else self.still_to_come(state)
+                turns[before.round, before.seat] = self.mean_turn - to_come
+            before = state
+        pars = [0.0] * len(costs)
+        for (_, seat), par in turns.items():
+            pars[seat] += par
+        return pars, "Par is the mean score of best play over as many turns."
 
     def report(self) -> Report:
         game, rounds = self.start.game, self.start.rounds or 1

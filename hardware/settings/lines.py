@@ -23,7 +23,7 @@ class SettingsError(ValueError):
 
 
 @dataclass(frozen=True)
-class Entry:
+class SettingLine:
     """A `[heading]`, whose value is None, or an assignment under one."""
 
     line: int
@@ -32,7 +32,7 @@ class Entry:
     quoted: bool = False
 
 
-def read_entries(text: str) -> Iterator[Entry]:
+def read_entries(text: str) -> Iterator[SettingLine]:
     heading: tuple[str, ...] = ()
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
         if len(raw) > LONGEST_LINE:
@@ -42,7 +42,7 @@ def read_entries(text: str) -> Iterator[Entry]:
             continue
         if match := _HEADING.fullmatch(line):
             heading = _names(match[1].strip("\"'"))
-            yield Entry(number, heading)
+            yield SettingLine(number, heading)
             continue
         try:
             yield from _flatten(number, heading, tomllib.loads(line))
@@ -54,23 +54,26 @@ def _names(dotted: str) -> tuple[str, ...]:
     return tuple(re.sub(r"[\s-]+", "_", name.strip().lower()) for name in dotted.split("."))
 
 
-def _flatten(number: int, path: tuple[str, ...], table: dict[str, object]) -> Iterator[Entry]:
+def _flatten(number: int, path: tuple[str, ...], table: dict[str, object]) -> Iterator[SettingLine]:
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flatten(number, path + _names(key), value)
         else:
-            yield Entry(number, path + _names(key), value, quoted=isinstance(value, str))
+            yield SettingLine(number, path + _names(key), value, quoted=isinstance(value, str))
 
 
-def _read_loosely(number: int, heading: tuple[str, ...], line: str) -> Entry:
+def _read_loosely(number: int, heading: tuple[str, ...], line: str) -> SettingLine:
     match = _ASSIGNMENT.fullmatch(line)
     if not match:
         raise SettingsError(number, "expected a [section] or `name = value`; start a comment with #")
     path, value = heading + _names(match[1]), match[2].strip()
     if quoted := _QUOTED.fullmatch(value):
-        return Entry(number, path, quoted[1] or quoted[2] or "", quoted=True)
+        return SettingLine(number, path, quoted[1] or quoted[2] or "", quoted=True)
     if value.startswith(tuple("\"“”„'‘’")):
         raise SettingsError(number, f"the value of {path[-1]} must end with its closing quote")
     if bare := _COMMENT.sub("", value).strip():
-        return Entry(number, path, bare)
+        return SettingLine(number, path, bare)
     raise SettingsError(number, f"{path[-1]} has no value; give it one, or take the line out")
+
+
+Entry = SettingLine  # its released name

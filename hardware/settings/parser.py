@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import Field, fields, replace
 from typing import Any
 
-from hardware.settings.lines import Entry, SettingsError, read_entries
+from hardware.settings.lines import SettingLine, SettingsError, read_entries
 from hardware.settings.schema import SPI_PINS, VERSION, Pins, Settings, typed_name
 
 __all__ = ["SettingsError", "parse_settings"]
@@ -45,7 +45,7 @@ def parse_settings(text: str) -> Settings:
     return settings
 
 
-def _check_version(entry: Entry) -> None:
+def _check_version(entry: SettingLine) -> None:
     version = _whole_number(entry.value)
     if not version:
         raise SettingsError(entry.line, f"version must be {VERSION}")
@@ -58,7 +58,7 @@ def _nearest(name: str, names: Iterable[str]) -> str:
     return difflib.get_close_matches(name, list(names), n=1, cutoff=0)[0]
 
 
-def _check_heading(entry: Entry) -> None:
+def _check_heading(entry: SettingLine) -> None:
     name = ".".join(entry.path)
     if name not in _SCHEMA:
         raise SettingsError(
@@ -66,7 +66,7 @@ def _check_heading(entry: Entry) -> None:
         )
 
 
-def _find(entry: Entry) -> Field[Any]:
+def _find(entry: SettingLine) -> Field[Any]:
     section, name = ".".join(entry.path[:-1]), entry.path[-1]
     here = _SCHEMA.get(section, {})
     if name in here:
@@ -85,7 +85,7 @@ def _whole_number(value: object) -> int | None:
     return int(match[1]) if match else None
 
 
-def _convert(entry: Entry, setting: Field[Any]) -> object:
+def _convert(entry: SettingLine, setting: Field[Any]) -> object:
     name, allowed = entry.path[1], setting.metadata["allowed"]
     if setting.metadata["secret"] and not entry.quoted:
         # Without quotes, a # or a leading zero would be dropped unseen.

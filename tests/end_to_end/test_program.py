@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from firmware.cli import main
-from firmware.runtime import launch
-from firmware.runtime.tray import Tray
+from firmware.launch import serving as launch
+from firmware.runtime.loop import EventLoop
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.lock import sole_use
@@ -148,7 +148,7 @@ def test_on_a_pi_it_starts_with_no_camera_no_display_and_bad_settings(monkeypatc
     monkeypatch.setattr(launch, "pi_pins", mock_pins)
     for absent in ("picamera2", "spidev"):
         monkeypatch.setitem(sys.modules, absent, None)
-    monkeypatch.setattr(Tray, "run", run)
+    monkeypatch.setattr(EventLoop, "run", run)
     assert main([]) == 0
     assert warnings == {"camera", "settings"}
     assert "without the display" in caplog.text

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from unittest.mock import Mock
 
 from firmware.runtime.assembly import Parts, assemble
-from firmware.runtime.errands import Helpers
+from firmware.runtime.effects import Helpers
 from firmware.runtime.mailbox import Mailbox
 from firmware.runtime.session import Opening
 from firmware.screens import draw
@@ -19,7 +19,7 @@ from hardware.settings import Settings
 from vision.layout import Layout
 from vision.render.tray import SimulatedTray
 
-AT_ONCE = Helpers(paint=lambda job: job(), errand=lambda job: job(), think=lambda job, answer: answer(job()))
+AT_ONCE = Helpers(paint=lambda job: job(), later=lambda job: job(), think=lambda job, answer: answer(job()))
 
 
 def new_game(game, *players, **rules):
@@ -92,10 +92,7 @@ class Rig:
         return self.wires.lcd.picture().tobytes() == draw(self.view).tobytes()
 
     def settle(self):
-        """Handles everything that is due, and returns the seconds until more is."""
-        while (wait := self.tray.turn(0)) <= 0 or not self._mailbox.empty:
-            pass
-        return wait
+        return self.tray.settle()
 
     def send(self, event):
         self._mailbox.post(event)
@@ -152,7 +149,7 @@ class FilmedRig(Rig):
 
     def plug_in(self, game=None):
         super().plug_in(game)
-        self.tray.eye.begin(SimulatedCamera(self.hands))
+        self.tray.scenes.begin(SimulatedCamera(self.hands))
         self.tray.watchers.append(self.hands.follow)
         self.hands.follow(self.tray.session.step)
         self.wait(1.0)
@@ -160,7 +157,7 @@ class FilmedRig(Rig):
     def wait(self, seconds):
         for _ in range(max(1, round(seconds / self.FRAME))):
             super().wait(self.FRAME)
-            self.tray.eye.see(Frame(self.hands.advance(self.FRAME), self.now))
+            self.tray.scenes.see(Frame(self.hands.advance(self.FRAME), self.now))
         self.settle()
 
     def watch(self):

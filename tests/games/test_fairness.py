@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.fairness import accused
 from games.fairness import FAIR, judge
+from tests.games.loaded_dice import accused
 
 
 def test_few_fair_sets_are_accused_even_if_looked_at_after_every_die():

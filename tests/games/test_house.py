@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
-from benchmarks.opponents import match
 from games import GAMES, TIME, leave
 from games.fairness import judge
 from games.house import Level, house_hand, house_move, house_show
 from tests.games.playing import NAMES, played, then, with_random_dice
 from tests.games.solved import odds_for
+from tests.games.thumbs import match
 
 
 def choice(state, level, hand=(), seed=1):

@@ -11,7 +11,7 @@ from firmware.pubnight.mqtt.address import Address
 from firmware.pubnight.mqtt.broker import Broker
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.ledger import Ledger
-from firmware.pubnight.report import VERSION, Report, check_version, id_field, number_field, to_message
+from firmware.pubnight.report import VERSION, GameReport, check_version, id_field, number_field, to_message
 from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
 
@@ -52,7 +52,7 @@ class Publisher:
             self._client.publish(self._topic(topics.STATUS), topics.OFFLINE, retain=True)
         self._broker.close()
 
-    def show(self, report: Report | None) -> None:
+    def show(self, report: GameReport | None) -> None:
         self._game = self._message(report) if report else None
         self._publish_state()
 
@@ -70,7 +70,7 @@ class Publisher:
     def _topic(self, leaf: str) -> str:
         return f"{self._root}/{leaf}"
 
-    def _message(self, report: Report) -> dict[str, Any] | None:
+    def _message(self, report: GameReport) -> dict[str, Any] | None:
         try:
             return to_message(report)
         except ValueError as error:

@@ -21,8 +21,8 @@ from firmware.pubnight.records.summary import Summary, night_began, summarise
 from firmware.pubnight.report import (
     LONGEST_TABLE_NAME,
     VERSION,
+    GameReport,
     Malformed,
-    Report,
     check_version,
     field,
     from_message,
@@ -42,7 +42,7 @@ RECORDS_REFRESH = 0.5
 
 
 @dataclass
-class Table:
+class VenueTable:
     name: str
     online: bool = False
     game: dict[str, Any] | None = None
@@ -64,7 +64,7 @@ class Venue:
     ) -> None:
         self._prefix, self._path, self._night_ends = address.prefix, data / FILE_NAME, night_ends
         self._on_tables, self._on_records = on_tables, on_records
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, VenueTable] = {}
         self._shown: dict[str, Any] | None = None
         self._summarised: tuple[int, float] | None = None
         self._summarise_at = 0.0
@@ -135,10 +135,10 @@ class Venue:
         else:
             self._take_backlog(ledger, level, topic, topics.decode(payload))
 
-    def _table(self, level: str) -> Table:
+    def _table(self, level: str) -> VenueTable:
         if level not in self._tables and len(self._tables) >= MOST_TABLES:
             raise Malformed(f"the board shows at most {MOST_TABLES} tables")
-        return self._tables.setdefault(level, Table(level[:LONGEST_TABLE_NAME]))
+        return self._tables.setdefault(level, VenueTable(level[:LONGEST_TABLE_NAME]))
 
     def _take_state(self, ledger: Ledger, level: str, message: object) -> None:
         check_version(message)
@@ -160,7 +160,7 @@ class Venue:
         check_version(message)
         key = f"cursor {id_field(message, 'log')}"
         after, upto = number_field(message, "after"), number_field(message, "upto")
-        reports: list[Report] = []
+        reports: list[GameReport] = []
         for game in field(message, "games", list):
             try:
                 reports.append(from_message(game))

@@ -8,7 +8,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from firmware.pubnight.records.ledger import Ledger
-from firmware.pubnight.report import Report, report_of
+from firmware.pubnight.report import GameReport, report_of
 from firmware.store.database import worded_errors
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
@@ -35,7 +35,7 @@ def take_in(store: GameStore, ledger: Ledger, table: str) -> int:
     return len(changed)
 
 
-def readable_report(game: StoredGame, table: str) -> Report | None:
+def readable_report(game: StoredGame, table: str) -> GameReport | None:
     try:
         return report_of(game, table)
     except ValueError as error:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from firmware.pubnight.board import rules_in_words
 from firmware.pubnight.records.ratings import rate_stale_games
-from firmware.pubnight.report import Report
+from firmware.pubnight.report import GameReport
 from firmware.store.database import set_aside, transaction
 from firmware.table.names import is_guest
 
@@ -92,7 +92,7 @@ class Ledger:
                 self.db.execute(f"DELETE FROM {table}")
             _write_notes(self.db, {"log": uuid.uuid4().hex, **notes})
 
-    def add(self, reports: Iterable[Report] = (), notes: Mapping[str, Any] | None = None) -> int:
+    def add(self, reports: Iterable[GameReport] = (), notes: Mapping[str, Any] | None = None) -> int:
         """Enters games and notes in one commit, and says how many games were news. Then call `settle`."""
         with transaction(self.db):
             _write_notes(self.db, notes or {})
@@ -104,7 +104,7 @@ class Ledger:
             with transaction(self.db):
                 rate_stale_games(self.db)
 
-    def _enter(self, report: Report) -> bool:
+    def _enter(self, report: GameReport) -> bool:
         known = self.db.execute("SELECT revision FROM games WHERE uid = ?", (report.uid,)).fetchone()
         if known and known[0] >= report.revision:
             return False
@@ -141,7 +141,7 @@ class Ledger:
         )
 
 
-def _seats(report: Report, rules: str) -> Iterable[tuple[object, ...]]:
+def _seats(report: GameReport, rules: str) -> Iterable[tuple[object, ...]]:
     state, sheet = report.state, report.state.sheet
     merits = [-score if state.game.lowest_wins else score for score in state.scores]
     for seat, name in enumerate(state.players):

@@ -17,7 +17,7 @@ from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.naming import CodeRefused, Naming
 from firmware.pubnight.network import page_url
 from firmware.pubnight.records.summary import Summary
-from firmware.pubnight.report import Report
+from firmware.pubnight.report import GameReport
 from firmware.pubnight.reviewer import Reviewer
 from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.server import STALLED, Server, refusal
@@ -61,7 +61,7 @@ class Scoreboard:
     def close(self) -> None:
         self._server.close()
 
-    def show(self, report: Report | None, seconds_left: float | None = None) -> None:
+    def show(self, report: GameReport | None, seconds_left: float | None = None) -> None:
         self._naming.follow(report)
         game = report and {**whole_board(report), "seconds_left": seconds_left}
         self._server.publish("table", {"name": self._table, "game": game})

@@ -1,7 +1,7 @@
 """Ship, captain and crew as they come aboard, the cargo, and the throws that are left."""
 
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import Face, Look, draw_die
+from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_figure, draw_throw, finished_turn
 from firmware.screens.theme import FELT_DARK, FELT_LINE, GOLD, SOFT, WHITE, Box
 from firmware.table.view import PlayScreen
@@ -23,7 +23,11 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         )
         canvas.icon(ICONS[i], berth.x + 13, berth.y + 26, 19, GOLD if aboard else FELT_LINE)
         draw_die(
-            canvas, Face(NEEDED[i], Look.PLAIN if aboard else Look.EMPTY), berth.x + 26, berth.y + 16, 21
+            canvas,
+            DrawnDie(NEEDED[i], DieLook.PLAIN if aboard else DieLook.EMPTY),
+            berth.x + 26,
+            berth.y + 16,
+            21,
         )
     hold = hold.split_top(1)[1]
     if voyage.cargo:

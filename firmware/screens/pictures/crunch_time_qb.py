@@ -1,7 +1,7 @@
 """The drive on a football field, with what each length scores."""
 
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import Face, Look, draw_die
+from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, GOLD, RED, SOFT, WHITE, Box, Colour
 from firmware.table.view import PlayScreen
@@ -27,8 +27,8 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
             letter = screen.state.rules["faces"][drive.dice[i] - 1]
             canvas.label(letter, caption, 11, WHITE, "centre", bold=False)
         if i < len(drive.dice):
-            look = Look.PLAIN if i < settled else Look.GOLDEN
-            draw_die(canvas, Face(drive.dice[i], look), spot.x + 2, spot.y + 1, spot.width - 3)
+            look = DieLook.PLAIN if i < settled else DieLook.GOLDEN
+            draw_die(canvas, DrawnDie(drive.dice[i], look), spot.x + 2, spot.y + 1, spot.width - 3)
         elif i >= DICE - drive.removed:
             canvas.icon(
                 "cross", spot.centre, spot.middle, 11, RED

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import Face, Look, draw_dice
+from firmware.screens.dice import DieLook, DrawnDie, draw_dice
 from firmware.screens.theme import FELT_DARK, GOLD, NIGHT, SOFT, WHITE, Box, Colour, seat_colour
 from firmware.screens.widgets import short_name, shown_faces
 from firmware.table.view import PlayScreen
@@ -26,12 +26,12 @@ def draw_throw(canvas: Canvas, screen: PlayScreen, box: Box, largest: int = 42) 
     """The dice as read, or an outline for each that is to come. Returns where each went."""
     due = next((option.throws for option in screen.state.options if option.needs_dice), 0)
     return draw_dice(
-        canvas, shown_faces(screen.dice) or [Face(0, Look.EMPTY)] * due, box.inset(0, 3), largest
+        canvas, shown_faces(screen.dice) or [DrawnDie(0, DieLook.EMPTY)] * due, box.inset(0, 3), largest
     )
 
 
-def draw_slots(canvas: Canvas, dice: Sequence[Face], slots: int, box: Box) -> None:
-    draw_dice(canvas, [*dice, *[Face(0, Look.EMPTY)] * (slots - len(dice))], box, largest=box.height)
+def draw_slots(canvas: Canvas, dice: Sequence[DrawnDie], slots: int, box: Box) -> None:
+    draw_dice(canvas, [*dice, *[DrawnDie(0, DieLook.EMPTY)] * (slots - len(dice))], box, largest=box.height)
 
 
 def draw_figure(canvas: Canvas, caption: str, figure: str, box: Box, colour: Colour = GOLD) -> None:

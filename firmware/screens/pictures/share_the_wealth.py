@@ -5,7 +5,7 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.dice import faces
 from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, finished_turn
 from firmware.screens.theme import GOLD, RED, SOFT, Box, seat_colour
-from firmware.table.view import PlayScreen, Tone
+from firmware.table.view import PlayScreen, ScreenTone
 from games.share_the_wealth import Pot
 
 
@@ -26,7 +26,7 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         passer = f"Passed by {screen.state.players[pot.passer]}"
         canvas.label(passer, caption, 13, seat_colour(pot.passer), "centre", smallest=11)
     draw_slots(canvas, faces(pot.kept), 5, rail)
-    if pot.passer is not None and not pot.started and screen.tone is not Tone.DOUBT:
+    if pot.passer is not None and not pot.started and screen.tone is not ScreenTone.DOUBT:
         draw_slots(canvas, [], pot.to_throw, throw.inset(0, 5))
     else:
         draw_throw(canvas, screen, throw)

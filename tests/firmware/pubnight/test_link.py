@@ -16,7 +16,7 @@ from firmware.errors import UserError
 from firmware.pubnight.link import PubNight
 from firmware.store.games import GameStore
 from firmware.table.events import HouseNews, Invitation, SeatsNamed
-from firmware.virtual.stage import DISPLAY
+from firmware.virtual.bridge import DISPLAY
 from hardware.settings import RecordsSettings, ScoreboardSettings
 from tests.firmware.pubnight.night import PATIENCE, Inbox, cargo, fetch, first_moves, live, settings
 

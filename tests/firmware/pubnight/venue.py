@@ -5,10 +5,10 @@ import random
 from collections import Counter
 from itertools import count
 
-from firmware.pubnight.clerk import Clerk
 from firmware.pubnight.mqtt.address import read_address
 from firmware.pubnight.mqtt.venue import Venue
 from firmware.pubnight.report import report_of
+from firmware.pubnight.updater import RecordsUpdater
 from firmware.store.games import GameStore, new_uid
 from tests.firmware.pubnight.night import Inbox, Mosquitto, cargo, first_moves, report, settings
 
@@ -20,18 +20,18 @@ class Tray:
         self.switch_on()
 
     def switch_on(self):
-        self._clerk = Clerk(self._settings, self.data, Inbox().put, Inbox().put)
-        self._clerk.start()
+        self._updater = RecordsUpdater(self._settings, self.data, Inbox().put, Inbox().put)
+        self._updater.start()
 
     def switch_off(self):
-        self._clerk.close()
+        self._updater.close()
 
     def close(self):
         self.switch_off()
         self.store.close()
 
     def play(self, game, uid=None):
-        self._clerk.show(report_of(self.store.save(uid or new_uid(), game), self.name))
+        self._updater.show(report_of(self.store.save(uid or new_uid(), game), self.name))
 
 
 class VenueBoard:

@@ -6,7 +6,7 @@ import pytest
 
 from firmware.runtime import feed as feeding
 from firmware.runtime.feed import MOST_STUCK, Feed
-from firmware.runtime.tray import LONGEST_WAIT
+from firmware.runtime.loop import LONGEST_WAIT
 from firmware.table.events import CameraLost
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError

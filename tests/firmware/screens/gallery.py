@@ -6,7 +6,17 @@ from PIL import Image
 
 from firmware.screens import draw
 from firmware.table import view
-from firmware.table.view import Bar, ButtonLabel, Display, Mark, MenuItem, ShownChoice, ShownDie, Tone, View
+from firmware.table.view import (
+    Bar,
+    ButtonLabel,
+    DisplayContent,
+    Mark,
+    MenuItem,
+    ScreenTone,
+    ShownChoice,
+    ShownDie,
+    View,
+)
 from games import GAMES, Move
 from vision.layout import Layout
 from vision.scene import Die
@@ -36,7 +46,7 @@ def dice(words):
 
 
 def display(screen, hold="", pass_="", end="", warning=""):
-    return Display(screen, (ButtonLabel(hold), ButtonLabel(pass_), ButtonLabel(end, "Menu")), warning)
+    return DisplayContent(screen, (ButtonLabel(hold), ButtonLabel(pass_), ButtonLabel(end, "Menu")), warning)
 
 
 def play(state, thrown="", selected="", **fields):
@@ -70,15 +80,15 @@ def game_screens():
             "Bank 350",
             "Bank 350",
         ),
-        "passed": display(play(passed, "1k 1k 3 4 4", tone=Tone.GOOD, last_turn="Ann banked 200")),
-        "bust": display(play(bust, "2 3 6", tone=Tone.BAD, last_turn="Bob: bust, lost 200")),
+        "passed": display(play(passed, "1k 1k 3 4 4", tone=ScreenTone.GOOD, last_turn="Ann banked 200")),
+        "bust": display(play(bust, "2 3 6", tone=ScreenTone.BAD, last_turn="Bob: bust, lost 200")),
         "plus-minus": display(play(sums, "3 4k")),
         "cargo": display(
             play(
                 cargo,
                 "4k 5h 2",
                 "keep 5",
-                tone=Tone.GOOD,
+                tone=ScreenTone.GOOD,
                 choice=ShownChoice("Keep the 5", 0, 3, "worth 8.5", best=True),
             ),
             "Other keep",
@@ -140,7 +150,7 @@ def hard_screens():
             play(
                 played("cargo", "Ann Bob"),
                 "6 2 3? 1 4",
-                tone=Tone.DOUBT,
+                tone=ScreenTone.DOUBT,
                 prompt="A die is cocked: throw that one again",
             ),
             "",
@@ -208,7 +218,7 @@ def other_screens():
                 "Was that a throw?",
                 dice("1 2 3 4 5 6 " * 4 + "2?"),
                 "The same values came up again",
-                Tone.DOUBT,
+                ScreenTone.DOUBT,
             ),
             "No",
             "Yes",

@@ -12,11 +12,11 @@ from PIL import Image, ImageChops, ImageFilter
 
 from firmware.screens import draw, fonts, text
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import Face, Look, draw_dice
+from firmware.screens.dice import DieLook, DrawnDie, draw_dice
 from firmware.screens.display import SCREENS
 from firmware.screens.theme import Box
 from firmware.table import view
-from firmware.table.view import Display, Mark, ShownDie, View
+from firmware.table.view import DisplayContent, Mark, ShownDie, View
 from games import GAMES
 from games.frozen import Frozen
 from tests.firmware.screens import gallery
@@ -41,7 +41,7 @@ def written(monkeypatch):
 
     def written(screen):
         lines.clear()
-        draw(View(screen if isinstance(screen, Display) else Display(screen)))
+        draw(View(screen if isinstance(screen, DisplayContent) else DisplayContent(screen)))
         return list(lines)
 
     return written
@@ -138,7 +138,7 @@ def test_nothing_that_the_table_says_is_cut_short(written, visit):
 
 def test_marks_on_dice_differ_without_colour():
     def silhouette(mark):
-        picture = draw(View(Display(view.DiceScreen("", (ShownDie(5, mark),), ""))))
+        picture = draw(View(DisplayContent(view.DiceScreen("", (ShownDie(5, mark),), ""))))
         return (np.asarray(picture.convert("L")) > 128).tobytes()
 
     assert len({silhouette(mark) for mark in Mark}) == len(Mark)
@@ -147,7 +147,7 @@ def test_marks_on_dice_differ_without_colour():
 @pytest.mark.parametrize("count", range(1, 31))
 def test_dice_stay_in_their_box_and_apart(count):
     box = Box(5, 70, 210, 56)
-    places = draw_dice(Canvas(), [Face(6, Look.PLAIN)] * count, box)
+    places = draw_dice(Canvas(), [DrawnDie(6, DieLook.PLAIN)] * count, box)
     covered = np.zeros((240, 320), int)
     for place in places:
         covered[place.y : place.bottom, place.x : place.right] += 1

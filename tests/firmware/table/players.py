@@ -125,7 +125,7 @@ class Players:
 
     def _answer(self, picks):
         pub = self.pub
-        labels = [offer.route.choice.labels for offer in pub.step.table.moment.verdict.offers]
+        labels = [offer.route.choice.labels for offer in pub.step.table.referee.ruling.offers]
         at = labels.index(tuple(pick.label for pick in picks))
         if len(labels) == 2:
             pub.press((HOLD, PASS)[at])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from firmware.table.view import Mark, Tone
+from firmware.table.view import Mark, ScreenTone
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Zone
 
@@ -138,7 +138,7 @@ def test_a_die_that_bounces_onto_the_rail_counts_with_one_press():
 def test_a_forbidden_keep_is_named_and_a_press_scores_the_throw_as_it_lies():
     pub = thrown("share-the-wealth", 1, 2, 3, 4, 6)
     pub.to_rail(3)
-    assert (pub.screen.prompt, pub.screen.tone) == ("A 3 does not score on its own", Tone.DOUBT)
+    assert (pub.screen.prompt, pub.screen.tone) == ("A 3 does not score on its own", ScreenTone.DOUBT)
     pub.clear_felt()
     pub.throw(2, 2, 4, 5)
     assert (len(pub.moves), pub.question) == (1, "Not allowed")

@@ -49,7 +49,7 @@ def test_the_house_plays_its_seat_to_the_end_of_every_game(game):
         take_a_plain_turn(pub, chance)
         let_house_play(pub)
     assert isinstance(pub.screen, WinnerScreen)
-    for state, move in zip(pub.step.table.game.states, pub.step.played.moves, strict=False):
+    for state, move in zip(pub.step.table.match.states, pub.step.played.moves, strict=False):
         assert (move.source is Source.HOUSE) == (state.seat == 1) or move.line.startswith("show")
 
 

@@ -1,12 +1,12 @@
-"""A small run of benchmarks/presses.py, and clumsy players under every house rule."""
+"""A small run of tests.firmware.table.presses.py, and clumsy players under every house rule."""
 
 import itertools
 
 import pytest
 
-from benchmarks.presses import play, to_start
 from games import GAMES
 from tests.firmware.table.players import Players
+from tests.firmware.table.presses import play, to_start
 from tests.firmware.table.pub import Pub
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from firmware.table.effects import Cue, HoldPicture, KeepPicture
-from firmware.table.view import Mark, Tone
+from firmware.table.view import Mark, ScreenTone
 from games import GAMES, Kind
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt, Zone
@@ -165,7 +165,7 @@ def test_a_short_throw_may_be_picked_up_and_made_again(pub):
 def test_too_many_dice_are_refused_and_may_be_thrown_again(pub):
     pub.throw(*pub.first, 3)
     assert pub.screen.prompt == f"Too many dice. Throw {len(pub.first)}, not {len(pub.first) + 1}."
-    assert (pub.screen.tone, pub.effects.count(Cue.DOUBT)) == (Tone.DOUBT, 1)
+    assert (pub.screen.tone, pub.effects.count(Cue.DOUBT)) == (ScreenTone.DOUBT, 1)
     pub.pick_up(3)
     assert (pub.moves, pub.question) == ([], "Score these?")
     pub.clear()
@@ -303,7 +303,7 @@ def test_a_knocked_die_keeps_its_value(game, noticed):
             pub.press(HOLD)
         pub.press(PASS)
     assert pub.moves == pub.whole
-    assert pub.kept[0] in pub.step.table.sight.remains
+    assert pub.kept[0] in pub.step.table.referee.tray.remains
 
 
 def test_a_count_takes_dice_however_they_arrive_but_not_those_left_from_before():

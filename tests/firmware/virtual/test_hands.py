@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from firmware.table.view import Hands
+from firmware.table.view import Handling
 from firmware.virtual import hands
 from tests.firmware.table.pub import Pub
 from vision.render.tray import SimulatedTray
@@ -29,10 +29,10 @@ def values(tray, zone):
 @pytest.mark.parametrize(
     ("felt", "rail", "wanted"),
     [
-        ((1, 5, 2, 3), (1,), Hands(2, rail=(1, 1, 5))),
-        ((2, 3), (6, 5, 4), Hands(5)),  # the next player's turn
-        ((3, 3, 6), (1, 2, 5), Hands(2, rail=(1, 2, 3), held=(3,))),
-        ((), (), Hands(1, rail=(4, 5, 6), held=(6,))),  # after a restart
+        ((1, 5, 2, 3), (1,), Handling(2, rail=(1, 1, 5))),
+        ((2, 3), (6, 5, 4), Handling(5)),  # the next player's turn
+        ((3, 3, 6), (1, 2, 5), Handling(2, rail=(1, 2, 3), held=(3,))),
+        ((), (), Handling(1, rail=(4, 5, 6), held=(6,))),  # after a restart
     ],
 )
 def test_a_throw_leaves_the_tray_as_the_game_expects(felt, rail, wanted):

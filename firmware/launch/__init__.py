@@ -1,0 +1,1 @@
+"""Starts a tray: picks its parts, real, virtual or none, and runs it."""

@@ -1,0 +1,161 @@
+"""Runs the tray until it is told to stop: on a Pi's own parts, or with a page in their place."""
+
+import logging
+import signal
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from secrets import randbits
+
+from firmware.errors import UserError
+from firmware.pubnight.link import PubNight
+from firmware.runtime.assembly import Parts, assemble
+from firmware.runtime.feed import Feed
+from firmware.runtime.loop import EventLoop
+from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.recorder import Recorder
+from firmware.runtime.service import Service, power_off
+from firmware.runtime.session import Opening
+from firmware.runtime.sources import Sources, checked_sources
+from firmware.setup.settings import load_settings
+from firmware.store.lock import sole_use
+from firmware.store.model import Played
+from firmware.table.events import Trouble
+from firmware.table.flow import Step
+from firmware.table.menus.owner import Calibrating
+from hardware.camera import open_camera
+from hardware.errors import HardwareError
+from hardware.pins import pi_model, pi_pins
+from hardware.settings import DisplaySettings, Settings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Launch:
+    data: Path
+    port: int
+    cameras: Sequence[str] = ()
+    virtual: bool = False  # the page, even on a Pi
+    scoreboard: bool = False
+    seed: int | None = None  # of the rendered dice
+    game: Played | None = None
+    record: Path | None = None
+    calibrate: bool = False  # do only that, and end
+
+
+def launch(options: Launch) -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("firmware").setLevel(logging.INFO)
+    mailbox = Mailbox()
+    physical = pi_model() is not None and not options.virtual
+    with ExitStack() as stack:
+        stack.enter_context(sole_use(options.data))
+        settings = _settings(options, physical, mailbox)
+        recorder = options.record and stack.enter_context(closing(Recorder(options.record)))
+        sources = checked_sources(stack, options.cameras, settings.camera)
+        pub = _pub_night(stack, options, settings, physical, mailbox) if settings.pub_night else None
+        try:
+            set_up = _on_a_pi if physical else _on_a_page
+            tray, feed, greeting = set_up(stack, options, settings, sources, mailbox)
+        except HardwareError as error:
+            raise UserError(str(error)) from error
+        if recorder:
+            tray.watchers.append(recorder.follow)
+        if pub:
+            tray.session.on_commit = pub.show
+            pub.show(tray.session.keeper.latest)
+            greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
+        if options.calibrate:
+            tray.watchers.append(partial(_end_with_calibration, mailbox))
+        service = Service()
+        tray.chores += [feed.check, service.alive]
+        _stop_on_signals(stack, mailbox)
+        tray.open()
+        stack.enter_context(closing(feed)).start()
+        service.ready()
+        print(greeting, flush=True)
+        tray.run()
+        service.stopping()
+
+
+def _settings(options: Launch, physical: bool, mailbox: Mailbox) -> Settings:
+    try:
+        settings = load_settings(options.data)
+    except UserError as error:
+        if not physical:
+            raise
+        log.warning("Using the default settings. %s", error)  # a tray with no keyboard must start
+        mailbox.post(Trouble("settings", "Mistake in settings.toml: not used"))
+        settings = Settings()
+    if options.scoreboard:
+        settings = replace(settings, scoreboard=replace(settings.scoreboard, enabled=True))
+    # A real panel's quirks, such as being upside down, would show on the page.
+    return settings if physical else replace(settings, display=DisplaySettings())
+
+
+def _pub_night(
+    stack: ExitStack, options: Launch, settings: Settings, physical: bool, mailbox: Mailbox
+) -> PubNight | None:
+    pub = stack.enter_context(closing(PubNight(settings, options.data, mailbox.post)))
+    try:
+        pub.start()
+    except UserError as error:
+        if not physical:
+            raise
+        log.warning("Playing without the scoreboard. %s", error)
+        mailbox.post(Trouble("pub night", "The scoreboard could not start"))
+        return None
+    return pub
+
+
+def _on_a_pi(
+    stack: ExitStack, options: Launch, settings: Settings, sources: Sources, mailbox: Mailbox
+) -> tuple[EventLoop, Feed, str]:
+    if not sources.openers:  # the tray's own camera may be away, and is waited for
+        name = settings.camera.source
+        sources = Sources([partial(open_camera, name, settings.camera)], name)
+    parts = Parts(settings, stack.enter_context(closing(pi_pins())), None, sources.live, power_off)
+    opening = Opening(options.game, offer_calibration=options.game is None, calibrate=options.calibrate)
+    tray = assemble(stack, options.data, parts, opening, mailbox)
+    return tray, Feed(sources.openers, tray.scenes, mailbox.post), "The tray is ready."
+
+
+def _on_a_page(
+    stack: ExitStack, options: Launch, settings: Settings, sources: Sources, mailbox: Mailbox
+) -> tuple[EventLoop, Feed, str]:
+    # Imported here, as a Pi needs neither a web server nor a renderer.
+    from firmware.virtual.bridge import PageBridge
+    from firmware.virtual.server import listen
+    from firmware.virtual.simulation import SimulatedCamera, Simulation
+    from vision.render.tray import SimulatedTray
+
+    bridge = PageBridge(stack.enter_context(listen(options.port)), settings.pins)
+    # "Shut down" ends the program here, not the computer.
+    parts = Parts(settings, bridge.wires.factory, bridge.wires.lcd, sources.live, mailbox.close)
+    openers = sources.openers
+    if not openers:
+        seed = randbits(64) if options.seed is None else abs(options.seed)
+        bridge.simulation = Simulation(SimulatedTray(seed=seed), seed, bridge.server.publish)
+        parts = replace(parts, camera="virtual", layout=bridge.simulation.tray.layout)
+        openers = [partial(SimulatedCamera, bridge.simulation)]
+    tray = assemble(stack, options.data, parts, Opening(options.game, calibrate=options.calibrate), mailbox)
+    bridge.attach(tray)
+    stack.enter_context(closing(bridge.server)).start()
+    feed = Feed(openers, tray.scenes, mailbox.post, dozes=bridge.simulation is None)
+    return tray, feed, f"The virtual tray is at {bridge.server.url}  (Ctrl-C stops it)"
+
+
+def _end_with_calibration(mailbox: Mailbox, step: Step) -> None:
+    if not any(isinstance(page, Calibrating) for page in step.table.pages):
+        mailbox.close()
+
+
+def _stop_on_signals(stack: ExitStack, mailbox: Mailbox) -> None:
+    """The loop then ends between two events, never in the middle of one."""
+    if threading.current_thread() is threading.main_thread():
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: mailbox.close()))

@@ -1,0 +1,104 @@
+"""Carries out what the table asks for, without keeping it waiting."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from firmware.moved import formerly
+from firmware.runtime.mailbox import Post
+from firmware.runtime.scenes import SceneReporter
+from firmware.runtime.worker import Job
+from firmware.store.corrections import keep_correction
+from firmware.store.database import StoreError
+from firmware.store.games import GameStore
+from firmware.table.effects import (
+    Calibrate,
+    CountFaces,
+    Effect,
+    HoldPicture,
+    KeepPicture,
+    Say,
+    ShutDown,
+    Think,
+)
+from firmware.table.events import FacesCounted, Thought, Trouble
+from hardware.camera import Picture
+
+log = logging.getLogger(__name__)
+
+
+@formerly(errand="later")
+@dataclass(frozen=True)
+class Helpers:
+    """Where slow work is done, away from the table's thread."""
+
+    paint: Callable[[Job], object]
+    later: Callable[[Job], object]
+    think: Callable[[Job, Callable[[object], None]], None]  # a job, and what to call with its result
+
+
+def to_log(text: str) -> None:
+    log.info("%s", text)
+
+
+@formerly(eye="scenes")
+class EffectRunner:
+    def __init__(
+        self,
+        data: Path,
+        scenes: SceneReporter,
+        post: Post,
+        helpers: Helpers,
+        shut_down: Callable[[], None],
+        say: Callable[[str], None] = to_log,
+    ) -> None:
+        self._say = say
+        self._data = data
+        self._scenes = scenes
+        self._post = post
+        self._later = helpers.later
+        self._think = helpers.think
+        self._power_off = shut_down
+        self._held: Picture | None = None
+
+    def run(self, effect: Effect) -> None:
+        match effect:
+            case Say(text):
+                self._say(text)
+            case HoldPicture(frame):
+                self._held = self._scenes.picture_of(frame)
+            case KeepPicture() if self._held is not None:
+                self._later(partial(self._keep_picture, self._held, effect))
+            case Think(key, job):
+                self._think(job, lambda result: self._post(Thought(key, result)))
+            case CountFaces():
+                self._later(self._count_faces)
+            case Calibrate():
+                self._scenes.calibrate(effect)
+            case ShutDown():
+                self._later(self._shut_down)
+
+    def _keep_picture(self, picture: Picture, correction: KeepPicture) -> None:
+        try:
+            path = keep_correction(self._data, picture, correction.read, correction.corrected)
+            log.info("The picture behind that correction is %s", path)
+        except OSError as error:
+            log.warning("The picture behind a correction was not kept: %s", error)
+
+    def _count_faces(self) -> None:
+        try:
+            with GameStore(self._data) as store:
+                counts = store.face_counts()
+        except StoreError as error:
+            log.warning("%s", error)
+            counts = (0,) * 6
+        self._post(FacesCounted(counts))
+
+    def _shut_down(self) -> None:
+        try:
+            self._power_off()
+        except OSError as error:
+            log.warning("Cannot shut down: %s", error)
+            self._post(Trouble("power", "Cannot shut down: just unplug it"))

@@ -1,0 +1,80 @@
+"""Frames in, the table's events out."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+
+from firmware.runtime.mailbox import Post
+from firmware.setup.care import CameraCare
+from firmware.table.effects import Calibrate
+from firmware.table.events import CalibrationShown, CameraStarted
+from firmware.table.view import TextScreen
+from hardware.camera import Camera, Frame, Picture
+from vision.layout import Layout
+from vision.reader import Reader
+from vision.scene import Scene
+from vision.tracker import Tracker
+
+# After the light comes on: frames taken in the dark are still on their way, and exposure must settle.
+WAKING = 0.4  # seconds
+PICTURES_KEPT = 4
+
+_ONLY_FILMS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibrated. Use a camera."))
+
+
+class SceneReporter:
+    """Runs on the camera's thread. Others may set `lit`, and call `calibrate` and `picture_of`.
+
+    `care` looks after the live camera, if there is one. `layout` holds until that is calibrated.
+    """
+
+    def __init__(self, reader: Reader, layout: Layout, care: CameraCare | None, post: Post) -> None:
+        self.lit = True
+        self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
+        self._reader = reader
+        self._layout = layout
+        self._care = care
+        self._post = post
+        self._live = True
+        self._tracker: Tracker | None = None
+        self._last_blind = -math.inf
+        self._pictures: deque[tuple[int, Picture]] = deque(maxlen=PICTURES_KEPT)
+
+    def begin(self, camera: Camera) -> None:
+        """A camera has been opened, so nothing that was seen before can be trusted."""
+        self._live = camera.live
+        self._tracker = None
+        self._last_blind = -math.inf
+        if self._care and camera.live:
+            self._care.attach(camera)
+
+    def see(self, frame: Frame) -> None:
+        scene = self._track(frame)
+        if scene is not None:
+            self._pictures.append((scene.frame, frame.picture))
+            self._post(scene)
+        self.on_frame(frame.picture, scene)
+
+    def calibrate(self, command: Calibrate) -> None:
+        if self._care:
+            self._care.command(command)
+        else:
+            self._post(_ONLY_FILMS)
+
+    def picture_of(self, frame: int) -> Picture | None:
+        """The picture of one of the last few scenes."""
+        return dict(self._pictures.copy()).get(frame)
+
+    def _track(self, frame: Frame) -> Scene | None:
+        care = self._care if self._live else None
+        calibrating = care is not None and care.see(frame, self.lit)
+        if calibrating or (self._live and not self.lit):
+            self._last_blind = frame.time
+        if frame.time < self._last_blind + WAKING:
+            self._tracker = None  # or dice coming out of the dark would look thrown
+            return None
+        if self._tracker is None:
+            layout = care.layout if care and care.calibrated else self._layout
+            self._tracker = Tracker(self._reader, layout)
+            self._post(CameraStarted(has_rail=layout.rail is not None))
+        return self._tracker.see(frame.picture, frame.time)

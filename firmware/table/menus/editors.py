@@ -1,0 +1,157 @@
+"""Entering dice with the three buttons."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+
+from firmware.store.model import Source
+from firmware.table.menus.pages import BACK, Back, Item, ListPage, Show
+from firmware.table.play.mending import FixOfferedDie, FixScoredDie, TypeThrow
+from firmware.table.play.moves import MakeMoves
+from firmware.table.play.scenes import awaits_throw
+from firmware.table.play.thinking import house_throws, house_to_move
+from firmware.table.referee.choices import completed, of_kind
+from firmware.table.referee.memory import values
+from firmware.table.referee.rulings import Offer
+from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
+from firmware.table.view import DiceScreen, Mark, ShownDie
+from games import Kind, Move, Option
+from games.engine.dice import FACES, Dice, counted
+from vision.scene import Die
+
+
+@dataclass(frozen=True)
+class ThrowEditor(Page):
+    """Each die starts as the camera saw it, or else at the value of the one before."""
+
+    throws = Throws.WAIT
+
+    title: str
+    choice: tuple[Move, ...]  # that the throw confirms
+    options: tuple[Option, ...]  # a throw for each number of dice that is allowed
+    seen: Dice = ()
+    dice: Dice = (1,)  # the last is being changed
+
+    def dialog(self, table: Table) -> Dialog:
+        *typed, value = self.dice
+        count, most = len(self.dice), max(option.throws for option in self.options)
+        shown = (*map(ShownDie, typed), ShownDie(value, Mark.CURSOR), *[ShownDie(None)] * (most - count))
+        screen = DiceScreen(self.title, shown, f"What is die {count} of {most}?")
+        change = Action("Change", Show(replace(self, dice=(*typed, value % 6 + 1))))
+        following = self.seen[count] if count < len(self.seen) else value
+        onward = Action("Next die", Show(replace(self, dice=(*self.dice, following))))
+        back = Action("Back", Show(replace(self, dice=tuple(typed)))) if typed else BACK
+        throw = next((option for option in self.options if option.throws == count), None)
+        if throw is None:
+            return Dialog(screen, (change, onward, back))
+        finish = Action("Done", TypeThrow((*self.choice, throw.with_dice(self.dice))))
+        if count == most:
+            return Dialog(screen, (change, finish, back))
+        screen = replace(screen, text=f"Was it {counted(count)}, or {most}?")
+        return Dialog(screen, (change, finish, onward._replace(label="More dice")))
+
+
+def throw_editor(table: Table) -> ThrowEditor | None:
+    """For the throw that follows the selected choice, if one does."""
+    if house_to_move(table) and not awaits_throw(table):
+        return None
+    referee = table.referee
+    # Once a throw has been missed, the dice that lie there are about a later one.
+    selection = replace(referee.selection, seen=None) if referee.held_over else referee.selection
+    choice = completed(selection.choice(table.state))
+    throws = of_kind(choice.after, Kind.THROW)
+    if not throws or house_throws(table, choice.after):
+        return None
+    seen = () if referee.held_over else values(referee.tray.thrown)
+    return ThrowEditor(f"{choice.after.player}'s throw", choice.moves, throws, seen, seen[:1] or (1,))
+
+
+@dataclass(frozen=True)
+class DieEditor(Page):
+    """Pick a die, the least sure first, and then its value, the likeliest first."""
+
+    throws = Throws.WAIT
+
+    dice: tuple[Die, ...]
+    at: int
+    guess: int | None = field(default=None, kw_only=True)  # among the die's other values, once it is picked
+
+    @abstractmethod
+    def fix(self, wrong: Die, right: int) -> Command: ...
+
+    def dialog(self, table: Table) -> Dialog:
+        die = self.dice[self.at]
+        others = _other_values(die)
+        value = die.value if self.guess is None else others[self.guess]
+        shown = tuple(
+            ShownDie(value, Mark.CURSOR) if at == self.at else ShownDie(each.value)
+            for at, each in enumerate(self.dice)
+        )
+        if self.guess is None:
+            step = Action("Next die", Show(replace(self, at=(self.at + 1) % len(self.dice))))
+            pick = Action("This one", Show(replace(self, guess=0)))
+            return Dialog(DiceScreen("Fix a die", shown, "Which die is wrong?"), (step, pick, BACK))
+        step = Action("Change", Show(replace(self, guess=(self.guess + 1) % len(others))))
+        finish = Action(f"It is a {value}", self.fix(die, value))
+        back = Action("Back", Show(replace(self, guess=None)))
+        screen = DiceScreen("Fix a die", shown, f"Read as a {die.value}. What is it?")
+        return Dialog(screen, (step, finish, back))
+
+
+@dataclass(frozen=True)
+class ScoredDieEditor(DieEditor):
+    index: int  # of the throw among the moves
+
+    def fix(self, wrong: Die, right: int) -> Command:
+        return FixScoredDie(self.index, wrong, right)
+
+
+@dataclass(frozen=True)
+class OfferedDieEditor(DieEditor):
+    offer: Offer
+
+    def fix(self, wrong: Die, right: int) -> Command:
+        return FixOfferedDie(self.offer, wrong, right)
+
+
+def last_throw_editor(table: Table) -> ScoredDieEditor | None:
+    if (index := table.match.last_throw()) is None:
+        return None
+    thrown = table.match.move(index).values
+    read = tuple(sorted(table.referee.last_read, key=lambda die: die.value))
+    dice = read if tuple(die.value for die in read) == thrown else tuple(map(Die, thrown))
+    return ScoredDieEditor(dice, _least_sure(dice), index)
+
+
+def offer_editor(offer: Offer) -> OfferedDieEditor:
+    dice = tuple(known.die for known in sorted(offer.tray.thrown, key=lambda known: known.value))
+    at = _least_sure(dice)
+    return OfferedDieEditor(dice, at, offer, guess=0 if dice[at].doubt else None)
+
+
+def _other_values(die: Die) -> Dice:
+    nearest = sorted(FACES, key=lambda face: abs(face - die.value))
+    return tuple(face for face in dict.fromkeys((*die.runners_up, *nearest)) if face != die.value)
+
+
+def _least_sure(dice: tuple[Die, ...]) -> int:
+    return min(range(len(dice)), key=lambda at: (dice[at].doubt is None, dice[at].confidence))
+
+
+@dataclass(frozen=True)
+class CountEditor(ListPage):
+    two_way = True
+
+    show: Option
+    most: int
+    from_house: Dice
+
+    def title(self, table: Table) -> str:
+        return "How many count?"
+
+    def items(self, table: Table) -> list[Item]:
+        return [Item("Back", Back()), *map(self._item, range(self.most + 1))]
+
+    def _item(self, number: int) -> Item:
+        move = self.show.with_dice(self.show.aside[-1:] * number + self.from_house)
+        note = "Leave out the house's dice." if self.from_house else ""
+        return Item(counted(number), MakeMoves((move,), Source.TYPED), "", note, "Accept")

@@ -1,0 +1,82 @@
+"""Are these dice fair? The verdict on all throws so far, or on dice thrown for the purpose."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from firmware.table.effects import CountFaces, Cue
+from firmware.table.events import FacesCounted
+from firmware.table.menus.pages import BACK, Item, ListPage, Open, TextPage
+from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
+from firmware.table.view import Bar, FairnessScreen, TextScreen
+from games.engine.dice import FACES
+from games.fairness import Fairness, judge
+from vision.scene import Scene
+
+
+def _chart(fairness: Fairness, text: str) -> Dialog:
+    bars = tuple(Bar(face.share, face.low, face.high) for face in fairness.faces)
+    more = Action("Explain", Open(TextPage(fairness.headline, (fairness.verdict, fairness.scope))))
+    return Dialog(FairnessScreen(fairness.headline, bars, text), (None, more, BACK))
+
+
+@dataclass(frozen=True)
+class AllThrows(Page):
+    fairness: Fairness | None = None
+
+    def dialog(self, table: Table) -> Dialog:
+        if self.fairness is None:
+            return Dialog(TextScreen("Are the dice fair?", "Counting…"), (None, None, BACK))
+        return _chart(self.fairness, self.fairness.verdict)
+
+
+@dataclass(frozen=True)
+class JudgeAllThrows(Command):
+    def run(self, table: Table) -> Table:
+        return table.opening(AllThrows()).emit(CountFaces())
+
+
+def on_faces_counted(table: Table, counted: FacesCounted) -> Table:
+    return table.showing(AllThrows(judge(counted.counts))) if isinstance(table.top, AllThrows) else table
+
+
+@dataclass(frozen=True)
+class DiceTest(Page):
+    throws = Throws.IGNORED
+
+    one_die: bool
+    counts: tuple[int, ...] = (0,) * len(FACES)
+
+    def dialog(self, table: Table) -> Dialog:
+        fairness = _judged(self.counts, self.one_die)
+        start = "Throw the one die" if self.one_die else "Throw the dice"
+        return _chart(
+            fairness, fairness.verdict if fairness.dice else f"{start} again and again. No game is scored."
+        )
+
+    def on_scene(self, table: Table, scene: Scene) -> tuple[Table, Page]:
+        thrown = [die.value for die in scene.thrown if die.knocked_from is None]
+        if not scene.sure or not thrown or (self.one_die and len(thrown) > 1):
+            return table, self
+        counts = tuple(count + thrown.count(face) for face, count in zip(FACES, self.counts, strict=True))
+        return table.woken().cue(Cue.THROW), replace(self, counts=counts)
+
+
+_judged = lru_cache(maxsize=1)(judge)  # a dialog is made several times a second
+
+
+@dataclass(frozen=True)
+class FairnessMenu(ListPage):
+    def title(self, table: Table) -> str:
+        return "Are the dice fair?"
+
+    def items(self, table: Table) -> list[Item]:
+        as_a_whole = "Throw some dice for the purpose, and judge them as a whole."
+        return [
+            Item(
+                "All throws so far",
+                JudgeAllThrows(),
+                note="Every throw that the camera has read on this tray.",
+            ),
+            Item("Test a set", Open(DiceTest(one_die=False)), note=as_a_whole),
+            Item("Test one die", Open(DiceTest(one_die=True)), note="A set can hide one bad die."),
+        ]

@@ -1,0 +1,89 @@
+"""The owner's menu, and calibration on the three buttons."""
+
+from dataclasses import dataclass, replace
+
+from firmware.table.effects import Calibrate, ShutDown
+from firmware.table.events import CalibrationShown
+from firmware.table.menus.pages import BACK, Confirmation, Item, ListPage, Open, Request
+from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
+from firmware.table.view import TextScreen
+
+
+@dataclass(frozen=True)
+class Calibrating(Page):
+    throws = Throws.IGNORED
+    when_closed = Calibrate.CANCEL
+
+    shown: CalibrationShown | None = None
+
+    def dialog(self, table: Table) -> Dialog:
+        cancel = BACK._replace(label="Cancel")
+        if self.shown is None or self.shown.screen is None:
+            return Dialog(TextScreen("Calibrate", "Looking at the tray…"), (None, None, cancel))
+        skip = Action(self.shown.skip, Request(Calibrate.SKIP))
+        confirm = Action(self.shown.confirm, Request(Calibrate.CONFIRM))
+        return Dialog(self.shown.screen, (skip, confirm, cancel))
+
+
+def on_calibration(table: Table, shown: CalibrationShown) -> Table:
+    if not isinstance(table.top, Calibrating):
+        return table
+    return replace(table, pages=()) if shown.screen is None else table.showing(Calibrating(shown))
+
+
+@dataclass(frozen=True)
+class StartCalibration(Command):
+    def run(self, table: Table) -> Table:
+        return table.closed().opening(Calibrating()).emit(Calibrate.START)
+
+
+@dataclass(frozen=True)
+class AnswerCalibrationOffer(Command):
+    now: bool
+
+    def run(self, table: Table) -> Table:
+        table = replace(table.closed(), preferences=replace(table.preferences, calibration_offered=True))
+        return StartCalibration().run(table) if self.now else table
+
+
+@dataclass(frozen=True)
+class CalibrationOffer(Page):
+    """At the first start."""
+
+    throws = Throws.WAIT
+
+    def dialog(self, table: Table) -> Dialog:
+        text = (
+            "Show the camera where the felt and the rail are. It takes under a minute.\n"
+            "To do it later, hold HOLD and PASS together for 3 seconds."
+        )
+        now = Action("Calibrate", AnswerCalibrationOffer(now=True))
+        later = Action("Later", AnswerCalibrationOffer(now=False))
+        return Dialog(TextScreen("Welcome", text), (None, now, later))
+
+
+@dataclass(frozen=True)
+class ShuttingDown(Page):
+    throws = Throws.IGNORED
+
+    def dialog(self, table: Table) -> Dialog:
+        text = "The game is saved. Unplug the tray once the Pi's green light has stopped flashing."
+        return Dialog(TextScreen("Shutting down", text))
+
+
+@dataclass(frozen=True)
+class PowerOff(Command):
+    def run(self, table: Table) -> Table:
+        return table.closed().opening(ShuttingDown()).emit(ShutDown())
+
+
+@dataclass(frozen=True)
+class OwnersMenu(ListPage):
+    def title(self, table: Table) -> str:
+        return "Owner's menu"
+
+    def items(self, table: Table) -> list[Item]:
+        return [
+            Item("Calibrate", StartCalibration(), note="Find the felt and the rail again."),
+            Item("Shut down", Open(Confirmation("Shut down?", "Shut down", PowerOff()))),
+        ]

@@ -1,0 +1,142 @@
+"""The pages that every menu is made of, and the commands that move among them."""
+
+import textwrap
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, NamedTuple
+
+from firmware.table.effects import Effect
+from firmware.table.state import Action, Command, Dialog, Page, Table
+from firmware.table.view import MenuItem, MenuScreen, TextScreen
+
+PAGE_CHARACTERS = 230
+
+
+@dataclass(frozen=True)
+class Open(Command):
+    page: Page
+
+    def run(self, table: Table) -> Table:
+        return table.opening(self.page)
+
+
+@dataclass(frozen=True)
+class Show(Command):
+    """Another state of the page on top: the next item, die or sheet of it."""
+
+    page: Page
+
+    def run(self, table: Table) -> Table:
+        return table.showing(self.page)
+
+
+@dataclass(frozen=True)
+class Back(Command):
+    def run(self, table: Table) -> Table:
+        return table.back()
+
+
+@dataclass(frozen=True)
+class Request(Command):
+    effect: Effect
+
+    def run(self, table: Table) -> Table:
+        return table.emit(self.effect)
+
+
+BACK = Action("Back", Back())
+
+
+class Item(NamedTuple):
+    label: str
+    command: Command
+    value: str = ""
+    note: str = ""
+    verb: str = "Choose"  # the label of PASS
+
+
+@dataclass(frozen=True)
+class ListPage(Page):
+    """A list whose items are made afresh from the table, so that they always show its present state."""
+
+    two_way: ClassVar[bool] = False  # END TURN steps up the list, which then needs an item that leads out
+
+    # A position, or a label to stay with while items come and go.
+    selected: int | str = field(default=0, kw_only=True)
+
+    @abstractmethod
+    def title(self, table: Table) -> str: ...
+
+    @abstractmethod
+    def items(self, table: Table) -> Sequence[Item]: ...
+
+    def dialog(self, table: Table) -> Dialog:
+        items = self.items(table)
+        at = self._position(items)
+        item = items[at]
+        shown = tuple(MenuItem(each.label, each.value) for each in items)
+        down = Action("Next", Show(replace(self, selected=(at + 1) % len(items))))
+        up = Action("Previous", Show(replace(self, selected=(at - 1) % len(items))))
+        choose = Action(item.verb, ChooseItem(replace(self, selected=item.label), item.command))
+        press = (down if len(items) > 1 else None, choose, up if self.two_way else BACK)
+        scroll = down._replace(label="", repeats=True)
+        return Dialog(MenuScreen(self.title(table), shown, at, item.note), press, (scroll, None, None))
+
+    def _position(self, items: Sequence[Item]) -> int:
+        if isinstance(self.selected, int):
+            return min(self.selected, len(items) - 1)
+        return next((at for at, item in enumerate(items) if item.label == self.selected), 0)
+
+
+@dataclass(frozen=True)
+class ChooseItem(Command):
+    """An item's command, with the list left on that item."""
+
+    page: ListPage
+    command: Command
+
+    def run(self, table: Table) -> Table:
+        return self.command.run(table.showing(self.page))
+
+
+@dataclass(frozen=True)
+class Confirmation(ListPage):
+    """No comes first, so that a careless press does no harm."""
+
+    question: str
+    yes: str
+    command: Command
+    note: str = ""
+
+    def title(self, table: Table) -> str:
+        return self.question
+
+    def items(self, table: Table) -> list[Item]:
+        return [Item("No", Back(), note=self.note), Item(self.yes, self.command, note=self.note)]
+
+
+@dataclass(frozen=True)
+class TextPage(Page):
+    title: str
+    paragraphs: tuple[str, ...]
+    page: int = 0
+
+    def dialog(self, table: Table) -> Dialog:
+        pages = _paged(self.paragraphs)
+        screen = TextScreen(self.title, pages[self.page], self.page, len(pages))
+        more = Action("Next", Show(replace(self, page=self.page + 1)))
+        if self.page + 1 < len(pages):
+            return Dialog(screen, (more, more, BACK))
+        return Dialog(screen, (None, Action("Done", Back()), BACK))
+
+
+def _paged(paragraphs: Iterable[str]) -> list[str]:
+    pages: list[str] = []
+    for part in (part for paragraph in paragraphs for part in textwrap.wrap(paragraph, PAGE_CHARACTERS)):
+        # A new paragraph wastes about half a line.
+        if pages and len(pages[-1]) + len(part) + 25 * (pages[-1].count("\n") + 1) <= PAGE_CHARACTERS:
+            pages[-1] += "\n" + part
+        else:
+            pages.append(part)
+    return pages

@@ -1,0 +1,73 @@
+"""The table asks about a throw."""
+
+from dataclasses import dataclass, replace
+
+from firmware.table.menus.editors import offer_editor, throw_editor
+from firmware.table.menus.pages import Open, Show
+from firmware.table.modes.play_screen import as_read, with_doubted
+from firmware.table.play.moves import Accept, Dismiss
+from firmware.table.referee.rulings import Offer, Query, Refused, TooFew
+from firmware.table.state import Action, Dialog, Mode, Table
+from firmware.table.view import DiceScreen, ScreenTone
+
+IGNORE = Action("Ignore", Dismiss())
+
+
+@dataclass(frozen=True)
+class Asking(Mode):
+    """The first three fields tell one question from the next."""
+
+    moves: int
+    title: str
+    text: str
+    offer: int = 0  # the one on show, where there are too many for a button each
+
+    def dialog(self, table: Table) -> Dialog:
+        query = table.referee.question
+        assert query is not None
+        if not query.offers:
+            return _missed(table, query)
+        offers, at = query.offers, self.offer % len(query.offers)
+        title, lead = ("Did this count?", "") if table.referee.held_over else (query.title, query.text)
+        if len(offers) == 1:
+            text, first, second = _count_it(query, offers[0])
+        elif len(offers) == 2:
+            text = f"A: {offers[0].label}\nB: {offers[1].label}"
+            first, second = Action("A", Accept(offers[0])), Action("B", Accept(offers[1]))
+            lead = lead if _is_irregular(query) or offers[0].tray.problem else ""
+        else:
+            text = f"{offers[at].label}? ({at + 1} of {len(offers)})"
+            first, second = (
+                Action("Another", Show(replace(self, offer=at + 1))),
+                Action("Yes", Accept(offers[at])),
+            )
+        dice = with_doubted((known for offer in offers for known in offer.tray.thrown), offers[at].tray)
+        screen = DiceScreen(title, dice, f"{lead}\n{text}".strip(), ScreenTone.DOUBT)
+        return Dialog(screen, (first, second, IGNORE), doubt=True)
+
+
+def _is_irregular(query: Query) -> bool:
+    """Whether the players were told to do something else, so that the offers are only a way out."""
+    return isinstance(query.by_the_rules, TooFew | Refused)
+
+
+def _count_it(query: Query, offer: Offer) -> tuple[str, Action | None, Action]:
+    if _is_irregular(query):
+        text = f"Or count it as: {offer.label}"
+    elif query.about_the_dice:
+        text = f"After: {offer.label}" if offer.route.choice.options else ""
+    else:
+        text = f"{offer.label}?"
+    fix = Action("Fix a die", Open(offer_editor(offer))) if query.about_the_dice else None
+    return text, fix, Action("Count it", Accept(offer))
+
+
+def _missed(table: Table, query: Query) -> Dialog:
+    editor = throw_editor(table)
+    typing = Action("Type it", Open(editor)) if editor else None
+    if waiting := table.referee.tray.thrown:
+        text, onward = "Count this one instead, or type the missed one first.", "Count this"
+    else:
+        text, onward = f"{query.text} Type it, or throw again.", "Throw again"
+    screen = DiceScreen(query.title, as_read(waiting), text, ScreenTone.DOUBT)
+    return Dialog(screen, (typing, Action(onward, Dismiss()), None), doubt=True)

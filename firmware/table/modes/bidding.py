@@ -1,0 +1,122 @@
+"""Games of hidden dice: making a bid, and counting the dice in the middle."""
+
+from dataclasses import dataclass, replace
+
+from firmware.store.model import Source
+from firmware.table.menus.editors import CountEditor
+from firmware.table.menus.pages import Open
+from firmware.table.modes.play_screen import advised, play_screen
+from firmware.table.play.moves import MakeMoves, Select
+from firmware.table.play.thinking import advice, hidden_dice
+from firmware.table.referee.choices import no_choice, of_kind
+from firmware.table.referee.memory import KnownDie
+from firmware.table.state import Action, Dialog, Mode, Table
+from firmware.table.view import Handling, Mark, ScreenTone, ShownDie
+from games import Kind, Option
+from games.engine.dice import Dice
+from games.house import house_show
+
+STILL = 1.0  # seconds for which a count must stand before it can be accepted
+
+
+def cups(table: Table) -> tuple[int, ...]:
+    """How many dice each person has hidden."""
+    state, house = table.state, table.match.played.house
+    return tuple(
+        0 if seat in house else state.game.hidden_dice(state, seat) for seat in range(len(state.players))
+    )
+
+
+def house_dice(table: Table) -> Dice:
+    """What the house's seats put in the middle for a count."""
+    hidden = (hidden_dice(table, seat) for seat in table.match.played.house)
+    return tuple(sorted(die for hand in hidden for die in house_show(table.state, hand)))
+
+
+@dataclass(frozen=True)
+class BiddingTurn(Mode):
+    def dialog(self, table: Table) -> Dialog:
+        state = table.state
+        bids, calls = of_kind(state, Kind.BID), of_kind(state, Kind.CALL)
+        call = Action("Count", MakeMoves((calls[0].move,))) if calls else None
+        hands = Handling(cups=cups(table))
+        if not bids:
+            return Dialog(play_screen(table, state.prompt), (None, None, call), hands=hands)
+        at = _selected(table, bids)
+        bid = bids[at]
+
+        def select(label: str, index: int, repeats: bool = False) -> Action:
+            return Action(label, Select(no_choice(state).then(bids[index % len(bids)])), repeats)
+
+        prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
+        hints = advice(table)
+        if calls and (hint := hints.get((calls[0].label,))):
+            prompt = f"Or ask for a count: {hint.text}"
+        screen = play_screen(table, prompt, choice=advised(bid.label, at, len(bids), hints.get((bid.label,))))
+        press = (
+            select("Next bid", at + 1) if len(bids) > 1 else None,
+            Action("Bid", MakeMoves((bid.move,))),
+            call,
+        )
+        hold = (select("More", _one_more(bids, at), True), select("Back", max(at - 1, 0), True), None)
+        return Dialog(screen, press, hold, hands=hands)
+
+
+def _selected(table: Table, bids: tuple[Option, ...]) -> int:
+    picked = table.referee.selection.picked
+    wanted = picked.options[0] if picked else table.state.usual
+    return bids.index(wanted) if wanted in bids else 0
+
+
+def _one_more(bids: tuple[Option, ...], at: int) -> int:
+    """The bid of one more die of the same face, if there is one."""
+    quantity, face = bids[at].move.values
+    return next((index for index, bid in enumerate(bids) if bid.move.values >= (quantity + 1, face)), at)
+
+
+@dataclass(frozen=True)
+class Counting(Mode):
+    """The dice in the middle are counted however they came, but for those left from before the bid."""
+
+    def dialog(self, table: Table) -> Dialog:
+        state, tray, from_house = table.state, table.referee.tray, house_dice(table)
+        (show,) = of_kind(state, Kind.SHOW)
+        middle = sorted((known for known in tray.dice if known.new), key=lambda known: known.value)
+        counting = tuple(known.value for known in middle if known.value in show.aside)
+        dice = (
+            *(_counted(known, show) for known in middle),
+            *(ShownDie(die, Mark.HELD) for die in from_house),
+        )
+        most = sum(cups(table))
+        problem = f"Too many dice: there are {most} in play" if len(counting) > most else tray.problem
+        screen = replace(
+            play_screen(table, problem or state.prompt, dice),
+            outcome=_so_far(counting, from_house),
+            tone=ScreenTone.DOUBT if problem else ScreenTone.PLAIN,
+        )
+        move = show.with_dice(counting + from_house)
+        accept = Action(f"Accept {len(move.values)}", MakeMoves((move,), Source.CAMERA))
+        editor = CountEditor(show, most, from_house, selected=min(len(counting), most) + 1)
+        press = (
+            Action("Type count", Open(editor)),
+            None,
+            accept if len(counting) <= most and _is_still(table) else None,
+        )
+        return Dialog(
+            screen, press, doubt=problem is not None, hands=Handling(show=show.aside, cups=cups(table))
+        )
+
+
+def _is_still(table: Table) -> bool:
+    return table.now - table.referee.still_since >= STILL and not table.camera_lost
+
+
+def _counted(known: KnownDie, show: Option) -> ShownDie:
+    counts = known.value in show.aside
+    return ShownDie(known.value, Mark.DOUBT if known.die.doubt else Mark.KEPT if counts else Mark.OUT)
+
+
+def _so_far(counting: Dice, from_house: Dice) -> str:
+    return f"{len(counting + from_house)} so far" + (
+        f", {len(from_house)} from the house" if from_house else ""
+    )

@@ -1,0 +1,25 @@
+"""The winner, and the way to the next game."""
+
+from dataclasses import dataclass
+
+from firmware.table.menus.pages import Open
+from firmware.table.menus.reading import ScoreSheet
+from firmware.table.modes.choosing import OTHER_GAME, ChooseGame
+from firmware.table.modes.play_screen import last_throw, outcome
+from firmware.table.play.seating import Begin
+from firmware.table.state import Action, Command, Dialog, Mode, Table
+from firmware.table.view import WinnerScreen
+
+
+@dataclass(frozen=True)
+class Finished(Mode):
+    @property
+    def other_game(self) -> Command:
+        return ChooseGame()
+
+    def dialog(self, table: Table) -> Dialog:
+        state = table.state
+        assert table.lineup is not None
+        screen = WinnerScreen(state.game, state, last_throw(state), outcome(table.match))
+        again = Action("Play again", Begin(table.lineup))
+        return Dialog(screen, (OTHER_GAME, again, Action("Score sheet", Open(ScoreSheet()))))

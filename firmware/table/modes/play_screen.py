@@ -1,0 +1,105 @@
+"""The play screen and its rows of dice, which several modes show."""
+
+import math
+from collections.abc import Iterable
+
+from firmware.table.history import Match
+from firmware.table.names import is_guest
+from firmware.table.referee.choices import Choice, no_choice
+from firmware.table.referee.memory import KnownDie, TrayMemory
+from firmware.table.state import Table
+from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
+from games import Kind, State, Tone
+from games.coach import Hint
+from games.engine.dice import Dice
+
+TONES = {Tone.PLAIN: ScreenTone.PLAIN, Tone.GOOD: ScreenTone.GOOD, Tone.BUST: ScreenTone.BAD}
+
+
+def play_screen(
+    table: Table,
+    prompt: str,
+    dice: tuple[ShownDie, ...] = (),
+    *,
+    preview: State | None = None,
+    choice: ShownChoice | None = None,
+    doubt: bool = False,
+) -> PlayScreen:
+    state, played = table.state, table.match.played
+    unnamed = any(is_guest(name) for seat, name in enumerate(state.players) if seat not in played.house)
+    return PlayScreen(
+        game=state.game,
+        state=state,
+        preview=state if preview is None else preview,
+        dice=dice,
+        prompt=prompt,
+        outcome=outcome(table.match),
+        tone=ScreenTone.DOUBT if doubt else TONES[state.last.tone] if state.last else ScreenTone.PLAIN,
+        last_turn=_last_turn(state),
+        choice=choice,
+        seconds_left=None if table.game.clock is None else math.ceil(table.game.clock),
+        url=table.url if unnamed and not played.moves else None,
+    )
+
+
+def outcome(match: Match) -> str:
+    """What the last move did, and whose it was if the turn has passed. A count is nobody's."""
+    state = match.state
+    if state.last is None:
+        return ""
+    name, text = state.players[state.last.seat], state.last.text
+    passed = state.last.ended_turn and len(state.players) > 1 and match.kind(len(match) - 1) is not Kind.SHOW
+    return f"{name}: {text}" if passed and name not in text else text
+
+
+def _last_turn(state: State) -> str:
+    entry = state.last_entry
+    if entry is None:
+        return ""
+    name = state.players[entry.seat]
+    return f"{name} scored {entry.points:,}" if entry.points and entry.is_turn else f"{name}: {entry.note}"
+
+
+def marked(dice: Iterable[int], *, kept: Dice = (), held: Dice = (), out: Dice = ()) -> tuple[ShownDie, ...]:
+    marks = [
+        (die, mark) for mark, some in ((Mark.KEPT, kept), (Mark.HELD, held), (Mark.OUT, out)) for die in some
+    ]
+    row = []
+    for die in sorted(dice):
+        mark = next((mark for value, mark in marks if value == die), Mark.PLAIN)
+        if mark is not Mark.PLAIN:
+            marks.remove((die, mark))
+        row.append(ShownDie(die, mark))
+    return tuple(row)
+
+
+def last_throw(state: State, choice: Choice | None = None) -> tuple[ShownDie, ...]:
+    """The dice that wait for a choice, or else those of the last throw, marked with where they go."""
+    throw, last = state.last_throw, state.last
+    if throw is None or last is None:
+        return ()
+    if live := state.tray.live:
+        won = throw.aside if last is throw else ()
+        choice = choice or no_choice(state)
+        out = tuple(die for option in choice.options for die in option.removed)
+        return marked(live + won, kept=won + choice.aside, held=choice.held, out=out)
+    later = last.aside if last is not throw else ()
+    return marked(throw.move.values, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
+
+
+def advised(label: str, index: int, count: int, hint: Hint | None) -> ShownChoice:
+    return (
+        ShownChoice(label, index, count, hint.text, hint.best) if hint else ShownChoice(label, index, count)
+    )
+
+
+def as_read(dice: Iterable[KnownDie]) -> tuple[ShownDie, ...]:
+    in_order = sorted(dice, key=lambda known: known.value)
+    return tuple(ShownDie(known.value, Mark.DOUBT if known.die.doubt else Mark.PLAIN) for known in in_order)
+
+
+def with_doubted(thrown: Iterable[KnownDie], tray: TrayMemory) -> tuple[ShownDie, ...]:
+    """These dice, and any other that the camera doubts."""
+    by_id = {known.die.id: known for known in thrown}
+    doubted = (known for known in tray.dice if known.die.doubt and known.die.id not in by_id)
+    return as_read([*by_id.values(), *doubted])

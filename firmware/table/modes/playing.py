@@ -1,0 +1,148 @@
+"""A person's turn of throws and keeps."""
+
+from dataclasses import dataclass
+
+from firmware.table.bags import less
+from firmware.table.menus.editors import throw_editor
+from firmware.table.menus.pages import Open
+from firmware.table.modes.play_screen import advised, last_throw, play_screen, with_doubted
+from firmware.table.play.moves import MakeMoves, Select
+from firmware.table.play.thinking import advice, house_option, house_throws, house_to_move
+from firmware.table.referee.choices import (
+    ENDINGS,
+    Choice,
+    completed,
+    ended,
+    no_choice,
+    of_kind,
+    offered_picks,
+)
+from firmware.table.referee.evidence import forbidden
+from firmware.table.referee.rulings import Query
+from firmware.table.state import Action, Dialog, Mode, Table
+from firmware.table.view import Handling, ShownChoice, ShownDie
+from games import Kind, State
+from games.engine.dice import counted
+
+
+@dataclass(frozen=True)
+class Playing(Mode):
+    def dialog(self, table: Table) -> Dialog:
+        state, tray = table.state, table.referee.tray
+        choice = table.referee.selection.choice(state)
+        final = completed(choice)
+        ending = None if house_to_move(table) else _ending(state, choice)
+        problem = _problem(table)
+        dice = last_throw(state, choice)
+        if tray.thrown:
+            dice = with_doubted(tray.thrown, tray)
+            dice += (ShownDie(None),) * (_throws(table, final) - len(dice))
+        screen = play_screen(
+            table,
+            problem or _coached_prompt(table, final, ending) or _prompt(table, final, ending),
+            dice,
+            preview=_preview(state, choice),
+            choice=_shown_choice(table, choice),
+            doubt=problem is not None,
+        )
+        end_turn = Action(_ending_label(ending), MakeMoves(ending.moves)) if ending else None
+        press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
+        throw = 0 if house_throws(table, final.after) else _throws(table, final)
+        hands = Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
+        return Dialog(screen, press, doubt=problem is not None, hands=hands)
+
+
+def _throws(table: Table, final: Choice) -> int:
+    if house_to_move(table) and (option := house_option(table)) is not None:
+        return option.throws
+    return next((option.throws for option in of_kind(final.after, Kind.THROW)), 0)
+
+
+def _preview(state: State, choice: Choice) -> State:
+    after = choice.after
+    if (choice.ends_turn or after.over) and after.last is not None:
+        return state._replace(turn=after.last.turn)
+    return after
+
+
+def _problem(table: Table) -> str | None:
+    ruling, rail = table.referee.ruling, table.referee.tray.rail
+    if isinstance(ruling, Query):
+        return f"{ruling.title}. {ruling.text}"
+    return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None
+
+
+def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:
+    if final.ends_turn or final.after.over:
+        return "That ends the turn"
+    if house_to_move(table):
+        return f"Throw {counted(_throws(table, final))} for the house"
+    prompt = final.after.prompt
+    if ending is not None and ending.options[-1].kind in ENDINGS and not of_kind(final.after, *ENDINGS):
+        label = ending.options[-1].label
+        return f"{prompt}, or {label[0].lower()}{label[1:]}"
+    return prompt
+
+
+def _first(state: State, choice: Choice) -> Choice:
+    """The first step of the choice: all that a button can confirm."""
+    return no_choice(state).then(choice.options[0]) if len(choice.options) > 1 else choice
+
+
+def _ending(state: State, choice: Choice) -> Choice | None:
+    return ended(no_choice(state)) or (ended(_first(state, choice)) if choice.options else None)
+
+
+def _ending_label(ending: Choice) -> str:
+    last = ending.options[-1]
+    return last.label if last.kind in ENDINGS else "End turn"
+
+
+def _position(picks: tuple[Choice, ...], choice: Choice) -> int:
+    """Where the choice stands among the picks: a lower keep that is seen stands with the higher."""
+    same = (at for at, pick in enumerate(picks) if choice.starts_with(pick))
+    as_many = (at for at, pick in enumerate(picks) if len(pick.aside) == len(choice.aside))
+    return next(same, next(as_many, 0))
+
+
+def _shown_choice(table: Table, choice: Choice) -> ShownChoice | None:
+    picks = offered_picks(table.state)
+    if not picks:
+        return None
+    hint = advice(table).get(choice.labels[:1])
+    return advised(choice.label, _position(picks, choice), len(picks), hint)
+
+
+def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
+    """Throwing on against ending the turn."""
+    throws = of_kind(final.after, Kind.THROW)
+    if ending is None or not throws:
+        return ""
+    hints = advice(table)
+    go_on = hints.get((*final.labels, throws[0].label)) or hints.get(final.labels)
+    stop = hints.get(ending.labels)
+    if go_on is None or stop is None:
+        return ""
+    # With a choice on the display, the risk stands beside that.
+    worth = go_on.worth_text if final.options else go_on.text
+    return f"Throw {throws[0].throws}: {worth}. {ending.options[-1].label.split()[0]}: {stop.worth_text}"
+
+
+def _next_pick(state: State, choice: Choice) -> Action | None:
+    picks = offered_picks(state)
+    if len(picks) < 2:
+        return None
+    following = picks[(_position(picks, choice) + 1) % len(picks)]
+    label = "Next play" if following.options[0].kind is Kind.PLAY else "Next choice"
+    return Action(label, Select(following))
+
+
+def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action | None) -> Action | None:
+    if choice.options and choice.options[0].kind is Kind.PLAY:
+        return Action("Confirm", MakeMoves(choice.moves[:1]))
+    # END TURN banks too, so PASS is free when the camera has failed.
+    if (table.camera_lost or isinstance(table.referee.ruling, Query)) and (
+        editor := throw_editor(table)
+    ) is not None:
+        return Action("Type throw", Open(editor))
+    return end_turn if ending is not None and ending.options[-1].kind is Kind.BANK else None

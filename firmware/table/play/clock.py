@@ -1,0 +1,35 @@
+"""The clock of a timed game."""
+
+from dataclasses import replace
+
+from firmware.table.play.moves import by_button, make
+from firmware.table.referee.reasons import Why
+from firmware.table.state import Table
+from games import TIME
+
+SAVED_EVERY = 5.0  # seconds
+GRACE = 30.0  # given back with an undo of the clock's running out
+
+
+def run_clock(table: Table, seconds: float) -> Table:
+    if not table.playing or table.game.clock is None:
+        return table
+    if table.game.clock and len(table.match) and not table.asleep:
+        clock, match = max(0.0, table.game.clock - seconds), table.match
+        if (match.played.seconds_left or 0.0) - clock >= SAVED_EVERY:
+            match = match.noting(seconds_left=clock)
+        table = replace(table, sitting=replace(table.game, match=match, clock=clock))
+    # Whatever is being mended or asked about happened before the time ran out.
+    busy = table.pages or table.referee.held_over or table.referee.ruling.offers
+    if table.game.clock == 0 and not busy and table.state.clock_minutes is not None:
+        return make(table, by_button([TIME]), Why.TIME_UP)
+    return table
+
+
+def with_grace(table: Table) -> Table:
+    """After the game has been taken back to before its time ran out, there is time to mend it."""
+    if table.state.clock_minutes is None or table.game.clock != 0:
+        return table
+    return replace(
+        table, sitting=replace(table.game, match=table.match.noting(seconds_left=GRACE), clock=GRACE)
+    )

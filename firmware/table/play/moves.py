@@ -1,0 +1,95 @@
+"""Makes moves and announces them. Every change to the game goes through `changed`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from firmware.store.model import Source
+from firmware.table.effects import Cue, HoldPicture, Say
+from firmware.table.history import Made, Match
+from firmware.table.referee.choices import Choice
+from firmware.table.referee.reasons import Reason, Scored, Why
+from firmware.table.referee.rulings import Offer
+from firmware.table.state import Command, Sitting, Table
+from games import Kind, Move, Tone
+from games.records import format_move
+
+
+def changed(table: Table, match: Match, why: Reason) -> Table:
+    """The game is now this one, whether it has gone forwards or back."""
+    before = table.game
+    undone: tuple[tuple[Made, ...], ...] = ()
+    if why is Why.UNDONE:
+        undone = (*before.undone, before.match.since(len(match)))
+    elif why is Why.REDONE:
+        undone = before.undone[:-1]
+    paced_from = before.paced_from if why is Why.TIME_UP else table.now
+    sitting = Sitting(match.noting(seconds_left=before.clock), before.clock, undone, paced_from)
+    referee = table.referee.game_changed(match.state, why, table.now)
+    return replace(table, sitting=sitting, referee=referee, active_at=table.now)
+
+
+def make(table: Table, made: Sequence[Made], why: Reason, *, after: int | None = None) -> Table:
+    """Make the moves: next, or in place of all but the first `after`."""
+    start = table.match if after is None else table.match.cut(after)
+    match = start.extended(made)
+    table = changed(table, match, why).emit(*(Say(_told(match, at)) for at in range(len(start), len(match))))
+    state = match.state
+    if state.over:
+        return table.closed().cue(Cue.WIN)
+    if state.last is not None and state.last.tone is Tone.BUST:
+        return table.cue(Cue.BUST)
+    return table.cue(Cue.THROW) if match.kind(len(match) - 1) in (Kind.THROW, Kind.SHOW) else table
+
+
+def _told(match: Match, index: int) -> str:
+    before, outcome = match.states[index], match.states[index + 1].last
+    line = format_move(match.move(index), before.players)
+    return f"{before.player}: {line}" + (f"  ({outcome.text})" if outcome else "")
+
+
+def by_button(moves: Iterable[Move]) -> list[Made]:
+    return [(move, Source.BUTTON) for move in moves]
+
+
+def with_throw(moves: Sequence[Move], source: Source) -> list[Made]:
+    """The choices that lead up to some dice, and then those dice."""
+    return [*by_button(moves[:-1]), (moves[-1], source)]
+
+
+@dataclass(frozen=True)
+class MakeMoves(Command):
+    """Moves that take no throw from the tray."""
+
+    moves: tuple[Move, ...]
+    source: Source = Source.BUTTON
+
+    def run(self, table: Table) -> Table:
+        return make(table.closed(), [(move, self.source) for move in self.moves], Why.CHOSE)
+
+
+@dataclass(frozen=True)
+class Select(Command):
+    choice: Choice
+
+    def run(self, table: Table) -> Table:
+        return replace(table, referee=table.referee.selects(self.choice))
+
+
+@dataclass(frozen=True)
+class Accept(Command):
+    """Score the throw that lies there or, if one is held over, that one."""
+
+    offer: Offer
+    source: Source = Source.CAMERA
+
+    def run(self, table: Table) -> Table:
+        table = make(table, with_throw(self.offer.moves, self.source), Scored(self.offer))
+        return table.emit(HoldPicture(self.offer.tray.frame))
+
+
+@dataclass(frozen=True)
+class Dismiss(Command):
+    """The throw that is being asked about does not count."""
+
+    def run(self, table: Table) -> Table:
+        return replace(table, referee=table.referee.dismisses())

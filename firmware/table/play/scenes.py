@@ -1,0 +1,104 @@
+"""Shows the referee each scene, and acts on its ruling."""
+
+from dataclasses import replace
+
+from firmware.table.effects import Cue, Say
+from firmware.table.events import Button
+from firmware.table.panel.rests import rest
+from firmware.table.play.moves import Accept, Dismiss
+from firmware.table.play.thinking import house_option, house_throws, house_to_move
+from firmware.table.referee.choices import routes
+from firmware.table.referee.rules import snatched_up
+from firmware.table.referee.rulings import NO_THROW, Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
+from firmware.table.state import Table, Throws
+from games import Kind
+from vision.scene import Scene
+
+SECOND_THOUGHTS = 0.7  # a press this soon after a question has gone was meant for the question
+HOUSE_IS_NEXT = Refused("The house is next", "End your turn, and it throws its own dice.")
+
+
+def awaits_throw(table: Table) -> bool:
+    """Whether dice thrown in the tray now can be part of the game."""
+    if not table.playing or table.asleep or not routes(table.state) or house_throws(table, table.state):
+        return False
+    if house_to_move(table):
+        option = house_option(table)
+        return option is not None and option.kind is Kind.THROW
+    return True
+
+
+def on_scene(table: Table, scene: Scene) -> Table:
+    before = table.referee.tray
+    referee = table.referee.sees(scene, table.state if table.playing else None, table.now)
+    table = _shown_to_pages(replace(table, referee=referee), scene)
+    open_pages = {page.throws for page in table.pages}
+    if not awaits_throw(table) or Throws.IGNORED in open_pages:
+        return replace(table, referee=referee.disregards_dice())
+    tumbled = referee.tray.latest != before.latest
+    if tumbled:
+        table = (table.closed() if open_pages == {Throws.CLOSE_IT} else table).woken()
+    if referee.tray.lifted:
+        table = dice_taken_up(table, new_throw=tumbled)
+    if missed := snatched_up(scene):
+        table = _held_over(table, missed)
+    asking, moves = bool(table.referee.ruling.offers), len(table.match)
+    table = settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
+    if asking and len(table.match) > moves:
+        rests = rest(Button, table.now + SECOND_THOUGHTS)
+        return replace(table, buttons=replace(table.buttons, rests=rests))
+    return table
+
+
+def _shown_to_pages(table: Table, scene: Scene) -> Table:
+    for at, page in enumerate(table.pages):
+        table, page = page.on_scene(table, scene)
+        table = replace(table, pages=(*table.pages[:at], page, *table.pages[at + 1 :]))
+    return table
+
+
+def dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
+    referee, unanswered = table.referee.loses_dice(new_throw=new_throw)
+    return table if unanswered is None else _held_over(replace(table, referee=referee), unanswered)
+
+
+def _held_over(table: Table, query: Query) -> Table:
+    if table.machine.headless:  # nobody is there to answer
+        return table.emit(Say(f"{table.state.player}: a throw was not scored. {query.text}"))
+    return replace(table, referee=table.referee.holds_over(query)).cue(Cue.DOUBT)
+
+
+def settle(table: Table) -> Table:
+    """Score the dice that lie there if they fit, and else note what is wrong with them."""
+    referee = table.referee
+    if table.pages or not table.playing:
+        return table
+    if not awaits_throw(table):
+        return Dismiss().run(table) if referee.tray.thrown or referee.ruling != NO_THROW else table
+    ruling = referee.judge(table.state)
+    if any(house_throws(table, offer.route.choice.after) for offer in ruling.offers):
+        ruling = HOUSE_IS_NEXT
+    if (offer := _taken_unasked(table, ruling)) is not None:
+        return Accept(offer).run(table)
+    table = replace(table, referee=replace(referee, ruling=ruling))
+    return (
+        _announced(table, ruling) if isinstance(ruling, Query) and _is_news(ruling, referee.ruling) else table
+    )
+
+
+def _taken_unasked(table: Table, ruling: Ruling) -> Offer | None:
+    if isinstance(ruling, Score) and not table.referee.held_over:
+        return ruling.offer
+    if isinstance(ruling, WhichChoice) and table.machine.headless:
+        selected = table.referee.selection.choice(table.state)
+        return max(ruling.offers, key=lambda offer: offer.route.choice.starts_with(selected))
+    return None
+
+
+def _is_news(query: Query, before: Ruling) -> bool:
+    return not isinstance(before, Query) or (before.title, before.text) != (query.title, query.text)
+
+
+def _announced(table: Table, query: Query) -> Table:
+    table = table.emit(Say(f"{table.state.player}: {query.title}. {query.text}".replace("?.", "?").strip()))
+    return table if isinstance(query.by_the_rules, TooFew) else table.cue(Cue.DOUBT)

@@ -1,0 +1,96 @@
+"""Starting and ending games, and who sits in them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from firmware.store.model import Played, Status
+from firmware.table.history import Match, replayed
+from firmware.table.lineup import Lineup, lineup_of
+from firmware.table.names import guest_name
+from firmware.table.play.moves import by_button, changed, make
+from firmware.table.referee.reasons import Why
+from firmware.table.state import Command, Sitting, Table
+from games import GameError, leave
+from games.engine.names import tidy_names
+
+MOST_REGULARS = 20
+
+
+def take_up(table: Table, match: Match, why: Why) -> Table:
+    """Make this the table's game, whether it is new or comes from the store."""
+    for key in ("id", "secret"):  # the secret seeds the house's dice
+        if key not in match.played.extra:
+            chance = Random(table.seed)
+            table = replace(table, seed=chance.getrandbits(128))
+            match = match.noting(extra={**match.played.extra, key: f"{chance.getrandbits(128):032x}"})
+    minutes, stored = match.states[0].clock_minutes, match.played.seconds_left
+    clock = None if minutes is None else minutes * 60.0 if stored is None else stored
+    table = replace(table, sitting=Sitting(match, clock), lineup=lineup_of(match.played), asleep=False)
+    return changed(table, match, why)
+
+
+@dataclass(frozen=True)
+class Begin(Command):
+    lineup: Lineup
+
+    def run(self, table: Table) -> Table:
+        lineup = self.lineup
+        played = Played(lineup.game, lineup.players, dict(lineup.rules), house=dict(lineup.house))
+        return take_up(table.closed(), replayed(played), Why.BEGUN)
+
+
+@dataclass(frozen=True)
+class Quit(Command):
+    def run(self, table: Table) -> Table:
+        return changed(table.closed(), table.match.noting(status=Status.QUIT), Why.QUIT)
+
+
+@dataclass(frozen=True)
+class Resume(Command):
+    """Take back a `Quit`."""
+
+    def run(self, table: Table) -> Table:
+        return changed(table.closed(), table.match.cut(len(table.match)), Why.RESUMED)
+
+
+@dataclass(frozen=True)
+class Leave(Command):
+    seat: int
+
+    def run(self, table: Table) -> Table:
+        why = Why.CHOSE if self.seat == table.state.seat else Why.OTHER_LEFT
+        return make(table.closed(), by_button([leave(self.seat)]), why)
+
+
+@dataclass(frozen=True)
+class NameSeat(Command):
+    seat: int
+    name: str
+
+    def run(self, table: Table) -> Table:
+        players = table.state.players
+        return renamed(table.back(), (*players[: self.seat], self.name, *players[self.seat + 1 :]))
+
+
+def renamed(table: Table, names: Sequence[str]) -> Table:
+    """Give the game's seats these names. The house keeps its own, and names that will not do are ignored."""
+    if table.sitting is None or len(names) != len(table.state.players):
+        return table
+    played = table.match.played
+    try:
+        players = tidy_names(
+            played.players[seat] if seat in played.house else name for seat, name in enumerate(names)
+        )
+    except GameError:
+        return table
+    if table.lineup is not None and table.lineup.players == played.players:
+        table = replace(table, lineup=replace(table.lineup, players=players))
+    return table.with_match(replayed(replace(played, players=players)))
+
+
+def free_names(table: Table, seat: int, players: tuple[str, ...]) -> list[str]:
+    """The regulars who have no seat yet, and then this seat's own name."""
+    taken = {name.casefold() for name in players}
+    regulars = [name for name in table.news.regulars if name.casefold() not in taken]
+    return [*regulars[:MOST_REGULARS], guest_name(seat)]

@@ -1,0 +1,156 @@
+"""The ways that a game can go from here to its next throw, found by walking its legal moves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from firmware.table.bags import alike, less
+from games import Kind, Move, Option, State
+from games.engine.dice import Dice
+
+PICKS = (Kind.KEEP, Kind.PLAY)
+ENDINGS = (Kind.BANK, Kind.STOP)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A run of moves that need no dice, and where they leave the dice of the turn."""
+
+    options: tuple[Option, ...]
+    after: State
+    rail: Dice
+    held: Dice = ()
+    out: Dice = ()  # no longer in play, though they may be left lying
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return tuple(option.move for option in self.options)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Equal for choices that play alike."""
+        return tuple(option.label for option in self.options)
+
+    @property
+    def label(self) -> str:
+        """Leaves out a last step that does nothing, such as holding no die."""
+        first, *later = self.options
+        shown = [step.label for step in later if step.held or step.kind not in PICKS]
+        return ", ".join([first.label, *(label[0].lower() + label[1:] for label in shown)])
+
+    @property
+    def aside(self) -> Dice:
+        return tuple(die for option in self.options for die in option.aside)
+
+    @property
+    def points(self) -> int:
+        return sum(option.points for option in self.options)
+
+    @property
+    def ends_turn(self) -> bool:
+        return any(option.ends_turn or option.kind in ENDINGS for option in self.options)
+
+    def starts_with(self, other: "Choice") -> bool:
+        return self.labels[: len(other.options)] == other.labels
+
+    def then(self, option: Option) -> "Choice":
+        rail = less(self.rail + option.aside, option.returned)
+        out = self.out + option.removed + option.returned
+        return Choice((*self.options, option), self.after.apply(option.move), rail, option.held, out)
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A choice, and the throw that confirms it."""
+
+    choice: Choice
+    throw: Option
+    kept: Dice  # all that stays in the tray through the throw, as `alike` gives it
+    loose: Dice  # what may lie there besides
+
+    @property
+    def count(self) -> int:
+        return self.throw.throws
+
+    @property
+    def label(self) -> str:
+        return self.choice.label if self.choice.options else self.throw.label
+
+
+def of_kind(state: State, *kinds: Kind) -> tuple[Option, ...]:
+    return tuple(option for option in state.options if option.kind in kinds)
+
+
+def no_choice(state: State) -> Choice:
+    return Choice((), state, state.tray.rail, state.tray.held)
+
+
+@lru_cache(maxsize=8)
+def first_picks(state: State) -> tuple[Choice, ...]:
+    """Every keep or play that is open now."""
+    start = no_choice(state)
+    return tuple(start.then(option) for option in of_kind(state, *PICKS))
+
+
+@lru_cache(maxsize=8)
+def offered_picks(state: State) -> tuple[Choice, ...]:
+    """The picks that HOLD steps through."""
+    return best_of_each(first_picks(state))
+
+
+def best_of_each(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    """One of any that play alike, and the highest of any keeps that differ only in points."""
+    best: dict[object, Choice] = {}
+    for choice in choices:
+        keeps = all(option.kind is Kind.KEEP for option in choice.options)
+        key = (len(choice.aside), choice.held) if keeps and choice.aside else choice.labels
+        if key not in best or choice.points > best[key].points:
+            best[key] = choice
+    return tuple(choice for choice in choices if choice in best.values())
+
+
+def usual_choice(state: State) -> Choice:
+    picks = offered_picks(state)
+    if not picks:
+        return no_choice(state)
+    usual = state.usual
+    return next((pick for pick in picks if usual and pick.labels == (usual.label,)), picks[0])
+
+
+def completed(choice: Choice) -> Choice:
+    """The choice with any step that is still open taken in the way that keeps no more dice."""
+    while not choice.ends_turn and (picks := of_kind(choice.after, *PICKS)):
+        choice = choice.then(min(picks, key=lambda option: len(option.held + option.aside)))
+    return choice
+
+
+def ended(choice: Choice) -> Choice | None:
+    """The choice and then the end of the turn, if the turn can end there."""
+    if choice.ends_turn or choice.after.over:
+        return choice
+    endings = of_kind(choice.after, *ENDINGS)
+    return choice.then(endings[0]) if endings else None
+
+
+@lru_cache(maxsize=8)
+def routes(state: State) -> tuple[Route, ...]:
+    """Every way to the next throw, by this player or, with the full set, by the next."""
+    found = []
+    for choice in _walk(no_choice(state)):
+        for throw in of_kind(choice.after, Kind.THROW):
+            if choice.ends_turn and throw.throws < state.game.dice:
+                continue
+            takes_all = throw.throws >= state.game.dice
+            kept = () if takes_all else alike(state, choice.rail + choice.held)
+            returned = [die for option in choice.options for die in option.returned]
+            thrown_again = throw.throws + len(choice.held + choice.aside) > len(state.tray.live)
+            loose = less(choice.out, returned) if thrown_again else choice.out
+            found.append(Route(choice, throw, kept, alike(state, loose)))
+    return tuple(found)
+
+
+def _walk(choice: Choice) -> Iterator[Choice]:
+    yield choice
+    if not choice.ends_turn:
+        for option in of_kind(choice.after, *PICKS, *ENDINGS):
+            yield from _walk(choice.then(option))

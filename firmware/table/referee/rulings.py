@@ -1,0 +1,106 @@
+"""What the referee can make of the dice that have come since the last move."""
+
+from dataclasses import dataclass
+
+from firmware.table.referee.choices import Route
+from firmware.table.referee.memory import TrayMemory, values
+from games import Move
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One way to score what lies there."""
+
+    route: Route
+    tray: TrayMemory  # with just the dice of this throw marked as thrown
+    label: str = ""
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return (*self.route.choice.moves, self.route.throw.with_dice(values(self.tray.thrown)))
+
+
+@dataclass(frozen=True)
+class NoThrow:
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class Score:
+    """The dice fit exactly one thing."""
+
+    offer: Offer
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return (self.offer,)
+
+
+@dataclass(frozen=True)
+class Query:
+    """The players are needed. With no offers, the tray can only say what is wrong."""
+
+    title: str
+    text: str = ""
+    offers: tuple[Offer, ...] = ()
+
+    @property
+    def about_the_dice(self) -> bool:
+        """Whether the throw itself is in doubt, and not only the choice before it."""
+        return False
+
+    @property
+    def by_the_rules(self) -> "Ruling":
+        """The ruling if the dice are as they were read."""
+        return self
+
+
+class WhichChoice(Query):
+    """The throw is good, and the choice before it is not known."""
+
+
+class TooFew(Query):
+    """More dice may yet come."""
+
+
+class Refused(Query):
+    """The players are told that it does not count, so they may simply throw again."""
+
+
+class TooMany(Refused):
+    @property
+    def about_the_dice(self) -> bool:
+        return True
+
+
+class MaybeThrown(Query):
+    @property
+    def about_the_dice(self) -> bool:
+        return True
+
+
+class Missed(Query):
+    """There was a throw, and its dice are not known."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unsure(Query):
+    """The reading cannot be trusted."""
+
+    if_sure: "Ruling"
+
+    @property
+    def about_the_dice(self) -> bool:
+        return True
+
+    @property
+    def by_the_rules(self) -> "Ruling":
+        return self.if_sure
+
+
+Ruling = NoThrow | Score | Query
+
+NO_THROW = NoThrow()
+MISSED = Missed("Missed a throw", "The dice were taken up too soon.")

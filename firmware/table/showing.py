@@ -1,0 +1,67 @@
+"""From the table to what is shown: the dialog on top, the lamps and the warnings."""
+
+from firmware.table.effects import Cue
+from firmware.table.events import Button
+from firmware.table.menus.main import MainMenu
+from firmware.table.modes.choosing import Choosing
+from firmware.table.modes.due import OpenMenu
+from firmware.table.panel.gestures import stand_in
+from firmware.table.play.scenes import awaits_throw
+from firmware.table.referee.rulings import NO_THROW
+from firmware.table.state import Action, Dialog, Signal, Table
+from firmware.table.view import ButtonLabel, DisplayContent, View
+
+SIGNAL_SECONDS = {Cue.THROW: 1.0, Cue.BUST: 2.0, Cue.WIN: 4.0, Cue.DOUBT: 0.0}
+BLINK = 0.25
+POOR_SIGHT = 3.0  # seconds
+OPEN_MENU = OpenMenu(MainMenu())
+
+
+def dialog_of(table: Table) -> Dialog:
+    dialog = table.top.dialog(table)
+    menu = Action("" if table.pages or isinstance(table.mode, Choosing) else "Menu", OPEN_MENU)
+    # An action with no label does nothing, so that a button which is dark never surprises.
+    first, second, third = (action if action and action.label else None for action in dialog.press)
+    return dialog._replace(press=(first, second, third), hold=(*dialog.hold[:2], menu))
+
+
+def signalling(table: Table) -> Signal | None:
+    signal = table.signal
+    return signal if signal is not None and table.now - signal.since < SIGNAL_SECONDS[signal.cue] else None
+
+
+def view_of(table: Table, dialog: Dialog) -> View:
+    labels = tuple(
+        ButtonLabel(press.label if press else "", hold.label if hold else "")
+        for press, hold in zip(dialog.press, dialog.hold, strict=True)
+    )
+    green, amber = _lamps(table, doubt=dialog.doubt)
+    return View(
+        DisplayContent(dialog.screen, labels, _warning(table)), green, amber, not table.asleep, dialog.hands
+    )
+
+
+def _lamps(table: Table, *, doubt: bool) -> tuple[bool, bool]:
+    """Green and amber."""
+    if (signal := signalling(table)) is None:
+        return False, doubt
+    blink = int((table.now - signal.since) / BLINK) % 2 == 0
+    if signal.cue is Cue.WIN:
+        return blink, doubt or not blink
+    return signal.cue is Cue.THROW and not doubt, doubt or (signal.cue is Cue.BUST and blink)
+
+
+def _warning(table: Table) -> str:
+    """Several warnings take turns."""
+    warnings, referee = list(table.troubles.values()), table.referee
+    # With no throw to ask about, this is the only sign that the camera cannot see.
+    lasting = table.now - referee.still_since >= POOR_SIGHT
+    if lasting and referee.tray.problem and referee.ruling == NO_THROW and awaits_throw(table):
+        warnings.append(referee.tray.problem)
+    if (stuck := table.buttons.contacts.stuck) is not None:
+        warnings.append(f"{_printed(stuck)} is stuck: hold {_printed(stand_in(stuck))} instead")
+    return warnings[int(table.now / 3) % len(warnings)] if warnings else ""
+
+
+def _printed(button: Button) -> str:
+    return button.name.replace("_", " ")
