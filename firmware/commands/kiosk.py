@@ -13,6 +13,8 @@ examples:
 import argparse
 from typing import Any
 
+from firmware.commands.die_size import add_die_size
+
 PORT = 8420
 
 
@@ -24,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="'pi', a webcam's number or a video file; several files play one after another",
     )
+    add_die_size(parser)
     parser.add_argument(
         "--port",
         type=_port,
@@ -49,7 +52,8 @@ def serve(args: argparse.Namespace, **more: Any) -> int:
     """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
     from firmware.launch.serving import Launch, launch  # --help should not wait for OpenCV
 
-    launch(Launch(args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed, **more))
+    given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
+    launch(Launch(*given, die_size=getattr(args, "die_size", None), **more))
     return 0
 
 

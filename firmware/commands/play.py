@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         )
     from firmware.launch.headless import play_headless  # --help should not wait for OpenCV
 
-    play_headless(args.data, game, args.camera, args.record)
+    play_headless(args.data, game, args.camera, args.record, args.die_size)
     return 0
 
 

@@ -36,7 +36,9 @@ class _FilmClock:
         return self.now
 
 
-def play_headless(data: Path, game: Played, cameras: Sequence[str], record: Path | None) -> None:
+def play_headless(
+    data: Path, game: Played, cameras: Sequence[str], record: Path | None, die_size: float | None = None
+) -> None:
     clock = _FilmClock()
     mailbox = Mailbox(clock)
     with ExitStack() as stack:
@@ -44,7 +46,7 @@ def play_headless(data: Path, game: Played, cameras: Sequence[str], record: Path
         settings = load_settings(data)
         sources = checked_sources(stack, cameras, settings.camera)
         recorder = record and stack.enter_context(closing(Recorder(record)))
-        parts = Parts(settings, None, None, sources.live, mailbox.close, say=_print)
+        parts = Parts(settings, None, None, sources.live, mailbox.close, die_size=die_size, say=_print)
         loop = assemble(stack, data, parts, Opening(game, headless=True), mailbox, lambda _: _HELPERS)
         if recorder:
             loop.watchers.append(recorder.follow)

@@ -45,6 +45,7 @@ class Launch:
     game: Played | None = None
     record: Path | None = None
     calibrate: bool = False  # do only that, and end
+    die_size: float | None = None  # in pixels, for films and a camera that is not calibrated
 
 
 def launch(options: Launch) -> None:
@@ -118,7 +119,14 @@ def _on_a_pi(
     if not sources.openers:  # the tray's own camera may be away, and is waited for
         name = settings.camera.source
         sources = Sources([partial(open_camera, name, settings.camera)], name)
-    parts = Parts(settings, stack.enter_context(closing(pi_pins())), None, sources.live, power_off)
+    parts = Parts(
+        settings,
+        stack.enter_context(closing(pi_pins())),
+        None,
+        sources.live,
+        power_off,
+        die_size=options.die_size,
+    )
     opening = Opening(options.game, offer_calibration=options.game is None, calibrate=options.calibrate)
     tray = assemble(stack, options.data, parts, opening, mailbox)
     return tray, Feed(sources.openers, tray.scenes, mailbox.post), "The tray is ready."
@@ -135,7 +143,14 @@ def _on_a_page(
 
     bridge = PageBridge(stack.enter_context(listen(options.port)), settings.pins)
     # "Shut down" ends the program here, not the computer.
-    parts = Parts(settings, bridge.wires.factory, bridge.wires.lcd, sources.live, mailbox.close)
+    parts = Parts(
+        settings,
+        bridge.wires.factory,
+        bridge.wires.lcd,
+        sources.live,
+        mailbox.close,
+        die_size=options.die_size,
+    )
     openers = sources.openers
     if not openers:
         seed = randbits(64) if options.seed is None else abs(options.seed)

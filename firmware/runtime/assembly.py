@@ -32,6 +32,7 @@ class Parts:
     camera: str | None  # the name of the live camera; None if there are only films
     shut_down: Callable[[], None]
     layout: Layout = field(default_factory=Layout)  # until that camera is calibrated
+    die_size: float | None = None  # in pixels, where the layout does not know it
     say: Callable[[str], None] = to_log  # is told each move
 
 
@@ -68,7 +69,7 @@ def assemble(
         care = CameraCare(data, replace(parts.settings.camera, source=parts.camera), reader, mailbox.post)
     if care is None or care.calibrated:
         opening = replace(opening, offer_calibration=False)
-    scenes = SceneReporter(reader, parts.layout, care, mailbox.post)
+    scenes = SceneReporter(reader, parts.layout, care, mailbox.post, parts.die_size)
     # Last, so that no game is begun by a tray that then fails to start.
     session = stack.enter_context(closing(Session(data, opening, mailbox.clock())))
     runner = EffectRunner(data, scenes, mailbox.post, helpers, parts.shut_down, parts.say)

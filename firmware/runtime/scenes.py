@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 
 from firmware.runtime.mailbox import Post
 from firmware.setup.care import CameraCare
@@ -25,14 +26,23 @@ _ONLY_FILMS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibr
 class SceneReporter:
     """Runs on the camera's thread. Others may set `lit`, and call `calibrate` and `picture_of`.
 
-    `care` looks after the live camera, if there is one. `layout` holds until that is calibrated.
+    `care` looks after the live camera, if there is one. `layout` holds until that is calibrated,
+    and `die_size`, in pixels, where the layout has none.
     """
 
-    def __init__(self, reader: Reader, layout: Layout, care: CameraCare | None, post: Post) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        layout: Layout,
+        care: CameraCare | None,
+        post: Post,
+        die_size: float | None = None,
+    ) -> None:
         self.lit = True
         self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
         self._reader = reader
         self._layout = layout
+        self._die_size = die_size
         self._care = care
         self._post = post
         self._live = True
@@ -75,6 +85,8 @@ class SceneReporter:
             return None
         if self._tracker is None:
             layout = care.layout if care and care.calibrated else self._layout
+            if layout.die_size is None and self._die_size is not None:
+                layout = replace(layout, die_size=self._die_size / frame.picture.shape[1])
             self._tracker = Tracker(self._reader, layout)
             self._post(CameraStarted(has_rail=layout.rail is not None))
         return self._tracker.see(frame.picture, frame.time)

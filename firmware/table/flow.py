@@ -15,12 +15,10 @@ from firmware.table.modes.idle import Idle, doze
 from firmware.table.panel.gestures import Gesture, Stroke
 from firmware.table.panel.rests import REST, rest
 from firmware.table.play.clock import run_clock
-from firmware.table.play.moves import by_button, make
-from firmware.table.play.scenes import dice_taken_up, on_scene, settle
+from firmware.table.play.scenes import on_input_ended, on_scene, settle, view_lost
 from firmware.table.play.seating import renamed, take_up
 from firmware.table.play.thinking import consult, on_thought
 from firmware.table.preferences import read_preferences
-from firmware.table.referee.choices import first_picks
 from firmware.table.referee.reasons import Why
 from firmware.table.showing import dialog_of, signalling, view_of
 from firmware.table.state import CAMERA, Action, Machine, Table
@@ -106,8 +104,8 @@ def _on_event(table: Table, event: events.Event) -> Table:
             return _camera_changed(table, event.reason or "No camera")
         case events.Trouble():
             return _troubled(table, event.key, event.text)
-        case events.InputEnded() if table.playing and first_picks(table.state):
-            return make(table, by_button(table.referee.selection.choice(table.state).moves[:1]), Why.CHOSE)
+        case events.InputEnded():
+            return on_input_ended(table)
         case events.CalibrationShown():
             return on_calibration(table, event)
         case events.Invitation():
@@ -129,8 +127,7 @@ def _troubled(table: Table, key: str, text: str | None) -> Table:
 
 
 def _camera_changed(table: Table, trouble: str | None) -> Table:
-    table = dice_taken_up(_troubled(table, CAMERA, trouble))
-    return replace(table, referee=table.referee.forgets_tray())
+    return view_lost(_troubled(table, CAMERA, trouble))
 
 
 def _on_gesture(table: Table, gesture: Gesture) -> Table:

@@ -54,9 +54,7 @@ def _lamps(table: Table, *, doubt: bool) -> tuple[bool, bool]:
 def _warning(table: Table) -> str:
     """Several warnings take turns."""
     warnings, referee = list(table.troubles.values()), table.referee
-    # With no throw to ask about, this is the only sign that the camera cannot see.
-    lasting = table.now - referee.still_since >= POOR_SIGHT
-    if lasting and referee.tray.problem and referee.ruling == NO_THROW and awaits_throw(table):
+    if referee.tray.problem and referee.ruling == NO_THROW and _worth_a_warning(table):
         warnings.append(referee.tray.problem)
     if (stuck := table.buttons.contacts.stuck) is not None:
         warnings.append(f"{_printed(stuck)} is stuck: hold {_printed(stand_in(stuck))} instead")
@@ -65,3 +63,13 @@ def _warning(table: Table) -> str:
 
 def _printed(button: Button) -> str:
     return button.name.replace("_", " ")
+
+
+def _worth_a_warning(table: Table) -> bool:
+    """With no throw to ask about, a warning is the only sign of a problem. A passing hand is none."""
+    tray = table.referee.tray
+    if tray.blind:
+        return not table.asleep
+    return awaits_throw(table) and (
+        tray.unexplained > 0 or table.now - table.referee.still_since >= POOR_SIGHT
+    )

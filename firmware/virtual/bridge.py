@@ -16,7 +16,7 @@ from hardware.camera import Picture
 from hardware.panel import BUTTONS
 from hardware.settings import Pins
 from vision.render.tray import TrueDie
-from vision.scene import Arrival, Scene, Zone
+from vision.scene import Arrival, Die, Place, Scene, Zone
 
 # The first byte of a binary message, which picks the page's canvas.
 CAMERA, DISPLAY = b"\0", b"\1"
@@ -69,7 +69,7 @@ class PageBridge:
             self.server.publish("camera", partial(_jpeg, picture))
         self._was_moving = moving
         if scene is not None:
-            self.server.publish("marks", _marks(scene, picture))
+            self.server.publish("marks", marks_of(scene, picture))
         if self.simulation is not None:
             lying = self.simulation.tray.dice
             self._marked = lying if scene is not None else self._marked
@@ -95,19 +95,18 @@ class PageBridge:
         self.server.publish("words", {"screen": words, "buttons": [label.press for label in display.buttons]})
 
 
-def _marks(scene: Scene, picture: Picture) -> list[dict[str, object]]:
-    """The dice as they were read, in fractions of the picture."""
+def marks_of(scene: Scene, picture: Picture) -> list[dict[str, object]]:
+    """The dice as they were read, and the places that may be dice, in fractions of the picture."""
     height, width = picture.shape[:2]
+
+    def mark(at: Die | Place, value: int, kind: str) -> dict[str, object]:
+        x, y, size = float(at.x / width), float(at.y / height), float(at.size / width)
+        return {"value": int(value), "x": x, "y": y, "size": size, "kind": kind}
+
     return [
-        {
-            "value": int(die.value),
-            "x": float(die.x / width),
-            "y": float(die.y / height),
-            "size": float(die.size / width),
-            "kind": "doubt" if die.doubt else "thrown" if die.arrival is Arrival.THROWN else "lying",
-        }
+        mark(die, die.value, "doubt" if die.doubt else "thrown" if die.arrival is Arrival.THROWN else "lying")
         for die in scene.dice
-    ]
+    ] + [mark(place, 0, "doubt") for place in scene.unexplained]
 
 
 def _jpeg(picture: Picture) -> bytes:

@@ -13,6 +13,7 @@ import pytest
 
 from firmware.cli import main
 from firmware.launch import serving as launch
+from firmware.runtime import scenes
 from firmware.runtime.loop import EventLoop
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
@@ -21,6 +22,7 @@ from firmware.store.model import Played, Source, StoredMove
 from games.records import read_record_file
 from hardware.pins import mock_pins
 from tests.end_to_end.program import film_of, real_films, serving
+from vision.render.tray import SimulatedTray
 
 CARGO = ["play", "cargo", "--players", "Ann,Bob"]
 
@@ -85,6 +87,22 @@ def test_headless_play_prints_records_and_stores_the_throws_in_its_films(capsys)
     assert "Zoë: roll 1 2 3 5 6" in first and "roll 2 4 4" in second and last.startswith("Unfinished")
     with GameStore(Path("data")) as store:
         assert [move.line for move in store.numbered(1).played.moves] == moves_in("out.dice")
+
+
+@pytest.mark.slow
+def test_a_die_size_reaches_the_tracker_of_each_film(monkeypatch):
+    sizes, tracker = [], scenes.Tracker
+    monkeypatch.setattr(
+        scenes, "Tracker", lambda reader, layout: sizes.append(layout.die_size) or tracker(reader, layout)
+    )
+    share = SimulatedTray(seed=1).layout.die_size
+    films = [
+        f"--camera={film_of(Path(f'{at}.avi'), dice)}" for at, dice in enumerate([[1, 1, 3, 4, 6], [2, 3, 5]])
+    ]
+    game = ["play", "share-the-wealth", "--players", "Ann,Bob", "--headless", "--record", "out.dice"]
+    assert main([*game, *films, "--die-size", str(share * 1152)]) == 0
+    assert sizes == pytest.approx([share, share])
+    assert moves_in("out.dice") == ["roll 1 1 3 4 6", "keep 1 1", "roll 2 3 5", "keep 5"]
 
 
 @pytest.mark.real

@@ -108,7 +108,8 @@ class Counting(Mode):
 
 
 def _is_still(table: Table) -> bool:
-    return table.now - table.referee.still_since >= STILL and not table.camera_lost
+    seen = not (table.camera_lost or table.referee.tray.blind)
+    return seen and table.now - table.referee.still_since >= STILL
 
 
 def _counted(known: KnownDie, show: Option) -> ShownDie:

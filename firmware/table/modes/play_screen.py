@@ -99,7 +99,7 @@ def as_read(dice: Iterable[KnownDie]) -> tuple[ShownDie, ...]:
 
 
 def with_doubted(thrown: Iterable[KnownDie], tray: TrayMemory) -> tuple[ShownDie, ...]:
-    """These dice, and any other that the camera doubts."""
+    """These dice, any other that the camera doubts, and a blank for each place that may be one."""
     by_id = {known.die.id: known for known in thrown}
     doubted = (known for known in tray.dice if known.die.doubt and known.die.id not in by_id)
-    return as_read([*by_id.values(), *doubted])
+    return as_read([*by_id.values(), *doubted]) + (ShownDie(None, Mark.DOUBT),) * tray.unexplained

@@ -49,7 +49,7 @@ class Playing(Mode):
         press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
         throw = 0 if house_throws(table, final.after) else _throws(table, final)
         hands = Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
-        return Dialog(screen, press, doubt=problem is not None, hands=hands)
+        return Dialog(screen, press, doubt=bool(problem or tray.obstacle), hands=hands)
 
 
 def _throws(table: Table, final: Choice) -> int:
@@ -69,6 +69,8 @@ def _problem(table: Table) -> str | None:
     ruling, rail = table.referee.ruling, table.referee.tray.rail
     if isinstance(ruling, Query):
         return f"{ruling.title}. {ruling.text}"
+    if table.referee.tray.blind:
+        return table.referee.tray.problem
     return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None
 
 
@@ -141,8 +143,7 @@ def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action 
     if choice.options and choice.options[0].kind is Kind.PLAY:
         return Action("Confirm", MakeMoves(choice.moves[:1]))
     # END TURN banks too, so PASS is free when the camera has failed.
-    if (table.camera_lost or isinstance(table.referee.ruling, Query)) and (
-        editor := throw_editor(table)
-    ) is not None:
+    unread = table.camera_lost or table.referee.tray.obstacle or isinstance(table.referee.ruling, Query)
+    if unread and (editor := throw_editor(table)) is not None:
         return Action("Type throw", Open(editor))
     return end_turn if ending is not None and ending.options[-1].kind is Kind.BANK else None

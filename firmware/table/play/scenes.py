@@ -5,9 +5,10 @@ from dataclasses import replace
 from firmware.table.effects import Cue, Say
 from firmware.table.events import Button
 from firmware.table.panel.rests import rest
-from firmware.table.play.moves import Accept, Dismiss
+from firmware.table.play.moves import Accept, Dismiss, by_button, make
 from firmware.table.play.thinking import house_option, house_throws, house_to_move
-from firmware.table.referee.choices import routes
+from firmware.table.referee.choices import first_picks, routes, usual_choice
+from firmware.table.referee.reasons import Why
 from firmware.table.referee.rules import snatched_up
 from firmware.table.referee.rulings import NO_THROW, Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
 from firmware.table.state import Table, Throws
@@ -35,11 +36,13 @@ def on_scene(table: Table, scene: Scene) -> Table:
     open_pages = {page.throws for page in table.pages}
     if not awaits_throw(table) or Throws.IGNORED in open_pages:
         return replace(table, referee=referee.disregards_dice())
+    if (obstacle := referee.tray.obstacle) not in (None, before.obstacle) and not referee.tray.thrown:
+        table = table.emit(Say(f"{table.state.player}: {obstacle}"))
     tumbled = referee.tray.latest != before.latest
     if tumbled:
         table = (table.closed() if open_pages == {Throws.CLOSE_IT} else table).woken()
     if referee.tray.lifted:
-        table = dice_taken_up(table, new_throw=tumbled)
+        table = _dice_taken_up(table, new_throw=tumbled)
     if missed := snatched_up(scene):
         table = _held_over(table, missed)
     asking, moves = bool(table.referee.ruling.offers), len(table.match)
@@ -57,7 +60,26 @@ def _shown_to_pages(table: Table, scene: Scene) -> Table:
     return table
 
 
-def dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
+def view_lost(table: Table) -> Table:
+    """A film has ended, or the camera has gone or come back."""
+    ruling = table.referee.ruling
+    if table.machine.headless and isinstance(ruling, TooFew):
+        # No more dice will come, and so many are right for the choice that nobody changed.
+        meant = table.referee.selection.picked or usual_choice(table.state)
+        if offer := next((offer for offer in ruling.offers if offer.route.choice.starts_with(meant)), None):
+            table = Accept(offer).run(table)
+    table = _dice_taken_up(table)
+    return replace(table, referee=table.referee.forgets_tray())
+
+
+def on_input_ended(table: Table) -> Table:
+    table = view_lost(table)
+    if not table.playing or not first_picks(table.state):
+        return table
+    return make(table, by_button(table.referee.selection.choice(table.state).moves[:1]), Why.CHOSE)
+
+
+def _dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
     referee, unanswered = table.referee.loses_dice(new_throw=new_throw)
     return table if unanswered is None else _held_over(replace(table, referee=referee), unanswered)
 

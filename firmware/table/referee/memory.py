@@ -49,6 +49,8 @@ class TrayMemory:
     dice: tuple[KnownDie, ...] = ()
     hidden: tuple[KnownDie, ...] = ()  # missing from an unsure scene, so they may yet be back
     problem: str | None = None
+    blind: bool = False  # the camera cannot see, so `dice` are as they last were
+    unexplained: int = 0  # how many places may be dice that could not be read
     frame: int = 0
     latest: frozenset[int] = frozenset()  # the ids of the last dice to tumble in together
     lifted: bool = False  # the last scene lost dice that were waiting to be scored
@@ -57,6 +59,11 @@ class TrayMemory:
     unseen: Dice = ()  # set aside, but out of view at the last throw
     railed: Dice = ()  # on the rail at the last throw
     restarted: bool = False  # the next scene is a new tracker's first
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why a throw could be lying there unread."""
+        return self.problem if self.blind or self.unexplained else None
 
     def having(self, role: Role) -> tuple[KnownDie, ...]:
         return tuple(known for known in self.dice if known.role is role)
@@ -131,6 +138,8 @@ def _compare(tray: TrayMemory, scene: Scene) -> _Difference:
 
 
 def after_scene(tray: TrayMemory, scene: Scene, state: State | None) -> TrayMemory:
+    if scene.blind:
+        return replace(tray, problem=scene.problem, blind=True, lifted=False)
     dice, tumbled, moved, gone = _compare(tray, scene)
     dice += _recognise(moved, gone, _free_places(state, dice))
     seen = _without(tray, gone, scene, tumbled)
@@ -139,6 +148,8 @@ def after_scene(tray: TrayMemory, scene: Scene, state: State | None) -> TrayMemo
         seen,
         dice=tuple(dice),
         problem=scene.problem or next(doubts, None),
+        blind=False,
+        unexplained=len(scene.unexplained),
         frame=scene.frame,
         latest=tumbled or tray.latest,
         trimmed=seen.trimmed and any(known.role is Role.THROWN for known in dice),
@@ -152,13 +163,19 @@ def after_scene(tray: TrayMemory, scene: Scene, state: State | None) -> TrayMemo
 def _without(tray: TrayMemory, gone: list[KnownDie], scene: Scene, tumbled: frozenset[int]) -> TrayMemory:
     """What it means that these dice are not in the scene."""
     settled = scene.sure or bool(tumbled)
-    lifted = any(known.waiting and not known.die.doubt for known in gone)
+    unread = [known for known in gone if _lies_unread(known.die, scene)]
+    lifted = any(known.waiting and not known.die.doubt for known in gone if known not in unread)
+    hidden = (known for known in gone if known in unread or not (settled and known.waiting))
     return replace(
         tray,
-        hidden=() if scene.sure else tuple(known for known in gone if not (settled and known.waiting)),
+        hidden=() if scene.sure else tuple(hidden),
         lifted=lifted,
         trimmed=not tumbled and (tray.trimmed or (lifted and settled)),
     )
+
+
+def _lies_unread(die: TrackedDie, scene: Scene) -> bool:
+    return any(abs(complex(place.x - die.x, place.y - die.y)) <= place.size for place in scene.unexplained)
 
 
 def _kept_on_felt(dice: list[KnownDie]) -> tuple[KnownDie, ...]:

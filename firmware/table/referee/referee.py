@@ -48,7 +48,7 @@ class Referee:
 
     def follows_hands(self, before: TrayMemory, state: State) -> "Referee":
         """Dice that were moved select a choice."""
-        if self.tray.thrown:
+        if self.tray.thrown or self.tray.blind:
             return self
         return replace(self, selection=follow_hands(state, before, self.tray, self.selection, self.has_rail))
 

@@ -84,10 +84,10 @@ class Pub:
 
     # Hands
 
-    def look(self, *, seen=True, problem=None, missed_throw=False):
+    def look(self, *, seen=True, problem=None, **facts):
         if not seen:
             return
-        self.send(Scene(tuple(self.dice), next(self._frames), self.now, problem, missed_throw), after=1.0)
+        self.send(Scene(tuple(self.dice), next(self._frames), self.now, problem, **facts), after=1.0)
         if problem is None:
             self.dice = [replace(die, arrival=Arrival.STAYED, knocked_from=None) for die in self.dice]
 
