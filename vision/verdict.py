@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.28  # low, as little shows of the die beneath; more where a die's own side may pass for it
+_TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
@@ -40,12 +41,29 @@ def distinct(faces: Sequence[Face]) -> list[Face]:
 
 
 def _is_part_of(face: Face, better: Face) -> bool:
-    offset = np.array([face.x - better.x, face.y - better.y]) / max(face.size, better.size)
-    # Undo the foreshortening, so that the distance is as it is on the table.
-    upright = math.sqrt(max(1 - better.lean @ better.lean, 0.2))
-    distance = math.sqrt(offset @ offset + (offset @ better.lean / upright) ** 2)
+    size = max(face.size, better.size)
+    if (distance := _apart(face, better) / size) > 2:
+        return False
+    offset = np.array([face.x - better.x, face.y - better.y]) / size
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
     return distance < 0.62 or (on_its_side and face.present < _SURELY_A_DIE < better.present)
+
+
+def _apart(face: Face, other: Face) -> float:
+    """In pixels, with the foreshortening undone, so that the distance is as it is on the table."""
+    across, down, (lean_x, lean_y) = face.x - other.x, face.y - other.y, other.lean.tolist()
+    upright = math.sqrt(max(1 - lean_x**2 - lean_y**2, 0.2))
+    return math.hypot(across, down, (across * lean_x + down * lean_y) / upright)
+
+
+def _lies_on_another(face: Face, others: Sequence[Face]) -> bool:
+    """Two top faces can be this near only if one is higher, and the lower is then the more hidden."""
+    return any(
+        other is not face
+        and _apart(face, other) < _TOO_NEAR * (face.size + other.size) / 2
+        and face.stacked - face.hidden >= other.stacked - other.hidden
+        for other in others
+    )
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,7 @@ class Hindsight:
     leans: Sequence[Lean] = ()  # of dice that lay flat before this camera
     unexplained: Sequence[Place] = ()  # where something landed that could not be read
     blind: Blindness | None = None
+    stayed: Sequence[Face] = ()  # dice that were scored before: neighbours, but not judged again
 
 
 def judge(
@@ -66,9 +85,14 @@ def judge(
     """
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
-    seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in found]
+    seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
     flat = flat_leans(seen, known.leans, (pyramid.width, pyramid.height))
-    dice = tuple(as_die(face, doubt_about(face, lean)) for face, lean in zip(found, flat, strict=True))
+    # A die that was scored lay flat, so one that is too near to it is the one on top.
+    near = [*found, *(replace(face, stacked=0, hidden=1) for face in known.stayed)]
+    dice = tuple(
+        as_die(face, Doubt.STACKED if _lies_on_another(face, near) else doubt_about(face, lean))
+        for face, lean in zip(found, flat, strict=False)
+    )
     maybe: list[Face | Place] = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
     return Reading(dice, known.blind or problem_with(dice) or _may_be_a_die(maybe))
 
