@@ -15,6 +15,13 @@ _SPREAD = [((-2.0, 6.6), (-4.6, 3.6)), ((-1.0, 4.2), (-1.9, -0.6)), ((0.4, 4.0),
            ((1.6, 4.3), (2.3, -0.6)), ((2.6, 5.0), (4.2, 1.2))]  # fmt: skip
 _FINGER_WIDTH = 1.1
 
+GLOVES = {
+    "black": (34, 32, 30),
+    "white": (235, 238, 240),
+    "blue": (200, 120, 60),
+    "green": (70, 125, 60),
+}  # BGR
+
 
 def skin_colour(rng: Generator) -> Array:
     return 255 * hsv(rng.uniform(0.02, 0.08), rng.uniform(0.22, 0.55), rng.uniform(0.35, 0.95))

@@ -1,7 +1,7 @@
 """What a player's hand does in the tray, tick by tick."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from vision.render.block import Pose
 from vision.render.clutter import random_thing
 from vision.render.dimensions import TrayDimensions
 from vision.render.stage import CUP_RADIUS, Hand, Stage
-from vision.render.tumble import CLEARANCE, TICK, Floor, roll_paths, tumble
+from vision.render.tumble import CLEARANCE, TICK, Floor, roll_paths, spun, tumble
 from vision.scene import Zone
 
 Action = Iterator[None]  # changes the stage, and yields once a tick
@@ -85,22 +85,61 @@ class Player:
         for value, spot in zip(values, self._roll(len(values))[-1], strict=True):
             self._stage.poses[next(self._ids)] = self._lying(value, spot)
 
-    def throw(self, values: list[int], knock: tuple[int, int] | None = None, cocked: bool = False) -> Action:
+    def throw(
+        self,
+        values: list[int],
+        knock: tuple[int, int] | None = None,
+        cocked: bool = False,
+        spin: float = 0,
+        sizes: Sequence[float] = (),
+    ) -> Action:
         rng, poses = self._rng, self._stage.poses
         paths = self._roll(len(values))
         rests = [self._lying(value, spot) for value, spot in zip(values, paths[-1], strict=True)]
+        for index, size in enumerate(sizes):
+            rests[index] = replace(
+                rests[index], centre=np.append(rests[index].centre[:2], size / 2), edge=size
+            )
         if cocked:
             rests[0] = rests[0].tipped(rng.uniform(0, 2 * np.pi), np.radians(35))
         flights = {next(self._ids): tumble(rng, paths[:, index], rest) for index, rest in enumerate(rests)}
+        if spin:
+            flights[min(flights)] = self._spun_to_the_wall(paths[:, 0], rests[0], spin)
         if knock:
             flights[knock[0]] = self._knocked(poses[knock[0]], knock[1], paths)
         yield from self._reach(paths[0, 0], spread=1, seconds=0.2)
         withdrawing = self.withdraw()
-        for tick in range(len(paths)):
-            poses.update({key: flight[tick] for key, flight in flights.items()})
+        for tick in range(len(paths) + round(spin / TICK)):
+            poses.update({key: flight[min(tick, len(flight) - 1)] for key, flight in flights.items()})
             next(withdrawing, None)
             yield
         yield from withdrawing
+
+    def _spun_to_the_wall(self, path: Array, rest: Pose, seconds: float) -> list[Pose]:
+        wall = np.array([np.copysign(self._floor.high[0], path[-1, 0]), path[-1, 1]])
+        spinning = spun(replace(rest, centre=np.append(wall, rest.centre[2])), seconds)
+        return tumble(self._rng, np.linspace(path[0], wall, len(path)), spinning[0]) + spinning
+
+    def toss_coin(self, values: list[int]) -> Action:
+        """It slides in flat while the dice tumble."""
+        end = self._floor.high * (0.8, 0)
+        throwing = self.throw(values) if values else iter(())
+        for share in np.linspace(1, 0, round(0.9 / TICK)):
+            self._stage.coin = end + share**2 * (self._outside(0) - end)
+            next(throwing, None)
+            yield
+        yield from throwing
+
+    def inspect(self, key: int) -> Action:
+        """Pick a die up, turn it about in the air, and put it back as it was."""
+        rest = self._stage.poses[key]
+        yield from self._reach(rest.centre[:2])
+        yield from self._put(key, rest, replace(rest, centre=rest.centre + np.array([15, 35, 20])), 0)
+        held = self._stage.poses[key]
+        for angle in np.sin(np.linspace(0, np.pi, 45)):
+            self._stage.poses[key] = held.tipped(1, 1.6 * angle)
+            yield
+        yield from self._put(key, rest, rest, 12)
 
     def _knocked(self, pose: Pose, value: int, paths: Array) -> list[Pose]:
         """It rolls one edge's length, to where no other die ends."""

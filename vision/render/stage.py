@@ -18,6 +18,7 @@ TRAY_LIGHT = Lighting(
     (Lamp(np.array([-170.0, -210.0, 330.0]), 0.62, 0.1),), 0.5, np.array([0.07, 0.18, 0.02])
 )
 CUP_RADIUS = 42.0  # mm
+_COIN_RADIUS = 12.0
 _HAND_HEIGHT = 28.0
 _HAND_UNIT = 15.0
 
@@ -34,6 +35,7 @@ class Stage:
     def __init__(self, tray: TrayDimensions, camera: Camera, block: Block, lighting: Lighting) -> None:
         self.poses: dict[int, Pose] = {}
         self.hand: Hand | None = None
+        self.coin: Array | None = None  # where one lies, in mm
         self.skin = np.array([140.0, 170.0, 225.0])
         self.cup_colour = np.array([48.0, 40.0, 36.0])
         self.light = 1.0
@@ -43,7 +45,7 @@ class Stage:
         self._backdrop = self._frame = draw_backdrop(tray, camera)
         self._sprites: dict[int, tuple[Pose, list[Sprite], Sprite]] = {}
         self._hand_sprites: dict[tuple[float, float], tuple[Sprite, Sprite]] = {}
-        self._drawn: tuple[Hand | None, float] | None = None
+        self._drawn: tuple[Hand | None, float, Array | None] | None = None
 
     def leave(self, thing: Sprite) -> None:
         self._backdrop = self._backdrop.copy()
@@ -58,6 +60,7 @@ class Stage:
             and self._drawn
             and self._drawn[0] is self.hand
             and self._drawn[1] == self.light
+            and self._drawn[2] is self.coin
         ):
             return self._frame
         frame = self._backdrop.copy()
@@ -71,10 +74,12 @@ class Stage:
         layers = [shadow for _, shadows, _ in nearest_last for shadow in shadows] + [
             die for *_, die in nearest_last
         ]
+        if self.coin is not None:
+            layers.insert(0, self._draw_coin(np.append(self.coin, 0)))
         for sprite in layers + (self._draw_hand(self.hand) if self.hand else []):
             sprite.paste(frame)
         self._frame = frame if self.light == 1 else cv2.convertScaleAbs(frame, alpha=self.light)
-        self._drawn = self.hand, self.light
+        self._drawn = self.hand, self.light, self.coin
         return self._frame
 
     def _refresh_dice(self) -> bool:
@@ -90,6 +95,11 @@ class Stage:
             scene = self.block, pose, self.camera, self.lighting
             self._sprites[key] = pose, block_shadows(*scene, floor), draw_block(*scene)
         return changed
+
+    def _draw_coin(self, at: Array) -> Sprite:
+        return draw_cup(
+            self.camera.project(at), _COIN_RADIUS * self.camera.scale_at(at), np.array([150, 175, 190])
+        )
 
     def _draw_hand(self, hand: Hand) -> list[Sprite]:
         point = np.append(hand.tip, _HAND_HEIGHT)

@@ -89,10 +89,25 @@ class SimulatedTray:
         self._actions.append(wait(seconds))
 
     def throw(
-        self, dice: int | Sequence[int], knock: tuple[int, int] | None = None, cocked: bool = False
+        self,
+        dice: int | Sequence[int],
+        knock: tuple[int, int] | None = None,
+        cocked: bool = False,
+        spin: float = 0,
+        sizes: Sequence[float] = (),
     ) -> None:
-        """`knock` is the id of a lying die that the throw hits, and the value that it turns to."""
-        self._actions += [self._player.throw(self._values(dice), knock, cocked), wait(_PAUSE)]
+        """`knock` is the id of a lying die that the throw hits, and the value that it turns to.
+
+        The first die spins on at a wall for `spin` seconds. `sizes` are the dice's own edges, in mm.
+        """
+        self._actions += [self._player.throw(self._values(dice), knock, cocked, spin, sizes), wait(_PAUSE)]
+
+    def toss_coin(self, dice: int | Sequence[int] = ()) -> None:
+        self._actions.append(self._player.toss_coin(self._values(dice)))
+
+    def inspect(self, id: int) -> None:
+        """Pick a die up, look at it, and put it back."""
+        self._by_hand(self._player.inspect(id))
 
     def scatter(self, dice: int | Sequence[int]) -> None:
         """At once, dice lie as a throw would leave them."""

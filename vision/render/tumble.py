@@ -1,6 +1,6 @@
 """How thrown dice move: discs that slow and bounce, with the cube's roll worked back from its rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -62,6 +62,17 @@ def _collide(spots: Array, velocities: Array, lying: Array, floor: Floor) -> tup
     inside = spots.clip(floor.low, floor.high)
     outward = (spots - inside) * velocities > 0
     return inside, np.where(outward, -_BOUNCE * velocities, velocities)
+
+
+def spun(rest: Pose, seconds: float) -> list[Pose]:
+    """A die that spins on one corner, slows, and falls on to `rest`."""
+    left = np.linspace(seconds, 0, round(seconds / TICK))
+    tilts = np.radians(50) * np.minimum(left / 0.15, 1)
+    return [
+        replace(tipped, turn=rotation(UP, 25 * time) @ tipped.turn)
+        for time, tilt in zip(left.tolist(), tilts.tolist(), strict=True)
+        for tipped in [rest.tipped(np.pi / 4, tilt)]
+    ]
 
 
 def tumble(rng: Generator, path: Array, rest: Pose, drop: float = 2.0) -> list[Pose]:
