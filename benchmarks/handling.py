@@ -58,12 +58,15 @@ def main() -> None:
         tray.stage.skin = skin_colour(rng)
         tracker = Tracker(reader, tray.layout)
         tracker.see(tray.advance(0), 0)
-        for _ in range(10):
+        for number in range(10):
             name, thrown = act(tray, rng)
             scenes = [
                 scene for frame in tray.film(15 if seed % 2 else 30, 1) if (scene := tracker.see(*frame))
             ]
-            tally.setdefault(name, Counter()).update([outcome(scenes, thrown)])
+            tally.setdefault(name, Counter()).update([result := outcome(scenes, thrown)])
+            if result != "right":
+                problems = {scene.problem for scene in scenes} - {None}
+                tqdm.write(f"film {seed}, act {number}: {name} {result}. {' '.join(map(str, problems))}")
     for name, outcomes in sorted(tally.items()):
         print(f"{name:8}", dict(outcomes))
 

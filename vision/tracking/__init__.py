@@ -1,1 +1,1 @@
-"""The parts of `vision.tracker`."""
+"""The stages between a camera's frames and scenes. `vision.tracker` runs them in order."""

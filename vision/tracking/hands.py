@@ -1,81 +1,62 @@
-"""Which of the things that are not table are hands."""
+"""Which things are hands: those that reach in from outside the picture, or are far bigger than dice.
 
-from collections.abc import Iterable
+Colour is no guide, since people wear gloves and some cameras are grey. Where a hand differs from the table
+only as a shadow would, its sharp outline gives it away.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.change import NEIGHBOURS, as_mask, strongest_channel
+from vision.scene import Place
+from vision.tracking.difference import Difference, new_outlines
+from vision.tracking.masks import closed, discs, square, thick
 
-# Areas in die faces. An arm comes in from the side; a hand whose sleeve is lost on the cloth is still big.
-_LEAST_FINGER, _LEAST_ARM, _LEAST_HAND = 0.8, 2.5, 16.0
-_MOST_SHADOW = 5.0
-_LEAST_RIM = 7  # levels of contrast along a hand's outline
-
-
-def skin_like(picture: Array) -> Array:
-    """All skin, dark or pale, is between red and orange in hue. So are wood and leather."""
-    hue, saturation, _ = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2HSV))
-    return ((hue < 24) | (hue > 168)) & (saturation > 20) & (saturation < 190)
+# Die faces. A hand whose sleeve is lost on the cloth is still big.
+_LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 2.5, 8.0, 16.0
+_IN_FLIGHT = 1.5  # that a tumbling die covers
+_FOOTPRINT, _LONGEST_SHADOW = 0.85, 2.6  # die edges from a die's middle
+_HALF_PALM = 2.0  # die edges
+_WIDEST_GAP = 7  # pixels between the parts of one hand
 
 
-def at_border(box: Array, shape: tuple[int, ...]) -> bool:
-    left, top, width, height = box[:4]
+class Hands(NamedTuple):
+    possible: Array  # fingertips at the picture's edge may be dice there
+    certain: Array
+
+
+def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flying: int) -> Hands:
+    """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more."""
+    things = difference.things
+    hands = Hands(*np.zeros((2, *things.shape), np.uint8))
+    if cv2.countNonZero(things) + cv2.countNonZero(difference.shaded) < edge * edge:
+        return hands
+    parts = cv2.morphologyEx(things, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) | new_outlines(difference)
+    if dice:
+        # Under a low lamp a die's shadow is black, and as long as a finger.
+        shadows = cv2.dilate(difference.black, square(3)) & discs(things.shape, dice, _LONGEST_SHADOW)
+        parts &= ~(discs(things.shape, dice, _FOOTPRINT) | shadows)
+    parts = cv2.morphologyEx(parts, cv2.MORPH_CLOSE, square(min(0.4 * edge, _WIDEST_GAP)))
+    least = (_LEAST_FINGERS + _IN_FLIGHT * flying) * edge * edge
+    for outline in cv2.findContours(parts, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if cv2.contourArea(cv2.convexHull(outline)) < least:
+            continue
+        part = cv2.drawContours(np.zeros_like(parts), [outline], 0, (255,), -1) & parts
+        part |= closed(part, min(_HALF_PALM * edge, 5 * _WIDEST_GAP)) & difference.shaded
+        area = cv2.countNonZero(thick(part, square(edge / 4)))
+        if area > least and (_at_border(outline, parts.shape) or _is_bulky(part, area, edge)):
+            hands.possible[:] |= part
+            hands.certain[:] |= part * (area > _LEAST_ARM * edge * edge)
+    return hands
+
+
+def _at_border(outline: Array, shape: tuple[int, ...]) -> bool:
+    left, top, width, height = cv2.boundingRect(outline)
     return bool(min(left, top, shape[1] - left - width, shape[0] - top - height) <= 2)
 
 
-def without_dice(mask: Array, dice: Iterable[tuple[float, float, float]]) -> Array:
-    rest = mask.copy()
-    for x, y, size in dice:
-        cv2.circle(rest, (round(x), round(y)), round(0.75 * size), 0, -1)
-    return cv2.morphologyEx(
-        cv2.morphologyEx(rest, cv2.MORPH_OPEN, NEIGHBOURS), cv2.MORPH_CLOSE, NEIGHBOURS, iterations=2
-    )
-
-
-def find_hands(
-    solid: Array, changed: Array, picture: Array, background: Array, edge: float
-) -> tuple[Array, Array]:
-    """Masks of hands, and of places that something in the background has left.
-
-    `changed` includes shadows, since an arm over wood looks like one. `solid` does not.
-    """
-    hand, vacated = np.zeros_like(solid), np.zeros_like(solid)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    big = np.nonzero(stats[1:, cv2.CC_STAT_AREA] > _LEAST_FINGER * edge * edge)[0] + 1
-    if not len(big):
-        return hand, vacated
-    _, limbs, limb_stats, _ = cv2.connectedComponentsWithStats(changed | solid)
-    sharp_now, sharp_before = _sharpness(picture), _sharpness(background)
-    new_skin = skin_like(picture) & ~skin_like(background)
-    for label in big:
-        inside = labels == label
-        part, limb = as_mask(inside), limb_stats[limbs.flat[inside.argmax()]]
-        rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, NEIGHBOURS) > 0
-        now, before = (
-            np.percentile(sharp[rim], 65) if rim.any() else 0 for sharp in (sharp_now, sharp_before)
-        )
-        # Close to the lens a hand is out of focus, and only its colour tells it from an empty place.
-        if now < (0.35 * before if new_skin[inside].mean() > 0.3 else max(0.6 * before, _LEAST_RIM)):
-            vacated |= cv2.dilate(part, NEIGHBOURS, iterations=2)
-        elif not _is_shadow_of_dice(inside, picture, background, edge):
-            is_arm = at_border(limb, solid.shape) and limb[cv2.CC_STAT_AREA] > _LEAST_ARM * edge * edge
-            if is_arm or _is_bulky(part, edge):
-                hand |= part
-    return hand, vacated
-
-
-def _sharpness(picture: Array) -> Array:
-    return strongest_channel(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, NEIGHBOURS))
-
-
-def _is_shadow_of_dice(inside: Array, picture: Array, background: Array, edge: float) -> bool:
-    """Under a low lamp a die's shadow is black, and as long as a finger."""
-    lit = np.count_nonzero(picture[inside].sum(1) > 0.35 * background[inside].sum(1))
-    return bool(lit < _LEAST_FINGER * edge * edge and np.count_nonzero(inside) < _MOST_SHADOW * edge * edge)
-
-
-def _is_bulky(part: Array, edge: float) -> bool:
-    big = cv2.countNonZero(part) > _LEAST_HAND * edge * edge
-    return big and cv2.distanceTransform(part, cv2.DIST_L2, 3).max() > 1.5 * edge
+def _is_bulky(part: Array, area: int, edge: float) -> bool:
+    return area > _LEAST_HAND * edge * edge and cv2.distanceTransform(part, cv2.DIST_L2, 3).max() > 1.5 * edge

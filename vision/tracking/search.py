@@ -1,64 +1,83 @@
-"""Where, and at what sizes, the finder looks in each frame: no further than it must."""
+"""Where the networks look in a frame, and for dice of what size."""
 
+import itertools
 import math
 import statistics
-from collections import deque
+from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from vision.finder import WORKING_EDGE, Candidate, Finder
-from vision.layout import Box, Layout
+from vision.faces import Face
+from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate
+from vision.layout import Layout
 from vision.pyramid import Pyramid
-from vision.scene import Scene
+from vision.reader import Reader
+from vision.scene import Place
+from vision.verdict import beyond_doubt, distinct
 
-LIKELY, STRONG = 0.5, 0.8  # scores of the finder
-_SECONDS = 0.16  # for which a place that changed is searched
-_MARGIN = 2.0  # die edges round it
-_SMALLEST, _USUAL, _LARGEST = 1 / 64, 1 / 24, 1 / 4  # dice of unknown size, as shares of the longer side
-_SIZE_RANGE = 1.8  # between the dice of one set
+_SMALLEST, _USUAL = 1 / 72, 1 / 24  # dice of unknown size, as shares of the picture's longer side
+_LARGEST = 0.6  # of its shorter side
+_ZOOMS = 1, 0.8  # the finder overlooks different dice at different scales
+# The finder's scores. Having tumbled is better evidence of being a die than any that it gives.
+_KEEN_SCORE, _SOME_SCORE, LIKELY, TUMBLED = 0.1, 0.4, 0.6, 0.95
+_GIANT = 2.5  # times the size of a die
+_MOST_KEEN = 4  # candidates at each place
 
 
 class Search:
-    def __init__(self, finder: Finder, pyramid: Pyramid, layout: Layout) -> None:
-        self._finder, self._longer = finder, max(pyramid.width, pyramid.height)
-        self._calibrated = layout.die_size is not None
-        self._size_known = self._calibrated
-        self.die_size = layout.die_size * pyramid.width if layout.die_size else self._longer * _USUAL
-        self._changes: deque[tuple[float, Box]] = deque()
+    """Lengths are pixels of the whole frame."""
 
-    def note_change(self, box: Box, time: float) -> None:
-        self._changes.append((time, box))
+    def __init__(self, reader: Reader, layout: Layout, width: int, height: int) -> None:
+        self._reader, self._layout, self._longer = reader, layout, max(width, height)
+        self.size_known = layout.die_size is not None
+        self.die_size = layout.die_size * width if layout.die_size else self._longer * _USUAL
+        self._zooms = itertools.cycle(_ZOOMS)
 
-    def learn_size(self, scene: Scene) -> None:
-        """Without a calibration, the size holds only while those dice lie there: the next may differ."""
-        if not self._calibrated:
-            sizes = [die.size for die in scene.dice if not die.doubt]
-            self._size_known, self.die_size = bool(sizes), statistics.median(sizes or [self.die_size])
+    def learn_size(self, dice: Sequence[Face]) -> None:
+        if dice:
+            self.die_size = statistics.median(die.size for die in dice)
 
-    def find(self, pyramid: Pyramid, layout: Layout, time: float) -> list[Candidate]:
-        while self._changes and self._changes[0][0] < time - _SECONDS:
-            self._changes.popleft()
-        if not self._changes:
-            return []
-        region = self._region(pyramid, layout)
-        if self._calibrated:
-            found = self._finder.find_in_tray(pyramid, self.die_size, region)
+    def everywhere(self, pyramid: Pyramid) -> list[Candidate]:
+        tray, zoom = self._layout.bounds(pyramid.width), next(self._zooms)
+        if self.size_known:
+            found = self._reader.finder.find_in_tray(pyramid, max(zoom * self.die_size, WORKING_EDGE), tray)
         else:
-            found = self._finder.find(pyramid, *self._sizes(), within=region)
-        found = [one for one in found if layout.zone_at(one.x / pyramid.width, one.y / pyramid.width)]
-        if not self._size_known and (sizes := [one.size for one in found if one.score > STRONG]):
-            self.die_size = statistics.median(sizes)
-        return found
+            smallest = max(self._longer * _SMALLEST, WORKING_EDGE) / zoom
+            found = self._reader.finder.find(pyramid, smallest, self._longer, within=tray)
+        return self._in_tray(found, pyramid)
 
-    def _sizes(self) -> tuple[float, float]:
-        if self._size_known:
-            return max(WORKING_EDGE, self.die_size / _SIZE_RANGE), self.die_size * _SIZE_RANGE
-        return max(WORKING_EDGE, self._longer * _SMALLEST), self._longer * _LARGEST
+    def keenly(self, pyramid: Pyramid, place: Place) -> list[Candidate]:
+        """At a place that has changed, for a die of any size, however faint."""
+        reach = 2 * place.size
+        box = place.x - reach, place.y - reach, place.x + reach, place.y + reach
+        smallest = max(next(self._zooms) * place.size / SIZE_RANGE, WORKING_EDGE)
+        found = self._reader.finder.find(pyramid, smallest, 1.5 * place.size, _KEEN_SCORE, box)
+        near = [one for one in found if max(abs(one.x - place.x), abs(one.y - place.y)) < place.size]
+        return self._in_tray([*near[:_MOST_KEEN], as_candidate(place)], pyramid)
 
-    def _region(self, pyramid: Pyramid, layout: Layout) -> Box:
-        """On a coarse grid, since the network is set up afresh for each new shape of picture."""
-        boxes, grid = np.array([box for _, box in self._changes]), self._longer / 12
-        left, top = (math.floor(at / grid) * grid for at in boxes[:, :2].min(0) - _MARGIN * self.die_size)
-        right, bottom = (math.ceil(at / grid) * grid for at in boxes[:, 2:].max(0) + _MARGIN * self.die_size)
-        tray = layout.bounds(pyramid.width) or (0, 0, pyramid.width, pyramid.height)
-        return max(left, tray[0]), max(top, tray[1]), min(right, tray[2]), min(bottom, tray[3])
+    def read(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
+        faces = self._reader.examine(pyramid, candidates, quick=True)
+        return [face if face and (self._is_usual(face) or beyond_doubt(face)) else None for face in faces]
+
+    def _is_usual(self, face: Face) -> bool:
+        return not self.size_known or 1 / SIZE_RANGE < face.size / self.die_size < SIZE_RANGE
+
+    def _in_tray(self, found: Iterable[Candidate], pyramid: Pyramid) -> list[Candidate]:
+        return [
+            one
+            for one in found
+            if one.size < _LARGEST * min(pyramid.width, pyramid.height)
+            and self._layout.zone_at(one.x / pyramid.width, one.y / pyramid.width)
+        ]
+
+
+def as_candidate(place: Place, score: float = _SOME_SCORE) -> Candidate:
+    return Candidate(place.x, place.y, place.size, score)
+
+
+def whole_dice(faces: Sequence[Face]) -> list[Face]:
+    """Each die once, and no giants: from far enough off, a few dice look like the pips of one."""
+    plain = [face for face in faces if beyond_doubt(face)]
+    return distinct([face for face in faces if not any(_engulfs(face, die) for die in plain)])
+
+
+def _engulfs(face: Face, die: Face) -> bool:
+    return face.size > _GIANT * die.size and math.hypot(face.x - die.x, face.y - die.y) < face.size

@@ -1,0 +1,242 @@
+"""What real film shows: dice that cannot be read, poor cameras and changing light."""
+
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.film import Film, assert_nothing_thrown, having, noisy, throws
+from vision.layout import Layout
+from vision.reader import Reader
+from vision.render.camera import Camera
+from vision.render.dimensions import TrayDimensions
+from vision.render.hand import GLOVES
+from vision.render.tray import SimulatedTray
+from vision.scene import Arrival
+from vision.tracker import Tracker
+from vision.tracking.phases import Phase
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def film(reader):
+    return Film(reader)
+
+
+def spoilt_from(film, seconds, spoil):
+    start = film.tray.time + seconds
+    film.spoil = lambda picture, time: spoil(picture) if time > start else picture
+
+
+def as_it_is(picture, time):
+    return picture
+
+
+class Overlooking(Reader):
+    """A reader that cannot see sixes."""
+
+    def examine(self, pyramid, candidates, quick):
+        faces = super().examine(pyramid, candidates, quick)
+        return [face if face and face.values.argmax() != 5 else None for face in faces]
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+@pytest.mark.parametrize("act", ["throw", "cup"])
+def test_a_die_that_the_networks_overlook_is_marked_and_the_scene_is_unsure(calibrated, act):
+    film = Film(Overlooking(), calibrated=calibrated)
+    getattr(film.tray, act)([6, 2, 3, 4])
+    (scene,) = film.scenes(4)
+    (place,), overlooked = scene.unexplained, film.tray.dice[0]
+    assert (scene.sure, having(scene, Arrival.THROWN)) == (False, [2, 3, 4])
+    assert math.hypot(place.x - overlooked.x, place.y - overlooked.y) < 0.6 * overlooked.size
+    film.tray.pick_up([overlooked.id])
+    assert throws(film.scenes()) == [[2, 3, 4]]
+
+
+def test_an_overlooked_die_that_is_left_lying_does_not_spoil_the_next_throw():
+    film = Film(Overlooking())
+    film.tray.throw([6, 2])
+    film.scenes()
+    film.tray.throw([5])
+    assert throws(film.scenes()) == [[5]]
+
+
+@pytest.mark.parametrize("dice", [[], [2, 5]])
+def test_a_coin_that_is_tossed_in_holds_up_play_for_three_seconds(film, dice):
+    film.tray.toss_coin(dice)
+    doubtful, settled = film.scenes(4)
+    assert (len(doubtful.unexplained), settled.sure, having(settled, Arrival.THROWN)) == (1, True, dice)
+    assert settled.time - doubtful.time < 3
+
+
+@pytest.mark.parametrize("fps", [10, 30])
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_a_die_that_spins_at_the_wall_is_waited_for(reader, calibrated, fps):
+    film = Film(reader, calibrated=calibrated, fps=fps)
+    film.tray.throw([1, 2, 3, 4, 5], spin=1.2)
+    assert [having(scene, Arrival.THROWN) for scene in film.scenes()] == [[1, 2, 3, 4, 5]]
+
+
+def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(film):
+    film.lay([1, 3, 6])
+    film.tray.inspect(*film.ids(3))
+    assert_nothing_thrown(scenes := film.scenes())
+    assert all(sorted(die.value for die in scene.dice) == [1, 3, 6] for scene in scenes[-1:])
+
+
+def in_grey(picture, time):
+    return cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+
+
+@pytest.mark.parametrize("spoil", [as_it_is, in_grey])
+@pytest.mark.parametrize("glove", GLOVES)
+def test_gloves_and_grey_cameras_neither_invent_a_throw_nor_lose_one(reader, glove, spoil):
+    film = Film(reader, spoil=spoil)
+    film.tray.stage.skin = np.array(GLOVES[glove], float)
+    film.lay([1, 3])
+    film.tray.place([4])
+    film.tray.slide(*film.ids(3))
+    assert_nothing_thrown(scenes := film.scenes())
+    assert sorted(die.value for die in scenes[-1].dice) == [1, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "problem"),
+    [
+        (lambda picture: picture // 12, "The picture is too dark"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 5), "The picture is blurred"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 20), "The picture is blurred"),
+        (
+            lambda picture: np.vstack([picture[:200], np.full_like(picture[200:], 128)]),
+            "Part of the picture is lost",
+        ),
+    ],
+    ids=["dark", "out of focus", "steamed up", "torn"],
+)
+def test_a_camera_that_cannot_see_says_so_keeps_the_dice_and_carries_on(film, spoil, problem):
+    before, went = film.lay([2, 5]), film.tray.time
+    spoilt_from(film, 0, spoil)
+    (blind,) = film.scenes(4)
+    assert (blind.problem, blind.blind, having(blind, Arrival.STAYED)) == (problem, True, [2, 5])
+    assert blind.time - went < 2
+    film.spoil = as_it_is
+    (again,) = film.scenes()
+    assert again.sure
+    assert {die.id for die in again.dice if die.arrival is Arrival.STAYED} == {die.id for die in before.dice}
+    film.lay([6])
+
+
+def test_dice_that_came_in_the_dark_are_asked_about(film):
+    spoilt_from(film, 0, lambda picture: picture // 20)
+    film.tray.throw([2, 5])
+    film.scenes()
+    film.spoil = as_it_is
+    assert having(film.scenes()[-1], Arrival.UNKNOWN) == [2, 5]
+
+
+def test_dice_that_come_into_focus_were_not_thrown(film, reader):
+    film.lay([2, 5])
+    film.tracker, sharp_at = Tracker(reader, film.tray.layout), film.tray.time + 1
+    film.spoil = lambda picture, time: cv2.GaussianBlur(picture, (0, 0), 6) if time < sharp_at else picture
+    assert_nothing_thrown(scenes := film.scenes(3))
+    assert having(scenes[-1], Arrival.STAYED) == [2, 5]
+
+
+class Stalling:
+    """Shows one frame over and over between two times."""
+
+    def __init__(self, start, end, spoil):
+        self.start, self.end, self.spoil, self.shown = start, end, spoil, None
+
+    def __call__(self, picture, time):
+        if not self.start < time < self.end:
+            self.shown = self.spoil(picture, time)
+        return self.shown
+
+
+def test_a_noisy_camera_that_freezes_in_mid_throw_says_so_and_scores_nothing(reader):
+    film = Film(reader, spoil=noisy)
+    film.spoil = Stalling(film.tray.time + 0.8, math.inf, noisy)
+    film.tray.throw([1, 2, 3])
+    (scene,) = film.scenes(3)
+    assert (scene.problem, scene.dice) == ("The picture has frozen", ())
+    assert scene.time - film.spoil.start < 2
+
+
+@pytest.mark.parametrize("spoil", [as_it_is, noisy])
+@pytest.mark.parametrize("after", [0.5, 0.7, 0.9])
+def test_a_stall_in_mid_throw_is_not_rest(reader, spoil, after):
+    film = Film(reader, fps=30, spoil=spoil)
+    film.spoil = Stalling(film.tray.time + after, film.tray.time + after + 0.25, spoil)
+    film.lay([1, 2, 3])
+
+
+def test_the_shadows_of_passers_by_neither_invent_a_throw_nor_lose_one(reader):
+    def shadowed(picture, time):
+        across = np.linspace(0, 1, picture.shape[1], dtype=np.float32)
+        light = 1 - 0.5 * np.clip((0.25 - abs(across - (time * 0.7 % 1.6 - 0.3))) / 0.05, 0, 1)
+        return (picture * light[:, None]).astype(np.uint8)
+
+    film = Film(reader, spoil=shadowed)
+    film.lay([1, 4, 6])
+    assert film.scenes(3) == []
+    film.lay([2, 3])
+
+
+def test_a_throw_that_is_in_the_air_when_the_film_begins_counts(reader):
+    film = Film(reader)
+    film.tray.throw([2, 3, 5])
+    film.tray.advance(0.45)
+    film.tracker = Tracker(reader)
+    assert throws(film.scenes()) == [[2, 3, 5]]
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_every_die_of_a_looped_film_is_thrown_each_time(reader, calibrated):
+    tray = SimulatedTray(2, (768, 432))
+    tray.wait(0.1)
+    tray.throw([1, 2, 3, 5, 6])
+    pictures = [picture for picture, _ in tray.film(15, 0.2)] * 3
+    tracker = Tracker(reader, tray.layout if calibrated else None)
+    scenes = [scene for at, picture in enumerate(pictures) if (scene := tracker.see(picture, at / 15))]
+    assert throws(scenes) == [[1, 2, 3, 5, 6]] * 3
+
+
+@pytest.mark.parametrize("calibrated_with", [12, 16, 25])
+def test_dice_of_12_to_25_mm_mixed_need_no_new_calibration(reader, calibrated_with):
+    film = Film(reader, size=(1152, 648))
+    film.tracker = Tracker(
+        reader, replace(film.tray.layout, die_size=film.tray.layout.die_size * calibrated_with / 16)
+    )
+    film.scenes()
+    film.tray.throw([2, 4, 5], sizes=[12, 16, 25])
+    assert throws(film.scenes()) == [[2, 4, 5]]
+
+
+def test_very_big_dice_count(reader):
+    film = Film(reader, calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    film.lay([3, 6])
+
+
+def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):
+    film = Film(reader)
+    camera = Camera.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))
+    film.tray.stage.__init__(TrayDimensions(), camera, film.tray.stage.block, film.tray.stage.lighting)
+    film.tracker = Tracker(reader, Layout(camera.scale_at(np.zeros(3)) * 16 / 768))
+    film.scenes()
+    film.lay([4])
+    film.lay([1, 2, 3, 5])
+
+
+def test_every_frame_has_a_phase_and_a_reason(film):
+    film.tray.throw([2, 5])
+    statuses = []
+    for frame in film.tray.film():
+        film.tracker.see(*frame)
+        statuses.append(film.tracker.status)
+    phases = list(dict.fromkeys(status.phase for status in statuses if status.phase is not Phase.BLIND))
+    assert phases == [Phase.RESTING, Phase.HANDLING, Phase.ROLLING, Phase.TELLING]
+    assert all(status.reason for status in statuses)

@@ -1,0 +1,123 @@
+"""Accounting for every change: what differs from the remembered table, and is not a die that was read."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.faces import Face
+from vision.scene import Place
+from vision.tracking.difference import strongest_channel
+from vision.tracking.frames import Frame
+from vision.tracking.glimpse import Glimpse
+from vision.tracking.masks import as_mask, disc, discs, square, thick
+
+# Die edges.
+_THINNEST = 0.26  # half the width of the smallest die
+_WIDEST = 1.15  # and of anything that can be one
+_SMALLEST_COIN = 0.6
+_IN_VIEW = 0.45  # from the picture's edge
+_OWN = 0.85  # from a die's middle, that is all its own
+_BESIDE = 1.7  # within which lie its sides and the root of its shadow
+_LOST_OUTLINE, _NEW_OUTLINE = 0.6, 1.3
+
+
+class Kind(Enum):
+    TOO_BIG = auto()  # a mat, a glass, a phone
+    SHADOW = auto()  # of a die or of a hand
+    ROUND = auto()  # a coin, unless it is a die that spins
+    UNREAD = auto()  # it may be a die
+
+
+class Change(NamedTuple):
+    place: Place
+    kind: Kind
+
+
+def vacated(glimpse: Glimpse) -> Array:
+    """The things that are only the lack of something: their outline is in the memory, not in the picture."""
+    gone = np.zeros_like(glimpse.things)
+    solid = cv2.morphologyEx(glimpse.things, cv2.MORPH_CLOSE, square(min(glimpse.edge / 5, 4))) | glimpse.hand
+    for box, part in _parts(solid, glimpse.edge):
+        if (
+            not glimpse.is_stir(glimpse.moving[box] & part)
+            and _outline_gain(glimpse, box, part) < _LOST_OUTLINE
+        ):
+            gone[box] |= cv2.dilate(part, square(1), iterations=2)
+    return gone
+
+
+def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Change]:
+    """All that is as thick as a die, has a new outline, and is neither a hand nor one of `dice`."""
+    edge, seen = glimpse.edge, [part for die in dice for part in _top_and_foot(die, glimpse.frame)]
+    solid = cv2.morphologyEx(glimpse.things, cv2.MORPH_CLOSE, square(edge / 8))
+    solid &= within & ~glimpse.arm & ~discs(solid.shape, seen, _OWN)
+    if cv2.countNonZero(solid) < (2 * _THINNEST * edge) ** 2:
+        return []
+    near = discs(solid.shape, seen, _BESIDE) | cv2.dilate(glimpse.arm, square(edge / 2))
+    found = []
+    for box, part in _parts(thick(solid, disc(_THINNEST * edge)), edge):
+        depth = cv2.distanceTransform(np.pad(part, 1), cv2.DIST_L2, 3)
+        _, radius, _, (x, y) = cv2.minMaxLoc(cv2.blur(depth, (3, 3)))
+        place = Place(box[1].start + x - 1, box[0].start + y - 1, max(edge, 2 * radius))
+        room = min(place.x, place.y, solid.shape[1] - place.x, solid.shape[0] - place.y)
+        if room < _IN_VIEW * edge or _outline_gain(glimpse, box, part) < _NEW_OUTLINE:
+            continue
+        if radius > _WIDEST * edge:
+            kind = Kind.TOO_BIG
+        elif (near[box] & part).any() and not _has_new_marks(glimpse, box, part):
+            kind = Kind.SHADOW
+        else:
+            kind = Kind.ROUND if radius > _SMALLEST_COIN * edge and _is_round(part) else Kind.UNREAD
+        found.append(Change(glimpse.frame.place_at(place), kind))
+    return found
+
+
+def _top_and_foot(die: Face, frame: Frame) -> list[Place]:
+    top = frame.locate(frame.place_of(die))
+    return [
+        Place(top.x - x * top.size, top.y - y * top.size, top.size)
+        for x, y in np.outer((0, 0.5, 1), die.lean)
+    ]
+
+
+Box = tuple[slice, slice]
+
+
+def _parts(mask: Array, edge: float) -> Iterator[tuple[Box, Array]]:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    for label, (left, top, width, height, area) in enumerate(stats.tolist()):
+        if label and area > (2 * _THINNEST * edge) ** 2:
+            box = np.s_[max(top - 3, 0) : top + height + 3, max(left - 3, 0) : left + width + 3]
+            yield box, as_mask(labels[box] == label)
+
+
+def _outline_gain(glimpse: Glimpse, box: Box, part: Array) -> float:
+    """How much plainer its outline is in the picture than in the remembered table."""
+    rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, square(1))
+    if not rim.any():
+        return 1
+    now, before = (
+        cv2.mean(strongest_channel(cv2.morphologyEx(one[box], cv2.MORPH_GRADIENT, square(1))), rim)[0]
+        / (cv2.mean(strongest_channel(one[box]), ~part)[0] + 8)
+        for one in (glimpse.frame.picture, glimpse.table)
+    )
+    return float((now + 0.02) / (before + 0.02))
+
+
+def _is_round(part: Array) -> bool:
+    radius = cv2.minEnclosingCircle(cv2.findNonZero(part))[1] + 0.5
+    return bool(cv2.countNonZero(part) > 0.85 * np.pi * radius**2)
+
+
+def _has_new_marks(glimpse: Glimpse, box: Box, part: Array) -> bool:
+    """A shadow only darkens, and has no pips."""
+    inside = cv2.erode(part, square(1)) > 0
+    if not inside.any():
+        return False
+    gain = (glimpse.frame.picture[box][inside] + 8.0) / (glimpse.table[box][inside] + 8.0)
+    light = (np.array(cv2.mean(glimpse.frame.picture)[:3]) + 8) / (np.array(cv2.mean(glimpse.table)[:3]) + 8)
+    return bool(np.percentile((gain / light).max(1), 80) > 1.15)

@@ -1,0 +1,55 @@
+"""Whether to wait or to speak, and why."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+# Seconds.
+REST = 0.09  # for which thrown dice must lie still
+_HAND_GONE, _HAND_REST = 0.15, 0.5  # after a hand has left, or has stopped in view
+_MOST_RESTLESS = 2.0  # after which movement that is no die stops holding up the dice that lie still
+
+
+class Phase(StrEnum):
+    BLIND = "blind"
+    ROLLING = "rolling"
+    HANDLING = "handling"
+    READING = "reading"
+    TELLING = "telling"
+    RESTING = "resting"
+
+
+class Status(NamedTuple):
+    phase: Phase
+    reason: str
+
+
+@dataclass(frozen=True)
+class Signs:
+    """Numbers are seconds since a thing last happened."""
+
+    die_moved: float
+    loose_thing_moved: float
+    hand_moved: float
+    hand_in_view: bool = False
+    covered: bool = False  # a hand hides a die
+    held: bool = False  # a die is in a hand
+    touched: bool = False  # a hand is beside a die
+    thrown: bool = False  # some dice have tumbled since the last scene
+
+
+def reason_to_wait(signs: Signs) -> Status | None:
+    """None when the tray is at rest."""
+    if signs.covered:
+        return Status(Phase.HANDLING, "a hand covers a die")
+    if signs.held:
+        return Status(Phase.HANDLING, "a die is in a hand")
+    if signs.loose_thing_moved < REST and not (signs.thrown and signs.die_moved > _MOST_RESTLESS):
+        return Status(Phase.ROLLING, "something loose is moving")
+    if signs.die_moved < REST:
+        return Status(Phase.ROLLING, "a die has only just moved")
+    # The hand is often on its way back before a throw has been read: only a hand at the dice holds it up.
+    in_the_way = signs.touched or not signs.thrown
+    if in_the_way and signs.hand_moved < (_HAND_REST if signs.hand_in_view else _HAND_GONE):
+        return Status(Phase.HANDLING, "a hand is moving")
+    return None
