@@ -6,55 +6,100 @@ throw is told at the frame where a live camera would have told it.
 """
 
 import argparse
+import itertools
 import json
 from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
 
 from tqdm import tqdm
 
+from firmware.commands.die_size import add_die_size
 from firmware.commands.reporting import report_failure
+from firmware.store.films import FilmWriter
 from hardware.camera import VideoFile
 from hardware.errors import CameraError
+from vision.layout import Layout
 from vision.reader import Reader
 from vision.scene import Arrival, Scene
 from vision.tracker import Tracker
+from vision.tracking.drawing import draw
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("videos", nargs="+", metavar="VIDEO")
     parser.add_argument("--json", action="store_true", help="print one JSON object a throw")
+    parser.add_argument(
+        "--draw",
+        type=Path,
+        metavar="DIR",
+        help="write each video there with dice, hands, unexplained places, and why the tray waits",
+    )
+    add_die_size(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     reader, status = Reader(), 0
+    # A program may build `args` itself, without these.
+    die_size, folder = getattr(args, "die_size", None), getattr(args, "draw", None)
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)
+    taken = {Path(name).resolve() for name in args.videos}
     for name in args.videos:
         try:
-            told = 0
-            for told, scene in enumerate(_throws(name, Tracker(reader)), 1):  # noqa: B007
-                tqdm.write(_line(name, scene, args.json))
-            if not told and not args.json:
+            throws = 0
+            for scene in _scenes(name, reader, die_size, folder and _claim(folder, name, taken)):
+                throws += bool(scene.thrown and not scene.blind)
+                if line := _as_json(name, scene) if args.json else _as_text(name, scene):
+                    tqdm.write(line)
+            if not throws and not args.json:
                 tqdm.write(f"{name}: no throws")
         except CameraError as error:
             status = report_failure(name, str(error), args.json)
     return status
 
 
-def _throws(name: str, tracker: Tracker) -> Iterator[Scene]:
-    with VideoFile(name) as film:
+def _scenes(name: str, reader: Reader, die_size: float | None, drawing: Path | None) -> Iterator[Scene]:
+    with VideoFile(name, strict=True) as film, ExitStack() as stack:
+        tracker, drawn = None, drawing and stack.enter_context(FilmWriter(drawing, film.fps))
         for picture, time in tqdm(
             film, name, film.frame_count, unit="frame", delay=1, leave=False, disable=None
         ):
-            if (scene := tracker.see(picture, time)) and scene.thrown:
+            tracker = tracker or Tracker(reader, Layout(die_size and die_size / picture.shape[1]))
+            scene = tracker.see(picture, time)
+            if drawn:
+                drawn.write(draw(picture, tracker))
+            if scene:
                 yield scene
 
 
-def _line(name: str, scene: Scene, as_json: bool) -> str:
-    values, problem = sorted(die.value for die in scene.thrown), scene.problem
-    if any(die.arrival is Arrival.UNKNOWN for die in scene.dice):
-        problem = problem or "Another die may have been thrown"
-    if as_json:
-        time = round(scene.time, 2)
-        return json.dumps(
-            {"file": name, "frame": scene.frame, "time": time, "sure": problem is None, "dice": values}
-        )
-    doubt = f"  (unsure. {problem})" if problem else ""
-    return f"{name}: {scene.time:6.2f} s  {' '.join(map(str, values))}{doubt}"
+def _claim(folder: Path, name: str, taken: set[Path]) -> Path:
+    """Numbered names keep a drawing off the videos themselves, and off another of the same name."""
+    stems = itertools.chain(
+        [Path(name).stem], (f"{Path(name).stem}-{number}" for number in itertools.count(2))
+    )
+    path = next(path for stem in stems if (path := (folder / f"{stem}.avi").resolve()) not in taken)
+    taken.add(path)
+    return path
+
+
+def _problem(scene: Scene) -> str | None:
+    unknown = any(die.arrival is Arrival.UNKNOWN for die in scene.dice)
+    return scene.problem or ("Another die may have been thrown" if unknown else None)
+
+
+def _as_json(name: str, scene: Scene) -> str | None:
+    if scene.blind or not scene.thrown:
+        return None
+    when = {"file": name, "frame": scene.frame, "time": round(scene.time, 2)}
+    return json.dumps(
+        when | {"sure": _problem(scene) is None, "dice": sorted(die.value for die in scene.thrown)}
+    )
+
+
+def _as_text(name: str, scene: Scene) -> str | None:
+    when, problem = f"{name}: {scene.time:6.2f} s", _problem(scene)
+    if scene.blind or not scene.thrown:
+        return f"{when}  ({scene.problem})" if scene.blind or scene.unexplained else None
+    values = " ".join(map(str, sorted(die.value for die in scene.thrown)))
+    return f"{when}  {values}" + (f"  (unsure. {problem})" if problem else "")
