@@ -17,7 +17,7 @@ _ALIKE = 0.9  # correlation
 _BARE = 0.1  # share of a place that may differ from the table
 _REACH = 2.5  # die edges
 _UNCOVERING = 0.6  # seconds before rest
-_LEAST_ROLL = 0.15  # seconds of moving freely
+_LEAST_ROLL = 0.12  # seconds of moving freely
 _SMALLEST_CUP = 1.6  # radius, in die edges
 _ROUND = 0.42  # share of a cup's rim that shows beside the hand
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
@@ -34,7 +34,10 @@ def arrival_of(place: Place, since: float, history: History, read: bool = True) 
         if glimpse.frame.after_gap or _is_handled(glimpse, place, glimpse.hand if read else glimpse.arm):
             if _looks_as_now(now.table, now, place, now):
                 return Arrival.STAYED
-            return Arrival.UNKNOWN if glimpse.frame.after_gap else _from_hand(place, since, past)
+            if glimpse.frame.after_gap:
+                return Arrival.UNKNOWN
+            let_go = [one for one in past if one.time > glimpse.time]
+            return Arrival.THROWN if _turned_alone(place, let_go, now) else _from_hand(place, since, past)
         if glimpse.time < since and glimpse.share(glimpse.things, place, 0.5) < _BARE:
             return (
                 Arrival.STAYED
@@ -65,6 +68,18 @@ def _looks_as_now(picture: Array, then: Glimpse, place: Place, now: Glimpse) -> 
     return bool(
         cv2.matchTemplate(old, new, cv2.TM_CCOEFF_NORMED)[0, 0] > _ALIKE and old.std() > 0.3 * new.std()
     )
+
+
+def _turned_alone(place: Place, glimpses: Sequence[Glimpse], now: Glimpse) -> bool:
+    """Dropped from the fingers, it bounced or spun on the spot with the hand well away."""
+    alone = [
+        one.time
+        for one in glimpses
+        if one.share(one.loose, place, 0.6) > _BARE
+        and not one.share(one.hand, place, _REACH)
+        and not _looks_as_now(one.frame.picture, one, place, now)
+    ]
+    return len(alone) > 2 and alone[-1] - alone[0] > _LEAST_ROLL
 
 
 def _from_hand(place: Place, since: float, past: Sequence[Glimpse]) -> Arrival:

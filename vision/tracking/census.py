@@ -15,11 +15,10 @@ from vision.tracking.glimpse import Glimpse, Knowledge
 from vision.tracking.history import History
 from vision.tracking.looks import ALIKE, find_look, look_at
 from vision.tracking.search import LIKELY, TUMBLED, Search, as_candidate, whole_dice
-from vision.tracking.spots import SAME_PLACE, Spot, edges_apart, forerunner, succeed
+from vision.tracking.spots import SAME_THING, Spot, edges_apart, forerunner, succeed
 from vision.verdict import IS_A_DIE, beyond_doubt
 
 _SLACK = 3  # fourteenths of an edge that a spot may shift
-_SAME_THING = 2 * SAME_PLACE  # for what has no top face to fix its middle
 _LAST_TRY = 1.5  # seconds after its rest for which a doubtful die is read again
 _FLIGHT = 0.7  # seconds before its rest that tell how a die arrived
 
@@ -105,7 +104,7 @@ class Census:
             for spot in self.spots
             if spot.face
             or spot.told
-            or any(edges_apart(spot.place, one.place) < _SAME_THING for one in unread)
+            or any(edges_apart(spot.place, one.place) < SAME_THING for one in unread)
         ]
         for change in unread:
             if not self._unread_at(change.place):
@@ -168,7 +167,8 @@ class Census:
         outdone = self._unread_at(place)
         old = forerunner(spot, self.missing + outdone, unchanged=not now.differs_at(place))
         self.spots = [one for one in self.spots if one is not old and one not in outdone]
-        self.spots.append(succeed(old, spot) if old else spot)
+        spot = succeed(old, spot) if old else spot
+        self.spots.append(replace(spot, look=look_at(now.frame, spot.place)))
 
     def _gone_or_relit(self, spot: Spot) -> Spot:
         """For a spot that cannot be found again, though nothing hides its place."""
@@ -191,7 +191,7 @@ class Census:
 
     def _unread_at(self, place: Place) -> list[Spot]:
         return [
-            spot for spot in self.in_view if not spot.is_die and edges_apart(spot.place, place) < _SAME_THING
+            spot for spot in self.in_view if not spot.is_die and edges_apart(spot.place, place) < SAME_THING
         ]
 
     def _put(self, old: Spot, new: Spot) -> None:

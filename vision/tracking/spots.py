@@ -12,6 +12,7 @@ from vision.tracking.frames import Frame
 from vision.verdict import IS_A_DIE, beyond_doubt, doubt_about
 
 SAME_PLACE, _NUDGE = 0.35, 1.0  # die edges; a throw or a bump may push a lying die so far
+SAME_THING = 0.7  # for what has no clear top face to fix its middle
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,31 +69,28 @@ def _value(face: Face) -> int:
 
 def forerunner(new: Spot, missing: Sequence[Spot], unchanged: bool) -> Spot | None:
     """The spot that `new` is a later look at. `unchanged`: its place is as in the remembered table."""
-    for old in sorted(missing, key=lambda old: edges_apart(old.place, new.place)):
-        apart = edges_apart(old.place, new.place)
-        if not alike_in_size(old.place.size / new.place.size) and old.is_die:
-            continue
-        if old.is_die and old.value == new.value and apart < (SAME_PLACE if old.handled else _NUDGE):
-            return old
-        if (
-            not old.handled
-            and apart < 2 * SAME_PLACE
-            and (unchanged if old.told and old.arrival is not Arrival.THROWN else not old.confirmed)
-        ):
-            return old
-    return None
+    nearest_first = sorted(missing, key=lambda old: edges_apart(old.place, new.place))
+    return next((old for old in nearest_first if _is_later_look(new, old, unchanged)), None)
+
+
+def _is_later_look(new: Spot, old: Spot, unchanged: bool) -> bool:
+    apart = edges_apart(old.place, new.place)
+    if old.is_die and not alike_in_size(old.place.size / new.place.size):
+        return False
+    if old.is_die and old.value == new.value:
+        return apart < (SAME_PLACE if old.handled else _NUDGE)
+    if apart > SAME_THING:
+        return False
+    if old.confirmed and new.since <= old.seen and not new.confirmed:
+        return True  # a finger or a shadow has come over part of it
+    settled = old.told and old.arrival is not Arrival.THROWN
+    return not old.handled and (unchanged if settled else not old.confirmed)
 
 
 def succeed(old: Spot, new: Spot) -> Spot:
-    """A shadow that falls on a die does not undo its reading."""
-    if old.confirmed:
-        return replace(
-            old,
-            place=new.place,
-            look=new.look,
-            seen=new.seen,
-            handled=False,
-            since=old.since if old.told else new.since,
-        )
-    arrival = old.arrival if old.told or old.arrival is Arrival.THROWN else new.arrival
-    return replace(new, arrival=arrival, told=old.told, die=old.die)
+    """A worse look at a die does not undo its reading."""
+    if not old.confirmed:
+        arrival = old.arrival if old.told or old.arrival is Arrival.THROWN else new.arrival
+        return replace(new, arrival=arrival, told=old.told, die=old.die)
+    place = new.place if new.value == old.value else old.place
+    return replace(old, place=place, since=old.since if old.told else new.since, seen=new.seen, handled=False)

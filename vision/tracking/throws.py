@@ -12,6 +12,7 @@ _KNOCK = 2.7  # die edges that a lying die may roll
 _KNOCK_TIME = 1.2
 _SAME_THROW, _NEAR_THROW = 0.35, 0.9  # between one die's rest and another's
 COIN_TIME = 3.0  # for which a coin is waited on, since a spinning die looks like one
+_WITH_A_THROW = {Arrival.PLACED: _SAME_THROW, Arrival.UNKNOWN: _NEAR_THROW, Arrival.THROWN: _NEAR_THROW}
 
 
 def fresh_throw(spots: Sequence[Spot]) -> list[Spot]:
@@ -25,10 +26,12 @@ def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float)
     arrivals = {}
     for spot in sorted(new, key=lambda spot: _gap(spot, rests)):
         gap = _gap(spot, rests)
-        if gap < _SAME_THROW and spot.arrival is not Arrival.STAYED:
+        if gap < _WITH_A_THROW.get(spot.arrival, 0):
             arrivals[spot] = Arrival.THROWN
             rests.append(spot.since)
-        elif gap < (_SAME_THROW if spot.arrival is Arrival.STAYED else _NEAR_THROW):
+        elif spot.arrival is not Arrival.THROWN and gap < (
+            _SAME_THROW if spot.arrival is Arrival.STAYED else _NEAR_THROW
+        ):
             arrivals[spot] = Arrival.UNKNOWN
     return [replace(spot, arrival=arrivals.get(spot, spot.arrival)) for spot in spots]
 
