@@ -27,7 +27,7 @@ from firmware.store.model import Status
 from firmware.store.records import to_record
 from games import GAMES, Kind, roll
 from tests.firmware.table.players import Players
-from tests.firmware.table.pub import END_TURN
+from tests.firmware.table.pub import PASS
 from tests.firmware.wired_pub import WiredPub
 from vision.scene import Arrival, Zone
 
@@ -61,8 +61,9 @@ def play(data, game, lying, seed, pipe):
     report(resumed=pub.moves)
     if any(option.kind is Kind.SHOW for option in pub.state.options):
         pub.clear()
-        pub.wait(1)
-        pub.press(END_TURN)
+        pub.accept_count()
+    while pub.question:  # one that the last life left open
+        pub.press(PASS)
     players = Players(pub, seed)
     while not players.state.over:
         players.act()

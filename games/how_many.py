@@ -166,6 +166,11 @@ class HowMany(Game[Bidding]):
 
         return house_bid
 
+    def merit(self, state: State[Bidding], seat: int) -> tuple[int, ...]:
+        """Of those who are out, the last to go did best."""
+        losses = (entry.round for entry in state.written.newest_first() if entry.seat == seat)
+        return state.scores[seat], 0 if state.scores[seat] else next(losses)
+
     def hidden_dice(self, state: State[Bidding], seat: int) -> int:
         return state.scores[seat]
 

@@ -1,6 +1,6 @@
 """Share-the-Wealth: build a pot, bank it, and pass it on with the live dice."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -64,7 +64,25 @@ def _keeps(thrown: Dice) -> tuple[Option, ...]:
             continue
         label, throws = f"Keep {spelled(kept)}", len(thrown) - len(kept) or 5
         options.append(Option(Move("keep", kept), Kind.KEEP, label, aside=kept, throws=throws, points=points))
-    return tuple(sorted(options, key=lambda option: (-option.points, len(option.aside), option.aside)))
+    return _best_first(options)
+
+
+def _keeps_for_pot(thrown: Dice, pot: int) -> tuple[Option, ...]:
+    """The keeps when it takes a 1 or a 5 to take up the pot. One that drops it is worth so much less."""
+    return _best_first(
+        keep
+        if _has_1_or_5(keep.aside)
+        else keep._replace(label=f"{keep.label} (new pot)", points=keep.points - pot)
+        for keep in _keeps(thrown)
+    )
+
+
+def _best_first(keeps: Iterable[Option]) -> tuple[Option, ...]:
+    return tuple(sorted(keeps, key=lambda keep: (-keep.points, len(keep.aside), keep.aside)))
+
+
+def _has_1_or_5(dice: Dice) -> bool:
+    return not SINGLES.keys().isdisjoint(dice)
 
 
 class ShareTheWealth(Game[Pot]):
@@ -100,6 +118,20 @@ class ShareTheWealth(Game[Pot]):
             "yes",
         ),
         word_rule(
+            "take-with",
+            "Take the pot with",
+            "With 1-or-5, a first keep from passed dice that has neither starts a new pot.",
+            "any",
+            "1-or-5",
+        ),
+        word_rule(
+            "hot-dice",
+            "After all five",
+            "With must-throw, five dice that have all scored cannot be banked.",
+            "may-bank",
+            "must-throw",
+        ),
+        word_rule(
             "must-take",
             "Must take the dice",
             "With no, a player passed fewer than five dice may drop the pot and throw all five.",
@@ -123,9 +155,9 @@ class ShareTheWealth(Game[Pot]):
     def options(self, state: State[Pot]) -> tuple[Option, ...]:
         pot = state.turn
         if pot.thrown:
-            return _keeps(pot.thrown)
+            return _keeps_for_pot(pot.thrown, pot.points) if _needs_1_or_5(state) else _keeps(pot.thrown)
         throws = tuple(map(throw_option, _throwable(state)))
-        if not pot.started:
+        if not pot.started or _must_throw(state):
             return throws
         label = f"Bank {pot.points:,}"
         bank = Option(Move("bank"), Kind.BANK, label, throws=pot.to_throw, points=pot.points, ends_turn=True)
@@ -159,7 +191,10 @@ class ShareTheWealth(Game[Pot]):
         points = points_for(dice)
         kept = pot.kept + dice if len(dice) < len(pot.thrown) else ()
         text = f"Kept {spelled(dice)} for {points:,}" if kept else f"All five have scored: {points:,} more"
-        grown = Pot(pot.points + points, kept, (), True, None, pot.time_up)
+        taken_up = pot.points
+        if _needs_1_or_5(state) and not _has_1_or_5(dice):
+            taken_up, text = 0, f"No 1 or 5: a new pot of {points:,}"
+        grown = Pot(taken_up + points, kept, (), True, None, pot.time_up)
         state = moved(state, move, grown, text, Tone.PLAIN if kept else Tone.GOOD, aside=dice)
         if pot.passer is None or pot.passer in state.gone or state.rules["share"] == "no":
             return state
@@ -172,6 +207,8 @@ class ShareTheWealth(Game[Pot]):
         pot = state.turn
         if not pot.started:
             raise IllegalMove("throw and score before you bank")
+        if _must_throw(state):
+            raise IllegalMove("by the house rule, five dice that have all scored must be thrown again")
         text = f"Banked {pot.points:,} and passed {counted(pot.to_throw)}"
         state = moved(state, move, pot, text, Tone.GOOD, ends_turn=True)
         state = scored(state, state.seat, pot.points, f"Banked, passed {counted(pot.to_throw)}")
@@ -201,6 +238,8 @@ class ShareTheWealth(Game[Pot]):
         pot = state.turn
         if pot.thrown:
             return "Keep some scoring dice"
+        if _must_throw(state):
+            return "All five have scored: throw them again"
         if pot.started:
             return f"Throw {counted(pot.to_throw)} or bank {pot.points:,}"
         throw = f"Throw {counted(pot.to_throw)}" + (f" for the pot of {pot.points:,}" if pot.points else "")
@@ -235,7 +274,18 @@ class ShareTheWealth(Game[Pot]):
         pot = state.turn
         keeps = tuple((keep.points, keep.throws) for keep in _keeps(pot.thrown))
         shared = pot.passer is not None and state.rules["share"] == "yes"
-        return pot.points, pot.to_throw, keeps, pot.started, shared
+        key = pot.points, pot.to_throw, keeps, pot.started, shared
+        if _needs_1_or_5(state):
+            return *key, tuple(_has_1_or_5(keep.aside) for keep in _keeps(pot.thrown))
+        return key
+
+
+def _needs_1_or_5(state: State[Pot]) -> bool:
+    return state.turn.passer is not None and state.rules["take-with"] == "1-or-5"
+
+
+def _must_throw(state: State[Pot]) -> bool:
+    return state.turn.started and not state.turn.kept and state.rules["hot-dice"] == "must-throw"
 
 
 def _throwable(state: State[Pot]) -> tuple[int, ...]:

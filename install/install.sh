@@ -7,7 +7,7 @@ here=$(dirname "$(readlink -f "$0")")
 . "$here/common.sh"
 
 APT_PACKAGES=(python3-venv python3-opencv python3-numpy python3-pil python3-spidev
-    polkitd fontconfig fonts-noto-core fonts-noto-cjk)
+    polkitd fontconfig fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji)
 PI_PACKAGES=(python3-picamera2 python3-lgpio) # only in Raspberry Pi's archive
 
 check_system() {

@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from secrets import randbits
 
 from firmware.errors import UserError
 from firmware.pubnight.link import PubNight
@@ -153,7 +152,7 @@ def _on_a_page(
     )
     openers = sources.openers
     if not openers:
-        seed = randbits(64) if options.seed is None else abs(options.seed)
+        seed = None if options.seed is None else abs(options.seed)
         bridge.simulation = Simulation(SimulatedTray(seed=seed), seed, bridge.server.publish)
         parts = replace(parts, camera="virtual", layout=bridge.simulation.tray.layout)
         openers = [partial(SimulatedCamera, bridge.simulation)]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from firmware.pubnight.report import GameReport
 from firmware.store.model import Status
-from firmware.table.names import LONGEST_NAME, guest_name
+from firmware.table.names import LONGEST_NAME, free_guest_name
 from games import GameError
 from games.engine.names import tidy_names
 
@@ -73,10 +73,13 @@ class Naming:
         seated = report.state.players
         if len(names) != len(seated):
             raise GameError(f"this game has {len(seated)} seats")
-        return report.uid, tidy_names(
-            old if seat in report.house or new is None else _typed_name(new) or guest_name(seat)
+        named = [
+            old if seat in report.house or new is None else _typed_name(new)
             for seat, (old, new) in enumerate(zip(seated, names, strict=True))
-        )
+        ]
+        for seat, name in enumerate(named):
+            named[seat] = name or free_guest_name(named, seat)
+        return report.uid, tidy_names(named)
 
 
 def _typed_name(text: str) -> str:

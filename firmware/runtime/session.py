@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from secrets import randbits
 
@@ -10,7 +10,8 @@ from firmware.store.keeper import Keeper
 from firmware.store.model import Played, StoredGame
 from firmware.table import flow
 from firmware.table.effects import Effect
-from firmware.table.events import Event, Trouble
+from firmware.table.events import Event, PreferencesFound, Trouble
+from firmware.table.preferences import read_preferences
 
 log = logging.getLogger(__name__)
 
@@ -54,12 +55,14 @@ class Session:
                 odds_folder=data / "odds",
             )
 
+        preferences = self._stored_preferences()
         try:
-            self.step = start(opening.game or self.keeper.resume(), self.keeper.note(PREFERENCES))
+            self.step = start(opening.game or self.keeper.resume(), preferences)
         except Exception as error:  # whatever is wrong with what was stored, the tray must start
             log.warning("The last game cannot be carried on, and is left as it is stored: %r", error)
-            self.step = start(opening.game, None)
+            self.step = start(opening.game, preferences)
         self._game_id = game_id(self.step)
+        self._preferences = read_preferences(preferences).as_json()  # as last seen
         self.opening_effects = self._commit(now)
 
     def handle(self, event: Event, now: float) -> list[Effect]:
@@ -69,6 +72,26 @@ class Session:
     def close(self) -> None:
         self.keeper.close()
 
+    def _stored_preferences(self) -> object:
+        try:
+            return self.keeper.note(PREFERENCES)
+        except ValueError as error:
+            log.warning("The stored preferences make no sense, and are replaced: %r", error)
+            self.keeper.keep_note(PREFERENCES, {})
+            return None
+
+    def _keep_preferences(self, now: float) -> None:
+        """Nothing is written over what could not be read: once it can be, the two are joined."""
+        changed = self.step.preferences != self._preferences
+        if not self.keeper.has_read(PREFERENCES) and (changed or self.keeper.warning is None):
+            stored = self._stored_preferences()
+            if self.keeper.has_read(PREFERENCES):
+                found = flow.step(self.step.table, PreferencesFound(stored), now)
+                self.step, changed = replace(found, effects=self.step.effects + found.effects), True
+        self._preferences = self.step.preferences
+        if changed and self.keeper.has_read(PREFERENCES):
+            self.keeper.keep_note(PREFERENCES, self._preferences)
+
     def _commit(self, now: float) -> list[Effect]:
         step = self.step
         if game_id(step) != self._game_id:
@@ -76,8 +99,8 @@ class Session:
             self.keeper.begin()
         if step.played is not None and self.keeper.keep(step.played):
             self.on_commit(self.keeper.latest)
-        self.keeper.keep_note(PREFERENCES, step.preferences)
+        self._keep_preferences(now)
         if self.keeper.warning == self._warning:
-            return list(step.effects)
+            return list(self.step.effects)
         self._warning = self.keeper.warning
-        return [*step.effects, *self.handle(Trouble("store", self._warning), now)]
+        return [*self.step.effects, *self.handle(Trouble("store", self._warning), now)]

@@ -52,6 +52,8 @@ class Canvas:
         width = text.measure(words, size, bold)
         x = {"left": box.x, "centre": box.centre - width // 2, "right": box.right - width}[align]
         self.stamp(text.mask(words, size, bold), x - text.MARGIN, box.middle - size, colour)
+        for along, picture in text.pictures(words, size, bold):
+            self.image.paste(picture, (x + along, box.middle - size // 2), picture)
         return width
 
     def paragraph(

@@ -14,6 +14,13 @@ TITLE_GROUNDS = {
     ScreenTone.BAD: RED,
     ScreenTone.DOUBT: AMBER,
 }
+# Of a label and its value, by whether the item is enabled and whether it is selected.
+ITEM_INKS = {
+    (True, True): (NIGHT, NIGHT),
+    (True, False): (WHITE, GOLD),
+    (False, True): (SOFT, SOFT),
+    (False, False): (LINE, LINE),
+}
 
 
 def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:
@@ -70,12 +77,12 @@ def draw_menu(canvas: Canvas, screen: MenuScreen, body: Box) -> None:
         thumb = Box(track.x, track.y + track.height * first // count, 4, max(6, track.height * room // count))
         canvas.fill(thumb._replace(y=min(thumb.y, track.bottom - thumb.height)), SOFT, 2)
     for index, row in zip(range(first, count), rest.rows(room), strict=False):
-        selected = index == screen.selected
+        item, selected = screen.items[index], index == screen.selected
         if selected:
-            canvas.fill(row, GOLD, 6)
+            canvas.fill(row, GOLD if item.enabled else LINE, 6)
             canvas.icon("right", row.x + 11, row.middle, 12, NIGHT)
-        item, line = screen.items[index], Box(row.x + 22, row.y, row.width - 29, row.height)
-        draw_pair(canvas, item.label, item.value, line, 19, (NIGHT, NIGHT) if selected else (WHITE, GOLD))
+        line = Box(row.x + 22, row.y, row.width - 29, row.height)
+        draw_pair(canvas, item.label, item.value, line, 19, ITEM_INKS[item.enabled, selected])
 
 
 def draw_text(canvas: Canvas, screen: TextScreen, body: Box) -> None:

@@ -18,6 +18,7 @@ from firmware.screens.theme import (
     seat_colour,
 )
 from firmware.screens.widgets import draw_qr, draw_title
+from firmware.table.names import titled
 from firmware.table.view import PlayScreen, ScreenTone, ShownChoice
 
 SCORES_WIDTH = 98
@@ -28,16 +29,25 @@ LINE_HEIGHT = 18
 def draw_play(canvas: Canvas, screen: PlayScreen, body: Box) -> None:
     state = screen.state
     progress = state.progress if screen.seconds_left is None else _clock(screen.seconds_left)
-    rest = draw_title(canvas, state.player, body, progress, seat_colour(state.seat), size=24)
+    if screen.thrower is None:
+        rest = draw_title(
+            canvas, _titled(screen, state.seat), body, progress, seat_colour(state.seat), size=24
+        )
+    else:  # the name at the top goes with the dice under it, and the next player's with the prompt
+        rest = draw_title(canvas, f"{state.players[screen.thrower]} threw", body, progress)
     middle, prompt = rest.split_top(rest.height - PROMPT_HEIGHT)
     game, scores = middle.split_top(2)[1].split_left(middle.width - SCORES_WIDTH)
-    draw_scores(canvas, state, scores)
+    draw_scores(canvas, state, scores, screen.levels)
     game = game._replace(width=game.width - 2)
     if screen.url:
         _draw_invitation(canvas, screen.url, game)
     else:
         _draw_game(canvas, screen, game)
     _draw_prompt(canvas, screen, prompt)
+
+
+def _titled(screen: PlayScreen, seat: int) -> str:
+    return titled(screen.state.players[seat], screen.levels[seat] if screen.levels else None)
 
 
 def _clock(seconds: int) -> str:
@@ -87,6 +97,12 @@ def _draw_prompt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         choice, words = box.inset(4).split_top(22)
         _draw_choice(canvas, screen.choice, choice)
         canvas.label(screen.prompt, words, 16, WHITE, "centre", smallest=11)
+    elif screen.thrower is not None:
+        name, prompt = screen.state.player, screen.prompt
+        box = box.split_top(2)[1]
+        canvas.fill(box, seat_colour(screen.state.seat), 6)
+        named = prompt if prompt.startswith(f"{name} ") else f"{name}: {prompt[:1].lower()}{prompt[1:]}"
+        canvas.paragraph(named, box.inset(6), 24, NIGHT)
     else:
         canvas.paragraph(screen.prompt, box.inset(4), 23)
 

@@ -93,10 +93,8 @@ def _verdict(state: State) -> tuple[str, str]:
 
 
 def _draw_standings(canvas: Canvas, state: State, box: Box) -> None:
-    sign = 1 if state.game.lowest_wins else -1
-    order = sorted(
-        range(len(state.players)), key=lambda seat: (seat in state.gone, sign * state.scores[seat])
-    )
+    ranks = state.places
+    order = sorted(range(len(state.players)), key=ranks.__getitem__)
     down = len(order) if len(order) <= 4 else ceil(len(order) / 2)
     height = min(box.height, 38 * down)
     box = box._replace(y=box.middle - height // 2, height=height)
@@ -112,8 +110,9 @@ def _draw_standings(canvas: Canvas, state: State, box: Box) -> None:
         if won:
             canvas.icon("crown", badge.centre, badge.middle - 1, size - 3, NIGHT)
         else:
-            place = 1 + sum(sign * state.scores[other] < sign * score for other in state.present)
-            canvas.label("–" if seat in state.gone else str(place), badge, size - 2, NIGHT, "centre")
+            canvas.label(
+                "–" if seat in state.gone else str(ranks[seat] + 1), badge, size - 2, NIGHT, "centre"
+            )
         line, colour = line.inset(5), GOLD if won else WHITE
         taken = canvas.label(
             "left" if seat in state.gone else text.number(score), line, size, colour, "right"

@@ -1,5 +1,7 @@
 """The column of scores beside the game. Players keep their places in it."""
 
+from collections.abc import Sequence
+
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.theme import NIGHT, PANEL, SOFT, WHITE, Box, Colour, seat_colour
@@ -9,7 +11,8 @@ from games import State
 TALLEST = 66
 
 
-def draw_scores(canvas: Canvas, state: State, box: Box) -> None:
+def draw_scores(canvas: Canvas, state: State, box: Box, levels: Sequence[str] = ()) -> None:
+    """`levels` has the house's level by seat, which is shown where there is room."""
     count = len(state.players)
     gap = 2 if count <= 5 else 1
     rows = box._replace(height=min(box.height, (TALLEST + gap) * count)).rows(count, gap)
@@ -25,13 +28,18 @@ def draw_scores(canvas: Canvas, state: State, box: Box) -> None:
             canvas.fill(Box(row.x + 2, row.y + 2, 4, row.height - 4), seat_colour(seat), 2)
         score = "left" if seat in state.gone else text.number(state.scores[seat])
         line = Box(row.x + 10, row.y, row.width - 13, row.height)
-        (_draw_stacked if stacked else _draw_inline)(canvas, state.players[seat], score, line, ink)
+        if stacked:
+            _draw_stacked(canvas, state.players[seat], levels[seat] if levels else "", score, line, ink)
+        else:
+            _draw_inline(canvas, state.players[seat], score, line, ink)
 
 
-def _draw_stacked(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
+def _draw_stacked(canvas: Canvas, name: str, level: str, score: str, box: Box, ink: Colour) -> None:
     top, bottom = box.inset(0, 1).split_top(box.height * 2 // 5 + 1)
     canvas.label(name, top, min(18, top.height), ink)
-    canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
+    taken = canvas.label(score, bottom, min(34, bottom.height + 3), ink, "right")
+    if text.measure(level, 12, bold=False) <= bottom.width - taken - 3:
+        canvas.label(level, bottom, 12, ink, bold=False)
 
 
 def _draw_inline(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:

@@ -1,10 +1,12 @@
 """Measures, fits, wraps and rasterises text. Everything is cached: most words stay from screen to screen."""
 
+import unicodedata
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from firmware.screens.fonts import BOLD, MEDIUM, Typeface, font, runs
+from firmware.screens import emoji
+from firmware.screens.fonts import BOLD, MEDIUM, PROBE_SIZE, Typeface, font, runs
 
 CAP_HEIGHT = 0.71  # of Roboto, in ems
 MARGIN = 2  # round a mask, for glyphs that overhang
@@ -14,17 +16,34 @@ def number(value: int) -> str:
     return f"{value:,}".replace("-", "−")
 
 
-def _pieces(text: str, bold: bool) -> list[tuple[Typeface, str]]:
-    """Roboto letter by letter, so that new words are pasted from old letters. Other scripts join up."""
-    return [
-        (face, piece)
-        for face, part in runs(text, bold)
-        for piece in (part if face in (MEDIUM, BOLD) else [part])
-    ]
+def _pieces(text: str, bold: bool) -> list[tuple[Typeface | None, str]]:
+    """Roboto letter by letter, so that new words are pasted from old letters. Other scripts join up.
+
+    An emoji has no typeface.
+    """
+    pieces: list[tuple[Typeface | None, str]] = []
+    for at, stretch in enumerate(emoji.EMOJI.split(text)):
+        if at % 2 and emoji.picture(stretch, PROBE_SIZE) is not None:
+            pieces.append((None, stretch))
+            continue
+        for face, part in runs(_drawable(stretch, bold) if at % 2 else stretch, bold):
+            pieces += [(face, piece) for piece in (part if face in (MEDIUM, BOLD) else [part])]
+    return pieces
+
+
+def _drawable(symbol: str, bold: bool) -> str:
+    """With no emoji font, a symbol that no other font has is spelt out: "(dog)"."""
+    if all(part != "?" for _, part in runs(symbol[0], bold)):
+        return symbol[0]
+    name = unicodedata.name(symbol[0], "emoji").lower()
+    return "(flag)" if name.startswith("regional") else f"({name.removesuffix(' face')})"
 
 
 @lru_cache(maxsize=8192)
-def _advance(face: Typeface, piece: str, size: int) -> int:
+def _advance(face: Typeface | None, piece: str, size: int) -> int:
+    if face is None:
+        picture = emoji.picture(piece, size)
+        return picture.width if picture else 0
     return round(font(face, size).getlength(piece))
 
 
@@ -48,9 +67,21 @@ def mask(text: str, size: int, bold: bool = True) -> Image.Image:
     image = Image.new("L", (measure(text, size, bold) + 2 * MARGIN, 2 * size))
     x = MARGIN - size // 2
     for face, piece in _pieces(text, bold):
-        image.paste(255, (x, 0), _ink(face, piece, size))
+        if face is not None:
+            image.paste(255, (x, 0), _ink(face, piece, size))
         x += _advance(face, piece, size)
     return image
+
+
+@lru_cache(maxsize=768)
+def pictures(text: str, size: int, bold: bool = True) -> tuple[tuple[int, Image.Image], ...]:
+    """The emoji that `mask` leaves gaps for, each with how far along the text it is."""
+    found, x = [], 0
+    for face, piece in _pieces(text, bold):
+        if face is None and (picture := emoji.picture(piece, size)) is not None:
+            found.append((x, picture))
+        x += _advance(face, piece, size)
+    return tuple(found)
 
 
 @lru_cache(maxsize=2048)

@@ -79,9 +79,13 @@ class Keeper:
         return True
 
     def note(self, key: str) -> Any:
+        """None if there is none, or if the store cannot be read: `has_read` tells which."""
         if key not in self._notes:
-            self._notes[key] = self._try(lambda store: store.note(key))
-        return self._notes[key]
+            self._notes |= self._try(lambda store: {key: store.note(key)}) or {}
+        return self._notes.get(key)
+
+    def has_read(self, key: str) -> bool:
+        return key in self._notes
 
     def keep_note(self, key: str, value: Any) -> None:
         if self._notes.get(key) != value:

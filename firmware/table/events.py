@@ -85,6 +85,13 @@ class HouseNews:
 
 
 @dataclass(frozen=True)
+class PreferencesFound:
+    """The store could not be read at the start, and now it can."""
+
+    stored: object
+
+
+@dataclass(frozen=True)
 class FacesCounted:
     """The answer to `CountFaces`: how often the camera has seen each face from 1 to 6 thrown."""
 
@@ -112,6 +119,7 @@ Event = (
     | Invitation
     | SeatsNamed
     | HouseNews
+    | PreferencesFound
     | FacesCounted
     | Thought
 )

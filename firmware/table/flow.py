@@ -9,19 +9,19 @@ from firmware.table import events
 from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
 from firmware.table.menus.fairness import on_faces_counted
-from firmware.table.menus.owner import AnswerCalibrationOffer, CalibrationOffer, OwnersMenu, on_calibration
-from firmware.table.modes.due import OpenMenu, in_due_mode
-from firmware.table.modes.idle import Idle, doze
-from firmware.table.panel.gestures import Gesture, Stroke
-from firmware.table.panel.rests import REST, rest
+from firmware.table.menus.owner import AnswerCalibrationOffer, CalibrationOffer, on_calibration
+from firmware.table.modes.due import in_due_mode
+from firmware.table.modes.idle import doze
 from firmware.table.play.clock import run_clock
+from firmware.table.play.pending import with_pending_noted
 from firmware.table.play.scenes import on_input_ended, on_scene, settle, view_lost
 from firmware.table.play.seating import renamed, take_up
 from firmware.table.play.thinking import consult, on_thought
 from firmware.table.preferences import read_preferences
+from firmware.table.pressing import on_gesture, rest_changed_buttons
 from firmware.table.referee.reasons import Why
 from firmware.table.showing import dialog_of, signalling, view_of
-from firmware.table.state import CAMERA, Action, Machine, Table
+from firmware.table.state import CAMERA, Machine, Table
 from firmware.table.view import View
 from games import GameError
 from vision.scene import Scene
@@ -60,14 +60,15 @@ def start(
 ) -> Step:
     """Begin idle, or in the game `played`: one that a power cut stopped, or a new one with no moves."""
     machine = Machine(headless, owner, odds_folder)
-    table = Table(now, seed, machine, read_preferences(preferences), Idle(), active_at=now)
+    table = Table(now, seed, machine, read_preferences(preferences), active_at=now)
     if played is not None:
         try:
             table = take_up(table, replayed(played), Why.RESTARTED)
         except (GameError, ValueError) as error:
             table = table.emit(Say(f"The last game cannot be carried on: {error}"))
     if table.lineup is not None and not table.playing:
-        table = replace(table, lineup=table.lineup.as_guests(), asleep=True)
+        rules = table.preferences.rules.get(table.lineup.game, table.lineup.rules)
+        table = replace(table, lineup=replace(table.lineup.as_guests(), rules=rules), asleep=True)
     if calibrate:
         table = AnswerCalibrationOffer(now=True).run(table.woken())
     elif offer_calibration and not table.preferences.calibration_offered:
@@ -82,15 +83,17 @@ def step(table: Table, event: events.Event, now: float) -> Step:
     if contacts is not table.buttons.contacts:
         table = replace(table, buttons=replace(table.buttons, contacts=contacts))
     for gesture in gestures:
-        table = settle(_on_gesture(in_due_mode(table), gesture))
+        table = settle(on_gesture(in_due_mode(table), gesture))
     table = in_due_mode(_on_event(table, event))
     return _finish(table if table.pages else table.mode.act(table))
 
 
 def _finish(table: Table) -> Step:
-    table = in_due_mode(consult(table))
+    table = in_due_mode(with_pending_noted(consult(table)))
+    dialog = dialog_of(table)
+    table = rest_changed_buttons(table, dialog)
     tick_after = 0.04 if table.buttons.contacts.busy else 0.125 if signalling(table) else 0.25
-    return Step(replace(table, outbox=()), view_of(table, dialog_of(table)), table.outbox, tick_after)
+    return Step(replace(table, outbox=()), view_of(table, dialog), table.outbox, tick_after)
 
 
 def _on_event(table: Table, event: events.Event) -> Table:
@@ -114,6 +117,8 @@ def _on_event(table: Table, event: events.Event) -> Table:
             return renamed(table, event.names)
         case events.HouseNews():
             return replace(table, news=event)
+        case events.PreferencesFound():
+            return replace(table, preferences=table.preferences.over(read_preferences(event.stored)))
         case events.Thought():
             return on_thought(table, event)
         case events.FacesCounted():
@@ -128,33 +133,3 @@ def _troubled(table: Table, key: str, text: str | None) -> Table:
 
 def _camera_changed(table: Table, trouble: str | None) -> Table:
     return view_lost(_troubled(table, CAMERA, trouble))
-
-
-def _on_gesture(table: Table, gesture: Gesture) -> Table:
-    if gesture.stroke is Stroke.OWNER:
-        return OpenMenu(OwnersMenu()).run(table.woken()) if table.machine.owner else table
-    dialog, hold_used = dialog_of(table), table.buttons.hold_used
-    held = dialog.hold[gesture.button]
-    if gesture.stroke is Stroke.HOLD:
-        table = replace(table, buttons=replace(table.buttons, hold_used=held is not None))
-        return table if held is None else held.command.run(table.woken())
-    if gesture.stroke is Stroke.REPEAT:
-        return held.command.run(table) if held is not None and held.repeats and hold_used else table
-    if gesture.stroke is Stroke.SLOW_PRESS and hold_used:
-        return table
-    return _on_press(table, gesture.button, dialog.press[gesture.button])
-
-
-def _on_press(table: Table, button: events.Button, action: Action | None) -> Table:
-    rests = table.buttons.rests
-    if rests.resting(button, table.now):
-        return replace(table, buttons=replace(table.buttons, rests=rests.prolonged(table.now)))
-    if action is None:
-        return table
-    before = table.match if table.sitting else None
-    table = action.command.run(table.woken())
-    if table.sitting is None:
-        return table
-    if before is None or len(table.match) > len(before) or table.match.played.extra != before.played.extra:
-        return replace(table, buttons=replace(table.buttons, rests=rest([button], table.now + REST)))
-    return table

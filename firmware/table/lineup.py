@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from firmware.store.model import Played
-from firmware.table.names import guest_name, house_name, is_guest
+from firmware.table.names import guest_name, house_name, is_guest, titled
 
 
 @dataclass(frozen=True)
@@ -13,6 +13,7 @@ class Lineup:
     players: tuple[str, ...]
     rules: Mapping[str, str] = field(default_factory=dict)
     house: Mapping[int, str] = field(default_factory=dict)  # level by seat
+    first: int = 0  # the seat that starts
 
     def seated(self, count: int) -> "Lineup":
         """The same people, with guests added or the last seats taken away."""
@@ -23,11 +24,24 @@ class Lineup:
             house_name(seat) if seat in house else guest_name(seat) if is_guest(name) else name
             for seat, name in enumerate(names)
         )
-        return replace(self, players=players, house=house)
+        return replace(self, players=players, house=house, first=self.first if self.first < count else 0)
 
     def as_guests(self) -> "Lineup":
         """For the next comers, whose games must not go down to the last ones' names."""
-        return replace(self, players=()).seated(len(self.players))
+        return replace(self, players=(), first=0).seated(len(self.players))
+
+    def moved_on(self) -> "Lineup":
+        """The next seat starts."""
+        return replace(self, first=(self.first + 1) % len(self.players))
+
+    def new_game(self) -> Played:
+        """A game lists its players in the order of play."""
+        count, first = len(self.players), self.first
+        house = {(seat - first) % count: level for seat, level in self.house.items()}
+        return Played(self.game, self.players[first:] + self.players[:first], dict(self.rules), house=house)
+
+    def described(self) -> str:
+        return ", ".join(titled(name, self.house.get(seat)) for seat, name in enumerate(self.players))
 
 
 def lineup_of(played: Played) -> Lineup:

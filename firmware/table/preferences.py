@@ -22,6 +22,12 @@ class Preferences:
         rules = {game: dict(values) for game, values in self.rules.items()}
         return {"version": VERSION, "rules": rules} | {name: getattr(self, name) for name in SWITCHES}
 
+    def over(self, stored: "Preferences") -> "Preferences":
+        """What was stored, with whatever has been changed from the defaults while it could not be read."""
+        defaults, mine = Preferences().as_json(), self.as_json()
+        changed = {name: mine[name] for name in SWITCHES if mine[name] != defaults[name]}
+        return read_preferences(stored.as_json() | changed | {"rules": {**stored.rules, **self.rules}})
+
 
 def read_preferences(stored: object) -> Preferences:
     """Whatever cannot be understood keeps its default."""
@@ -31,13 +37,15 @@ def read_preferences(stored: object) -> Preferences:
     rules = stored.get("rules")
     by_game = rules.items() if isinstance(rules, Mapping) else ()
     valid = {game: _valid_rules(game, values) for game, values in by_game}
-    return Preferences(**switches, rules={game: values for game, values in valid.items() if values})
+    return Preferences(
+        **switches, rules={game: values for game, values in valid.items() if values is not None}
+    )
 
 
-def _valid_rules(game: str, values: object) -> dict[str, str]:
+def _valid_rules(game: str, values: object) -> dict[str, str] | None:
     if game not in GAMES or not isinstance(values, Mapping):
-        return {}
+        return None
     try:
         return GAMES[game].read_rules(values).changed
     except GameError:
-        return {}
+        return None

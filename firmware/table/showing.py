@@ -2,27 +2,28 @@
 
 from firmware.table.effects import Cue
 from firmware.table.events import Button
-from firmware.table.menus.main import MainMenu
 from firmware.table.modes.choosing import Choosing
 from firmware.table.modes.due import OpenMenu
 from firmware.table.panel.gestures import stand_in
 from firmware.table.play.scenes import awaits_throw
 from firmware.table.referee.rulings import NO_THROW
-from firmware.table.state import Action, Dialog, Signal, Table
-from firmware.table.view import ButtonLabel, DisplayContent, View
+from firmware.table.state import Action, Dialog, Signal, Table, Throws
+from firmware.table.view import ButtonLabel, DisplayContent, PlayScreen, View
 
 SIGNAL_SECONDS = {Cue.THROW: 1.0, Cue.BUST: 2.0, Cue.WIN: 4.0, Cue.DOUBT: 0.0}
 BLINK = 0.25
 POOR_SIGHT = 3.0  # seconds
-OPEN_MENU = OpenMenu(MainMenu())
 
 
 def dialog_of(table: Table) -> Dialog:
     dialog = table.top.dialog(table)
-    menu = Action("" if table.pages or isinstance(table.mode, Choosing) else "Menu", OPEN_MENU)
+    menu = Action("" if table.pages or isinstance(table.mode, Choosing) else "Menu", OpenMenu())
     # An action with no label does nothing, so that a button which is dark never surprises.
     first, second, third = (action if action and action.label else None for action in dialog.press)
-    return dialog._replace(press=(first, second, third), hold=(*dialog.hold[:2], menu))
+    # A throw closes a menu or waits for it, so the hands are as free as they were.
+    covered = table.pages and all(page.throws is not Throws.IGNORED for page in table.pages)
+    hands = table.mode.dialog(table).hands if covered else dialog.hands
+    return dialog._replace(press=(first, second, third), hold=(*dialog.hold[:2], menu), hands=hands)
 
 
 def signalling(table: Table) -> Signal | None:
@@ -37,7 +38,11 @@ def view_of(table: Table, dialog: Dialog) -> View:
     )
     green, amber = _lamps(table, doubt=dialog.doubt)
     return View(
-        DisplayContent(dialog.screen, labels, _warning(table)), green, amber, not table.asleep, dialog.hands
+        DisplayContent(dialog.screen, labels, _warning(table, dialog)),
+        green,
+        amber,
+        not table.asleep,
+        dialog.hands,
     )
 
 
@@ -51,10 +56,11 @@ def _lamps(table: Table, *, doubt: bool) -> tuple[bool, bool]:
     return signal.cue is Cue.THROW and not doubt, doubt or (signal.cue is Cue.BUST and blink)
 
 
-def _warning(table: Table) -> str:
+def _warning(table: Table, dialog: Dialog) -> str:
     """Several warnings take turns."""
     warnings, referee = list(table.troubles.values()), table.referee
-    if referee.tray.problem and referee.ruling == NO_THROW and _worth_a_warning(table):
+    said = isinstance(dialog.screen, PlayScreen) and dialog.screen.prompt == referee.tray.problem
+    if referee.tray.problem and referee.ruling == NO_THROW and not said and _worth_a_warning(table):
         warnings.append(referee.tray.problem)
     if (stuck := table.buttons.contacts.stuck) is not None:
         warnings.append(f"{_printed(stuck)} is stuck: hold {_printed(stand_in(stuck))} instead")

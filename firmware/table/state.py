@@ -25,6 +25,9 @@ CAMERA = "camera"  # the key of the trouble that there is none
 class Command(ABC):
     """What a button does. Each is a frozen dataclass, so that it can be compared and logged."""
 
+    # True if it only steps along, so that pressing again and again without looking is what a player means.
+    steps: ClassVar[bool] = False
+
     @abstractmethod
     def run(self, table: "Table") -> "Table": ...
 
@@ -74,6 +77,11 @@ class Mode(Page):
     """The page at the bottom, which is never closed: it gives way to another, and is then forgotten."""
 
     @property
+    def about(self) -> object:
+        """A mode keeps its own state for as long as this stays the same."""
+        return None
+
+    @property
     def other_game(self) -> Command | None:
         """The way to the list of games, if no game is on."""
         return None
@@ -81,6 +89,14 @@ class Mode(Page):
     def act(self, table: "Table") -> "Table":
         """Whatever it does of its own accord, while nothing covers it."""
         return table
+
+
+@dataclass(frozen=True)
+class Undecided(Mode):
+    """Stands in until the mode that is due has been picked, which is before anything is shown."""
+
+    def dialog(self, table: "Table") -> Dialog:
+        raise AssertionError("no mode has been picked")
 
 
 @dataclass(frozen=True)
@@ -100,11 +116,13 @@ class Sitting:
     clock: float | None = None  # seconds left in a timed game
     undone: tuple[tuple[Made, ...], ...] = ()  # what Redo puts back, the next last
     paced_from: float = LONG_AGO  # the house lets people take in a move before it makes its own
+    notice: str = ""  # what mending did to the game, until the next move
 
 
 @dataclass(frozen=True)
 class Thinking:
-    key: object = None  # of the last `Think`
+    key: tuple[object, ...] | None = None  # of the last `Think`: the game's id, and any moves
+    asked_at: float = LONG_AGO
     answer: Thought | None = None
 
 
@@ -119,7 +137,7 @@ class Table:
     seed: int
     machine: Machine
     preferences: Preferences
-    mode: Mode
+    mode: Mode = field(default_factory=Undecided)
     pages: tuple[Page, ...] = ()  # over the mode
     lineup: Lineup | None = None  # of the last game
     sitting: Sitting | None = None

@@ -48,6 +48,7 @@ class IdleScreen:
 class MenuItem:
     label: str
     value: str = ""  # a setting's present value, on the right
+    enabled: bool = True  # one that cannot be chosen now keeps its place
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,8 @@ class PlayScreen:
     choice: ShownChoice | None = None
     seconds_left: int | None = None
     url: str | None = None  # until the first throw
+    levels: tuple[str, ...] = ()  # by seat: the house's level, or nothing for a person
+    thrower: int | None = None  # the seat that threw `dice`, if that is not the one in turn
 
 
 @dataclass(frozen=True)
@@ -192,6 +195,8 @@ class Handling:
     held: tuple[int, ...] = ()  # the values that stay on the felt
     show: tuple[int, ...] = ()  # on a count: the faces that go in the middle
     cups: tuple[int, ...] = ()  # in a game of hidden dice: how many each person has, by seat
+    # If set, the throw completes one that lies there: these dice of it are picked up, and no others.
+    again: tuple[Die, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import io
 import socket
+import time
 from functools import partial
 
 import cv2
@@ -9,9 +10,12 @@ from PIL import Image
 
 from firmware.runtime.loop import EventLoop
 from firmware.table.flow import Step
+from firmware.virtual import hands
+from firmware.virtual.fingers import Fingers
 from firmware.virtual.server import Message, PageServer
 from firmware.virtual.simulation import Simulation
 from firmware.virtual.wires import Wires
+from firmware.virtual.words import in_words
 from hardware.camera import Picture
 from hardware.panel import BUTTONS
 from hardware.settings import Pins
@@ -28,7 +32,8 @@ class PageBridge:
 
     def __init__(self, listener: socket.socket, pins: Pins) -> None:
         self.wires = Wires(pins)
-        self.server = PageServer(listener, self._obey, self.wires.let_go)
+        self.server = PageServer(listener, self._obey, self._leave)
+        self._fingers = Fingers(self.wires)
         self.simulation: Simulation | None = None
         self._was_moving = True
         self._marked: list[TrueDie] = []
@@ -39,12 +44,15 @@ class PageBridge:
         tray.scenes.on_frame = self._show_frame
         tray.watchers.append(self._speak)
         if self.simulation is not None:
+            hands.lay_out(self.simulation.tray, tray.session.step)
             tray.watchers.append(self.simulation.follow)
 
     def _obey(self, message: Message) -> None:
         match message, self.simulation:
-            case {"do": "button", "name": str(name), "down": bool(down)}, _ if name in BUTTONS:
-                self.wires.press(name, down)
+            case {"do": "button", "name": str(name), "down": True}, _ if name in BUTTONS:
+                self._fingers.press(self.server.speaker, name, self.simulation, time.monotonic())
+            case {"do": "button", "name": str(name), "down": False}, _ if name in BUTTONS:
+                self._fingers.release(self.server.speaker, name, time.monotonic())
             case {"do": "throw"}, Simulation() as simulation:
                 simulation.throw()
             case {"do": "clear"}, Simulation() as simulation:
@@ -55,6 +63,9 @@ class PageBridge:
                 simulation.touch(x, y)
             case {"do": "move", "value": int(value), "back": bool(back)}, Simulation() as simulation:
                 simulation.move(value, Zone.RAIL if back else Zone.FELT)
+
+    def _leave(self) -> None:
+        self._fingers.leave(self.server.speaker, time.monotonic())
 
     def _show_pins(self) -> None:
         self.server.publish("lamps", self.wires.lit)
@@ -71,28 +82,19 @@ class PageBridge:
         if scene is not None:
             self.server.publish("marks", marks_of(scene, picture))
         if self.simulation is not None:
+            if scene is not None:
+                self.simulation.was_read(time.monotonic())
+            self._fingers.advance(self.simulation, time.monotonic())
             lying = self.simulation.tray.dice
             self._marked = lying if scene is not None else self._marked
             # A slight bump brings no new scene, and the old marks are then good again.
             self.server.publish("stale", lying != self._marked and self.simulation.lively)
 
     def _speak(self, step: Step) -> None:
-        """The display in words, for screen readers."""
         display = step.view.display
-        screen = display.screen
-        parts = [getattr(screen, name, "") for name in ("title", "text", "outcome", "prompt")]
-        if items := getattr(screen, "items", None):
-            item = items[getattr(screen, "selected", 0)]
-            parts.append(f"{item.label} {item.value}".strip())
-        if choice := getattr(screen, "choice", None):
-            parts.append(choice.label)
-        if state := getattr(screen, "state", None):
-            parts += (
-                [f"{state.players[seat]} wins" for seat in state.winners] if state.over else [state.player]
-            )
-            parts.append(", ".join(map("{} {}".format, state.players, state.scores)))
-        words = " ".join(part + "." * (part[-1] not in ".?!…") for part in (display.warning, *parts) if part)
-        self.server.publish("words", {"screen": words, "buttons": [label.press for label in display.buttons]})
+        self.server.publish(
+            "words", {"screen": in_words(display), "buttons": [label.press for label in display.buttons]}
+        )
 
 
 def marks_of(scene: Scene, picture: Picture) -> list[dict[str, object]]:

@@ -5,10 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
+from firmware.table.bags import less
 from firmware.table.flow import Step
 from firmware.table.menus.fairness import DiceTest
 from firmware.table.menus.owner import Calibrating
 from firmware.table.view import Handling, IdleScreen
+from games.engine.dice import FACES
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
 
@@ -30,6 +32,11 @@ def due(step: Step) -> Handling:
 
 def throw(tray: SimulatedTray, wanted: Handling) -> None:
     """Sets aside what was kept, leaves what is held, gathers the rest, and throws."""
+    if wanted.again is not None:
+        if lifted := {die_near(tray, die.x, die.y) for die in wanted.again} - {None}:
+            tray.pick_up(die.id for die in tray.dice if die.id in lifted)
+        tray.throw(wanted.throw)
+        return
     for_rail, for_felt = Counter(wanted.rail), Counter(wanted.held)
     to_rail, gathered = [], []
     for die in sorted(tray.dice, key=lambda die: die.zone is not Zone.RAIL):
@@ -51,9 +58,31 @@ def throw(tray: SimulatedTray, wanted: Handling) -> None:
     tray.throw(wanted.throw)
 
 
+def lay_out(tray: SimulatedTray, step: Step) -> None:
+    """At once, the dice lie as the game left them. A real tray keeps them through a restart."""
+    if not step.table.playing:
+        return
+    state, selection = step.table.state, step.table.referee.selection
+    rail, felt = state.tray.rail, state.tray.live + state.tray.held
+    if selection.picked is not None and not selection.by_button:
+        rail, felt = selection.picked.rail, less(felt, selection.picked.aside)
+    elif not felt and state.last_throw is not None and not _by_the_house(step):
+        felt = less(state.last_throw.move.values, state.tray.rail + state.last_throw.removed)
+    for values, zone in ((rail, Zone.RAIL), (felt, Zone.FELT)):
+        if values:
+            tray.place(values, zone)
+    while tray.busy:
+        tray.advance(60)
+
+
 def clear(tray: SimulatedTray) -> None:
     if tray.dice:
         tray.pick_up([die.id for die in tray.dice])
+
+
+def _by_the_house(step: Step) -> bool:
+    throw = step.table.state.last_throw
+    return throw is not None and throw.seat in step.table.match.played.house
 
 
 def show(tray: SimulatedTray, values: list[int]) -> None:
@@ -82,17 +111,17 @@ class Cups:
 
     def __init__(self, rng: random.Random) -> None:
         self.dice: list[list[int]] = []  # by seat
-        self._rng = rng
+        self._salt = rng.getrandbits(64)
         self._shaken_for: object = None
 
     def shake(self, round_key: object, counts: tuple[int, ...]) -> bool:
-        """Throws afresh if this is a new round, and says whether it was."""
-        if round_key == self._shaken_for:
-            self.dice = [dice[:count] for dice, count in zip(self.dice, counts, strict=True)]  # one may leave
-            return False
-        self._shaken_for = round_key
-        self.dice = [sorted(self._rng.randint(1, 6) for _ in range(count)) for count in counts]
-        return True
+        """Says whether this is another round. A round that is come back to has the dice that it had."""
+        another, self._shaken_for = round_key != self._shaken_for, round_key
+        shakes = (random.Random(f"{self._salt} {round_key} {seat}") for seat in range(len(counts)))
+        self.dice = [
+            sorted(shake.choices(FACES, k=count)) for shake, count in zip(shakes, counts, strict=True)
+        ]
+        return another
 
     def showing(self, faces: tuple[int, ...]) -> list[int]:
         return [value for dice in self.dice for value in dice if value in faces]

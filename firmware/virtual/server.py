@@ -52,7 +52,7 @@ class PageServer:
     """Sends each page the newest value of every topic, so a slow page skips pictures and delays nobody.
 
     `on_message` gets what a page sends, and may raise ValueError to refuse it. `on_leave` is
-    called when a page closes. Both run on the server's thread.
+    called when a page closes. Both run on the server's thread, where `speaker` tells one page from another.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class PageServer:
         self.url = f"http://{LOOPBACK}:{port}/"
         # Browsers leave out the usual port.
         self._hosts = {name if port == 80 else f"{name}:{port}" for name in (LOOPBACK, "localhost")}
+        self.speaker: object = None
         self._listener = listener
         self._on_message = on_message
         self._on_leave = on_leave
@@ -131,10 +132,12 @@ class PageServer:
         try:
             async for message in link:
                 if message.type is WSMsgType.TEXT:
+                    self.speaker = id(link)
                     self._receive(message.data)
         finally:
             del self._pages[link]
             sender.cancel()
+            self.speaker = id(link)
             self._on_leave()
         return link
 

@@ -1,14 +1,17 @@
 """The rendered tray as a camera, moved by whatever the page asks of the player's hands."""
 
+import math
 import random
 import threading
 import time
 from collections.abc import Callable
+from enum import Enum, auto
 
 from firmware.runtime.scenes import WAKING
 from firmware.runtime.session import game_id
 from firmware.table.flow import Step
-from firmware.table.view import Handling, PlayScreen
+from firmware.table.panel.rests import REST
+from firmware.table.view import Handling
 from firmware.virtual import hands
 from games.engine.dice import counted
 from hardware.camera import Camera, Frame, Picture
@@ -22,17 +25,29 @@ LONGEST_STEP = 1 / 15  # a slow computer plays in slow motion rather than skip w
 PAUSE = 0.6
 LIVELY = 2.0  # seconds at the full rate after anything has moved
 MOST_TOUCHES = 25
+READ_WITHIN = 2.0  # seconds of stillness after which no scene is coming: a slight bump brings none
+
+
+class Doing(Enum):
+    NOTHING = auto()
+    MOVING_DICE = auto()
+    THROWING = auto()
 
 
 class Simulation:
     """Any thread may ask for something. It is done on the camera's thread, once the hands are free."""
 
-    def __init__(self, tray: SimulatedTray, seed: int, publish: Callable[[str, object], None]) -> None:
+    def __init__(self, tray: SimulatedTray, seed: int | None, publish: Callable[[str, object], None]) -> None:
+        """With no `seed`, the cups' dice follow from the game, and so outlast a restart."""
         self.tray = tray
         self.asked = threading.Event()
         self._publish = publish
         self._lock = threading.Lock()
-        self._cups = hands.Cups(random.Random(seed))
+        self._seeded = seed is not None
+        self._cups = hands.Cups(random.Random(seed or 0))
+        self._unread: Doing | None = None  # what the hands last did, until the tray has been read
+        self._read_at = -math.inf
+        self._pressing = False
         self._wanted = Handling()
         self._lit = True
         self._shown = False
@@ -51,10 +66,37 @@ class Simulation:
 
     @property
     def lively(self) -> bool:
-        return self.at_work or self._still_for < LIVELY
+        return self.at_work or self._pressing or self._still_for < LIVELY
+
+    def doing(self, now: float) -> Doing:
+        """The hands are not done until the player has seen the display answer them."""
+        with self._lock:
+            if self._throw_asked and not self._pressing:
+                return Doing.THROWING
+            if self._unread is not None:
+                return self._unread
+            moving = self._touched or now < self._read_at + REST + MOVING_FRAME * 3
+            return Doing.MOVING_DICE if moving else Doing.NOTHING
+
+    def was_read(self, now: float) -> None:
+        """A scene has been reported."""
+        with self._lock:
+            if not self.tray.busy:
+                self._done(now)
+
+    def _done(self, now: float) -> None:
+        # After a throw a hasty press is the table's to refuse. After a keep it was meant, and waits.
+        self._read_at = now if self._unread is Doing.MOVING_DICE else self._read_at
+        self._unread = None
+
+    def set_pressing(self, pressing: bool) -> None:
+        """While a press waits for the hands, nothing that is asked for later goes before it."""
+        with self._lock:
+            if self._pressing and not pressing:
+                self._still_for, self._scored = 0.0, False
+            self._pressing = pressing
 
     def follow(self, step: Step) -> None:
-        screen = step.view.display.screen
         with self._lock:
             self._wanted = hands.due(step)
             if step.view.light and not self._lit:  # a throw must wait for the camera to wake
@@ -63,10 +105,13 @@ class Simulation:
             if (moves := step.played and step.played.moves) != self._moves:
                 # The throw has been read and scored, so the next may be asked for at once.
                 self._moves, self._scored, self._throwing = moves, self._throwing, False
+                self._unread = None if self._unread is Doing.THROWING and self._scored else self._unread
             cups = []
-            if isinstance(screen, PlayScreen) and self._wanted.cups:
-                state = screen.state
-                if self._cups.shake((game_id(step), state.round), self._wanted.cups):
+            if self._wanted.cups:
+                state = step.table.state
+                if self._cups.shake(
+                    (None if self._seeded else game_id(step), state.round), self._wanted.cups
+                ):
                     self._ask(hands.clear)
                 cups = [
                     {"name": name, "dice": dice, "turn": seat == state.seat}
@@ -120,12 +165,14 @@ class Simulation:
 
     def _touch(self, find: Callable[[set[int]], int | None]) -> None:
         with self._lock:
-            if not self._throwing and len(self._touched) < MOST_TOUCHES:
+            if not (self._throwing or self._pressing) and len(self._touched) < MOST_TOUCHES:
                 self._touched.append(find)
                 self.asked.set()
 
     def _act(self) -> None:
         self._throwing = False
+        if self._still_for >= READ_WITHIN:
+            self._unread = None
         if self._chore is not None:
             chore, self._chore = self._chore, None
             chore(self.tray)
@@ -135,15 +182,18 @@ class Simulation:
                 ids |= {found} if (found := find(ids)) is not None else set()
             self._touched.clear()
             hands.swap_zones(self.tray, ids)
-        elif self._throw_asked and (self._scored or self._still_for >= PAUSE):
+            self._unread = Doing.MOVING_DICE if ids else self._unread
+        elif self._throw_asked and not self._pressing and (self._scored or self._still_for >= PAUSE):
             self._throw_asked = False
             if self._wanted.throw:
-                self._throwing = True
+                self._throwing, self._unread = True, Doing.THROWING
                 hands.throw(self.tray, self._wanted)
             elif self._wanted.show and not self._shown:
                 self._shown = True
                 hands.show(self.tray, self._cups.showing(self._wanted.show))
-        self._scored &= not self.tray.busy
+                self._unread = Doing.THROWING if self.tray.busy else None
+        if self.tray.busy:
+            self._scored, self._still_for = False, 0.0
         self._offer()
 
     def _offer(self) -> None:
@@ -154,7 +204,7 @@ class Simulation:
             label, ready = "Put the dice in the middle", True
         else:
             label, ready = "Press a lit button", False
-        self._publish("hands", {"label": label, "ready": ready})
+        self._publish("hands", {"label": label, "ready": ready, "throwing": self._unread is Doing.THROWING})
 
 
 class SimulatedCamera(Camera):

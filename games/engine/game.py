@@ -36,7 +36,7 @@ class Game(ABC, Generic[Turn]):
     has_choices: ClassVar[bool] = True
     no_review: ClassVar[str] = ""  # why luck and choices cannot be told apart in a record, if they cannot
     round_name: ClassVar[str] = "Round"
-    house_rules: ClassVar[tuple[HouseRule, ...]]
+    house_rules: ClassVar[tuple[HouseRule, ...]] = ()
     verbs: ClassVar[Mapping[str, Takes]] = {"roll": Takes.DICE}
 
     def __repr__(self) -> str:
@@ -149,6 +149,10 @@ class Game(ABC, Generic[Turn]):
 
     def clock_minutes(self, state: State[Turn]) -> int | None:
         return None
+
+    def merit(self, state: State[Turn], seat: int) -> tuple[int, ...]:
+        """What the players are ranked by, the greatest first."""
+        return (-state.scores[seat] if self.lowest_wins else state.scores[seat],)
 
     def ratings(self, rules: Rules) -> tuple[tuple[int, str], ...]:
         """The titles that a solo game can earn, each with its lowest score, in rising order."""

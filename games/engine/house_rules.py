@@ -73,7 +73,9 @@ def read_rule(declared: Sequence[HouseRule], name: str, value: object) -> tuple[
     rule = by_name.get(re.sub(r"[\s_]+", "-", name.strip().lower()))
     if rule is None:
         hint = did_you_mean(name.lower(), by_name)
-        raise GameError(f"there is no house rule {quoted(name)}{hint}; this game has {', '.join(by_name)}")
+        raise GameError(
+            f"there is no house rule {quoted(name)}{hint}; this game has {', '.join(by_name) or 'none'}"
+        )
     tidied = rule.tidy(str(value).strip())
     if tidied is None:
         raise GameError(f"the house rule {rule.name} must be {rule.allowed}, not {quoted(str(value))}")

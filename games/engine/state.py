@@ -140,6 +140,15 @@ class State(NamedTuple, Generic[Turn]):
         return tuple(seat for seat in self.present if self.scores[seat] == best)
 
     @property
+    def places(self) -> tuple[int, ...]:
+        """For each seat, how many players rank above it. Whoever has left ranks below all who have not."""
+        merits = {seat: self.game.merit(self, seat) for seat in self.present}
+        return tuple(
+            sum(merit > merits[seat] for merit in merits.values()) if seat in merits else len(merits)
+            for seat in range(len(self.players))
+        )
+
+    @property
     def rating(self) -> str | None:
         """The title that a finished solo game has earned, in a game that gives one."""
         return self.game.rating(self) if self.over and len(self.players) == 1 and not self.gone else None

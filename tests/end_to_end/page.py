@@ -8,6 +8,7 @@ import tempfile
 from PIL import Image
 from playwright.sync_api import expect
 
+from firmware.table.panel.rests import REST
 from tests.end_to_end.program import serving
 from tests.firmware.pubnight.boards import chromium
 from tests.firmware.screens.gallery import DOCS
@@ -46,9 +47,14 @@ def answered(page):
     expect(spoken).not_to_have_text(before)
 
 
+def look(page):
+    """As a player does, for longer than a button rests."""
+    page.wait_for_timeout(REST * 1000 + 100)
+
+
 def push(page, key):
-    """For longer than the tray's guard against a double press, which is timed from the release."""
-    page.keyboard.press(key, delay=450)
+    look(page)
+    page.keyboard.press(key, delay=60)
 
 
 def main():

@@ -10,7 +10,8 @@ from firmware.store.games import GameStore
 from firmware.store.records import to_record
 from firmware.table import flow
 from games.records import read_record_file
-from tests.end_to_end.page import answered, display_of, push, visiting
+from tests.end_to_end.hasty import play_hastily
+from tests.end_to_end.page import answered, display_of, look, push, visiting
 from tests.end_to_end.program import real_films
 from tests.firmware.pubnight.boards import chromium
 
@@ -58,7 +59,8 @@ def test_a_game_by_keys_mouse_and_touch(browser, tmp_path):
         while "wins" not in spoken.text_content():
             with answered(page):
                 if "lit" in bank.get_attribute("class"):
-                    bank.click(delay=450)
+                    look(page)
+                    bank.click()
                 else:
                     page.get_by_role("button", name="Throw").click()
         end = to_record(last_game(tmp_path)).end
@@ -86,6 +88,67 @@ def test_cups_hide_their_dice_until_a_count_puts_them_in_the_tray(browser, tmp_p
         counting = sorted(die for die in hidden if die in (1, face))
         expect(page.locator(".mark")).to_have_count(len(counting))
         assert len(hidden) == 10 and marked(page) == counting != []
+
+
+STW = ("play", "share-the-wealth", "--players", "Ann,Bob", "--seed", 4)
+
+
+def lines(data):
+    return [move.line for move in last_game(data).moves]
+
+
+def first_throw(page):
+    page.keyboard.press("Space")
+    expect(page.locator("#spoken")).to_contain_text("Dice: 4, 5, 6, 6, 6.")
+    expect(page.locator("#marks")).to_have_css("opacity", "1")
+
+
+def test_a_press_never_overtakes_the_hand(browser, tmp_path):
+    with visiting(browser, tmp_path, *STW) as page:
+        first_throw(page)
+        for key in ("5", "p", "p", "Space"):
+            page.keyboard.press(key, delay=30)
+        expect(page.locator("#spoken")).to_contain_text("Ann 50, Bob 0")
+        expect(page.locator(".mark.thrown")).to_have_count(4)
+        assert lines(tmp_path)[1:3] == ["keep 5", "bank"]
+
+
+def test_a_press_during_a_throw_is_dropped_and_a_throw_closes_the_menu(browser, tmp_path):
+    with visiting(browser, tmp_path, *STW) as page:
+        first_throw(page)
+        page.keyboard.press("e", delay=1000)
+        expect(page.locator("#spoken")).to_contain_text("Menu")
+        look(page)
+        for key in ("Space", "p"):
+            page.keyboard.press(key, delay=30)
+        expect(page.locator(".mark.thrown")).to_have_count(1)
+        expect(page.locator("#spoken")).not_to_contain_text("Menu")
+        assert [line.split()[0] for line in lines(tmp_path)] == ["roll", "keep", "roll"]
+
+
+def test_a_mouse_opens_the_owners_menu_though_another_tab_closes_meanwhile(browser, tmp_path):
+    with visiting(browser, tmp_path, *STW) as page, browser.new_page() as other:
+        other.goto(page.url)
+        expect(other.locator("#spoken")).not_to_be_empty()
+        page.get_by_role("button", name="Owner's menu").click()
+        other.close()
+        expect(page.locator("#spoken")).to_contain_text("Calibrate", timeout=10_000)
+
+
+def test_after_a_restart_the_dice_lie_there_still(browser, tmp_path):
+    with visiting(browser, tmp_path, *STW) as page:
+        first_throw(page)
+        page.keyboard.press("5")
+        expect(page.locator("#spoken")).to_contain_text("Keep 5.")
+    with visiting(browser, tmp_path) as page:
+        expect(page.locator(".mark")).to_have_count(5)
+        expect(page.locator("#spoken")).to_contain_text("Keep 5.")
+        assert (tuple(marked(page)), len(lines(tmp_path))) == (FIRST_THROW, 1)
+
+
+def test_a_game_with_every_press_made_twice(browser, tmp_path):
+    played, doubles = play_hastily(browser, tmp_path, "share-the-wealth")
+    assert to_record(played).end.over and doubles > 0
 
 
 @pytest.mark.real

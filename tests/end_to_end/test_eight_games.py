@@ -22,7 +22,10 @@ def take_turn(rig, chance):
     if Kind.SHOW in kinds:
         shown = rig.throw()
         rig.wait(1.0)
+        rig.wait(0.5)
         rig.press("end_turn")
+        if not shown:  # it asks whether there are really none
+            rig.press("pass")
         return [" ".join(map(str, ["show", *shown]))]
     if Kind.BID in kinds or Kind.CALL in kinds:
         rig.press("end_turn" if "end_turn" in lit else "pass")

@@ -70,3 +70,8 @@ def test_after_the_highest_bid_only_a_count_is_left():
 def test_the_usual_bid():
     assert game(players=5).usual.move == Move("bid", (6, 2))
     assert game("bid 3 4").usual.move == Move("bid", (3, 5))
+
+
+def test_those_who_are_out_rank_in_the_order_in_which_they_went():
+    state = game("/".join([BIDDER_LOSES] * 15), players=4)
+    assert (state.over, state.scores, state.places) == (True, (0, 0, 0, 5), (3, 2, 1, 0))

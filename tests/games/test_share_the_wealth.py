@@ -169,3 +169,34 @@ def test_time_with_finish_round():
 
 def test_time_needs_the_house_rule():
     assert refusal(game(), "time") == "this game is not timed: that takes the house rule minutes"
+
+
+PASSED_FIVE = "roll 1 1 1 5 5/keep 1 1 1 5 5/bank"
+
+
+@pytest.mark.parametrize(
+    ("rule", "later", "pot"),
+    [
+        ("any", "roll 2 2 2 3 5/keep 2 2 2", 1300),
+        ("1-or-5", "roll 2 2 2 3 5/keep 2 2 2", 200),
+        ("1-or-5", "roll 2 2 2 3 5/keep 2 2 2 5", 1350),
+        ("1-or-5", "roll 5 5 5 3 4/keep 5 5 5", 1600),
+        ("1-or-5", "roll 2 3 4 5 6/keep 2 3 4 5 6", 2600),
+        ("1-or-5", "roll 1 2 3 4 6/keep 1/roll 2 2 2 3/keep 2 2 2", 1400),  # only the first keep needs one
+    ],
+)
+def test_what_takes_up_a_passed_pot(rule, later, pot):
+    assert game(f"{PASSED_FIVE}/{later}", take_with=rule).turn.points == pot
+
+
+def test_a_keep_that_drops_the_pot_says_so_and_is_still_shared():
+    state = game(f"{PASSED_FIVE}/roll 2 2 2 3 5", take_with="1-or-5", share="yes")
+    assert labels(state) == ["Keep 2 2 2 5", "Keep 5", "Keep 2 2 2 (new pot)"]
+    assert then(state, "keep 2 2 2/bank").scores == (1300, 200)
+
+
+def test_five_that_have_scored_cannot_be_banked_if_they_must_be_thrown():
+    state = game("roll 1 1 1 2 3/keep 1 1 1/roll 1 5/keep 1 5", hot_dice="must-throw")
+    assert labels(state) == ["Throw 5 dice"]
+    assert "must be thrown again" in refusal(state, "bank")
+    assert then(state, BANK_100).scores == (1250, 0)

@@ -142,12 +142,12 @@ class Ledger:
 
 
 def _seats(report: GameReport, rules: str) -> Iterable[tuple[object, ...]]:
-    state, sheet = report.state, report.state.sheet
+    state, sheet, places = report.state, report.state.sheet, report.state.places
     merits = [-score if state.game.lowest_wins else score for score in state.scores]
     for seat, name in enumerate(state.players):
         if is_guest(name) or seat in report.house:
             continue
-        place = sum(seat in state.gone or merits[other] > merits[seat] for other in state.present)
+        place = places[seat]
         won = seat in state.winners and len(state.players) > 1
         best_turn = max((entry.points for entry in sheet if entry.seat == seat and entry.is_turn), default=0)
         bests = (None, None) if report.marks else (merits[seat], best_turn if best_turn > 0 else None)

@@ -1,5 +1,6 @@
 """The drive on a football field, with what each length scores."""
 
+from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_throw, turn_in_view
@@ -11,6 +12,7 @@ TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
 END_ZONE: Colour = (30, 62, 128)
 TOUCHDOWN = 9
 LONGEST_ROW = 7
+CAPTION = 11  # pixels
 BALL: Colour = (232, 150, 80)
 
 
@@ -48,8 +50,12 @@ def _draw_plays(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         draw_throw(canvas, screen, box)
         return
     dice, captions = box.split_top(box.height - 11)
-    for die, place in zip(screen.dice, draw_throw(canvas, screen, dice, largest=32), strict=True):
-        if die.value:
-            play = play_of(die.value, screen.state.rules["faces"]).replace("incomplete", "inc.")
-            caption = Box(place.x - 2, captions.y, place.width + 4, 13)
-            canvas.label(play, caption, 11, SOFT, "centre", smallest=10, bold=False)
+    places = draw_throw(canvas, screen, dice, largest=32)
+    faces = screen.state.rules["faces"]
+    plays = [
+        play_of(die.value, faces).replace("incomplete", "inc.") if die.value else "" for die in screen.dice
+    ]
+    if any(text.measure(play, CAPTION, bold=False) > places[0].width - 2 for play in plays):
+        plays = [play[:1].upper() for play in plays]  # as on the field above
+    for play, place in zip(plays, places, strict=True):
+        canvas.label(play, Box(place.x, captions.y, place.width, 13), CAPTION, SOFT, "centre", bold=False)

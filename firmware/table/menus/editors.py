@@ -71,12 +71,16 @@ class DieEditor(Page):
 
     throws = Throws.WAIT
 
+    thrower: str
     dice: tuple[Die, ...]
     at: int
     guess: int | None = field(default=None, kw_only=True)  # among the die's other values, once it is picked
 
     @abstractmethod
     def fix(self, wrong: Die, right: int) -> Command: ...
+
+    def caution(self, table: Table, wrong: Die, right: int) -> str:
+        return ""
 
     def dialog(self, table: Table) -> Dialog:
         die = self.dice[self.at]
@@ -86,14 +90,16 @@ class DieEditor(Page):
             ShownDie(value, Mark.CURSOR) if at == self.at else ShownDie(each.value)
             for at, each in enumerate(self.dice)
         )
+        title = f"Fix {self.thrower}'s throw"
         if self.guess is None:
             step = Action("Next die", Show(replace(self, at=(self.at + 1) % len(self.dice))))
             pick = Action("This one", Show(replace(self, guess=0)))
-            return Dialog(DiceScreen("Fix a die", shown, "Which die is wrong?"), (step, pick, BACK))
+            return Dialog(DiceScreen(title, shown, "Which die is wrong?"), (step, pick, BACK))
         step = Action("Change", Show(replace(self, guess=(self.guess + 1) % len(others))))
         finish = Action(f"It is a {value}", self.fix(die, value))
         back = Action("Back", Show(replace(self, guess=None)))
-        screen = DiceScreen("Fix a die", shown, f"Read as a {die.value}. What is it?")
+        text = f"Read as a {die.value}. What is it?\n{self.caution(table, die, value)}"
+        screen = DiceScreen(title, shown, text.strip())
         return Dialog(screen, (step, finish, back))
 
 
@@ -103,6 +109,10 @@ class ScoredDieEditor(DieEditor):
 
     def fix(self, wrong: Die, right: int) -> Command:
         return FixScoredDie(self.index, wrong, right)
+
+    def caution(self, table: Table, wrong: Die, right: int) -> str:
+        lost = FixScoredDie(self.index, wrong, right).takes_back(table.match)
+        return lost and f"A {right} takes back {lost}."
 
 
 @dataclass(frozen=True)
@@ -119,13 +129,15 @@ def last_throw_editor(table: Table) -> ScoredDieEditor | None:
     thrown = table.match.move(index).values
     read = tuple(sorted(table.referee.last_read, key=lambda die: die.value))
     dice = read if tuple(die.value for die in read) == thrown else tuple(map(Die, thrown))
-    return ScoredDieEditor(dice, _least_sure(dice), index)
+    return ScoredDieEditor(table.match.states[index].player, dice, _least_sure(dice), index)
 
 
 def offer_editor(offer: Offer) -> OfferedDieEditor:
     dice = tuple(known.die for known in sorted(offer.tray.thrown, key=lambda known: known.value))
     at = _least_sure(dice)
-    return OfferedDieEditor(dice, at, offer, guess=0 if dice[at].doubt else None)
+    return OfferedDieEditor(
+        offer.route.choice.after.player, dice, at, offer, guess=0 if dice[at].doubt else None
+    )
 
 
 def _other_values(die: Die) -> Dice:

@@ -1,7 +1,7 @@
 """The menu that a long press on END TURN opens, at any moment."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from firmware.store.model import Status
 from firmware.table.menus.editors import last_throw_editor, throw_editor
@@ -10,50 +10,80 @@ from firmware.table.menus.pages import Confirmation, Item, ListPage, Open
 from firmware.table.menus.players import PlayersMenu
 from firmware.table.menus.reading import Phones, ScoreSheet, how_to_play
 from firmware.table.menus.settings import SettingsMenu
-from firmware.table.play.mending import GiveThrowToNext, Redo, Undo, next_thrower, undo_note
+from firmware.table.play.mending import GiveThrowToNext, Redo, Undo, can_redo, next_thrower, undo_note
 from firmware.table.play.seating import Quit, Resume
+from firmware.table.referee.choices import routes
 from firmware.table.state import Table
+from games.engine.dice import spelled
 
 
 @dataclass(frozen=True)
 class MainMenu(ListPage):
+    """Its fields are what it was opened with, since its items must not move."""
+
+    thrower: str | None = None  # who the last throw can be given to
+    phones: bool = False
+
     def title(self, table: Table) -> str:
         return "Menu"
 
     def items(self, table: Table) -> list[Item]:
-        return list(_items(table))
+        always = [
+            *([Item("Phones", Open(Phones()), note="Scores and names on your phone.")] * self.phones),
+            Item("Settings", Open(SettingsMenu()), note="Sound, the coach and the house's dice."),
+            Item("Are the dice fair?", Open(FairnessMenu())),
+        ]
+        choose = Item("Choose a game", table.mode.other_game)
+        if table.sitting is None:
+            return [choose, *always]
+        if table.match.played.status is Status.QUIT:
+            resume = Item("Back to the last game", Resume(), note=table.state.game.name)
+            return [choose, *([resume] if len(table.match) else []), *always]
+        return [
+            *self._handing_over(table),
+            *_undoing(table),
+            *_editing(table),
+            Item("Score sheet", Open(ScoreSheet())),
+            Item("How to play", Open(how_to_play(table.state.game, table.state.rules))),
+            Item("Players", Open(PlayersMenu()), note="Name a seat, or leave the game."),
+            *always,
+            Item("Quit", Open(Confirmation("Quit this game?", "Quit", Quit()))) if table.playing else choose,
+        ]
+
+    def _handing_over(self, table: Table) -> Iterator[Item]:
+        if self.thrower is not None:
+            command = GiveThrowToNext() if next_thrower(table.match) == self.thrower else None
+            note = "Banks for the last player, and keeps the throw." if command else "Not any more."
+            yield Item(f"That was {self.thrower}'s throw", command, note=note, verb="Yes")
 
 
-def _items(table: Table) -> Iterator[Item]:
-    was_quit = table.sitting is not None and table.match.played.status is Status.QUIT
-    if table.sitting is not None and not was_quit:
-        yield from _mending(table)
-        yield Item("Score sheet", Open(ScoreSheet()))
-        yield Item("How to play", Open(how_to_play(table.state.game, table.state.rules)))
-        yield Item("Players", Open(PlayersMenu()), note="Name a seat, or leave the game.")
-    if (other_game := table.mode.other_game) is not None:
-        yield Item("Choose a game", other_game)
-    if was_quit and len(table.match):
-        yield Item("Back to the last game", Resume(), note=table.state.game.name)
-    if table.url is not None:
-        yield Item("Phones", Open(Phones()), note="Scores and names on your phone.")
-    yield Item("Settings", Open(SettingsMenu()), note="Sound, the coach and the house's dice.")
-    yield Item("Are the dice fair?", Open(FairnessMenu()))
-    if table.playing:
-        yield Item("Quit", Open(Confirmation("Quit this game?", "Quit", Quit())))
+def main_menu(table: Table) -> MainMenu:
+    """Open at the first item that can be chosen."""
+    menu = MainMenu(next_thrower(table.match) if table.sitting else None, phones=table.url is not None)
+    choices = (at for at, item in enumerate(menu.items(table)) if item.command is not None)
+    return replace(menu, selected=next(choices))
 
 
-def _mending(table: Table) -> Iterator[Item]:
-    if (name := next_thrower(table.match)) is not None:
-        note = "Banks for the last player, and keeps the throw."
-        yield Item(f"That was {name}'s throw", GiveThrowToNext(), note=note, verb="Yes")
+def _undoing(table: Table) -> Iterator[Item]:
     if (deed := undo_note(table.match)) is not None:
         yield Item("Undo", Undo(), note=f"Takes back: {deed}", verb="Undo")
-    elif table.game.undone:
-        yield Item("Undo", Undo(), note="Nothing is left to take back.", verb="")
-    if table.game.undone:
+    else:
+        yield Item("Undo", None, note="There is nothing to take back.")
+    if can_redo(table):
         yield Item("Redo", Redo(), note="Puts back what was last undone.", verb="Redo")
+    else:
+        yield Item("Redo", None, note="There is nothing to put back.")
+
+
+def _editing(table: Table) -> Iterator[Item]:
+    if not routes(table.match.states[0]):  # no dice are thrown in the tray in this game
+        return
     if (fixing := last_throw_editor(table)) is not None:
-        yield Item("Fix a die", Open(fixing), note="Of the last throw.")
+        dice = spelled(die.value for die in fixing.dice)
+        yield Item("Fix a die", Open(fixing), note=f"Of {fixing.thrower}'s throw: {dice}")
+    else:
+        yield Item("Fix a die", None, note="Nobody has thrown yet.")
     if table.playing and (typing := throw_editor(table)) is not None:
         yield Item("Type a throw", Open(typing), note="One that the camera did not see.")
+    else:
+        yield Item("Type a throw", None, note="No throw is due.")

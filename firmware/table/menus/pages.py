@@ -25,6 +25,8 @@ class Open(Command):
 class Show(Command):
     """Another state of the page on top: the next item, die or sheet of it."""
 
+    steps = True
+
     page: Page
 
     def run(self, table: Table) -> Table:
@@ -50,7 +52,7 @@ BACK = Action("Back", Back())
 
 class Item(NamedTuple):
     label: str
-    command: Command
+    command: Command | None  # None while it cannot be chosen
     value: str = ""
     note: str = ""
     verb: str = "Choose"  # the label of PASS
@@ -58,12 +60,14 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class ListPage(Page):
-    """A list whose items are made afresh from the table, so that they always show its present state."""
+    """A list whose items are made afresh from the table, so that they always show its present state.
+
+    They keep their places while it is open: one that does not apply is disabled, and a new one comes last.
+    """
 
     two_way: ClassVar[bool] = False  # END TURN steps up the list, which then needs an item that leads out
 
-    # A position, or a label to stay with while items come and go.
-    selected: int | str = field(default=0, kw_only=True)
+    selected: int = field(default=0, kw_only=True)
 
     @abstractmethod
     def title(self, table: Table) -> str: ...
@@ -73,31 +77,15 @@ class ListPage(Page):
 
     def dialog(self, table: Table) -> Dialog:
         items = self.items(table)
-        at = self._position(items)
+        at = min(self.selected, len(items) - 1)
         item = items[at]
-        shown = tuple(MenuItem(each.label, each.value) for each in items)
+        shown = tuple(MenuItem(each.label, each.value, each.command is not None) for each in items)
         down = Action("Next", Show(replace(self, selected=(at + 1) % len(items))))
         up = Action("Previous", Show(replace(self, selected=(at - 1) % len(items))))
-        choose = Action(item.verb, ChooseItem(replace(self, selected=item.label), item.command))
+        choose = None if item.command is None else Action(item.verb, item.command)
         press = (down if len(items) > 1 else None, choose, up if self.two_way else BACK)
         scroll = down._replace(label="", repeats=True)
         return Dialog(MenuScreen(self.title(table), shown, at, item.note), press, (scroll, None, None))
-
-    def _position(self, items: Sequence[Item]) -> int:
-        if isinstance(self.selected, int):
-            return min(self.selected, len(items) - 1)
-        return next((at for at, item in enumerate(items) if item.label == self.selected), 0)
-
-
-@dataclass(frozen=True)
-class ChooseItem(Command):
-    """An item's command, with the list left on that item."""
-
-    page: ListPage
-    command: Command
-
-    def run(self, table: Table) -> Table:
-        return self.command.run(table.showing(self.page))
 
 
 @dataclass(frozen=True)

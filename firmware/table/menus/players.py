@@ -13,8 +13,13 @@ class PlayersMenu(ListPage):
         return "Players"
 
     def items(self, table: Table) -> list[Item]:
+        levels = table.match.played.house
         return [
-            Item(name, Open(PlayerMenu(seat)), "left" if seat in table.state.gone else "")
+            Item(
+                name,
+                Open(PlayerMenu(seat)),
+                "left" if seat in table.state.gone else levels.get(seat, "").capitalize(),
+            )
             for seat, name in enumerate(table.state.players)
         ]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from firmware.table.menus.editors import offer_editor, throw_editor
 from firmware.table.menus.pages import Open, Show
 from firmware.table.modes.play_screen import as_read, with_doubted
+from firmware.table.modes.playing import handling
 from firmware.table.play.moves import Accept, Dismiss
 from firmware.table.referee.rulings import Offer, Query, Refused, TooFew
 from firmware.table.state import Action, Dialog, Mode, Table
@@ -15,12 +16,12 @@ IGNORE = Action("Ignore", Dismiss())
 
 @dataclass(frozen=True)
 class Asking(Mode):
-    """The first three fields tell one question from the next."""
-
-    moves: int
-    title: str
-    text: str
+    question: tuple[int, str, str]  # the number of moves, the title and the text
     offer: int = 0  # the one on show, where there are too many for a button each
+
+    @property
+    def about(self) -> object:
+        return self.question
 
     def dialog(self, table: Table) -> Dialog:
         query = table.referee.question
@@ -43,7 +44,7 @@ class Asking(Mode):
             )
         dice = with_doubted((known for offer in offers for known in offer.tray.thrown), offers[at].tray)
         screen = DiceScreen(title, dice, f"{lead}\n{text}".strip(), ScreenTone.DOUBT)
-        return Dialog(screen, (first, second, IGNORE), doubt=True)
+        return Dialog(screen, (first, second, IGNORE), doubt=True, hands=handling(table))
 
 
 def _is_irregular(query: Query) -> bool:
@@ -70,4 +71,4 @@ def _missed(table: Table, query: Query) -> Dialog:
     else:
         text, onward = f"{query.text} Type it, or throw again.", "Throw again"
     screen = DiceScreen(query.title, as_read(waiting), text, ScreenTone.DOUBT)
-    return Dialog(screen, (typing, Action(onward, Dismiss()), None), doubt=True)
+    return Dialog(screen, (typing, Action(onward, Dismiss()), None), doubt=True, hands=handling(table))

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 from firmware.store.model import Source
 from firmware.table.menus.editors import CountEditor
-from firmware.table.menus.pages import Open
+from firmware.table.menus.pages import Open, Show
 from firmware.table.modes.play_screen import advised, play_screen
 from firmware.table.play.moves import MakeMoves, Select
 from firmware.table.play.thinking import advice, hidden_dice
-from firmware.table.referee.choices import no_choice, of_kind
+from firmware.table.referee.choices import of_kind
 from firmware.table.referee.memory import KnownDie
 from firmware.table.state import Action, Dialog, Mode, Table
-from firmware.table.view import Handling, Mark, ScreenTone, ShownDie
+from firmware.table.view import DiceScreen, Handling, Mark, PlayScreen, ScreenTone, ShownDie
 from games import Kind, Option
 from games.engine.dice import Dice
 from games.house import house_show
@@ -46,13 +46,13 @@ class BiddingTurn(Mode):
         bid = bids[at]
 
         def select(label: str, index: int, repeats: bool = False) -> Action:
-            return Action(label, Select(no_choice(state).then(bids[index % len(bids)])), repeats)
+            return Action(label, Select(bids[index % len(bids)]), repeats)
 
         prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
         hints = advice(table)
         if calls and (hint := hints.get((calls[0].label,))):
             prompt = f"Or ask for a count: {hint.text}"
-        screen = play_screen(table, prompt, choice=advised(bid.label, at, len(bids), hints.get((bid.label,))))
+        screen = play_screen(table, prompt, choice=advised(table, bid.label, (bid.label,), at, len(bids)))
         press = (
             select("Next bid", at + 1) if len(bids) > 1 else None,
             Action("Bid", MakeMoves((bid.move,))),
@@ -78,33 +78,62 @@ def _one_more(bids: tuple[Option, ...], at: int) -> int:
 class Counting(Mode):
     """The dice in the middle are counted however they came, but for those left from before the bid."""
 
+    moves: int
+    none_proposed: bool = False
+
+    @property
+    def about(self) -> object:
+        return self.moves
+
     def dialog(self, table: Table) -> Dialog:
-        state, tray, from_house = table.state, table.referee.tray, house_dice(table)
-        (show,) = of_kind(state, Kind.SHOW)
-        middle = sorted((known for known in tray.dice if known.new), key=lambda known: known.value)
-        counting = tuple(known.value for known in middle if known.value in show.aside)
-        dice = (
-            *(_counted(known, show) for known in middle),
-            *(ShownDie(die, Mark.HELD) for die in from_house),
+        (show,) = of_kind(table.state, Kind.SHOW)
+        middle = sorted(
+            (known for known in table.referee.tray.dice if known.new), key=lambda known: known.value
         )
-        most = sum(cups(table))
-        problem = f"Too many dice: there are {most} in play" if len(counting) > most else tray.problem
-        screen = replace(
-            play_screen(table, problem or state.prompt, dice),
-            outcome=_so_far(counting, from_house),
-            tone=ScreenTone.DOUBT if problem else ScreenTone.PLAIN,
+        counting, from_house = (
+            tuple(known.value for known in middle if known.value in show.aside),
+            house_dice(table),
         )
+        most, hands = sum(cups(table)), Handling(show=show.aside, cups=cups(table))
         move = show.with_dice(counting + from_house)
-        accept = Action(f"Accept {len(move.values)}", MakeMoves((move,), Source.CAMERA))
-        editor = CountEditor(show, most, from_house, selected=min(len(counting), most) + 1)
-        press = (
-            Action("Type count", Open(editor)),
-            None,
-            accept if len(counting) <= most and _is_still(table) else None,
+        accept = MakeMoves((move,), Source.CAMERA)
+        if self.none_proposed and not counting:
+            faces = " or ".join(f"{face}s" for face in show.aside)
+            question = DiceScreen(
+                "None at all?",
+                (),
+                f"Has nobody any {faces}? If anyone has, put them in the tray.",
+                ScreenTone.DOUBT,
+            )
+            back = Action("Back", Show(replace(self, none_proposed=False)))
+            return Dialog(question, (None, Action("Nobody has", accept), back), doubt=True, hands=hands)
+
+        # An empty tray may only mean that the dice are still on their way.
+        onward = (
+            Action(f"Accept {len(move.values)}", accept)
+            if counting
+            else Action("None?", Show(replace(self, none_proposed=True)))
         )
-        return Dialog(
-            screen, press, doubt=problem is not None, hands=Handling(show=show.aside, cups=cups(table))
+        typing = Action(
+            "Type count", Open(CountEditor(show, most, from_house, selected=min(len(counting), most) + 1))
         )
+        problem = (
+            f"Too many dice: there are {most} in play" if len(counting) > most else table.referee.tray.problem
+        )
+        screen = _count_screen(table, middle, show, problem)
+        press = (typing, None, onward if len(counting) <= most and _is_still(table) else None)
+        return Dialog(screen, press, doubt=problem is not None, hands=hands)
+
+
+def _count_screen(table: Table, middle: list[KnownDie], show: Option, problem: str | None) -> PlayScreen:
+    from_house = house_dice(table)
+    dice = (*(_counted(known, show) for known in middle), *(ShownDie(die, Mark.HELD) for die in from_house))
+    found = len(from_house) + sum(known.value in show.aside for known in middle)
+    return replace(
+        play_screen(table, problem or table.state.prompt, dice),
+        outcome=f"{found} so far" + (f", {len(from_house)} from the house" if from_house else ""),
+        tone=ScreenTone.DOUBT if problem else ScreenTone.PLAIN,
+    )
 
 
 def _is_still(table: Table) -> bool:
@@ -115,9 +144,3 @@ def _is_still(table: Table) -> bool:
 def _counted(known: KnownDie, show: Option) -> ShownDie:
     counts = known.value in show.aside
     return ShownDie(known.value, Mark.DOUBT if known.die.doubt else Mark.KEPT if counts else Mark.OUT)
-
-
-def _so_far(counting: Dice, from_house: Dice) -> str:
-    return f"{len(counting + from_house)} so far" + (
-        f", {len(from_house)} from the house" if from_house else ""
-    )

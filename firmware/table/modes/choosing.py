@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from firmware.table.lineup import Lineup
 from firmware.table.menus.pages import Item, ListPage, Open
 from firmware.table.menus.reading import changed_rules, how_to_play
-from firmware.table.names import guest_name, house_name, is_guest
+from firmware.table.names import guest_name, house_name, is_guest, titled
 from firmware.table.play.seating import Begin, free_names
-from firmware.table.state import Action, Command, Mode, Table
+from firmware.table.state import Action, Command, Mode, Table, Undecided
 from games import GAMES, HouseRule
 from games.engine.dice import counted
 from games.house import Level
 
+FIRST_SEAT = 3  # its place in the list of who is playing
 LEVELS = {
     Level.NOVICE: "Makes mistakes.",
     Level.REGULAR: "Plays the odds.",
@@ -26,80 +27,125 @@ class Choosing(ListPage, Mode):
 
 @dataclass(frozen=True)
 class ChoosingGame(Choosing):
+    party: Lineup | None = None  # as it was set up for another game
+
     def title(self, table: Table) -> str:
         return "Choose a game"
 
     def items(self, table: Table) -> list[Item]:
-        return [
-            Item(game.name, SetUp(game.id), f"{game.min_players}–{game.max_players}", game.summary)
+        games = [
+            Item(
+                game.name, SetUp(game.id, self.party), f"{game.min_players}–{game.max_players}", game.summary
+            )
             for game in GAMES.values()
         ]
+        return [*games, Item("Back", StopChoosing(), verb="Back")]
 
 
 @dataclass(frozen=True)
 class ChooseGame(Command):
-    """The list opens on the game after the last one played."""
+    """The list opens on the game after the last one that was played or looked at."""
+
+    party: Lineup | None = None
 
     def run(self, table: Table) -> Table:
-        ids = list(GAMES)
-        selected = (ids.index(table.lineup.game) + 1) % len(ids) if table.lineup else 0
-        return table.showing(ChoosingGame(selected=selected))
+        ids, last = list(GAMES), self.party or table.lineup
+        return table.showing(
+            ChoosingGame(self.party, selected=(ids.index(last.game) + 1) % len(ids) if last else 0)
+        )
 
 
 OTHER_GAME = Action("Other game", ChooseGame())
 
 
 @dataclass(frozen=True)
+class StopChoosing(Command):
+    def run(self, table: Table) -> Table:
+        return table.showing(Undecided())
+
+
+@dataclass(frozen=True)
 class SetUp(Command):
     game: str
+    party: Lineup | None = None  # else the players of the last game
 
     def run(self, table: Table) -> Table:
-        game, before = GAMES[self.game], table.lineup or Lineup(self.game, (guest_name(0), guest_name(1)))
-        same = table.lineup and before.game == game.id
-        rules = before.rules if same else table.preferences.rules.get(game.id, {})
-        count = min(max(len(before.players), game.min_players), game.max_players)
-        lineup = replace(before, game=game.id, rules=rules).seated(count)
-        return replace(table, lineup=lineup).showing(SettingUp(selected=_players_label(count)))
+        game, last = GAMES[self.game], table.lineup
+        party = self.party or last or Lineup(game.id, (guest_name(0), guest_name(1)))
+        rules = last.rules if last and last.game == game.id else table.preferences.rules.get(game.id, {})
+        count = min(max(len(party.players), game.min_players), game.max_players)
+        return table.showing(setting_up(replace(party, game=game.id, rules=rules).seated(count)))
+
+
+@dataclass(frozen=True)
+class SettingUp(Choosing):
+    draft: Lineup  # it becomes the table's lineup only if its game is begun
+
+    def title(self, table: Table) -> str:
+        return GAMES[self.draft.game].name
+
+    def items(self, table: Table) -> list[Item]:
+        return _options(self.draft)
+
+
+def setting_up(draft: Lineup) -> SettingUp:
+    """With the start for this many players selected."""
+    starts = (
+        at for at, item in enumerate(_options(draft)) if item.label == _players_label(len(draft.players))
+    )
+    return SettingUp(draft, selected=next(starts))
 
 
 def _draft(table: Table) -> Lineup:
-    assert table.lineup is not None
-    return table.lineup
+    assert isinstance(table.mode, SettingUp)
+    return table.mode.draft
+
+
+def _redrafted(table: Table, draft: Lineup) -> Table:
+    assert isinstance(table.mode, SettingUp)
+    return replace(table, mode=replace(table.mode, draft=draft))
 
 
 def _players_label(count: int) -> str:
     return counted(count, "player", "players")
 
 
-@dataclass(frozen=True)
-class SettingUp(Choosing):
-    def title(self, table: Table) -> str:
-        return GAMES[_draft(table).game].name
+def _options(draft: Lineup) -> list[Item]:
+    game = GAMES[draft.game]
+    rules = game.read_rules(draft.rules)
+    house_rules = Item(
+        "House rules", Open(HouseRulesMenu()), "changed" * bool(rules.changed), changed_rules(game, rules)
+    )
+    return [
+        Item("Another game", ChooseGame(draft)),
+        house_rules if game.house_rules else Item("House rules", None, note="This game has none."),
+        Item(
+            "Who is playing?",
+            Open(SeatsMenu(selected=FIRST_SEAT)),
+            note="Pick regulars, seats for the house, and who starts.",
+        ),
+        Item("How to play", Open(how_to_play(game, rules)), note=game.summary),
+        _duel(draft),
+        *(_start(draft.seated(count)) for count in range(game.min_players, game.max_players + 1)),
+    ]
 
-    def items(self, table: Table) -> list[Item]:
-        lineup = _draft(table)
-        game = GAMES[lineup.game]
-        rules = game.read_rules(lineup.rules)
-        duel = replace(lineup.seated(1), house={1: Level.REGULAR.name.lower()}).seated(2)
-        solo = Item("You against the house", Begin(duel), verb="Start", note="The tray plays the other seat.")
-        return [
-            Item("Another game", ChooseGame()),
-            Item(
-                "House rules",
-                Open(HouseRulesMenu()),
-                "changed" * bool(rules.changed),
-                changed_rules(game, rules),
-            ),
-            Item("Who is playing?", Open(SeatsMenu()), note="Pick regulars, or give a seat to the house."),
-            Item("How to play", Open(how_to_play(game, rules)), note=game.summary),
-            *([] if lineup.house else [solo]),
-            *(_start(lineup.seated(count)) for count in range(game.min_players, game.max_players + 1)),
-        ]
+
+def _duel(draft: Lineup) -> Item:
+    """The first person against the house, at the level that it last played."""
+    person = next((name for seat, name in enumerate(draft.players) if seat not in draft.house), guest_name(0))
+    level = next(iter(draft.house.values()), Level.REGULAR.name.lower())
+    duel = Lineup(draft.game, (person,), draft.rules, {1: level}).seated(
+        max(2, GAMES[draft.game].min_players)
+    )
+    note = f"The tray plays the other seat, as a {level.capitalize()}."
+    return Item("You against the house", Begin(duel), verb="Start", note=note)
 
 
 def _start(party: Lineup) -> Item:
     named = not all(map(is_guest, party.players)) or bool(party.house)
-    note = ", ".join(party.players) if named else GAMES[party.game].summary
+    note = party.described() if named else GAMES[party.game].summary
+    if party.first:
+        note = f"{party.players[party.first]} starts. {note}"
     return Item(_players_label(len(party.players)), Begin(party), "", note, "Start")
 
 
@@ -137,7 +183,9 @@ class SetRule(Command):
         lineup = _draft(table)
         rules = GAMES[lineup.game].read_rules({**lineup.rules, self.name: self.value}).changed
         preferences = replace(table.preferences, rules={**table.preferences.rules, lineup.game: rules})
-        return replace(table, preferences=preferences, lineup=replace(lineup, rules=rules))
+        if table.lineup is not None and table.lineup.game == lineup.game:
+            table = replace(table, lineup=replace(table.lineup, rules=rules))
+        return _redrafted(replace(table, preferences=preferences), replace(lineup, rules=rules))
 
 
 @dataclass(frozen=True)
@@ -146,22 +194,31 @@ class SeatsMenu(ListPage):
         return "Who is playing?"
 
     def items(self, table: Table) -> list[Item]:
-        lineup = _draft(table)
-        items = [
-            Item(f"Seat {seat + 1}", Open(SeatMenu(seat)), name) for seat, name in enumerate(lineup.players)
+        draft = _draft(table)
+        room = len(draft.players) < GAMES[draft.game].max_players
+        return [
+            Item("Start the game", Begin(draft), verb="Start"),
+            Item("Who starts", Redraft(draft.moved_on()), draft.players[draft.first], verb="Change"),
+            Item("Add a seat", AddSeat() if room else None, verb="Add"),
+            *(
+                Item(f"Seat {seat + 1}", Open(SeatMenu(seat)), titled(name, draft.house.get(seat)))
+                for seat, name in enumerate(draft.players)
+            ),
         ]
-        if len(items) < GAMES[lineup.game].max_players:
-            items.append(Item("Add a seat", AddSeat(), verb="Add"))
-        return [*items, Item("Start the game", Begin(lineup), verb="Start")]
+
+
+@dataclass(frozen=True)
+class Redraft(Command):
+    draft: Lineup
+
+    def run(self, table: Table) -> Table:
+        return _redrafted(table, self.draft)
 
 
 @dataclass(frozen=True)
 class AddSeat(Command):
     def run(self, table: Table) -> Table:
-        count = len(_draft(table).players) + 1
-        return replace(
-            table, lineup=_draft(table).seated(count), mode=SettingUp(selected=_players_label(count))
-        )
+        return replace(table, mode=setting_up(_draft(table).seated(len(_draft(table).players) + 1)))
 
 
 @dataclass(frozen=True)
@@ -194,4 +251,4 @@ class Sit(Command):
         house = {other: level for other, level in lineup.house.items() if other != seat}
         house |= {seat: self.level.name.lower()} if self.level else {}
         players = (*lineup.players[:seat], self.name, *lineup.players[seat + 1 :])
-        return replace(table.back(), lineup=replace(lineup, players=players, house=house))
+        return _redrafted(table.back(), replace(lineup, players=players, house=house))

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from firmware.table.menus.main import main_menu
 from firmware.table.modes.asking import Asking
 from firmware.table.modes.bidding import BiddingTurn, Counting
-from firmware.table.modes.choosing import Choosing
+from firmware.table.modes.choosing import Choosing, StopChoosing
 from firmware.table.modes.finished import Finished
 from firmware.table.modes.house import HousePlaying, house_is_busy
 from firmware.table.modes.idle import Abandoned, Idle
@@ -16,7 +17,8 @@ from games import Kind
 
 def in_due_mode(table: Table) -> Table:
     mode = _in_a_game(table) if table.playing else _between_games(table)
-    return table if mode == table.mode else replace(table, mode=mode)
+    same = type(mode) is type(table.mode) and mode.about == table.mode.about
+    return table if same else replace(table, mode=mode)
 
 
 def _between_games(table: Table) -> Mode:
@@ -33,21 +35,25 @@ def _in_a_game(table: Table) -> Mode:
     if house_is_busy(table):
         return HousePlaying()
     if of_kind(table.state, Kind.SHOW):
-        return Counting()
+        return Counting(len(table.match))
     if of_kind(table.state, Kind.BID, Kind.CALL):
         return BiddingTurn()
     if (question := table.referee.question) is None:
         return Playing()
-    asking = Asking(len(table.match), question.title, question.text)
-    return table.mode if isinstance(table.mode, Asking) and replace(table.mode, offer=0) == asking else asking
+    return Asking((len(table.match), question.title, question.text))
+
+
+def leave_for(table: Table, menu: Page) -> Table:
+    """Opens a menu from anywhere. It leaves any page that was open, and the choosing of a game."""
+    return _left(table).opening(menu)
+
+
+def _left(table: Table) -> Table:
+    return StopChoosing().run(table) if isinstance(table.mode, Choosing) else table.closed()
 
 
 @dataclass(frozen=True)
 class OpenMenu(Command):
-    """From anywhere. It leaves any page that was open, and the choosing of a game."""
-
-    menu: Page
-
     def run(self, table: Table) -> Table:
-        table = table.showing(Idle()) if isinstance(table.mode, Choosing) else table.closed()
-        return table.opening(self.menu)
+        table = in_due_mode(_left(table))
+        return table.opening(main_menu(table))

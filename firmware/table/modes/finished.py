@@ -20,6 +20,6 @@ class Finished(Mode):
     def dialog(self, table: Table) -> Dialog:
         state = table.state
         assert table.lineup is not None
-        screen = WinnerScreen(state.game, state, last_throw(state), outcome(table.match))
-        again = Action("Play again", Begin(table.lineup))
+        screen = WinnerScreen(state.game, state, last_throw(state), table.game.notice or outcome(table.match))
+        again = Action("Play again", Begin(table.lineup.moved_on()))
         return Dialog(screen, (OTHER_GAME, again, Action("Score sheet", Open(ScoreSheet()))))

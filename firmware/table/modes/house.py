@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from firmware.store.model import Source
 from firmware.table.modes.bidding import cups, house_dice
 from firmware.table.modes.play_screen import last_throw, play_screen
+from firmware.table.names import titled
 from firmware.table.play.moves import MakeMoves
 from firmware.table.play.scenes import awaits_throw
-from firmware.table.play.thinking import house_luck, house_option, house_to_move
+from firmware.table.play.thinking import house_luck, house_option, house_to_move, is_slow_to_answer
 from firmware.table.referee.choices import of_kind
 from firmware.table.state import LONG_AGO, Action, Command, Dialog, Mode, Table
 from firmware.table.view import Handling
@@ -41,22 +42,24 @@ class HousePlaying(Mode):
 
     def dialog(self, table: Table) -> Dialog:
         state = table.state
-        prompt = (
-            f"Shake your cups. {state.player} opens"
-            if _opens_bidding(table)
-            else f"{state.player} is playing…"
-        )
+        name, hurry = titled(state.player, table.match.played.house[state.seat]), Action("Faster", Hurry())
+        prompt = f"Shake your cups. {name} opens" if _opens_bidding(table) else f"{name} is playing…"
+        slow = is_slow_to_answer(table)
+        if slow:
+            prompt = f"{name} is working out the odds. It can take a minute."
         bidding = of_kind(state, Kind.BID, Kind.CALL)
         hands = Handling(cups=cups(table)) if bidding else Handling(rail=state.tray.rail)
         return Dialog(
             play_screen(table, prompt, last_throw(state)),
-            (None, Action("Faster", Hurry()), None),
+            (None, None if slow else hurry, None),
             hands=hands,
         )
 
 
 @dataclass(frozen=True)
 class Hurry(Command):
+    steps = True
+
     def run(self, table: Table) -> Table:
         return replace(table, sitting=replace(table.game, paced_from=LONG_AGO))
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from firmware.table.history import Match
 from firmware.table.names import is_guest
+from firmware.table.play.thinking import advice, is_slow_to_answer
 from firmware.table.referee.choices import Choice, no_choice
 from firmware.table.referee.memory import KnownDie, TrayMemory
 from firmware.table.state import Table
 from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
 from games import Kind, State, Tone
-from games.coach import Hint
 from games.engine.dice import Dice
 
 TONES = {Tone.PLAIN: ScreenTone.PLAIN, Tone.GOOD: ScreenTone.GOOD, Tone.BUST: ScreenTone.BAD}
@@ -33,13 +33,23 @@ def play_screen(
         preview=state if preview is None else preview,
         dice=dice,
         prompt=prompt,
-        outcome=outcome(table.match),
+        outcome=table.game.notice or outcome(table.match),
         tone=ScreenTone.DOUBT if doubt else TONES[state.last.tone] if state.last else ScreenTone.PLAIN,
-        last_turn=_last_turn(state),
+        last_turn="" if table.game.notice else _last_turn(state),
         choice=choice,
         seconds_left=None if table.game.clock is None else math.ceil(table.game.clock),
         url=table.url if unnamed and not played.moves else None,
+        levels=tuple(played.house.get(seat, "").capitalize() for seat in range(len(state.players))),
+        thrower=_last_thrower(table) if dice else None,
     )
+
+
+def _last_thrower(table: Table) -> int | None:
+    """Whose dice are on show, if their turn has ended and the next has not begun."""
+    state = table.state
+    if state.last_throw is None or state.last_throw.seat == state.seat or table.referee.tray.thrown:
+        return None
+    return state.last_throw.seat
 
 
 def outcome(match: Match) -> str:
@@ -87,10 +97,11 @@ def last_throw(state: State, choice: Choice | None = None) -> tuple[ShownDie, ..
     return marked(throw.move.values, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
 
 
-def advised(label: str, index: int, count: int, hint: Hint | None) -> ShownChoice:
-    return (
-        ShownChoice(label, index, count, hint.text, hint.best) if hint else ShownChoice(label, index, count)
-    )
+def advised(table: Table, label: str, steps: tuple[str, ...], index: int, count: int) -> ShownChoice:
+    """The selected choice, with what the coach says of it."""
+    if hint := advice(table).get(steps):
+        return ShownChoice(label, index, count, hint.text, hint.best)
+    return ShownChoice(label, index, count, "coach is thinking" if is_slow_to_answer(table) else "")
 
 
 def as_read(dice: Iterable[KnownDie]) -> tuple[ShownDie, ...]:

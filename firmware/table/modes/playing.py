@@ -18,7 +18,7 @@ from firmware.table.referee.choices import (
     offered_picks,
 )
 from firmware.table.referee.evidence import forbidden
-from firmware.table.referee.rulings import Query
+from firmware.table.referee.rulings import Query, TooFew
 from firmware.table.state import Action, Dialog, Mode, Table
 from firmware.table.view import Handling, ShownChoice, ShownDie
 from games import Kind, State
@@ -47,9 +47,19 @@ class Playing(Mode):
         )
         end_turn = Action(_ending_label(ending), MakeMoves(ending.moves)) if ending else None
         press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
-        throw = 0 if house_throws(table, final.after) else _throws(table, final)
-        hands = Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
-        return Dialog(screen, press, doubt=bool(problem or tray.obstacle), hands=hands)
+        return Dialog(screen, press, doubt=bool(problem or tray.obstacle), hands=handling(table))
+
+
+def handling(table: Table) -> Handling:
+    """The throw that follows the selected choice, or the dice that one lying there still needs."""
+    state, referee = table.state, table.referee
+    again = tuple(known.die for known in referee.tray.thrown if known.askew)
+    query = referee.ruling.by_the_rules if isinstance(referee.ruling, Query) else None
+    if missing := len(again) + (query.missing if isinstance(query, TooFew) else 0):
+        return Handling(missing, again=again)
+    final = completed(referee.selection.choice(state))
+    throw = 0 if house_throws(table, final.after) else _throws(table, final)
+    return Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
 
 
 def _throws(table: Table, final: Choice) -> int:
@@ -111,14 +121,13 @@ def _shown_choice(table: Table, choice: Choice) -> ShownChoice | None:
     picks = offered_picks(table.state)
     if not picks:
         return None
-    hint = advice(table).get(choice.labels[:1])
-    return advised(choice.label, _position(picks, choice), len(picks), hint)
+    return advised(table, choice.label, choice.labels[:1], _position(picks, choice), len(picks))
 
 
 def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
     """Throwing on against ending the turn."""
     throws = of_kind(final.after, Kind.THROW)
-    if ending is None or not throws:
+    if ending is None or not throws or final.ends_turn:
         return ""
     hints = advice(table)
     go_on = hints.get((*final.labels, throws[0].label)) or hints.get(final.labels)
@@ -136,7 +145,7 @@ def _next_pick(state: State, choice: Choice) -> Action | None:
         return None
     following = picks[(_position(picks, choice) + 1) % len(picks)]
     label = "Next play" if following.options[0].kind is Kind.PLAY else "Next choice"
-    return Action(label, Select(following))
+    return Action(label, Select(following.options[0]))
 
 
 def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action | None) -> Action | None:
@@ -146,4 +155,6 @@ def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action 
     unread = table.camera_lost or table.referee.tray.obstacle or isinstance(table.referee.ruling, Query)
     if unread and (editor := throw_editor(table)) is not None:
         return Action("Type throw", Open(editor))
-    return end_turn if ending is not None and ending.options[-1].kind is Kind.BANK else None
+    if end_turn is None or ending is None or ending.options[-1].kind is not Kind.BANK:
+        return None
+    return end_turn._replace(label="Pass the dice")  # which is to bank

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from firmware.table.play.moves import by_button, make
 from firmware.table.referee.reasons import Why
-from firmware.table.state import Table
+from firmware.table.state import Table, Throws
 from games import TIME
 
 SAVED_EVERY = 5.0  # seconds
@@ -19,11 +19,15 @@ def run_clock(table: Table, seconds: float) -> Table:
         if (match.played.seconds_left or 0.0) - clock >= SAVED_EVERY:
             match = match.noting(seconds_left=clock)
         table = replace(table, sitting=replace(table.game, match=match, clock=clock))
-    # Whatever is being mended or asked about happened before the time ran out.
-    busy = table.pages or table.referee.held_over or table.referee.ruling.offers
-    if table.game.clock == 0 and not busy and table.state.clock_minutes is not None:
-        return make(table, by_button([TIME]), Why.TIME_UP)
-    return table
+    if table.game.clock != 0 or table.state.clock_minutes is None or _is_held_up(table):
+        return table
+    return make(table.closed(), by_button([TIME]), Why.ASIDE)
+
+
+def _is_held_up(table: Table) -> bool:
+    """A throw that is being typed, fixed or asked about was made before the time ran out."""
+    editing = any(page.throws is not Throws.CLOSE_IT for page in table.pages)
+    return editing or bool(table.referee.held_over or table.referee.ruling.offers)
 
 
 def with_grace(table: Table) -> Table:

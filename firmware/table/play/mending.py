@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from firmware.store.model import Source
 from firmware.table.bags import less
@@ -10,10 +11,10 @@ from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
 from firmware.table.play.moves import Accept, changed, make, with_throw
 from firmware.table.referee.choices import of_kind
-from firmware.table.referee.reasons import Fixed, Reason, Why
+from firmware.table.referee.reasons import Fixed, Why, is_aside
 from firmware.table.referee.rulings import Offer
 from firmware.table.state import Command, Table
-from games import TIME, IllegalMove, Kind, Move
+from games import TIME, IllegalMove, Kind, Move, State
 from games.engine.dice import spelled
 from games.records import format_move
 from vision.scene import Die, TrackedDie
@@ -35,32 +36,60 @@ def undo_note(match: Match) -> str | None:
 class Undo(Command):
     def run(self, table: Table) -> Table:
         match = table.match
-        if (index := match.last_deed()) is None:
-            return table
-        table = table.emit(Say(f"Undone: {undo_note(match)}"))
-        return with_grace(changed(table, match.cut(match.start_of_deed(index)), Why.UNDONE))
+        index = match.last_deed()
+        assert index is not None
+        earlier = match.cut(match.start_of_deed(index))
+        made = match.since(len(earlier))
+        undone, why = (*table.game.undone, made), Why.ASIDE if _is_aside(earlier, made) else Why.UNDONE
+        table = changed(table.emit(Say(f"Undone: {undo_note(match)}")), earlier, why)
+        return with_grace(replace(table, sitting=replace(table.game, undone=undone)))
+
+
+def can_redo(table: Table) -> bool:
+    undone = table.game.undone
+    return bool(undone) and not _sorted_out(table.match, undone[-1]).dropped
 
 
 @dataclass(frozen=True)
 class Redo(Command):
     def run(self, table: Table) -> Table:
-        return make(table, table.game.undone[-1], Why.REDONE)
+        *undone, made = table.game.undone
+        table = make(table, made, Why.ASIDE if _is_aside(table.match, made) else Why.REDONE)
+        return replace(table, sitting=replace(table.game, undone=tuple(undone)))
 
 
-def _still_legal(match: Match, made: Iterable[Made]) -> list[Made]:
-    state, legal = match.state, []
+def _is_aside(before: Match, made: Iterable[Made]) -> bool:
+    return all(is_aside(before.state, move) for move, _ in made)
+
+
+def _is_nobodys_choice(move: Move) -> bool:
+    return move == TIME or move.verb == "leave"
+
+
+class _Sorted(NamedTuple):
+    kept: list[Made]
+    dropped: list[Made]
+
+
+def _sorted_out(start: Match, made: Iterable[Made], seats: Iterable[int] = ()) -> _Sorted:
+    """Which of these moves can follow `start`, each made by the seat that is given for it, if one is.
+
+    Once one cannot, the later choices were made in another game. The clock and a leaving still hold.
+    """
+    state, found, makers = start.state, _Sorted([], []), iter(seats)
     for move, source in made:
-        try:
-            state = state.apply(move)
-        except IllegalMove:
-            break
-        legal.append((move, source))
-    return legal
+        follows = next(makers, state.seat) == state.seat and not found.dropped
+        after = _applied(state, move) if follows or _is_nobodys_choice(move) else None
+        (found.dropped if after is None else found.kept).append((move, source))
+        state = after or state
+    return found
 
 
-def _remade(table: Table, index: int, made: Iterable[Made], why: Reason) -> Table:
-    """The game with these moves in place of all from `index` on, as far as the rules allow them."""
-    return with_grace(make(table.closed(), _still_legal(table.match.cut(index), made), why, after=index))
+def _applied(state: State, move: Move) -> State | None:
+    try:
+        return state.apply(move)
+    except IllegalMove:
+        return None
 
 
 def next_thrower(match: Match) -> str | None:
@@ -70,7 +99,7 @@ def next_thrower(match: Match) -> str | None:
         return None
     banked = match.states[index].apply(banks[0].move)
     by_house = {match.states[index].seat, banked.seat} & set(match.played.house)
-    return None if banked.over or by_house else banked.player
+    return None if banked.over or by_house or banked.seat in match.state.gone else banked.player
 
 
 @dataclass(frozen=True)
@@ -80,7 +109,8 @@ class GiveThrowToNext(Command):
         index = match.last_throw()
         assert index is not None
         (bank,) = of_kind(match.states[index], Kind.BANK)
-        return _remade(table, index, [(bank.move, Source.BUTTON), *match.since(index)], Why.REASSIGNED)
+        made = _sorted_out(match.cut(index), [(bank.move, Source.BUTTON), *match.since(index)]).kept
+        return with_grace(make(table.closed(), made, Why.REASSIGNED, after=index))
 
 
 @dataclass(frozen=True)
@@ -90,17 +120,32 @@ class FixScoredDie(Command):
     right: int
 
     def run(self, table: Table) -> Table:
-        match, thrown = table.match, table.match.move(self.index)
+        read, made, lost = (
+            table.match.move(self.index),
+            self._moves(table.match).kept,
+            self.takes_back(table.match),
+        )
+        right, had_later = made[0][0].values, len(table.match) > self.index + 1  # else its outcome tells
+        notice = f"Fixed. That took back {lost}" if lost else f"Fixed to {spelled(right)}"
+        table = make(table.closed().emit(Say(notice)), made, Fixed(self.wrong, self.right), after=self.index)
+        table = with_grace(replace(table, sitting=replace(table.game, notice=notice * had_later)))
+        return table.emit(KeepPicture(read.values, right)) if isinstance(self.wrong, TrackedDie) else table
+
+    def takes_back(self, match: Match) -> str:
+        """The later moves that the fix would make illegal, in words."""
+        dropped = self._moves(match).dropped
+        parts = dict.fromkeys(
+            "the house's turn" if source is Source.HOUSE else f"the {move.verb}" for move, source in dropped
+        )
+        *first, last = list(parts) or [""]
+        return f"{', '.join(first)} and {last}" if first else last
+
+    def _moves(self, match: Match) -> _Sorted:
+        thrown = match.move(self.index)
         move = Move(thrown.verb, less((*thrown.values, self.right), [self.wrong.value]))
         source = Source.TYPED if match.source(self.index) is Source.TYPED else Source.FIXED
-        # Choices were made about the wrong dice, so they are open again.
-        kept = [made for made in match.since(self.index + 1) if made[0] == TIME or made[0].verb == "leave"]
-        table = _remade(table, self.index, [(move, source), *kept], Fixed(self.wrong, self.right))
-        return (
-            table.emit(KeepPicture(thrown.values, move.values))
-            if isinstance(self.wrong, TrackedDie)
-            else table
-        )
+        seats = (state.seat for state in match.states[self.index :])
+        return _sorted_out(match.cut(self.index), [(move, source), *match.since(self.index + 1)], seats)
 
 
 @dataclass(frozen=True)

@@ -6,24 +6,20 @@ from dataclasses import dataclass, replace
 from firmware.store.model import Source
 from firmware.table.effects import Cue, HoldPicture, Say
 from firmware.table.history import Made, Match
-from firmware.table.referee.choices import Choice
+from firmware.table.referee.choices import no_choice
 from firmware.table.referee.reasons import Reason, Scored, Why
 from firmware.table.referee.rulings import Offer
 from firmware.table.state import Command, Sitting, Table
-from games import Kind, Move, Tone
+from games import Kind, Move, Option, Tone
 from games.records import format_move
 
 
 def changed(table: Table, match: Match, why: Reason) -> Table:
     """The game is now this one, whether it has gone forwards or back."""
-    before = table.game
-    undone: tuple[tuple[Made, ...], ...] = ()
-    if why is Why.UNDONE:
-        undone = (*before.undone, before.match.since(len(match)))
-    elif why is Why.REDONE:
-        undone = before.undone[:-1]
-    paced_from = before.paced_from if why is Why.TIME_UP else table.now
-    sitting = Sitting(match.noting(seconds_left=before.clock), before.clock, undone, paced_from)
+    sitting = replace(table.game, match=match.noting(seconds_left=table.game.clock))
+    if why is not Why.ASIDE:
+        undone = sitting.undone if why in (Why.QUIT, Why.RESUMED, Why.RESTARTED) else ()
+        sitting = Sitting(sitting.match, sitting.clock, undone, paced_from=table.now)
     referee = table.referee.game_changed(match.state, why, table.now)
     return replace(table, sitting=sitting, referee=referee, active_at=table.now)
 
@@ -69,10 +65,14 @@ class MakeMoves(Command):
 
 @dataclass(frozen=True)
 class Select(Command):
-    choice: Choice
+    """A keep, a play or a bid, which is not made yet."""
+
+    steps = True
+
+    option: Option
 
     def run(self, table: Table) -> Table:
-        return replace(table, referee=table.referee.selects(self.choice))
+        return replace(table, referee=table.referee.selects(no_choice(table.state).then(self.option)))
 
 
 @dataclass(frozen=True)

@@ -3,19 +3,16 @@
 from dataclasses import replace
 
 from firmware.table.effects import Cue, Say
-from firmware.table.events import Button
-from firmware.table.panel.rests import rest
-from firmware.table.play.moves import Accept, Dismiss, by_button, make
+from firmware.table.play.moves import Accept, by_button, make
 from firmware.table.play.thinking import house_option, house_throws, house_to_move
 from firmware.table.referee.choices import first_picks, routes, usual_choice
 from firmware.table.referee.reasons import Why
 from firmware.table.referee.rules import snatched_up
-from firmware.table.referee.rulings import NO_THROW, Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
+from firmware.table.referee.rulings import Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
 from firmware.table.state import Table, Throws
 from games import Kind
 from vision.scene import Scene
 
-SECOND_THOUGHTS = 0.7  # a press this soon after a question has gone was meant for the question
 HOUSE_IS_NEXT = Refused("The house is next", "End your turn, and it throws its own dice.")
 
 
@@ -35,7 +32,7 @@ def on_scene(table: Table, scene: Scene) -> Table:
     table = _shown_to_pages(replace(table, referee=referee), scene)
     open_pages = {page.throws for page in table.pages}
     if not awaits_throw(table) or Throws.IGNORED in open_pages:
-        return replace(table, referee=referee.disregards_dice())
+        return replace(table, referee=referee.put_by())
     if (obstacle := referee.tray.obstacle) not in (None, before.obstacle) and not referee.tray.thrown:
         table = table.emit(Say(f"{table.state.player}: {obstacle}"))
     tumbled = referee.tray.latest != before.latest
@@ -45,12 +42,7 @@ def on_scene(table: Table, scene: Scene) -> Table:
         table = _dice_taken_up(table, new_throw=tumbled)
     if missed := snatched_up(scene):
         table = _held_over(table, missed)
-    asking, moves = bool(table.referee.ruling.offers), len(table.match)
-    table = settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
-    if asking and len(table.match) > moves:
-        rests = rest(Button, table.now + SECOND_THOUGHTS)
-        return replace(table, buttons=replace(table.buttons, rests=rests))
-    return table
+    return settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
 
 
 def _shown_to_pages(table: Table, scene: Scene) -> Table:
@@ -96,7 +88,7 @@ def settle(table: Table) -> Table:
     if table.pages or not table.playing:
         return table
     if not awaits_throw(table):
-        return Dismiss().run(table) if referee.tray.thrown or referee.ruling != NO_THROW else table
+        return replace(table, referee=referee.put_by())
     ruling = referee.judge(table.state)
     if any(house_throws(table, offer.route.choice.after) for offer in ruling.offers):
         ruling = HOUSE_IS_NEXT

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from firmware.store.model import Played, Status
+from firmware.store.model import Status
 from firmware.table.history import Match, replayed
 from firmware.table.lineup import Lineup, lineup_of
-from firmware.table.names import guest_name
+from firmware.table.names import free_guest_name
 from firmware.table.play.moves import by_button, changed, make
-from firmware.table.referee.reasons import Why
+from firmware.table.play.pending import PENDING, read_pending
+from firmware.table.referee.reasons import Why, is_aside
 from firmware.table.state import Command, Sitting, Table
 from games import GameError, leave
 from games.engine.names import tidy_names
@@ -26,8 +27,10 @@ def take_up(table: Table, match: Match, why: Why) -> Table:
             match = match.noting(extra={**match.played.extra, key: f"{chance.getrandbits(128):032x}"})
     minutes, stored = match.states[0].clock_minutes, match.played.seconds_left
     clock = None if minutes is None else minutes * 60.0 if stored is None else stored
-    table = replace(table, sitting=Sitting(match, clock), lineup=lineup_of(match.played), asleep=False)
-    return changed(table, match, why)
+    pending = read_pending(match.played.extra.get(PENDING), match.state)
+    referee = replace(table.referee, selection=pending.selection, held_over=pending.held_over)
+    table = replace(table, sitting=Sitting(match, clock, pending.undone), referee=referee)
+    return changed(replace(table, lineup=lineup_of(match.played), asleep=False), match, why)
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,9 @@ class Begin(Command):
     lineup: Lineup
 
     def run(self, table: Table) -> Table:
-        lineup = self.lineup
-        played = Played(lineup.game, lineup.players, dict(lineup.rules), house=dict(lineup.house))
-        return take_up(table.closed(), replayed(played), Why.BEGUN)
+        return replace(
+            take_up(table.closed(), replayed(self.lineup.new_game()), Why.BEGUN), lineup=self.lineup
+        )
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Leave(Command):
     seat: int
 
     def run(self, table: Table) -> Table:
-        why = Why.CHOSE if self.seat == table.state.seat else Why.OTHER_LEFT
+        why = Why.ASIDE if is_aside(table.state, leave(self.seat)) else Why.LEFT
         return make(table.closed(), by_button([leave(self.seat)]), why)
 
 
@@ -84,13 +87,20 @@ def renamed(table: Table, names: Sequence[str]) -> Table:
         )
     except GameError:
         return table
-    if table.lineup is not None and table.lineup.players == played.players:
-        table = replace(table, lineup=replace(table.lineup, players=players))
-    return table.with_match(replayed(replace(played, players=players)))
+    if table.lineup is not None and set(table.lineup.players) == set(played.players):
+        new_names = dict(zip(played.players, players, strict=True))
+        table = replace(
+            table,
+            lineup=replace(table.lineup, players=tuple(map(new_names.__getitem__, table.lineup.players))),
+        )
+    # It comes from a phone, which is no sign that anyone is at the table.
+    return replace(
+        changed(table, replayed(replace(played, players=players)), Why.ASIDE), active_at=table.active_at
+    )
 
 
 def free_names(table: Table, seat: int, players: tuple[str, ...]) -> list[str]:
-    """The regulars who have no seat yet, and then this seat's own name."""
+    """The regulars who have no seat yet, and then a guest's name."""
     taken = {name.casefold() for name in players}
     regulars = [name for name in table.news.regulars if name.casefold() not in taken]
-    return [*regulars[:MOST_REGULARS], guest_name(seat)]
+    return [*regulars[:MOST_REGULARS], free_guest_name(players, seat)]

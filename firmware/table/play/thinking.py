@@ -16,6 +16,8 @@ from games.engine.dice import Dice
 from games.house import Level, house_hand, house_move
 from games.odds import Odds, load_odds
 
+SLOW = 1.5  # seconds
+
 # Hints by the labels of the options that lead to each, its own last.
 Advice = dict[tuple[str, ...], Hint]
 
@@ -51,7 +53,9 @@ def _wanted(table: Table) -> tuple[object, ...] | None:
 
 def consult(table: Table) -> Table:
     key = _wanted(table)
-    if key is None or key == table.thinking.key:
+    if key is None:
+        return _warm_up(table)
+    if key == table.thinking.key:
         return table
     state = table.state
     if house_to_move(table):
@@ -62,13 +66,30 @@ def consult(table: Table) -> Table:
         )
     else:
         think = Think(key, partial(_advise, table.machine.odds_folder, state))
-    return replace(table, thinking=Thinking(key)).emit(think)
+    return replace(table, thinking=Thinking(key, table.now)).emit(think)
+
+
+def _warm_up(table: Table) -> Table:
+    """Odds for unusual rules take long, so work on them starts while the people have their turn."""
+    if not table.playing or not table.match.played.house or not table.state.game.has_choices:
+        return table
+    game_id, asked = table.match.played.extra["id"], table.thinking.key
+    if asked is not None and asked[0] == game_id:
+        return table
+    think = Think((game_id,), partial(_prepare, table.machine.odds_folder, table.state))
+    return replace(table, thinking=Thinking((game_id,), table.now)).emit(think)
+
+
+def is_slow_to_answer(table: Table) -> bool:
+    """Whether the house or the coach has kept the players waiting."""
+    waiting = _wanted(table) is not None and _answer(table) is None
+    return waiting and table.now - table.thinking.asked_at >= SLOW
 
 
 def on_thought(table: Table, thought: Thought) -> Table:
     if thought.key != table.thinking.key:
         return table
-    table = replace(table, thinking=Thinking(thought.key, thought))
+    table = replace(table, thinking=replace(table.thinking, answer=thought))
     if advice(table) and not table.match.played.coached:
         return table.with_match(table.match.noting(coached=True))
     return table
@@ -99,6 +120,10 @@ def _odds(folder: Path | None, start: State) -> Odds:
 
 def _odds_for(folder: Path | None, state: State) -> Odds:
     return _odds(folder, state.game.start(state.players, state.rules))
+
+
+def _prepare(folder: Path | None, state: State) -> None:
+    _odds_for(folder, state)
 
 
 def _decide(folder: Path | None, state: State, level: Level, luck: Random, hand: Dice) -> Option:

@@ -1,6 +1,6 @@
 """The ways that a game can go from here to its next throw, found by walking its legal moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -83,6 +83,23 @@ def of_kind(state: State, *kinds: Kind) -> tuple[Option, ...]:
 
 def no_choice(state: State) -> Choice:
     return Choice((), state, state.tray.rail, state.tray.held)
+
+
+def choice_of(state: State, moves: Iterable[Move]) -> Choice | None:
+    """These moves as a choice, if they are legal."""
+    choice = no_choice(state)
+    for move in moves:
+        option = next((option for option in choice.after.options if option.move == move), None)
+        if option is None or option.needs_dice:
+            return None
+        choice = choice.then(option)
+    return choice
+
+
+def route_of(state: State, moves: Sequence[Move]) -> "Route | None":
+    """The route of these moves, the last of them a throw, if they are legal."""
+    wanted = (tuple(moves[:-1]), len(moves[-1].values))
+    return next((route for route in routes(state) if (route.choice.moves, route.count) == wanted), None)
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 
 from firmware.table.bags import alike, among, less
-from firmware.table.referee.choices import Choice, Route, best_of_each, first_picks, routes, usual_choice
+from firmware.table.referee.choices import (
+    Choice,
+    Route,
+    best_of_each,
+    choice_of,
+    first_picks,
+    routes,
+    usual_choice,
+)
 from firmware.table.referee.memory import TrayMemory
 from games import IllegalMove, Kind, Move, State
 from games.engine.dice import Dice, spelled
@@ -17,6 +25,10 @@ class Selection:
 
     def choice(self, state: State) -> Choice:
         return self.seen or self.picked or usual_choice(state)
+
+    def carried_to(self, state: State) -> "Selection":
+        picked, seen = (choice and choice_of(state, choice.moves) for choice in (self.picked, self.seen))
+        return Selection(picked, self.by_button and picked is not None, seen)
 
 
 def own_routes(state: State) -> list[Route]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from firmware.table.referee.rulings import Offer
+from games import TIME, Move, State
 from vision.scene import Die
 
 
@@ -14,8 +15,8 @@ class Why(Enum):
     RESUMED = auto()  # after it was quit
     CHOSE = auto()  # a move that took no dice from the tray
     TYPED = auto()  # a throw that the camera did not read
-    TIME_UP = auto()
-    OTHER_LEFT = auto()  # a player who was not in turn
+    LEFT = auto()  # the player in turn, or one whose hidden dice the bids were about
+    ASIDE = auto()  # the turn in hand stands: time ran out, another left or came back, a seat was named
     UNDONE = auto()
     REDONE = auto()
     REASSIGNED = auto()  # the last throw was the next player's
@@ -37,3 +38,11 @@ class Fixed:
 
 
 Reason = Why | Scored | Fixed
+
+
+def is_aside(state: State, move: Move) -> bool:
+    """Whether the move leaves the turn in hand alone."""
+    if move.verb == "leave":
+        (seat,) = move.values
+        return seat != state.seat and not state.game.hidden_dice(state, seat)
+    return move == TIME

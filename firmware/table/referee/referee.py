@@ -5,12 +5,12 @@ from typing import assert_never
 
 from firmware.table.referee import memory
 from firmware.table.referee.case import Case
-from firmware.table.referee.choices import Choice, first_picks, of_kind
+from firmware.table.referee.choices import Choice, of_kind
 from firmware.table.referee.evidence import Selection, follow_hands
 from firmware.table.referee.memory import TrayMemory
 from firmware.table.referee.reasons import Fixed, Reason, Scored, Why
 from firmware.table.referee.rules import judge
-from firmware.table.referee.rulings import MISSED, NO_THROW, Offer, Query, Refused, Ruling
+from firmware.table.referee.rulings import MISSED, NO_THROW, Offer, Query, Refused, Ruling, carried
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
 
@@ -48,7 +48,8 @@ class Referee:
 
     def follows_hands(self, before: TrayMemory, state: State) -> "Referee":
         """Dice that were moved select a choice."""
-        if self.tray.thrown or self.tray.blind:
+        # To a new tracker the whole rail is news, which must not overrule a button.
+        if self.tray.thrown or self.tray.blind or (before.restarted and self.selection.by_button):
             return self
         return replace(self, selection=follow_hands(state, before, self.tray, self.selection, self.has_rail))
 
@@ -69,6 +70,12 @@ class Referee:
     def holds_over(self, query: Query) -> "Referee":
         return replace(self, held_over=(*self.held_over, query)[:MOST_HELD_OVER])
 
+    def put_by(self) -> "Referee":
+        """For while the tray is not followed: any open question is held over, and its dice are spent."""
+        referee, query = self.loses_dice()
+        referee = replace(referee.disregards_dice(), ruling=NO_THROW)
+        return referee if query is None else referee.holds_over(query)
+
     def forgets_tray(self) -> "Referee":
         """The next scene comes from a new tracker."""
         return replace(self, tray=TrayMemory(restarted=True), ruling=NO_THROW)
@@ -88,34 +95,43 @@ class Referee:
 
     def game_changed(self, state: State, why: Reason, now: float) -> "Referee":
         """The one place that decides what outlasts a change: whatever is not named here is forgotten."""
-        tray = self.tray if why in (Why.RESTARTED, Why.QUIT, Why.RESUMED) else _aged(self.tray, state)
-        fresh = Referee(self.has_rail, tray, now, last_read=self.last_read)
+        fresh = Referee(self.has_rail, _aged(self.tray, state), now, last_read=self.last_read)
         match why:
             case Why.BEGUN:
-                return Referee(self.has_rail, memory.aged(memory.adopt(tray, state)), now)
-            case Why.RESTARTED | Why.QUIT:
-                return fresh
+                return Referee(self.has_rail, memory.aged(memory.adopt(self.tray, state)), now)
+            case Why.ASIDE:
+                return replace(self, tray=fresh.tray)._carried_to(state)
+            case Why.QUIT | Why.RESTARTED:
+                return self.put_by()._carried_to(state)
+            case Why.RESUMED:
+                return replace(self, tray=memory.adopt(self.tray, state))
             case Why.CHOSE:
-                return replace(fresh, tray=memory.after_choice(tray, state))
-            case Why.OTHER_LEFT:
-                selection = self.selection if first_picks(state) else Selection()
-                return replace(fresh, tray=memory.after_choice(tray, state), selection=selection)
-            case Why.TIME_UP:
-                return replace(self, tray=memory.after_choice(tray, state))
+                return replace(fresh, tray=memory.after_choice(fresh.tray, state))
+            case Why.LEFT | Why.REDONE:
+                return fresh._adopts(state)
+            case Why.UNDONE:
+                return Referee(self.has_rail, memory.aged(self.tray, new=True), now)._adopts(state)
             case Why.TYPED:
                 return self._answered(replace(fresh, last_read=()), state)
             case Scored(offer):
                 return self._scored(fresh, offer, state)
-            case Why.UNDONE:
-                return Referee(self.has_rail, memory.aged(tray, new=True), now)._adopts(state)
-            case Why.REDONE | Why.RESUMED:
-                return fresh._adopts(state)
             case Why.REASSIGNED:
-                return fresh._adopts(state, keep_throw=True)
+                return self._mended(fresh, state)
             case Fixed():
-                return fresh._corrects(why)._adopts(state, keep_throw=True)
+                return self._mended(fresh._corrects(why), state)
             case _:
                 assert_never(why)
+
+    def _carried_to(self, state: State) -> "Referee":
+        """With all that is pending, as far as it still makes sense in this state."""
+        if state.over:
+            return Referee(self.has_rail, self.tray, self.still_since, last_read=self.last_read)
+        held_over = tuple(carried(query, state) for query in self.held_over)
+        return replace(self, selection=self.selection.carried_to(state), held_over=held_over)
+
+    def _mended(self, fresh: "Referee", state: State) -> "Referee":
+        """An earlier throw was put right. Those that came after it were thrown all the same."""
+        return replace(fresh._adopts(state, keep_throw=True), held_over=self._carried_to(state).held_over)
 
     def _scored(self, fresh: "Referee", offer: Offer, state: State) -> "Referee":
         fresh = replace(fresh, last_read=tuple(known.die for known in offer.tray.thrown))

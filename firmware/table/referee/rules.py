@@ -187,7 +187,8 @@ def die_comes_late(case: Case) -> TooFew | None:
         return None
     wanted = min(route.count for route in case.longer)
     text = f"Throw {counted(wanted - case.count, 'more die', 'more dice')}."
-    return TooFew(f"{case.count} of {wanted} dice", text, case.offers(case.evident or case.allowed))
+    offers = case.offers(case.evident or case.allowed)
+    return TooFew(f"{case.count} of {wanted} dice", text, offers, missing=wanted - case.count)
 
 
 def number_alone_picks_nothing(case: Case) -> WhichChoice | None:

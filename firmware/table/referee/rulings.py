@@ -1,15 +1,15 @@
 """What the referee can make of the dice that have come since the last move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from firmware.table.referee.choices import Route
+from firmware.table.referee.choices import Route, route_of
 from firmware.table.referee.memory import TrayMemory, values
-from games import Move
+from games import Move, State
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Offer:
-    """One way to score what lies there."""
+    """One way to score what lies there. Another look at the same dice makes an equal one."""
 
     route: Route
     tray: TrayMemory  # with just the dice of this throw marked as thrown
@@ -18,6 +18,12 @@ class Offer:
     @property
     def moves(self) -> tuple[Move, ...]:
         return (*self.route.choice.moves, self.route.throw.with_dice(values(self.tray.thrown)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Offer) and (self.moves, self.label) == (other.moves, other.label)
+
+    def __hash__(self) -> int:
+        return hash(self.moves)
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,11 @@ class WhichChoice(Query):
     """The throw is good, and the choice before it is not known."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class TooFew(Query):
     """More dice may yet come."""
+
+    missing: int
 
 
 class Refused(Query):
@@ -104,3 +113,14 @@ Ruling = NoThrow | Score | Query
 
 NO_THROW = NoThrow()
 MISSED = Missed("Missed a throw", "The dice were taken up too soon.")
+
+
+def carried(query: Query, state: State) -> Query:
+    """The query in a game that has changed beneath it. With no offer left, there was still a throw."""
+    offers = tuple(
+        replace(offer, route=route)
+        for offer in query.offers
+        if (route := route_of(state, offer.moves))
+        and route.choice.after.seat == offer.route.choice.after.seat
+    )
+    return replace(query, offers=offers) if offers else MISSED

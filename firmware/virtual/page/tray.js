@@ -6,6 +6,7 @@ const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 const BUTTON_KEYS = { h: "hold", p: "pass", e: "end_turn" };
+const OWNERS_HOLD = 3300;  // milliseconds
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 const piezo = new Piezo();
@@ -74,7 +75,8 @@ const show = {
     $("#spoken").textContent = screen;
     all("[data-button]").forEach((button, at) => (button.title = buttons[at]));
   },
-  hands({ label, ready }) {
+  hands({ label, ready, throwing }) {
+    document.body.classList.toggle("throwing", throwing);
     document.body.classList.add("has-hands");
     $("#hands").hidden = $("#hands-help").hidden = false;
     $("#throw span").textContent = label;
@@ -137,6 +139,17 @@ for (const action of ["throw", "clear", "bump"]) $(`#${action}`).onclick = () =>
 $("#view").onclick = (event) => {
   const box = $("#camera").getBoundingClientRect();
   send({ do: "touch", x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height });
+};
+
+// One pointer cannot hold two buttons.
+$("#owner").onclick = () => {
+  if ($("#owner").ariaBusy === "true") return;
+  const hold = (down) => {
+    $("#owner").ariaBusy = down;
+    for (const name of ["hold", "pass"]) press(name, down);
+  };
+  hold(true);
+  setTimeout(hold, OWNERS_HOLD, false);
 };
 
 $("#sound").onclick = () => {

@@ -236,3 +236,11 @@ def test_a_name_stays_text_in_sql_and_csv_and_a_negative_score_stays_a_number(le
     assert content.startswith(b"\xef\xbb\xbf")
     rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig")), quoting=csv.QUOTE_NONNUMERIC))
     assert rows[1][:6] == ["all time", "Plus-Minus", "best game", "Rounds: 1", cell, -9]
+
+
+def test_those_who_are_out_of_how_many_are_rated_in_the_order_in_which_they_went(ledger):
+    game = played("how-many", ("Ann", "Bob", "Cat"), ["bid 1 2", "count", "show"] * 10)
+    ledger.add([report(game)])
+    ledger.settle()
+    rated = ledger.db.execute("SELECT name FROM seats ORDER BY mu DESC").fetchall()
+    assert rated == [("Cat",), ("Bob",), ("Ann",)]

@@ -7,6 +7,7 @@ import pytest
 
 from firmware.runtime.console import DISPLAY_RETRY
 from firmware.runtime.piezo import TUNES
+from firmware.store import keeper
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.keeper import CLOCK_STEP
@@ -79,6 +80,36 @@ def test_play_again_is_a_second_game_and_settings_outlive_a_restart(open_pub, tm
     pub.throw(1, 2, 3, 4, 5)
     assert stored(tmp_path) == [players.meant, ["roll 1 2 3 4 5"]]
     assert pub.rig.tones == []
+
+
+@pytest.mark.parametrize("meanwhile", [(), ("Coach",)])
+def test_preferences_that_cannot_be_read_at_the_start_are_not_overwritten(open_pub, monkeypatch, meanwhile):
+    def refuse(*_, **__):
+        raise OSError(5, "Input/output error")
+
+    pub = open_pub()
+    pub.menu("Settings", "Sound")
+    with monkeypatch.context() as patch:
+        patch.setattr(keeper, "GameStore", refuse)
+        pub.pull_plug()
+        pub.menu("Settings", *meanwhile)
+        assert pub.step.preferences["sound"] and "not saving" in pub.view.display.warning
+    pub.menu("Choose a game", "Cargo", "2 players")
+    for _ in range(2):
+        assert (pub.step.preferences["sound"], pub.step.preferences["coach"]) == (False, bool(meanwhile))
+        pub.pull_plug()
+
+
+def test_a_selected_keep_and_all_that_can_be_redone_are_in_the_store(open_pub):
+    pub = open_pub()
+    pub.throw(1, 1, 5, 3, 4)
+    pub.press(PASS)
+    pub.menu("Undo")
+    pub.press(END_TURN, HOLD)
+    pub.pull_plug()
+    assert pub.screen.choice.label == "Keep 1 1"
+    pub.menu("Redo")
+    assert pub.moves[1:] == ["keep 1 1 5", "bank"]
 
 
 def test_lamps_and_piezo_mark_a_throw_a_doubt_a_bust_and_a_win(open_pub):
@@ -160,11 +191,12 @@ def test_it_starts_on_a_damaged_database_and_says_so(open_pub, tmp_path):
 )
 def test_a_last_game_that_makes_no_sense_is_left_alone(open_pub, tmp_path, garbling):
     pub = open_pub()
+    pub.menu("Settings", "Sound")
     pub.throw(1, 1, 5, 4, 4)
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as connection, connection:
         connection.execute(garbling)
     pub.pull_plug()
-    assert isinstance(pub.screen, IdleScreen)
+    assert isinstance(pub.screen, IdleScreen) and not pub.step.preferences["sound"]
     pub.answer("Choose game")
     pub.select("Cargo")
     pub.select("2 players")

@@ -77,11 +77,13 @@ def game_screens():
                 choice=ShownChoice("Keep 1 5", 0, 3),
             ),
             "Other keep",
-            "Bank 350",
+            "Pass the dice",
             "Bank 350",
         ),
-        "passed": display(play(passed, "1k 1k 3 4 4", tone=ScreenTone.GOOD, last_turn="Ann banked 200")),
-        "bust": display(play(bust, "2 3 6", tone=ScreenTone.BAD, last_turn="Bob: bust, lost 200")),
+        "passed": display(
+            play(passed, "1k 1k 3 4 4", tone=ScreenTone.GOOD, last_turn="Ann banked 200", thrower=0)
+        ),
+        "bust": display(play(bust, "2 3 6", tone=ScreenTone.BAD, last_turn="Bob: bust, lost 200", thrower=1)),
         "plus-minus": display(play(sums, "3 4k")),
         "cargo": display(
             play(
@@ -99,7 +101,7 @@ def game_screens():
         "frozen-tag": display(
             play(tag, "3 6", "unfreeze", choice=ShownChoice("Unfreeze 5", 1, 2)), "Score 9", "Unfreeze"
         ),
-        "first-one-out": display(play(out, "1o 1o 3 4 6o")),
+        "first-one-out": display(play(out, "1o 1o 3 4 6o", thrower=0)),
         "how-many": display(
             play(bids, choice=ShownChoice("4 × 6s", 0, 56)), "Next bid", "Bid 4 × 6s", "Count"
         ),
@@ -133,7 +135,7 @@ def hard_screens():
                 choice=ShownChoice("Keep 1 5 5 5", 0, 7, "worth 12,600, bust 67%"),
             ),
             "Other keep",
-            "Bank 12,600",
+            "Pass the dice",
             "Bank 12,600",
             "Disk full: not saving",
         ),
@@ -145,6 +147,18 @@ def hard_screens():
                 "1 1 2 3k 3k 4k 4k 5 6 6",
                 "long 3 3 4 4",
             )
+        ),
+        "seven-dice": display(
+            play(
+                played(
+                    "crunch-time-qb", "Ann", "roll 1 2 3 3 4 4 5 6 6 1; long 3 3 4; keep; roll 1 1 2 2 3 5 6"
+                ),
+                "1k 1k 2 2 3 5 6",
+                "short 1 1",
+            )
+        ),
+        "house-and-emoji": display(
+            play(played("frozen", ("Zoë 🎲👍🏽", "House 2", "🇮🇪 Cy")), levels=("", "Shark", ""))
         ),
         "doubt": display(
             play(
@@ -196,6 +210,22 @@ def other_screens():
             view.MenuScreen("Choose a game", games, 2, "Ship, captain and crew, then the cargo scores"),
             "Next",
             "Choose",
+            "Back",
+        ),
+        "mending": display(
+            view.MenuScreen(
+                "Menu",
+                (
+                    MenuItem("Undo"),
+                    MenuItem("Redo", enabled=False),
+                    MenuItem("Fix a die", enabled=False),
+                    MenuItem("Score sheet"),
+                ),
+                1,
+                "There is nothing to put back.",
+            ),
+            "Next",
+            "",
             "Back",
         ),
         "house-rules": display(

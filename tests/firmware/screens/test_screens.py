@@ -1,5 +1,6 @@
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import get_args
 
 import cv2
@@ -10,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
 
-from firmware.screens import draw, fonts, text
+from firmware.screens import draw, emoji, fonts, text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import DieLook, DrawnDie, draw_dice
 from firmware.screens.display import SCREENS
@@ -21,6 +22,7 @@ from games import GAMES
 from games.frozen import Frozen
 from tests.firmware.screens import gallery
 from tests.firmware.screens.watched import play_every_game, wander_the_menus
+from tests.firmware.table.pub import Pub
 
 SAMPLES = gallery.samples()
 # Blurred, glyphs that another FreeType smooths or places a little differently stay under this.
@@ -79,6 +81,60 @@ def test_no_score_is_ever_cut_short(written, players, score):
     screens = gallery.play(state), view.SheetScreen(state.game, state), view.WinnerScreen(state.game, state)
     for screen in screens:
         assert written(gallery.display(screen, warning="No camera")).count(text.number(score)) == players
+
+
+def test_the_last_players_bust_stands_under_their_own_name(written):
+    pub = Pub("share-the-wealth")
+    pub.throw(2, 3, 3, 4, 6)
+    lines = written(pub.view.display)
+    assert lines[1] == "Ann threw" and "Bob: throw 5 dice" in lines
+    pub.throw(1, 3, 3, 4, 6)
+    assert written(pub.view.display)[1] == "Bob"
+
+
+def test_the_houses_level_is_on_the_play_screen(written):
+    assert "Shark" in written(SAMPLES["house-and-emoji"])
+
+
+@pytest.mark.parametrize("count", range(2, 8))
+def test_the_captions_of_a_quarterbacks_dice_stand_apart(monkeypatch, count):
+    spans, label = [], Canvas.label
+
+    def measured(canvas, words, box, *style, **options):
+        width = label(canvas, words, box, *style, **options)
+        if words in ("short", "S"):
+            spans.append((box.centre - width / 2, box.centre + width / 2))
+        return width
+
+    monkeypatch.setattr(Canvas, "label", measured)
+    draw(View(DisplayContent(gallery.play(gallery.played("crunch-time-qb", "Ann"), "1 " * count))))
+    assert len(spans) == count and all(right + 5 <= left for (_, right), (left, _) in pairwise(spans))
+
+
+def test_those_who_are_out_have_places_in_the_order_in_which_they_went(written):
+    state = gallery.played("how-many", "Ann Bob Cy", "bid 1 2; count; show;" * 10)
+    lines = written(view.WinnerScreen(state.game, state))
+    assert [line for line in lines if line in ("Ann", "Bob", "Cy", "2", "3")] == [
+        "Cy",
+        "2",
+        "Bob",
+        "3",
+        "Ann",
+    ]
+
+
+@pytest.mark.parametrize("symbol", ["🎲", "🦊", "👍🏽", "🇮🇪", "❤️", "👩\u200d🚀"])
+def test_an_emoji_in_a_name_is_drawn_as_a_picture(symbol):
+    ((along, picture),) = text.pictures(f"Jo {symbol}", 24)
+    assert (along, picture.height) == (text.measure("Jo ", 24), 24)
+    assert text.measure(f"Jo {symbol}", 24) == along + picture.width
+    assert len(picture.getcolors(9999)) > 20
+
+
+def test_with_no_font_for_it_an_emoji_is_spelt_out(monkeypatch):
+    monkeypatch.setattr(emoji, "picture", lambda *_: None)
+    monkeypatch.setenv("PATH", "")
+    assert text.measure("Jo 🦔", 17) == text.measure("Jo (hedgehog)", 17)
 
 
 def test_a_long_outcome_is_said_whole(written):

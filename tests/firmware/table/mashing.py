@@ -92,3 +92,7 @@ def mash(pub, chance, deeds):
 
 def varied_rules(game, chance):
     return {rule.name: chance.choice(rule.values[:3]) for rule in GAMES[game].house_rules}
+
+
+def kinds_of(base):
+    return [kind for sub in base.__subclasses__() for kind in (sub, *kinds_of(sub))]

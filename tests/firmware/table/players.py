@@ -185,7 +185,6 @@ class Players:
             dice = [die for die in self._cup(seat) if die in show.aside]
             (pub.place if self.chance.random() < 0.5 else pub.throw)(*dice)
             shown += dice
-        pub.wait(1)
-        pub.press(END_TURN)
+        pub.accept_count()
         self._make(show.with_dice(shown))
         pub.clear()

@@ -162,6 +162,14 @@ class Pub:
         self.send(ButtonUp(button))
         self.presses += 1
 
+    def hold_together(self, seconds):
+        """HOLD and PASS."""
+        self.send(ButtonDown(HOLD), 0.5)
+        self.send(ButtonDown(PASS), 0.1)
+        self.wait(seconds, every=0.1)
+        self.send(ButtonUp(HOLD))
+        self.send(ButtonUp(PASS), 0.1)
+
     def answer(self, label):
         self.press(Button(self.labels.index(label)))
 
@@ -175,6 +183,12 @@ class Pub:
         self.hold(END_TURN)
         for label in labels:
             self.select(label)
+
+    def accept_count(self):
+        self.wait(1)
+        self.press(END_TURN)
+        if self.question == "None at all?":
+            self.answer("Nobody has")
 
     def type_dice(self, *values):
         for value in values:

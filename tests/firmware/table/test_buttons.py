@@ -12,14 +12,6 @@ def chatter(pub, button, *gaps):
         pub.send(ButtonUp(button) if number % 2 else ButtonDown(button), gap)
 
 
-def hold_together(pub, seconds):
-    pub.send(ButtonDown(HOLD), 0.5)
-    pub.send(ButtonDown(PASS), 0.1)
-    pub.wait(seconds, every=0.1)
-    pub.send(ButtonUp(HOLD))
-    pub.send(ButtonUp(PASS), 0.1)
-
-
 @pytest.mark.parametrize(
     "gaps",
     [(1, 0.002, 0.001, 0.003, 0.001, 0.1), (1, 0.1, 0.002, 0.001, 0.004, 0.002), (1, 0.0), (1, 1.5)],
@@ -88,9 +80,9 @@ def test_ticks_come_faster_while_a_button_is_down():
 
 def test_the_owners_menu_takes_two_buttons_for_three_seconds():
     pub = Pub("share-the-wealth", moves=["roll 1 1 3 4 5"], owner=True)
-    hold_together(pub, 2)
+    pub.hold_together(2)
     assert (type(pub.screen), len(pub.moves)) == (PlayScreen, 1)
-    hold_together(pub, 3.2)
+    pub.hold_together(3.2)
     pub.select("Shut down")
     assert ShutDown() not in pub.effects
     pub.select("Shut down")
@@ -99,13 +91,13 @@ def test_the_owners_menu_takes_two_buttons_for_three_seconds():
 
 def test_a_machine_that_is_not_a_tray_has_no_owners_menu():
     pub = Pub()
-    hold_together(pub, 4)
+    pub.hold_together(4)
     assert isinstance(pub.screen, IdleScreen)
 
 
 def test_calibration_takes_the_buttons_and_its_throws_are_not_scored():
     pub = Pub("frozen", owner=True)
-    hold_together(pub, 3.2)
+    pub.hold_together(3.2)
     pub.select("Calibrate")
     pub.send(CalibrationShown(TextScreen("Rail", "Put a die on the rail"), "Done", "No rail"))
     pub.throw(1, 3, 3, 4, 6)

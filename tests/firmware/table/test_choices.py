@@ -321,6 +321,45 @@ def test_a_count_must_stand_still_for_a_second():
     assert (pub.moves[-1], pub.state.scores) == ("show 1 4", (5, 4))
 
 
+@pytest.mark.parametrize("house", [{}, {2: "novice"}])
+def test_a_count_of_none_is_asked_about(house):
+    pub = Pub("how-many", 3, house=house, moves=["bid 2 4", "count"])
+    pub.wait(5)
+    pub.press(*[END_TURN] * 3)
+    assert (pub.moves[-1], pub.question) == ("count", "None at all?")
+    pub.answer("Nobody has")
+    assert pub.moves[-1].split()[0] == "show"
+
+
+def test_dice_that_arrive_answer_the_question_of_none():
+    pub = Pub("how-many", moves=["bid 2 4", "count"])
+    pub.wait(5)
+    pub.answer("None?")
+    pub.place(1, 4)
+    pub.press(PASS)
+    pub.accept_count()
+    assert pub.moves[2:] == ["show 1 4"]
+
+
+def test_no_two_buttons_say_the_same():
+    assert thrown("share-the-wealth", 1, 1, 5, 3, 4).labels == ("Next choice", "Pass the dice", "Bank 250")
+
+
+def test_five_dice_that_must_be_thrown_again_light_no_bank():
+    pub = thrown("share-the-wealth", 1, 1, 1, 5, 5, rules={"hot-dice": "must-throw"})
+    assert (pub.labels[1:], pub.screen.prompt) == (("", ""), "All five have scored: throw them again")
+    pub.press(HOLD)
+    assert pub.labels[END_TURN] == "Bank 1,050"
+
+
+def test_of_two_keeps_of_as_many_dice_the_one_that_takes_up_the_pot_is_offered():
+    moves = ["roll 1 1 1 5 5", "keep 1 1 1 5 5", "bank"]
+    pub = thrown("share-the-wealth", 3, 3, 3, 3, 1, rules={"take-with": "1-or-5"}, moves=moves)
+    pub.pick_up(3)
+    pub.throw(5)
+    assert (pub.moves[4], pub.state.turn.points) == ("keep 1 3 3 3", 1500)
+
+
 def test_a_count_of_more_dice_than_there_are_is_refused():
     pub = Pub("how-many", moves=["bid 2 4", "count"])
     pub.place(*[4] * 11)

@@ -8,10 +8,7 @@ from radon.complexity import cc_visit
 from firmware import table
 from firmware.table import flow  # noqa: F401 - it imports every command and page
 from firmware.table.state import Command, Page
-
-
-def kinds_of(base):
-    return [kind for sub in base.__subclasses__() for kind in (sub, *kinds_of(sub))]
+from tests.firmware.table.mashing import kinds_of
 
 
 def test_no_function_is_tangled():

@@ -29,7 +29,7 @@ def test_a_stranger_chooses_a_game_plays_it_and_plays_again():
     assert isinstance(pub.screen, SheetScreen)
     pub.press(END_TURN, PASS)
     again = pub.step.played
-    assert (again.game, again.players, again.moves) == ("cargo", first.players, ())
+    assert (again.game, again.players, again.moves) == ("cargo", ("Player 2", "Player 3", "Player 1"), ())
     assert again.extra["id"] != first.extra["id"]
 
 

@@ -32,7 +32,9 @@ def let_house_play(pub):
 
 
 def take_a_plain_turn(pub, chance):
-    if pub.labels[END_TURN]:
+    if pub.labels[END_TURN] == "None?":
+        pub.accept_count()
+    elif pub.labels[END_TURN]:
         pub.press(END_TURN)
     elif pub.view.hands.throw:
         pub.clear(seen=False)
@@ -152,6 +154,33 @@ def test_the_house_waits_for_its_thought_and_plays_on_if_that_fails():
     assert pickle.loads(pickle.dumps(pub.job.job))() in pub.state.options
     pub.send(Thought(pub.job.key, None))
     assert pub.moves[1] == "keep 1 1 5"
+
+
+def test_the_house_says_so_when_its_odds_take_long():
+    pub = SlowPub("share-the-wealth", house={0: "shark"}, moves=["roll 1 1 3 4 5"])
+    assert pub.screen.prompt == "Ann (Shark) is playing…"
+    pub.wait(2)
+    assert ("working out the odds" in pub.screen.prompt, pub.labels[PASS]) == (True, "")
+
+
+def test_the_houses_odds_are_begun_while_a_person_has_the_first_turn():
+    pub = SlowPub("share-the-wealth", house={1: "shark"})
+    pub.throw(1, 1, 3, 4, 5)
+    assert sum(isinstance(effect, Think) for effect in pub.effects) == 1
+    assert pickle.loads(pickle.dumps(pub.job.job)).args[-1].game.id == "share-the-wealth"
+
+
+def test_the_coach_says_so_when_it_is_slow():
+    pub = SlowPub("share-the-wealth", moves=["roll 1 1 3 4 5"], preferences={"coach": True})
+    pub.wait(2)
+    assert pub.screen.choice.advice == "coach is thinking"
+
+
+def test_the_coach_offers_no_throw_after_a_play_that_ends_the_turn():
+    moves = ["roll 3 3 3 3 3 3 3 4 5 6", "long 3 3 3 3 3 3 3 4", "keep", "roll 1 2"]
+    pub = Pub("crunch-time-qb", moves=moves, preferences={"coach": True})
+    pub.press(HOLD)
+    assert (pub.screen.choice.label, pub.screen.prompt) == ("Short pass +2", "That ends the turn")
 
 
 def test_the_coach_is_off_until_it_is_turned_on_and_marks_the_game():

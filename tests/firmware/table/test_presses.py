@@ -38,6 +38,7 @@ def test_a_game_starts_in_few_presses():
     [
         ("share-the-wealth", {"must-take": "no", "target": "5000"}),
         ("share-the-wealth", {"share": "yes", "finish-round": "yes", "target": "5000"}),
+        ("share-the-wealth", {"take-with": "1-or-5", "hot-dice": "must-throw", "target": "5000"}),
         ("cargo", {"reroll": "both"}),
         ("frozen-tag", {"rounds": "4"}),
         ("how-many", {"raise": "strict"}),

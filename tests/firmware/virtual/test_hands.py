@@ -4,9 +4,10 @@ import pytest
 
 from firmware.table.view import Handling
 from firmware.virtual import hands
-from tests.firmware.table.pub import Pub
+from firmware.virtual.simulation import Simulation
+from tests.firmware.table.pub import END_TURN, PASS, Pub
 from vision.render.tray import SimulatedTray
-from vision.scene import Zone
+from vision.scene import Arrival, Doubt, Zone
 
 
 def done(tray):
@@ -60,6 +61,47 @@ def test_cups_are_shaken_once_a_round():
     first = cups.dice
     assert not cups.shake(1, (5, 5, 0)) and cups.dice == first
     assert cups.shake(2, (4, 5, 0)) and list(map(len, cups.dice)) == [4, 5, 0]
+
+
+def test_a_count_that_is_undone_has_the_cups_that_it_had_and_so_has_a_restart():
+    def cups_on_page(page):
+        return [cup["dice"] for cup in page["cups"]]
+
+    pub, page = Pub("how-many", moves=["bid 1 2", "count"]), {}
+    simulation = Simulation(lying(), None, page.__setitem__)
+    simulation.follow(pub.step)
+    first = cups_on_page(page)
+    pub.accept_count()
+    simulation.follow(pub.step)
+    assert sorted(map(len, cups_on_page(page))) == [4, 5]
+    pub.menu("Undo")
+    simulation.follow(pub.step)
+    assert cups_on_page(page) == first
+    Simulation(lying(), None, page.__setitem__).follow(pub.step)
+    assert cups_on_page(page) == first
+
+
+def test_the_hands_can_throw_under_a_menu_and_a_question():
+    pub = Pub("frozen")
+    pub.menu("Score sheet")
+    assert hands.due(pub.step).throw == 5
+    pub.look(missed_throw=True)
+    pub.press(END_TURN, END_TURN)
+    assert (pub.labels[PASS], hands.due(pub.step).throw) == ("Throw again", 5)
+
+
+@pytest.mark.parametrize(
+    ("seen", "doubt", "thrown"), [(5, Doubt.COCKED, 1), (3, None, 2), (4, Doubt.COCKED, 2)]
+)
+def test_a_throw_that_is_cocked_or_short_is_completed_and_not_made_afresh(seen, doubt, thrown):
+    tray, pub = lying(felt=[3] * seen), Pub("frozen")
+    for at, die in enumerate(tray.dice):
+        pub.add(die.value, Arrival.THROWN, x=die.x, y=die.y, doubt=doubt if at == 1 else None)
+    pub.look(problem=doubt and "A die is cocked")
+    staying = {die.id for at, die in enumerate(tray.dice) if not (doubt and at == 1)}
+    hands.throw(tray, hands.due(pub.step))
+    after = {die.id for die in done(tray).dice}
+    assert staying < after and len(after - staying) == thrown
 
 
 def test_dice_can_be_thrown_outside_a_game_but_not_into_a_menu():

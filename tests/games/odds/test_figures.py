@@ -84,9 +84,12 @@ def test_the_long_run_mean_of_share_the_wealth_is_what_best_play_scores():
 
 
 @pytest.mark.slow
-def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch):
+@pytest.mark.parametrize(
+    "rules", [{"must_take": "no"}, {"take_with": "1-or-5", "hot_dice": "must-throw"}], ids=str
+)
+def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch, rules):
     monkeypatch.setattr(pots, "LARGEST_POT", 2000)  # a smaller table is quicker to explore
-    state, rng = played("share-the-wealth", minutes=5, must_take="no", share="yes"), Random(1)
+    state, rng = played("share-the-wealth", minutes=5, share="yes", **rules), Random(1)
     odds = load_odds(state)
     batches = []
     for _ in range(40):

@@ -1,0 +1,100 @@
+"""What is pending between two moves is stored with the game, so that a power cut does not lose it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from firmware.store.model import Source
+from firmware.table.history import Made
+from firmware.table.referee.choices import choice_of, route_of
+from firmware.table.referee.evidence import Selection
+from firmware.table.referee.memory import KnownDie, Role, TrayMemory
+from firmware.table.referee.rulings import MISSED, MaybeThrown, Offer, Query, WhichChoice
+from firmware.table.state import Table
+from games import Move, State
+from vision.scene import Arrival, TrackedDie
+
+PENDING = "pending"  # the key in the game's `extra`
+VERSION = 1
+NO_FRAME = -1
+
+
+@dataclass(frozen=True)
+class Pending:
+    selection: Selection = field(default_factory=Selection)
+    held_over: tuple[Query, ...] = ()
+    undone: tuple[tuple[Made, ...], ...] = ()
+
+
+def with_pending_noted(table: Table) -> Table:
+    if table.sitting is None:
+        return table
+    extra, noted = table.match.played.extra, _as_json(table)
+    if noted == extra.get(PENDING):
+        return table
+    others = {key: value for key, value in extra.items() if key != PENDING}
+    return table.with_match(table.match.noting(extra=others | {PENDING: noted} if noted else others))
+
+
+def _as_json(table: Table) -> dict[str, Any] | None:
+    referee = table.referee
+    # After a power cut the dice that lie there are no throw, so a question about them is held over.
+    queries = referee.put_by().held_over if referee.ruling.offers else referee.held_over
+    picked, undone = referee.selection.picked, table.game.undone
+    if not (picked or queries or undone):
+        return None
+    return {
+        "version": VERSION,
+        "picked": [str(move) for move in picked.moves] if picked else [],
+        "by_button": referee.selection.by_button,
+        "questions": [
+            {
+                "about_the_dice": query.about_the_dice,
+                "offers": [
+                    {"label": offer.label, "moves": list(map(str, offer.moves))} for offer in query.offers
+                ],
+            }
+            for query in queries
+        ],
+        "undone": [[[str(move), source.value] for move, source in made] for made in undone],
+    }
+
+
+def read_pending(stored: Any, state: State) -> Pending:
+    """What cannot be understood is dropped: the game itself must still open."""
+    try:
+        if stored["version"] != VERSION:
+            return Pending()
+        picked = choice_of(state, map(Move.from_text, stored["picked"])) if stored["picked"] else None
+        return Pending(
+            Selection(picked, by_button=picked is not None and stored["by_button"] is True),
+            tuple(_query(question, state) for question in stored["questions"]),
+            tuple(
+                tuple((Move.from_text(line), Source(source)) for line, source in made)
+                for made in stored["undone"]
+                if made
+            ),
+        )
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return Pending()
+
+
+def _query(stored: Any, state: State) -> Query:
+    offers = []
+    for offer in stored["offers"]:
+        moves = [Move.from_text(line) for line in offer["moves"]]
+        if route := route_of(state, moves):
+            route.choice.after.apply(moves[-1])  # refuses dice that no die shows
+            offers.append(Offer(route, _thrown(moves[-1]), str(offer["label"])))
+    kind = MaybeThrown if stored["about_the_dice"] else WhichChoice
+    return kind("Did this count?", "", tuple(offers)) if offers else MISSED
+
+
+def _thrown(throw: Move) -> TrayMemory:
+    """Its dice have ids that no tracker gives, and the same ones in every offer that has them."""
+    dice = (
+        TrackedDie(value, id=-(10 * copy + value), arrival=Arrival.THROWN)
+        for value, copies in Counter(throw.values).items()
+        for copy in range(copies)
+    )
+    return TrayMemory(tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME)

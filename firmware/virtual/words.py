@@ -1,0 +1,62 @@
+"""The display in words, for screen readers."""
+
+from collections.abc import Iterator
+
+from firmware.table.names import titled
+from firmware.table.view import (
+    DiceScreen,
+    DisplayContent,
+    Mark,
+    MenuScreen,
+    PlayScreen,
+    Screen,
+    SheetScreen,
+    ShownDie,
+    WinnerScreen,
+)
+from games import State
+
+_MARKS = {Mark.DOUBT: " in doubt", Mark.CURSOR: " selected"}
+
+
+def in_words(display: DisplayContent) -> str:
+    parts = filter(None, (display.warning, *_parts(display.screen)))
+    return " ".join(part + "." * (part[-1] not in ".?!…") for part in parts)
+
+
+def _parts(screen: Screen) -> Iterator[str]:
+    match screen:
+        case PlayScreen(state=state):
+            yield from (_dice(screen.dice), screen.outcome, screen.prompt)
+            if screen.choice:
+                yield from (screen.choice.label, screen.choice.advice)
+            yield titled(state.player, screen.levels[state.seat] if screen.levels else None)
+            yield _scores(state)
+        case WinnerScreen(state=state):
+            yield from (_dice(screen.dice), screen.outcome)
+            yield from (f"{state.players[seat]} wins" for seat in state.winners)
+            yield from (f"Rated {state.rating}" if state.rating else "", _scores(state))
+        case SheetScreen():
+            yield from ("Score sheet", _scores(screen.state))
+        case MenuScreen():
+            item = screen.items[screen.selected]
+            yield from (
+                screen.title,
+                f"{item.label} {item.value}".strip() + ", unavailable" * (not item.enabled),
+            )
+            yield screen.note
+        case DiceScreen():
+            yield from (screen.title, _dice(screen.dice), screen.text)
+        case _:
+            yield from (screen.title, screen.text)
+
+
+def _dice(dice: tuple[ShownDie, ...]) -> str:
+    said = [
+        f"{die.value or 'one'}{_MARKS.get(die.mark, '')}" for die in dice if die.value or die.mark in _MARKS
+    ]
+    return f"Dice: {', '.join(said)}" if said else ""
+
+
+def _scores(state: State) -> str:
+    return ", ".join(map("{} {}".format, state.players, state.scores))
