@@ -69,7 +69,9 @@ def assemble(
         care = CameraCare(data, replace(parts.settings.camera, source=parts.camera), reader, mailbox.post)
     if care is None or care.calibrated:
         opening = replace(opening, offer_calibration=False)
-    scenes = SceneReporter(reader, parts.layout, care, mailbox.post, parts.die_size)
+    scenes = SceneReporter(
+        reader, parts.layout, care, mailbox.post, parts.die_size, keeps_film=parts.settings.table.keep_clips
+    )
     # Last, so that no game is begun by a tray that then fails to start.
     session = stack.enter_context(closing(Session(data, opening, mailbox.clock())))
     runner = EffectRunner(data, scenes, mailbox.post, helpers, parts.shut_down, parts.say)

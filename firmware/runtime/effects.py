@@ -10,6 +10,7 @@ from firmware.moved import formerly
 from firmware.runtime.mailbox import Post
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.worker import Job
+from firmware.store.clips import keep_clip
 from firmware.store.corrections import keep_correction
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
@@ -18,6 +19,7 @@ from firmware.table.effects import (
     CountFaces,
     Effect,
     HoldPicture,
+    KeepClip,
     KeepPicture,
     Say,
     ShutDown,
@@ -25,6 +27,7 @@ from firmware.table.effects import (
 )
 from firmware.table.events import FacesCounted, Thought, Trouble
 from hardware.camera import Picture
+from vision.reel import Clip
 
 log = logging.getLogger(__name__)
 
@@ -71,6 +74,8 @@ class EffectRunner:
                 self._held = self._scenes.picture_of(frame)
             case KeepPicture() if self._held is not None:
                 self._later(partial(self._keep_picture, self._held, effect))
+            case KeepClip(frame) if clip := self._scenes.clip_of(frame):
+                self._later(partial(self._keep_clip, clip, effect))
             case Think(key, job):
                 self._think(job, lambda result: self._post(Thought(key, result)))
             case CountFaces():
@@ -86,6 +91,12 @@ class EffectRunner:
             log.info("The picture behind that correction is %s", path)
         except OSError as error:
             log.warning("The picture behind a correction was not kept: %s", error)
+
+    def _keep_clip(self, clip: Clip, dispute: KeepClip) -> None:
+        try:
+            log.info("The film of that throw is %s", keep_clip(self._data, clip, dispute.dice, dispute.why))
+        except OSError as error:
+            log.warning("The film of a disputed throw was not kept: %s", error)
 
     def _count_faces(self) -> None:
         try:

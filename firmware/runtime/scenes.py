@@ -13,8 +13,10 @@ from firmware.table.view import TextScreen
 from hardware.camera import Camera, Frame, Picture
 from vision.layout import Layout
 from vision.reader import Reader
+from vision.reel import Clip, Reel
 from vision.scene import Scene
 from vision.tracker import Tracker
+from vision.tracking.phases import Phase
 
 # After the light comes on: frames taken in the dark are still on their way, and exposure must settle.
 WAKING = 0.4  # seconds
@@ -24,10 +26,10 @@ _ONLY_FILMS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibr
 
 
 class SceneReporter:
-    """Runs on the camera's thread. Others may set `lit`, and call `calibrate` and `picture_of`.
+    """Runs on the camera's thread. Others may set `lit`, calibrate, and ask for pictures and clips.
 
     `care` looks after the live camera, if there is one. `layout` holds until that is calibrated,
-    and `die_size`, in pixels, where the layout has none.
+    and `die_size`, in pixels, where the layout has none. Unless it `keeps_film`, it has no picture or clip.
     """
 
     def __init__(
@@ -37,7 +39,11 @@ class SceneReporter:
         care: CameraCare | None,
         post: Post,
         die_size: float | None = None,
+        *,
+        keeps_film: bool = True,
     ) -> None:
+        self._keeps_film = keeps_film
+        self._reel: Reel | None = None
         self.lit = True
         self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
         self._reader = reader
@@ -61,7 +67,8 @@ class SceneReporter:
     def see(self, frame: Frame) -> None:
         scene = self._track(frame)
         if scene is not None:
-            self._pictures.append((scene.frame, frame.picture))
+            if self._keeps_film:
+                self._pictures.append((scene.frame, frame.picture))
             self._post(scene)
         self.on_frame(frame.picture, scene)
 
@@ -74,6 +81,11 @@ class SceneReporter:
     def picture_of(self, frame: int) -> Picture | None:
         """The picture of one of the last few scenes."""
         return dict(self._pictures.copy()).get(frame)
+
+    def clip_of(self, frame: int | None) -> Clip | None:
+        """The film of one of the last few scenes or, with no frame, of whatever last happened."""
+        reel = self._reel
+        return reel.clip(frame) if reel else None
 
     def _track(self, frame: Frame) -> Scene | None:
         care = self._care if self._live else None
@@ -88,5 +100,11 @@ class SceneReporter:
             if layout.die_size is None and self._die_size is not None:
                 layout = replace(layout, die_size=self._die_size / frame.picture.shape[1])
             self._tracker = Tracker(self._reader, layout)
+            self._reel = Reel() if self._keeps_film else None  # its frames are numbered afresh
             self._post(CameraStarted(has_rail=layout.rail is not None))
-        return self._tracker.see(frame.picture, frame.time)
+        tracker = self._tracker
+        scene = tracker.see(frame.picture, frame.time)
+        if self._reel is not None:
+            resting = tracker.status.phase is Phase.RESTING
+            self._reel.add(frame.picture, frame.time, tracker.layout, scene, resting)
+        return scene

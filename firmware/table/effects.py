@@ -36,6 +36,25 @@ class KeepPicture:
     corrected: tuple[int, ...]
 
 
+class Dispute(StrEnum):
+    """How the players came to settle a throw."""
+
+    ASKED = "asked"
+    IGNORED = "ignored"
+    FIXED = "fixed"
+    MISSED = "missed"
+    TYPED = "typed"
+
+
+@dataclass(frozen=True)
+class KeepClip:
+    """Store the film of a throw that the camera did not settle by itself."""
+
+    frame: int | None  # of its scene; None if there was none
+    dice: tuple[int, ...]  # as the players settled them; none if they said that it was no throw
+    why: Dispute
+
+
 @dataclass(frozen=True)
 class Think:
     """Run `job` off the table's thread and answer with `Thought(key, result)`. It may take a minute."""
@@ -63,4 +82,4 @@ class ShutDown:
     pass
 
 
-Effect = Cue | Say | HoldPicture | KeepPicture | Think | CountFaces | Calibrate | ShutDown
+Effect = Cue | Say | HoldPicture | KeepPicture | KeepClip | Think | CountFaces | Calibrate | ShutDown

@@ -30,6 +30,7 @@ class Rig:
     """Has no camera: `send` it scenes."""
 
     layout = Layout()
+    settings = Settings()
 
     def __init__(self, data, game=None, first_seed=1, **opening):
         self.data = data
@@ -41,7 +42,7 @@ class Rig:
         self.plug_in(game)
 
     def plug_in(self, game=None):
-        settings = Settings()
+        settings = self.settings
         self.wires = Wires(settings.pins)
         self._stack = ExitStack()
         self._mailbox = Mailbox(lambda: self.now)

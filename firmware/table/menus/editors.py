@@ -126,8 +126,8 @@ class OfferedDieEditor(DieEditor):
 def last_throw_editor(table: Table) -> ScoredDieEditor | None:
     if (index := table.match.last_throw()) is None:
         return None
-    thrown = table.match.move(index).values
-    read = tuple(sorted(table.referee.last_read, key=lambda die: die.value))
+    thrown, last_read = table.match.move(index).values, table.referee.last_read
+    read = tuple(sorted(last_read.dice if last_read else (), key=lambda die: die.value))
     dice = read if tuple(die.value for die in read) == thrown else tuple(map(Die, thrown))
     return ScoredDieEditor(table.match.states[index].player, dice, _least_sure(dice), index)
 

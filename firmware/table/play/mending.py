@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from firmware.store.model import Source
 from firmware.table.bags import less
-from firmware.table.effects import KeepPicture, Say
+from firmware.table.effects import Dispute, KeepClip, KeepPicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
-from firmware.table.play.moves import Accept, changed, make, with_throw
+from firmware.table.play.moves import changed, make, score, with_throw
 from firmware.table.referee.choices import of_kind
 from firmware.table.referee.reasons import Fixed, Why, is_aside
-from firmware.table.referee.rulings import Offer
+from firmware.table.referee.rulings import Missed, Offer
 from firmware.table.state import Command, Table
 from games import TIME, IllegalMove, Kind, Move, State
 from games.engine.dice import spelled
@@ -129,7 +129,9 @@ class FixScoredDie(Command):
         notice = f"Fixed. That took back {lost}" if lost else f"Fixed to {spelled(right)}"
         table = make(table.closed().emit(Say(notice)), made, Fixed(self.wrong, self.right), after=self.index)
         table = with_grace(replace(table, sitting=replace(table.game, notice=notice * had_later)))
-        return table.emit(KeepPicture(read.values, right)) if isinstance(self.wrong, TrackedDie) else table
+        if not isinstance(self.wrong, TrackedDie) or (last_read := table.referee.last_read) is None:
+            return table
+        return table.emit(KeepPicture(read.values, right), KeepClip(last_read.frame, right, Dispute.FIXED))
 
     def takes_back(self, match: Match) -> str:
         """The later moves that the fix would make illegal, in words."""
@@ -164,7 +166,8 @@ class FixOfferedDie(Command):
             for known in self.offer.tray.dice
         )
         fixed = replace(self.offer, tray=replace(self.offer.tray, dice=dice))
-        table = Accept(fixed, Source.FIXED).run(table.closed())
+        clip = KeepClip(table.referee.disputed_frame, fixed.moves[-1].values, Dispute.FIXED)
+        table = score(table.closed(), fixed, Source.FIXED).emit(clip)
         return table.emit(KeepPicture(self.offer.moves[-1].values, fixed.moves[-1].values))
 
 
@@ -173,4 +176,9 @@ class TypeThrow(Command):
     moves: tuple[Move, ...]  # any choice, and then the throw
 
     def run(self, table: Table) -> Table:
-        return make(table.closed(), with_throw(self.moves, Source.TYPED), Why.TYPED)
+        referee = table.referee
+        why = Dispute.MISSED if isinstance(referee.question, Missed) else Dispute.TYPED
+        table = make(table.closed(), with_throw(self.moves, Source.TYPED), Why.TYPED)
+        if referee.disputed_frame is None and (table.camera_lost or referee.tray.blind):
+            return table
+        return table.emit(KeepClip(referee.disputed_frame, self.moves[-1].values, why))

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from firmware.store.model import Source
-from firmware.table.effects import Cue, HoldPicture, Say
+from firmware.table.effects import Cue, Dispute, HoldPicture, KeepClip, Say
 from firmware.table.history import Made, Match
 from firmware.table.referee.choices import no_choice
 from firmware.table.referee.reasons import Reason, Scored, Why
-from firmware.table.referee.rulings import Offer
+from firmware.table.referee.rulings import Missed, Offer
 from firmware.table.state import Command, Sitting, Table
 from games import Kind, Move, Option, Tone
 from games.records import format_move
@@ -75,16 +75,20 @@ class Select(Command):
         return replace(table, referee=table.referee.selects(no_choice(table.state).then(self.option)))
 
 
+def score(table: Table, offer: Offer, source: Source = Source.CAMERA) -> Table:
+    """Score the throw that lies there or, if one is held over, that one."""
+    return make(table, with_throw(offer.moves, source), Scored(offer)).emit(HoldPicture(offer.tray.frame))
+
+
 @dataclass(frozen=True)
 class Accept(Command):
-    """Score the throw that lies there or, if one is held over, that one."""
+    """The answer to a question."""
 
     offer: Offer
-    source: Source = Source.CAMERA
 
     def run(self, table: Table) -> Table:
-        table = make(table, with_throw(self.offer.moves, self.source), Scored(self.offer))
-        return table.emit(HoldPicture(self.offer.tray.frame))
+        clip = KeepClip(table.referee.disputed_frame, self.offer.moves[-1].values, Dispute.ASKED)
+        return score(table, self.offer).emit(clip)
 
 
 @dataclass(frozen=True)
@@ -92,4 +96,7 @@ class Dismiss(Command):
     """The throw that is being asked about does not count."""
 
     def run(self, table: Table) -> Table:
-        return replace(table, referee=table.referee.dismisses())
+        referee = table.referee
+        if not isinstance(referee.question, Missed):  # or there was a throw, and nobody has said of what
+            table = table.emit(KeepClip(referee.disputed_frame, (), Dispute.IGNORED))
+        return replace(table, referee=referee.dismisses())

@@ -97,4 +97,6 @@ def _thrown(throw: Move) -> TrayMemory:
         for value, copies in Counter(throw.values).items()
         for copy in range(copies)
     )
-    return TrayMemory(tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME)
+    return TrayMemory(
+        tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME, thrown_at=NO_FRAME
+    )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from firmware.table.effects import Cue, Say
-from firmware.table.play.moves import Accept, by_button, make
+from firmware.table.play.moves import by_button, make, score
 from firmware.table.play.thinking import house_option, house_throws, house_to_move
 from firmware.table.referee.choices import first_picks, routes, usual_choice
 from firmware.table.referee.reasons import Why
@@ -59,7 +59,7 @@ def view_lost(table: Table) -> Table:
         # No more dice will come, and so many are right for the choice that nobody changed.
         meant = table.referee.selection.picked or usual_choice(table.state)
         if offer := next((offer for offer in ruling.offers if offer.route.choice.starts_with(meant)), None):
-            table = Accept(offer).run(table)
+            table = score(table, offer)
     table = _dice_taken_up(table)
     return replace(table, referee=table.referee.forgets_tray())
 
@@ -93,7 +93,7 @@ def settle(table: Table) -> Table:
     if any(house_throws(table, offer.route.choice.after) for offer in ruling.offers):
         ruling = HOUSE_IS_NEXT
     if (offer := _taken_unasked(table, ruling)) is not None:
-        return Accept(offer).run(table)
+        return score(table, offer)
     table = replace(table, referee=replace(referee, ruling=ruling))
     return (
         _announced(table, ruling) if isinstance(ruling, Query) and _is_news(ruling, referee.ruling) else table

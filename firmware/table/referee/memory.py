@@ -52,6 +52,7 @@ class TrayMemory:
     blind: bool = False  # the camera cannot see, so `dice` are as they last were
     unexplained: int = 0  # how many places may be dice that could not be read
     frame: int = 0
+    thrown_at: int = 0  # the frame of the last scene that may have been of a throw
     latest: frozenset[int] = frozenset()  # the ids of the last dice to tumble in together
     lifted: bool = False  # the last scene lost dice that were waiting to be scored
     trimmed: bool = False  # thrown dice were taken away, and none has come since
@@ -151,6 +152,7 @@ def after_scene(tray: TrayMemory, scene: Scene, state: State | None) -> TrayMemo
         blind=False,
         unexplained=len(scene.unexplained),
         frame=scene.frame,
+        thrown_at=scene.frame if _may_be_a_throw(scene) else tray.thrown_at,
         latest=tumbled or tray.latest,
         trimmed=seen.trimmed and any(known.role is Role.THROWN for known in dice),
         restarted=False,
@@ -171,6 +173,12 @@ def _without(tray: TrayMemory, gone: list[KnownDie], scene: Scene, tumbled: froz
         hidden=() if scene.sure else tuple(hidden),
         lifted=lifted,
         trimmed=not tumbled and (tray.trimmed or (lifted and settled)),
+    )
+
+
+def _may_be_a_throw(scene: Scene) -> bool:
+    return bool(scene.unexplained) or any(
+        die.arrival in (Arrival.THROWN, Arrival.UNKNOWN) for die in scene.dice
     )
 
 

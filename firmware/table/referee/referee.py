@@ -1,7 +1,7 @@
 """All that the referee holds between two moves, and the few things that can change it."""
 
 from dataclasses import dataclass, field, replace
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from firmware.table.referee import memory
 from firmware.table.referee.case import Case
@@ -10,11 +10,16 @@ from firmware.table.referee.evidence import Selection, follow_hands
 from firmware.table.referee.memory import TrayMemory
 from firmware.table.referee.reasons import Fixed, Reason, Scored, Why
 from firmware.table.referee.rules import judge
-from firmware.table.referee.rulings import MISSED, NO_THROW, Offer, Query, Refused, Ruling, carried
+from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
 
 MOST_HELD_OVER = 2
+
+
+class LastRead(NamedTuple):
+    frame: int
+    dice: tuple[TrackedDie, ...]
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,7 @@ class Referee:
     selection: Selection = field(default_factory=Selection)
     ruling: Ruling = NO_THROW  # on the dice that lie there unscored
     held_over: tuple[Query, ...] = ()  # throws whose dice were taken up before they were scored
-    last_read: tuple[TrackedDie, ...] = ()  # the last throw, if the camera read it
+    last_read: LastRead | None = None  # the last throw, if the camera read it
 
     @property
     def question(self) -> Query | None:
@@ -33,6 +38,14 @@ class Referee:
         if self.held_over:
             return self.held_over[0]
         return self.ruling if isinstance(self.ruling, Query) and self.ruling.offers else None
+
+    @property
+    def disputed_frame(self) -> int | None:
+        """Of the scene of the throw that is waiting to be settled, if the camera told of one."""
+        if self.held_over:
+            query = self.held_over[0]
+            return query.frame if isinstance(query, Missed) else query.offers[0].tray.thrown_at
+        return self.tray.thrown_at if self.ruling != NO_THROW or self.tray.unexplained else None
 
     def judge(self, state: State) -> Ruling:
         return judge(Case(state, self.tray, self.selection, self.has_rail))
@@ -112,7 +125,7 @@ class Referee:
             case Why.UNDONE:
                 return Referee(self.has_rail, memory.aged(self.tray, new=True), now)._adopts(state)
             case Why.TYPED:
-                return self._answered(replace(fresh, last_read=()), state)
+                return self._answered(replace(fresh, last_read=None), state)
             case Scored(offer):
                 return self._scored(fresh, offer, state)
             case Why.REASSIGNED:
@@ -134,7 +147,9 @@ class Referee:
         return replace(fresh._adopts(state, keep_throw=True), held_over=self._carried_to(state).held_over)
 
     def _scored(self, fresh: "Referee", offer: Offer, state: State) -> "Referee":
-        fresh = replace(fresh, last_read=tuple(known.die for known in offer.tray.thrown))
+        fresh = replace(
+            fresh, last_read=LastRead(offer.tray.thrown_at, tuple(known.die for known in offer.tray.thrown))
+        )
         if self.held_over or offer.tray.ids != self.tray.ids:
             return self._answered(fresh, state)
         return replace(fresh, tray=memory.after_throw(offer.tray, state))
@@ -146,13 +161,14 @@ class Referee:
 
     def _corrects(self, fixed: Fixed) -> "Referee":
         die_id = fixed.wrong.id if isinstance(fixed.wrong, TrackedDie) else None
-        read = tuple(
+        tray = memory.revalued(self.tray, fixed.wrong.value, fixed.right, die_id)
+        if self.last_read is None:
+            return replace(self, tray=tray)
+        dice = tuple(
             replace(die, value=fixed.right, confidence=1.0, doubt=None) if die.id == die_id else die
-            for die in sorted(self.last_read, key=lambda die: die.value)
+            for die in self.last_read.dice
         )
-        return replace(
-            self, tray=memory.revalued(self.tray, fixed.wrong.value, fixed.right, die_id), last_read=read
-        )
+        return replace(self, tray=tray, last_read=self.last_read._replace(dice=dice))
 
     def _adopts(self, state: State, *, keep_throw: bool = False) -> "Referee":
         """Take the dice that lie there afresh, after the game has changed without them."""

@@ -50,7 +50,7 @@ def _first(rules: tuple[Rule, ...], case: Case) -> Ruling | None:
 
 def snatched_up(scene: Scene) -> Missed | None:
     """About dice that came and went between two scenes, so it holds beside any ruling on those that lie."""
-    return MISSED if scene.missed_throw else None
+    return replace(MISSED, frame=scene.frame) if scene.missed_throw else None
 
 
 def no_throw_is_due(case: Case) -> NoThrow | None:

@@ -90,8 +90,11 @@ class MaybeThrown(Query):
         return True
 
 
+@dataclass(frozen=True)
 class Missed(Query):
     """There was a throw, and its dice are not known."""
+
+    frame: int | None = None  # of the scene that said so
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,4 +126,4 @@ def carried(query: Query, state: State) -> Query:
         if (route := route_of(state, offer.moves))
         and route.choice.after.seat == offer.route.choice.after.seat
     )
-    return replace(query, offers=offers) if offers else MISSED
+    return replace(query, offers=offers) if offers or not query.offers else MISSED

@@ -1,7 +1,8 @@
 """Seeded nights of random hands and presses. Run this module to record the moves that they make.
 
 `samples/nights.txt` was recorded with version 0.1.0. The nights keep clear of what has been changed on
-purpose since: hasty presses, restarts, late fixes, a count of none, and the next game.
+purpose since: hasty presses, restarts, late fixes, a count of none, the next game, and the answer
+selected in a question that was held over, which a later throw used to reset.
 """
 
 import random
@@ -47,7 +48,8 @@ def cocked_die(pub, chance):
 def press(pub, chance):
     button = chance.choice([HOLD, PASS, PASS, END_TURN])
     pub.wait(1.2)
-    if pub.labels[button] not in ("Accept 0", "None?"):
+    label = pub.labels[button]
+    if label not in ("Accept 0", "None?") and (label, pub.question) != ("Another", "Did this count?"):
         pub.press(button, after=0.8)
 
 

@@ -1,0 +1,28 @@
+"""A throw that a player corrects is stored as film, unless the owner has said not to."""
+
+import json
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from hardware.settings import Settings
+from tests.firmware.rig import FilmedRig, new_game
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keep", [True, False])
+def test_a_fixed_throw_leaves_a_labelled_clip_and_a_picture(tmp_path, monkeypatch, keep):
+    monkeypatch.setattr(FilmedRig, "settings", Settings(table=replace(Settings().table, keep_clips=keep)))
+    with closing(FilmedRig(tmp_path, new_game("plus-minus"))) as rig:
+        thrown = rig.throw()
+        rig.menu("Fix a die")
+        rig.press("pass")
+        rig.press("pass")
+        fixed = list(rig.record.moves[0].values)
+    assert fixed != thrown
+    kept = sorted(path.suffix for path in tmp_path.glob("c*/*"))
+    assert kept == ([".avi", ".jpg", ".jsonl"] if keep else [])
+    if keep:
+        label = json.loads((tmp_path / "clips/labels.jsonl").read_text())
+        assert (label["read"], label["throws"][0]["dice"], label["note"]) == (thrown, fixed, "fixed")
