@@ -32,7 +32,7 @@ def test_spi_is_switched_on_once(tmp_path, config, was_on):
 
 def test_pip_is_never_asked_for_what_apt_provides():
     requirements = runpy.run_path(str(INSTALL / "requirements.py"))
-    wanted = " ".join(requirements["wanted"]())
-    assert "gpiozero>=" in wanted
-    assert not any(name in wanted for name in ("numpy", "opencv", "pillow"))
+    wanted = {each.split(">=")[0] for each in requirements["wanted"]()}
+    assert {"gpiozero", "pillow-heif"} <= wanted
+    assert not any(name == "pillow" or name.startswith(("numpy", "opencv")) for name in wanted)
     assert [held.split("==")[0] for held in requirements["held"]()] == ["numpy", "pillow"]
