@@ -13,13 +13,14 @@ _HEADING = re.compile(r"\[\s*([^\[\]]+?)\s*\]\s*(?:[#;].*)?")
 _ASSIGNMENT = re.compile(r"(\w[\w.\s-]*)[=:](.*)")
 _QUOTED = re.compile(r"""["“”„](.*?)["“”]\s*(?:#.*)?|['‘’](.*?)['‘’]\s*(?:#.*)?""")
 _COMMENT = re.compile(r"(?:^|\s)[#;].*")
+_COMMENT_AFTER_WORDS = re.compile(r"\s(?:;|#(?:\s+\D|\s*$)).*")  # so not the # of "Table #3"
 LONGEST_LINE = 1000
 
 
 class SettingsError(ValueError):
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"line {line}: {reason}")
-        self.line = line
+        self.line, self.reason = line, reason
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,21 @@ def read_entries(text: str) -> Iterator[SettingLine]:
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), start=1):
         if len(raw) > LONGEST_LINE:
             raise SettingsError(number, f"is longer than {LONGEST_LINE} characters; is this a settings file?")
-        line = raw.lstrip("\ufeff").strip()
-        if not line or line.startswith(("#", ";", "```")):  # the last is pasted along with an example
-            continue
-        if match := _HEADING.fullmatch(line):
-            heading = _names(match[1].strip("\"'"))
-            yield SettingLine(number, heading)
-            continue
-        try:
-            yield from _flatten(number, heading, tomllib.loads(line))
-        except (tomllib.TOMLDecodeError, RecursionError):
-            yield _read_loosely(number, heading, line)
+        for entry in read_line(number, heading, raw):
+            heading = entry.path if entry.value is None else heading
+            yield entry
+
+
+def read_line(number: int, heading: tuple[str, ...], raw: str) -> list[SettingLine]:
+    line = raw.lstrip("\ufeff").strip()
+    if not line or line.startswith(("#", ";", "```")):  # the last is pasted along with an example
+        return []
+    if match := _HEADING.fullmatch(line):
+        return [SettingLine(number, _names(match[1].strip("\"'")))]
+    try:
+        return list(_flatten(number, heading, tomllib.loads(line)))
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return [_read_loosely(number, heading, line)]
 
 
 def _names(dotted: str) -> tuple[str, ...]:
@@ -72,7 +77,8 @@ def _read_loosely(number: int, heading: tuple[str, ...], line: str) -> SettingLi
     if value.startswith(tuple("\"“”„'‘’")):
         raise SettingsError(number, f"the value of {path[-1]} must end with its closing quote")
     if bare := _COMMENT.sub("", value).strip():
-        return SettingLine(number, path, bare)
+        in_words = path == ("table", "name")
+        return SettingLine(number, path, _COMMENT_AFTER_WORDS.sub("", value).strip() if in_words else bare)
     raise SettingsError(number, f"{path[-1]} has no value; give it one, or take the line out")
 
 

@@ -45,6 +45,12 @@ def parse_settings(text: str) -> Settings:
     return settings
 
 
+def checked_value(section: str, name: str, typed: object) -> object:
+    """What a line that gave the setting this value would set it to. Raises SettingsError."""
+    entry = SettingLine(1, (section, name), typed, quoted=isinstance(typed, str))
+    return _convert(entry, _find(entry))
+
+
 def _check_version(entry: SettingLine) -> None:
     version = _whole_number(entry.value)
     if not version:

@@ -32,7 +32,7 @@ class TableSettings:
 class CameraSettings:
     """Calibrate again after changing any of these."""
 
-    source: str = _setting("pi", 'on a Pi: "pi" for a camera module, or a webcam\'s number such as "0"')
+    source: str = _setting("pi", "\"pi\" for a camera module, a webcam's number, or a stream's address")
     width: int = _setting(1152, "pixels", range(320, 2305))
     height: int = _setting(648, "pixels", range(240, 1297))
     fps: int = _setting(30, "frames a second", range(10, 57))

@@ -61,6 +61,21 @@ def test_reads_as_people_type(clean, typed):
     assert parse_settings(SAMPLE.replace(clean, typed)) == parse_settings(SAMPLE)
 
 
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("Table #3", "Table #3"),
+        ("Table # 3", "Table # 3"),
+        ("Table #B  # by the door", "Table #B"),
+        ("Snug # by the door", "Snug"),
+        ("Snug ; by the door", "Snug"),
+        ('"Snug" #3', "Snug"),
+    ],
+)
+def test_a_number_sign_in_a_name_is_no_comment(typed, name):
+    assert parse_settings(f"[table]\nname = {typed}").table.name == name
+
+
 def test_dotted_keys_and_inline_tables():
     settings = parse_settings("pins.hold = 21\ncamera = { fps = 15, source = 0 }")
     assert (settings.pins.hold, settings.camera.fps, settings.camera.source) == (21, 15, "0")
