@@ -28,7 +28,7 @@ MOST_OF_A_FACE = 10**9
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--camera", metavar="SOURCE", help="pi, a webcam's number or a video file")
+    source.add_argument("--camera", metavar="SOURCE", help="pi, a webcam's number, a stream or a video file")
     source.add_argument("--counts", type=_count, nargs=len(FACES), metavar="N", help="six counts of your own")
     parser.add_argument("--one-die", action="store_true", help="the throws are all of one die")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")

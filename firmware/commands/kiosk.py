@@ -24,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         action="append",
         default=[],
-        help="'pi', a webcam's number or a video file; several files play one after another",
+        help="'pi', a webcam's number, an http:// or rtsp:// stream, or a video file; "
+        "several files play one after another",
     )
     add_die_size(parser)
     parser.add_argument(

@@ -20,7 +20,7 @@ from firmware.store.lock import sole_use
 from firmware.store.model import Played, Status
 from firmware.store.records import to_record
 from firmware.table.events import InputEnded
-from hardware.camera import Camera
+from hardware.camera import Camera, shown_source
 from hardware.errors import CameraError
 
 # There is no display to paint, no house to think for and nobody to coach.
@@ -84,7 +84,7 @@ def _watch(name: str, camera: Camera, loop: EventLoop, clock: _FilmClock) -> Non
     offset = None
     total = getattr(camera, "frame_count", None)
     with tqdm(
-        camera, Path(name).name, total, leave=False, unit="frame", disable=camera.live or None
+        camera, Path(shown_source(name)).name, total, leave=False, unit="frame", disable=camera.live or None
     ) as frames:
         for frame in frames:
             offset = clock.now - frame.time if offset is None else offset

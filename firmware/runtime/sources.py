@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from firmware.errors import UserError
 from firmware.runtime.feed import Opener
-from hardware.camera import Camera, open_camera
+from hardware.camera import Camera, open_camera, shown_source
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
@@ -30,9 +30,8 @@ def checked_sources(stack: ExitStack, names: Sequence[str], settings: CameraSett
             unused = [camera]  # a webcam takes a second to open, so this one is used
             stack.callback(_close_all, unused)
             if number < len(names):
-                raise UserError(
-                    f"Camera {name} never ends, so nothing can follow it. Name it last, or alone."
-                )
+                problem = f"Camera {shown_source(name)} never ends, so nothing can follow it."
+                raise UserError(f"{problem} Name it last, or alone.")
             return Sources([*openers, partial(_take_or_open, unused, opener)], name)
         camera.close()
         openers.append(opener)

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+from hardware.camera import shown_source
 from vision.calibration import Calibration, CalibrationError
 
 CALIBRATION_FILE = "calibration.json"
@@ -14,7 +15,7 @@ def load_calibration(data: Path, source: str) -> Calibration | None:
         return None
     except OSError as error:
         raise CalibrationError(f"The calibration cannot be read: {error.strerror}.") from error
-    return calibration if calibration.source == source.lower() else None
+    return calibration if calibration.source == shown_source(source).lower() else None
 
 
 def save_calibration(data: Path, calibration: Calibration) -> None:

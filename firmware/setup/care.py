@@ -11,7 +11,7 @@ from firmware.setup.wizard import DiceReader, Input, Shown, Wizard
 from firmware.table.effects import Calibrate
 from firmware.table.events import CalibrationShown, Trouble
 from firmware.table.view import TextScreen
-from hardware.camera import Camera, Exposure, Frame
+from hardware.camera import Camera, Exposure, Frame, shown_source
 from hardware.settings import CameraSettings
 from vision.calibration import Calibration, CalibrationError, Watch
 from vision.layout import Layout
@@ -35,7 +35,7 @@ class CameraCare:
         post: Callable[[CalibrationShown | Trouble], object],
     ) -> None:
         self._data = data
-        self._settings = settings
+        self._settings = settings = replace(settings, source=shown_source(settings.source))
         self._reader = reader
         self._post = post
         self._commands: deque[Calibrate] = deque()

@@ -1,18 +1,38 @@
-"""Sources of frames: a Pi camera module, a webcam or a video file."""
+"""Sources of frames: a Pi camera module, a webcam, a phone's stream or a video file."""
+
+from pathlib import Path
 
 from hardware.camera.base import Camera, Exposure, Frame, Picture
 from hardware.camera.opencv import VideoFile, Webcam
 from hardware.camera.pi import PiCamera
+from hardware.camera.stream import Stream, is_stream, shown_source
+from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
-__all__ = ["Camera", "Exposure", "Frame", "PiCamera", "Picture", "VideoFile", "Webcam", "open_camera"]
+__all__ = [
+    "Camera",
+    "Exposure",
+    "Frame",
+    "PiCamera",
+    "Picture",
+    "Stream",
+    "VideoFile",
+    "Webcam",
+    "is_stream",
+    "open_camera",
+    "shown_source",
+]
 
 
 def open_camera(source: str, settings: CameraSettings | None = None) -> Camera:
-    """`source` is "pi", a webcam's number or a video file. Raises CameraError."""
+    """`source` is "pi", a webcam's number, a stream's address or a video file. Raises CameraError."""
     settings = settings or CameraSettings()
     if source.lower() == "pi":
         return PiCamera(settings)
     if source.isascii() and source.isdigit():
         return Webcam(int(source), settings)
+    if is_stream(source):
+        return Stream(source, settings)
+    if ("://" in source or shown_source(source) != source) and not Path(source).exists():
+        raise CameraError(f"{shown_source(source)} is no stream's address: start it with http:// or rtsp://")
     return VideoFile(source)

@@ -21,7 +21,7 @@ _HIGHEST_WEBCAM = 99  # OpenCV takes the hundreds for the number of a back end
 log = logging.getLogger(__name__)
 
 
-def _quieten() -> None:
+def quieten() -> None:
     """Decoders print straight to the terminal. OpenCV reads these variables when it first needs them."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
@@ -36,7 +36,7 @@ class VideoFile(Camera):
         """A film that is cut short plays what it has, then warns, or if `strict` raises CameraError."""
         self._path, self._strict = Path(path), strict
         self._check_file()
-        _quieten()
+        quieten()
         # An absolute path, so that FFmpeg cannot take a name with a colon in it for an address.
         self._capture = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
@@ -97,7 +97,7 @@ class Webcam(Camera):
     """Keeps its own focus and exposure: OpenCV's controls mean something else on every make."""
 
     def __init__(self, number: int, settings: CameraSettings) -> None:
-        _quieten()
+        quieten()
         self._number = number
         self._settings = settings
         backend = cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY
