@@ -20,6 +20,7 @@ from vision.verdict import IS_A_DIE, beyond_doubt
 
 _SLACK = 3  # fourteenths of an edge that a spot may shift
 _LAST_TRY = 1.5  # seconds after its rest for which a doubtful die is read again
+_HEAP = 4  # faces that a die and its shadow may cover
 _FLIGHT = 0.7  # seconds before its rest that tell how a die arrived
 
 
@@ -82,7 +83,8 @@ class Census:
                 self.turning.append(place)
         if (gone := vacated(now)).any():
             self._history.forget(gone)
-            self._history.reconsider(now.time, self.knowledge)
+            was_hand = now.is_stir(gone & now.arm)
+            self._history.reconsider(now.time - _FLIGHT * was_hand, self.knowledge)
         self._read(pyramid, still)
 
     def account(self, pyramid: Pyramid) -> None:
@@ -119,8 +121,8 @@ class Census:
         handed = [
             spot for spot in new if spot.arrival in (Arrival.PLACED, Arrival.UNKNOWN) and not spot.reviewed
         ]
-        if handed:
-            start = min(spot.since for spot in handed) - _FLIGHT
+        if heaped := [spot for spot in handed if self._faces_of_hand_at(spot) < _HEAP * (len(new) + 1)]:
+            start = min(spot.since for spot in heaped) - _FLIGHT
             self._history.reconsider(start, replace(self.knowledge, flying=len(new) - 1))
         for spot in handed:
             tumbled = arrival_of(spot.place, spot.since, self._history) is Arrival.THROWN
@@ -169,6 +171,11 @@ class Census:
         self.spots = [one for one in self.spots if one is not old and one not in outdone]
         spot = succeed(old, spot) if old else spot
         self.spots.append(replace(spot, look=look_at(now.frame, spot.place)))
+
+    def _faces_of_hand_at(self, spot: Spot) -> float:
+        """How much hand was near it as it came to rest, in die faces."""
+        then = self._history.leading_to(spot.since)[-3:]
+        return max((glimpse.share(glimpse.hand, spot.place, 4) * 8**2 for glimpse in then), default=0)
 
     def _gone_or_relit(self, spot: Spot) -> Spot:
         """For a spot that cannot be found again, though nothing hides its place."""

@@ -15,6 +15,7 @@ _LEVELS, _STEPS = 3, 5  # of the pyramid, and of the fit at each
 _BLOCK, _MOST_POINTS = 6, 400  # one point is taken from each block of pixels
 _OUTLIER = 5.0  # levels of detail
 _LEAST_SHAKE = 0.1  # pixels
+_IN_PLACE = 0.5  # pixels
 _BETTER = 0.9  # share of the misfit that a new view may leave
 _LEAST_SPREAD = 0.13  # of the longer side: one die on a plain table can be fitted too
 
@@ -38,12 +39,16 @@ class Edges:
 
     def view_of(self, picture: Array, last: Array) -> Array:
         """The 3×3 map from the table's picture to this one: `last`, unless another is plainly better."""
-        levels = list(zip(self._levels, map(_detail, _pyramid(log_levels(picture))), strict=True))
-        nudges = [
-            points.apart(points.improved(detail, last), last) / points.factor
+        brightness = log_levels(picture)
+        details = [_detail(brightness)]
+        if self._levels[0].are_in_place(details[0], last):
+            return last
+        details += map(_detail, _pyramid(brightness)[1:])
+        levels = list(zip(self._levels, details, strict=True))
+        if all(
+            points.apart(points.improved(detail, last), last) < _LEAST_SHAKE * points.factor
             for points, detail in levels[::2]
-        ]
-        if max(nudges) < _LEAST_SHAKE:
+        ):
             return last
         view = last
         for points, detail in reversed(levels):
@@ -74,6 +79,11 @@ class _Points:
         )
         at = np.c_[self.places, np.ones(len(rows))] @ self._centred.T
         self._slopes = np.c_[across[rows, columns, None] * at, down[rows, columns, None] * at]
+
+    def are_in_place(self, detail: Array, view: Array) -> bool:
+        """Most of the steepest are, to within a fraction of a pixel."""
+        errors, slopes = np.abs(self._errors(detail, view)), np.hypot(self._slopes[:, 2], self._slopes[:, 5])
+        return bool(np.average(errors < _IN_PLACE * slopes, weights=slopes**2 + 1e-9) > 0.7)
 
     def misfits(self, detail: Array, view: Array) -> Array:
         return np.minimum(np.abs(self._errors(detail, view)), _OUTLIER)

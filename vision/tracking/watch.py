@@ -67,8 +67,16 @@ class Watch:
     def _is_count_due(self, signs: Signs, resting: bool) -> bool:
         """Now and then; just as the dice stop; and before anything is said."""
         waited = self.history.now.time - self.census.counted_at
+        news = (
+            self.history.changed_at > self.census.counted_at
+            or self.census.missing
+            or self.history.now.time < self._due_until
+        )
+        if resting and not news:
+            return False
+        step = _COUNT_STEP if signs.loose_thing_moved < _AWAKE or not signs.hand_in_view else 2 * _COUNT_STEP
         just_stopped = 0 < signs.loose_thing_moved <= min(waited, _COUNT_STEP)
-        return waited >= _COUNT_STEP or just_stopped or not (resting or reason_to_wait(signs))
+        return waited >= step or just_stopped or not (resting or reason_to_wait(signs))
 
     def _count(self, pyramid: Pyramid, signs: Signs) -> None:
         census, time = self.census, self.history.now.time
