@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from vision.arrays import Array
 from vision.faces import Face
 from vision.finder import Candidate
@@ -19,6 +21,7 @@ from vision.tracking.spots import SAME_THING, Spot, edges_apart, forerunner, suc
 from vision.verdict import IS_A_DIE, beyond_doubt
 
 _SLACK = 3  # fourteenths of an edge that a spot may shift
+_OVERLAP = 0.5  # die edges; two spots so near are one die
 _LAST_TRY = 1.5  # seconds after its rest for which a doubtful die is read again
 _HEAP = 4  # faces that a die and its shadow may cover
 _FLIGHT = 0.7  # seconds before its rest that tell how a die arrived
@@ -53,18 +56,22 @@ class Census:
         """For each frame."""
         now = self._now
         for spot in sorted(self.missing, key=lambda spot: -spot.seen):
-            if not self._taken(spot.place) and find_look(spot.look, now.frame, spot.place, _SLACK):
+            if not self._overlapped(spot.place) and find_look(spot.look, now.frame, spot.place, _SLACK):
                 self._put(spot, replace(spot, seen=now.time, handled=False))
             elif now.touches(spot.place):
                 self._put(spot, replace(spot, handled=True))
-        unsure = [
-            spot
-            for spot in self.in_view
-            if spot.face and not spot.confirmed and now.time - spot.since < _LAST_TRY
-        ]
-        faces = self._search.read(pyramid, list(map(self._as_candidate, unsure)))
-        for spot, face in zip(unsure, faces, strict=True):
-            self._put(spot, replace(spot, readings=(*spot.readings[-1:], face) if face else ()))
+        self.read_again(pyramid, [spot for spot in self.in_view if not spot.confirmed])
+
+    def read_again(self, pyramid: Pyramid, spots: Sequence[Spot]) -> None:
+        now = self._now
+        spots = [spot for spot in spots if spot.face and now.time - spot.since < _LAST_TRY]
+        faces = self._search.read(pyramid, list(map(self._as_candidate, spots)), quick=False)
+        for spot, face in zip(spots, faces, strict=True):
+            if face is None or self._overlapped(place := now.frame.place_of(face), but=spot):
+                self._put(spot, replace(spot, readings=()))
+            else:
+                look = look_at(now.frame, place)
+                self._put(spot, replace(spot, place=place, look=look, readings=(*spot.readings[-1:], face)))
 
     def count(self, pyramid: Pyramid) -> None:
         """Find the dice that have come to rest since the last count."""
@@ -175,7 +182,8 @@ class Census:
     def _faces_of_hand_at(self, spot: Spot) -> float:
         """How much hand was near it as it came to rest, in die faces."""
         then = self._history.leading_to(spot.since)[-3:]
-        return max((glimpse.share(glimpse.hand, spot.place, 4) * 8**2 for glimpse in then), default=0)
+        areas = (np.count_nonzero(glimpse.around(glimpse.hand, spot.place, 4)) for glimpse in then)
+        return max(areas, default=0) / spot.place.size**2
 
     def _gone_or_relit(self, spot: Spot) -> Spot:
         """For a spot that cannot be found again, though nothing hides its place."""
@@ -195,6 +203,12 @@ class Census:
 
     def _taken(self, place: Place) -> bool:
         return any(spot.is_die and spot.is_at(place) for spot in self.in_view)
+
+    def _overlapped(self, place: Place, but: Spot | None = None) -> bool:
+        return any(
+            spot.is_die and spot is not but and edges_apart(spot.place, place) < _OVERLAP
+            for spot in self.in_view
+        )
 
     def _unread_at(self, place: Place) -> list[Spot]:
         return [

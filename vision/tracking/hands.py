@@ -17,7 +17,7 @@ from vision.tracking.masks import closed, discs, square, thick
 
 # Die faces. A hand whose sleeve is lost on the cloth is still big.
 _LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 2.5, 8.0, 16.0
-_IN_FLIGHT = 1.5  # that a tumbling die covers
+_IN_FLIGHT = 2.5  # that a tumbling die covers, with its blur and its shadow
 _FOOTPRINT, _LONGEST_SHADOW = 0.85, 2.6  # die edges from a die's middle
 _HALF_PALM = 2.0  # die edges
 _WIDEST_GAP = 7  # pixels between the parts of one hand

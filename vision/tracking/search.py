@@ -53,8 +53,10 @@ class Search:
         near = [one for one in found if max(abs(one.x - place.x), abs(one.y - place.y)) < place.size]
         return self._in_tray([*near[:_MOST_KEEN], as_candidate(place)], pyramid)
 
-    def read(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
-        faces = self._reader.examine(pyramid, candidates, quick=True)
+    def read(
+        self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool = True
+    ) -> list[Face | None]:
+        faces = self._reader.examine(pyramid, candidates, quick)
         return [face if face and (self._is_usual(face) or beyond_doubt(face)) else None for face in faces]
 
     def _is_usual(self, face: Face) -> bool:

@@ -94,6 +94,9 @@ class Watch:
         draft = self._teller.draft(self.census.in_view, now.frame, pyramid, self.history.began)
         hopeful = any(now.time - spot.since < _PATIENCE for spot in draft.new)
         if hopeful and (draft.problem or not all(spot.confirmed for spot in draft.new)):
+            # One glance can be sure of the value, and out in the lean.
+            askew = [spot.place for spot, die in draft.dice.items() if die.doubt and spot.confirmed]
+            self.census.read_again(pyramid, [spot for spot in self.census.in_view if spot.place in askew])
             return Status(Phase.READING, (draft.problem or "a die needs a second look").lower()), None
         scene, self.census.spots = self._teller.tell(
             draft, self.census.lost, self._snatch.grabbed, number, now.time
