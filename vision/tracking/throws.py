@@ -12,7 +12,12 @@ _KNOCK = 2.7  # die edges that a lying die may roll
 _KNOCK_TIME = 1.2
 _SAME_THROW, _NEAR_THROW = 0.35, 0.9  # between one die's rest and another's
 COIN_TIME = 3.0  # for which a coin is waited on, since a spinning die looks like one
-_WITH_A_THROW = {Arrival.PLACED: _SAME_THROW, Arrival.UNKNOWN: _NEAR_THROW, Arrival.THROWN: _NEAR_THROW}
+# How near to a throw a die must come to rest to be part of it, and to be asked about.
+_JOINING = {
+    Arrival.UNKNOWN: (_NEAR_THROW, _NEAR_THROW),
+    Arrival.PLACED: (_SAME_THROW, _NEAR_THROW),
+    Arrival.STAYED: (0, _SAME_THROW),  # though no scene has had it
+}
 
 
 def fresh_throw(spots: Sequence[Spot]) -> list[Spot]:
@@ -20,24 +25,24 @@ def fresh_throw(spots: Sequence[Spot]) -> list[Spot]:
 
 
 def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float) -> list[Spot]:
-    """A die that stopped by the hand, while others tumbled, was thrown with them."""
-    rests = [spot.since for spot in fresh_throw(spots) if spot.is_die]
+    """Dice that stop together came together: thrown, unless more of them seem to have been set down."""
+    tumbled = [spot for spot in fresh_throw(spots) if spot.is_die]
     new = [spot for spot in spots if spot.is_die and not spot.told and on_felt(spot) and spot.since > began]
-    arrivals = {}
-    for spot in sorted(new, key=lambda spot: _gap(spot, rests)):
-        gap = _gap(spot, rests)
-        if gap < _WITH_A_THROW.get(spot.arrival, 0):
-            arrivals[spot] = Arrival.THROWN
-            rests.append(spot.since)
-        elif spot.arrival is not Arrival.THROWN and gap < (
-            _SAME_THROW if spot.arrival is Arrival.STAYED else _NEAR_THROW
-        ):
-            arrivals[spot] = Arrival.UNKNOWN
+    together, nearly = list(tumbled), []
+    for spot in sorted((spot for spot in new if spot not in tumbled), key=lambda spot: _gap(spot, tumbled)):
+        joins, may_join = _JOINING[spot.arrival]
+        if (gap := _gap(spot, together)) < joins:
+            together.append(spot)
+        elif gap < may_join:
+            nearly.append(spot)
+    set_down = sum(spot.arrival is Arrival.PLACED for spot in together)
+    arrivals = dict.fromkeys(nearly, Arrival.UNKNOWN)
+    arrivals |= dict.fromkeys(together, Arrival.UNKNOWN if set_down > len(tumbled) else Arrival.THROWN)
     return [replace(spot, arrival=arrivals.get(spot, spot.arrival)) for spot in spots]
 
 
-def _gap(spot: Spot, rests: Sequence[float]) -> float:
-    return min((abs(spot.since - rest) for rest in rests), default=math.inf)
+def _gap(spot: Spot, others: Sequence[Spot]) -> float:
+    return min((abs(spot.since - other.since) for other in others), default=math.inf)
 
 
 def thrown_on(spots: Sequence[Spot]) -> list[Spot]:
