@@ -22,7 +22,9 @@ _SMALLEST_COIN = 0.6
 _IN_VIEW = 0.45  # from the picture's edge
 _OWN = 0.85  # from a die's middle, that is all its own
 _BESIDE = 1.7  # within which lie its sides and the root of its shadow
-_LOST_OUTLINE, _NEW_OUTLINE = 0.6, 1.3
+# Ratios, and the logarithm of one.
+_LOST_OUTLINE, _NEW_OUTLINE, _BRIGHTER = 0.6, 1.3, 1.15
+_FAINTEST_PIP = 0.3
 
 
 class Kind(Enum):
@@ -68,7 +70,9 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
             continue
         if radius > _WIDEST * edge:
             kind = Kind.TOO_BIG
-        elif (near[box] & part).any() and not _has_new_marks(glimpse, box, part):
+        elif (near[box] & part).any() and not (
+            _is_brighter(glimpse, box, part) or _has_pips(glimpse, box, part)
+        ):
             kind = Kind.SHADOW
         else:
             kind = Kind.ROUND if radius > _SMALLEST_COIN * edge and _is_round(part) else Kind.UNREAD
@@ -113,11 +117,20 @@ def _is_round(part: Array) -> bool:
     return bool(cv2.countNonZero(part) > 0.85 * np.pi * radius**2)
 
 
-def _has_new_marks(glimpse: Glimpse, box: Box, part: Array) -> bool:
-    """A shadow only darkens, and has no pips."""
+def _is_brighter(glimpse: Glimpse, box: Box, part: Array) -> bool:
+    """In some colour, which no shadow is."""
     inside = cv2.erode(part, square(1)) > 0
-    if not inside.any():
-        return False
     gain = (glimpse.frame.picture[box][inside] + 8.0) / (glimpse.table[box][inside] + 8.0)
     light = (np.array(cv2.mean(glimpse.frame.picture)[:3]) + 8) / (np.array(cv2.mean(glimpse.table)[:3]) + 8)
-    return bool(np.percentile((gain / light).max(1), 80) > 1.15)
+    return bool(inside.any() and np.percentile((gain / light).max(1), 80) > _BRIGHTER)
+
+
+def _has_pips(glimpse: Glimpse, box: Box, part: Array) -> bool:
+    """Spots that stand out more than the table's own grain does."""
+    inside = cv2.resize(
+        cv2.erode(part, square(glimpse.edge / 8)), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST
+    )
+    close = glimpse.frame.fine[2 * box[0].start :, 2 * box[1].start :][: inside.shape[0], : inside.shape[1]]
+    levels, brush = np.log(cv2.GaussianBlur(close, (3, 3), 0) + np.float32(16)), square(glimpse.edge / 3)
+    spots = cv2.max(*(cv2.morphologyEx(levels, way, brush) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)))
+    return bool(inside.any() and np.percentile(spots[inside > 0], 92) > _FAINTEST_PIP + np.median(spots))

@@ -20,6 +20,7 @@ from vision.tracking.masks import discs, square, thick
 
 _ALIKE = 0.9  # correlation
 _BARE = 0.1  # share of a place that may differ from the table
+_SWEPT = 0.3  # and that must have moved, all told
 _REACH = 2.5  # die edges
 _LEAST_TRAIL = 0.3  # die faces
 # Seconds.
@@ -51,7 +52,12 @@ def arrival_of(place: Place, since: float, history: History, read: bool = True) 
 
 def swept(place: Place, since: float, history: History) -> bool:
     """Whether something came into the place, as against an edge that crept or a light that grew."""
-    return any(glimpse.share(glimpse.moving, place, 0.5) > 0.3 for glimpse in history.leading_to(since))
+    return (
+        sum(
+            glimpse.share(glimpse.moving, place, 0.6) for glimpse in _last(history.leading_to(since), _LATELY)
+        )
+        > _SWEPT
+    )
 
 
 def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimpse], now: Glimpse) -> Arrival:

@@ -38,6 +38,8 @@ def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float)
     set_down = sum(spot.arrival is Arrival.PLACED for spot in together)
     arrivals = dict.fromkeys(nearly, Arrival.UNKNOWN)
     arrivals |= dict.fromkeys(together, Arrival.UNKNOWN if set_down > len(tumbled) else Arrival.THROWN)
+    unread = [spot for spot in spots if not (spot.is_die or spot.told) and spot.arrival is Arrival.PLACED]
+    arrivals |= {spot: Arrival.UNKNOWN for spot in unread if _gap(spot, together) < _NEAR_THROW}
     return [replace(spot, arrival=arrivals.get(spot, spot.arrival)) for spot in spots]
 
 
@@ -90,5 +92,5 @@ def may_be_a_die(spot: Spot, others: Sequence[Spot], time: float) -> bool:
     """For what could not be read. If a hand set it down, or it lay there all along, it is known not to be."""
     if spot.arrival in (Arrival.PLACED, Arrival.STAYED):
         return False
-    with_dice = any(other.is_die and other.arrival is Arrival.THROWN for other in others)
+    with_dice = any(other.is_die and other.arrival in (Arrival.THROWN, Arrival.UNKNOWN) for other in others)
     return time - spot.since < COIN_TIME or (with_dice and not spot.round)
