@@ -4,7 +4,6 @@ A hand can go unseen, so the lack of one proves nothing. A throw is proved by go
 glimpse in which the place is bare, with no hand at it in between, and finding the die on its way there.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -69,11 +68,9 @@ def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimp
 
 
 def _from_hand(place: Place, lately: Sequence[Glimpse]) -> Arrival:
-    covers = Counter(from_under(glimpse, place) for glimpse in lately)
-    if covers[Arrival.THROWN] > max(covers[Arrival.UNKNOWN], 1):
-        return Arrival.THROWN
-    perhaps_a_cup = covers[Arrival.THROWN] + covers[Arrival.UNKNOWN] > 1
-    return Arrival.UNKNOWN if perhaps_a_cup or _moved_freely(place, lately) > _LEAST_ROLL else Arrival.PLACED
+    arrival = from_under(lately, place)
+    rolled_to_it = arrival is Arrival.PLACED and _moved_freely(place, lately) > _LEAST_ROLL
+    return Arrival.UNKNOWN if rolled_to_it else arrival
 
 
 def _trail(glimpse: Glimpse, place: Place, now: Glimpse) -> float:

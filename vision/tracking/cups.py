@@ -1,37 +1,52 @@
 """Telling a dice cup from a hand."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Arrival, Place
 from vision.tracking.glimpse import Glimpse
-from vision.tracking.masks import discs
+from vision.tracking.masks import closed, discs
 
 _SMALLEST_CUP = 1.6  # radius, in die edges
-_ROUND = 0.42  # share of a cup's rim that shows beside the hand
+_ROUND, _ROUNDISH = 0.54, 0.42  # shares of a rim that show; a fist has about 0.4
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
 
-def from_under(glimpse: Glimpse, place: Place) -> Arrival:
-    """THROWN under a cup: something round, and unlike the hand that holds it. UNKNOWN if it is only round."""
+class _Cover(NamedTuple):
+    roundness: float
+    unlike_hand: bool
+
+
+def from_under(glimpses: Sequence[Glimpse], place: Place) -> Arrival:
+    """THROWN from a cup: something round in most glimpses, and unlike the hand that holds it."""
+    covers = [cover for glimpse in glimpses if (cover := _cover(glimpse, place))]
+    if len(covers) < 2:
+        return Arrival.PLACED
+    roundness, unlike_hand = np.median(covers, 0)
+    if roundness > _ROUND:
+        return Arrival.THROWN if unlike_hand > 0.5 else Arrival.UNKNOWN
+    return Arrival.UNKNOWN if roundness > _ROUNDISH and unlike_hand > 0.5 else Arrival.PLACED
+
+
+def _cover(glimpse: Glimpse, place: Place) -> _Cover | None:
     if glimpse.share(glimpse.hand, place, 0.5) < 0.9:
-        return Arrival.PLACED
-    outlines = cv2.findContours(glimpse.hand, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    solid = cv2.drawContours(np.zeros_like(glimpse.hand), outlines, -1, (255,), -1)
-    cup = _widest_disc(solid, glimpse.frame.locate(place))
-    if cup is None:
-        return Arrival.PLACED
-    xs = (cup.x + 1.17 * cup.size * np.cos(_ANGLES)).round().astype(int).clip(0, solid.shape[1] - 1)
-    ys = (cup.y + 1.17 * cup.size * np.sin(_ANGLES)).round().astype(int).clip(0, solid.shape[0] - 1)
-    roundness = float(np.mean(solid[ys, xs] == 0))
-    top, holder = (
-        discs(solid.shape, [cup], 0.85),
-        solid & glimpse.things & discs(solid.shape, [cup], 2) & ~discs(solid.shape, [cup], 1.2),
-    )
-    if holder.any() and _is_unlike(glimpse.frame.picture[top > 0], glimpse.frame.picture[holder > 0]):
-        return Arrival.THROWN if roundness > _ROUND else Arrival.PLACED
-    return Arrival.UNKNOWN if roundness > 1 - _ROUND else Arrival.PLACED
+        return None
+    hand = glimpse.hand & closed(glimpse.things, 1)
+    outlines = cv2.findContours(hand, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    solid = cv2.drawContours(np.zeros_like(hand), outlines, -1, (255,), -1)
+    if (cup := _widest_disc(solid, glimpse.frame.locate(place))) is None:
+        return None
+    beyond = 1.17 * cup.size + 0.7
+    xs = (cup.x + beyond * np.cos(_ANGLES)).round().astype(int).clip(0, solid.shape[1] - 1)
+    ys = (cup.y + beyond * np.sin(_ANGLES)).round().astype(int).clip(0, solid.shape[0] - 1)
+    top, rim, around = (discs(solid.shape, [cup], radius) for radius in (0.85, 1.2, 2))
+    holder, picture = hand & around & ~rim, glimpse.frame.picture
+    unlike = bool(holder.any()) and _is_unlike(picture[top > 0], picture[holder > 0])
+    return _Cover(float(np.mean(solid[ys, xs] == 0)), unlike)
 
 
 def _widest_disc(solid: Array, die: Place) -> Place | None:
