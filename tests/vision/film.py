@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.layout import Layout
+from vision.reader import Reader
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival
 from vision.tracker import Tracker
@@ -51,3 +52,15 @@ def noisy(picture, time):
     cv2.setRNGSeed(round(time * 1000))
     grain = cv2.randn(np.empty(picture.shape, np.int16).reshape(len(picture), -1), 0, 9)
     return cv2.add(picture, grain.reshape(picture.shape), dtype=cv2.CV_8U)
+
+
+class Overlooking(Reader):
+    """A reader that cannot see dice of one value."""
+
+    def __init__(self, value):
+        super().__init__()
+        self.value = value
+
+    def examine(self, pyramid, candidates, quick):
+        faces = super().examine(pyramid, candidates, quick)
+        return [face if face and face.values.argmax() + 1 != self.value else None for face in faces]

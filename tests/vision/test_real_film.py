@@ -1,33 +1,66 @@
-"""Other people's film."""
+"""Real film, as it is and remade. The floors are what is reached today, and only rise."""
 
-import json
+import statistics
 
 import pytest
 
-from hardware.camera import VideoFile
-from vision.tracker import Tracker
+from tests.vision.film import Overlooking
+from tests.vision.real_film import delays, films, frames_of, remake, scenes_of, sure_throws
 
-pytestmark = pytest.mark.real
-
-EARLY_SECONDS = 0.25  # dice rock before they stop, so a labelled rest can be a little late
+pytestmark = [pytest.mark.real, pytest.mark.slow]
 
 
-def labels(folder):
-    return [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
+def right_throws(folder, reader, calibrated=False):
+    return [
+        delay
+        for path, label in films(folder)
+        for scenes in [scenes_of(frames_of(path), reader, label["die_size"] if calibrated else None)]
+        for delay in delays(sure_throws(scenes), label)
+    ]
 
 
-@pytest.mark.parametrize("source", ["csard90", "fabsousa", "imciechan", "matousc89"])
-def test_each_throw_in_the_videos_is_told_once_while_it_lies_there(shared, reader, source):
-    folder = shared / "real/videos" / source
-    for label in labels(folder):
-        tracker = Tracker(reader)
-        with VideoFile(folder / label["file"]) as film:
-            scenes = [scene for frame in film if (scene := tracker.see(*frame))]
-        told = [scene for scene in scenes if scene.thrown]
-        assert [sorted(die.value for die in scene.thrown) for scene in told] == [
-            throw["dice"] for throw in label["throws"]
-        ]
+@pytest.mark.parametrize(
+    ("source", "calibrated"),
+    [(source, False) for source in ("csard90", "fabsousa", "imciechan", "matousc89")]
+    + [(source, True) for source in ("csard90", "fabsousa", "matousc89")],
+)
+def test_each_throw_is_told_once_and_soon(shared, reader, source, calibrated):
+    waits = []
+    for path, label in films(shared / "real/videos" / source):
+        scenes = scenes_of(frames_of(path), reader, label["die_size"] if calibrated else None)
+        told = sure_throws(scenes)
+        assert [dice for _, dice in told] == [throw["dice"] for throw in label["throws"]]
+        assert len([scene for scene in scenes if scene.thrown]) == len(told)
         assert not any(scene.missed_throw for scene in scenes)
-        for scene, throw in zip(told, label["throws"], strict=True):
-            assert scene.sure
-            assert throw["rest_frame"] - EARLY_SECONDS * label["fps"] <= scene.frame <= throw["until_frame"]
+        waits += delays(told, label)
+    assert statistics.median(waits or [0]) < 0.2
+
+
+@pytest.mark.parametrize("trouble", ["shadow", "stall", "grey", "flicker", "torn", "10-fps"])
+def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, trouble):
+    folder = remake(shared, "retake", tmp_path, source=["fabsousa", "csard90"], only=[trouble])
+    assert len(right_throws(folder, reader)) == 7
+
+
+@pytest.mark.parametrize("calibrated", [False, True])
+def test_photos_that_are_made_to_tumble(shared, reader, tmp_path, calibrated):
+    folder = remake(shared, "animate", tmp_path, source=["damiantab", "gtomika", "its-dax", "kingjacker"])
+    assert len(right_throws(folder, reader, calibrated)) == len(list(films(folder)))
+
+
+@pytest.mark.parametrize("name", ["1.mp4", "2.mp4", "3.mp4"])
+def test_dice_that_a_real_hand_sets_down_are_not_thrown(shared, reader, name):
+    """Played backwards, gathering dice is setting them down."""
+    (path, label), *_ = [film for film in films(shared / "real/videos/csard90") if film[0].name == name]
+    (throw,) = label["throws"]
+    pictures = [picture[::2, ::2].copy() for picture, _ in frames_of(path)][: throw["rest_frame"] : -1]
+    scenes = scenes_of(((picture, at / 30) for at, picture in enumerate(pictures)), reader)
+    assert not any(scene.thrown for scene in scenes)
+    assert sorted(die.value for die in scenes[-1].dice) == throw["dice"]
+
+
+def test_no_throw_is_sure_without_a_die_that_the_networks_overlook(shared):
+    for path, label in films(shared / "real/videos/imciechan"):
+        scenes = scenes_of(frames_of(path), Overlooking(label["throws"][0]["dice"][-1]))
+        assert sure_throws(scenes) == []
+        assert scenes[-1].unexplained

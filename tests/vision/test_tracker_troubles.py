@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.film import Film, assert_nothing_thrown, having, noisy, throws
+from tests.vision.film import Film, Overlooking, assert_nothing_thrown, having, noisy, throws
 from vision.layout import Layout
-from vision.reader import Reader
 from vision.render.camera import Camera
 from vision.render.dimensions import TrayDimensions
 from vision.render.hand import GLOVES
@@ -35,18 +34,10 @@ def as_it_is(picture, time):
     return picture
 
 
-class Overlooking(Reader):
-    """A reader that cannot see sixes."""
-
-    def examine(self, pyramid, candidates, quick):
-        faces = super().examine(pyramid, candidates, quick)
-        return [face if face and face.values.argmax() != 5 else None for face in faces]
-
-
 @pytest.mark.parametrize("calibrated", [True, False])
 @pytest.mark.parametrize("act", ["throw", "cup"])
 def test_a_die_that_the_networks_overlook_is_marked_and_the_scene_is_unsure(calibrated, act):
-    film = Film(Overlooking(), calibrated=calibrated)
+    film = Film(Overlooking(6), calibrated=calibrated)
     getattr(film.tray, act)([6, 2, 3, 4])
     (scene,) = film.scenes(4)
     (place,), overlooked = scene.unexplained, film.tray.dice[0]
@@ -57,7 +48,7 @@ def test_a_die_that_the_networks_overlook_is_marked_and_the_scene_is_unsure(cali
 
 
 def test_an_overlooked_die_that_is_left_lying_does_not_spoil_the_next_throw():
-    film = Film(Overlooking())
+    film = Film(Overlooking(6))
     film.tray.throw([6, 2])
     film.scenes()
     film.tray.throw([5])

@@ -60,8 +60,9 @@ def swept(place: Place, since: float, history: History) -> bool:
 
 
 def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimpse], now: Glimpse) -> Arrival:
-    """A die that is all at once in its place was uncovered, if there has been a hand to do that."""
-    if not any(glimpse.arm.any() or glimpse.share(glimpse.hand, place, 2 * _REACH) for glimpse in lately):
+    """A die that is all at once in its place was uncovered, if a hand or a shadow has been about."""
+    hand_about = any(one.arm.any() or one.share(one.hand, place, 2 * _REACH) for one in lately)
+    if not hand_about and all(one.share(one.shaded, place, _REACH) < 0.5 for one in approach):
         return Arrival.THROWN
     seen_coming = sum(_trail(glimpse, place, now) for glimpse in approach) > _LEAST_TRAIL
     return Arrival.THROWN if seen_coming or _turned_alone(place, approach, now) else Arrival.UNKNOWN

@@ -130,7 +130,7 @@ class Census:
         ]
         if heaped := [spot for spot in handed if self._faces_of_hand_at(spot) < _HEAP * (len(new) + 1)]:
             start = min(spot.since for spot in heaped) - _FLIGHT
-            self._history.reconsider(start, replace(self.knowledge, flying=len(new) - 1))
+            self._history.reconsider(start, replace(self.knowledge, flying=len(new)))
         for spot in handed:
             tumbled = arrival_of(spot.place, spot.since, self._history) is Arrival.THROWN
             self._put(spot, replace(spot, arrival=Arrival.THROWN if tumbled else spot.arrival, reviewed=True))
