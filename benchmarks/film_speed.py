@@ -45,8 +45,8 @@ def report(name: str, tracker: Tracker, pictures: Iterator[Array]) -> None:
         taken += [time.process_time() - start] * bool(throws)
         throws += bool(scene and scene.sure and scene.thrown)
     print(
-        f"{name}: {len(taken) / _FPS / sum(taken):.1f} times real time, {1000 * np.mean(taken):.1f} ms a frame "
-        f"and {1000 * max(taken):.0f} at worst; {throws} throws"
+        f"{name}: {len(taken) / _FPS / sum(taken):.1f} times real time, "
+        f"{1000 * np.mean(taken):.1f} ms a frame and {1000 * max(taken):.0f} at worst; {throws} throws"
     )
 
 

@@ -5,6 +5,8 @@ import cv2
 import pytest
 
 from firmware.cli import main
+from firmware.store.films import FilmWriter
+from hardware.camera import VideoFile
 from vision.render.tray import SimulatedTray
 
 
@@ -64,3 +66,31 @@ def test_watch_lists_thrown_dice_and_not_placed_ones(capsys):
     assert throw.pop("time") == pytest.approx(throw.pop("frame") / 15, abs=0.01)
     assert throw == {"file": "a.avi", "sure": True, "dice": [1, 2, 4]}
     assert (bad["file"], "is not a video" in bad["error"]) == ("b.mp4", True)
+
+
+def filmed(name, tray):
+    with FilmWriter(Path(name), 15) as film:
+        for picture, _ in tray.film(15):
+            film.write(picture)
+    return name
+
+
+@pytest.mark.slow
+def test_watch_takes_the_size_of_the_dice_and_draws_each_frame_without_overwriting_the_film(capsys):
+    tray = SimulatedTray(1, (576, 324))
+    tray.throw([4, 1])
+    before = Path(filmed("a.avi", tray)).read_bytes()
+    assert main(["watch", "a.avi", "--die-size", "21", "--draw", ".", "--json"]) == 0
+    (throw,) = lines(capsys)
+    assert throw["dice"] == [1, 4]
+    assert Path("a.avi").read_bytes() == before
+    with VideoFile("a.avi") as film, VideoFile("a-2.avi") as drawn:
+        banners = [frame.picture[2, -2].astype(int) for frame, _ in zip(drawn, film, strict=True)]
+    assert [at for at, (_, green, red) in enumerate(banners) if green > red + 50][-1] == throw["frame"]
+
+
+@pytest.mark.parametrize("size", ["0", "-40", "nan", "big", "1e9"])
+def test_a_die_size_that_cannot_be_is_refused(capsys, size):
+    with pytest.raises(SystemExit):
+        main(["watch", "a.avi", f"--die-size={size}"])
+    assert "from 12 to 2000" in capsys.readouterr().err

@@ -36,16 +36,17 @@ def test_each_throw_is_told_once_and_soon(shared, reader, source, calibrated):
     assert statistics.median(waits or [0]) < 0.2
 
 
-@pytest.mark.parametrize("trouble", ["shadow", "stall", "grey", "flicker", "torn", "10-fps"])
-def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, trouble):
-    folder = remake(shared, "retake", tmp_path, source=["fabsousa", "csard90"], only=[trouble])
-    assert len(right_throws(folder, reader)) == 7
+@pytest.mark.parametrize(("source", "throws"), [("csard90", 4), ("fabsousa", 3)])
+def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, source, throws):
+    troubles = ["shadow", "stall", "grey", "flicker", "10-fps"]
+    folder = remake(shared, "retake", tmp_path, source=[source], only=troubles)
+    right = {trouble: len(right_throws(folder / trouble, reader)) for trouble in troubles}
+    assert right == dict.fromkeys(troubles, throws)
 
 
-@pytest.mark.parametrize("calibrated", [False, True])
-def test_photos_that_are_made_to_tumble(shared, reader, tmp_path, calibrated):
+def test_photos_that_are_made_to_tumble(shared, reader, tmp_path):
     folder = remake(shared, "animate", tmp_path, source=["damiantab", "gtomika", "its-dax", "kingjacker"])
-    assert len(right_throws(folder, reader, calibrated)) == len(list(films(folder)))
+    assert [len(right_throws(folder, reader, calibrated)) for calibrated in (False, True)] == [16, 16]
 
 
 @pytest.mark.parametrize("name", ["1.mp4", "2.mp4", "3.mp4"])

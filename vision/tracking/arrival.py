@@ -31,7 +31,10 @@ def arrival_of(place: Place, since: float, history: History, read: bool = True) 
     """For what has lain still at `place` from `since` on. Unless it was `read`, it may be a fingertip."""
     past, now = history.leading_to(since), history.now
     for at, glimpse in reversed(list(enumerate(past))):
-        if glimpse.frame.after_gap or _is_handled(glimpse, place, glimpse.hand if read else glimpse.arm):
+        on_the_move = glimpse.time < since
+        if glimpse.frame.after_gap or (
+            on_the_move and _is_handled(glimpse, place, glimpse.hand if read else glimpse.arm)
+        ):
             if _looks_as_now(now.table, now, place, now):
                 return Arrival.STAYED
             if glimpse.frame.after_gap:
@@ -41,7 +44,7 @@ def arrival_of(place: Place, since: float, history: History, read: bool = True) 
                 if _turned_alone(place, past[at:], now)
                 else _from_hand(place, _last(past, _LATELY))
             )
-        if glimpse.time < since and glimpse.share(glimpse.things, place, 0.5) < _BARE:
+        if on_the_move and glimpse.share(glimpse.things, place, 0.5) < _BARE:
             if _looks_as_now(glimpse.frame.picture, glimpse, place, now):
                 return Arrival.STAYED
             return _from_bare(place, _last(past, since - glimpse.time + _APPROACH), _last(past, _LATELY), now)

@@ -128,9 +128,11 @@ class Census:
         handed = [
             spot for spot in new if spot.arrival in (Arrival.PLACED, Arrival.UNKNOWN) and not spot.reviewed
         ]
-        if heaped := [spot for spot in handed if self._faces_of_hand_at(spot) < _HEAP * (len(new) + 1)]:
+        flights = {spot: sum(abs(spot.since - other.since) < _FLIGHT for other in new) for spot in handed}
+        if heaped := [spot for spot in handed if self._faces_of_hand_at(spot) < _HEAP * (flights[spot] + 1)]:
+            flying = min(map(flights.__getitem__, heaped)) - 1
             start = min(spot.since for spot in heaped) - _FLIGHT
-            self._history.reconsider(start, replace(self.knowledge, flying=len(new)))
+            self._history.reconsider(start, replace(self.knowledge, flying=flying))
         for spot in handed:
             tumbled = arrival_of(spot.place, spot.since, self._history) is Arrival.THROWN
             self._put(spot, replace(spot, arrival=Arrival.THROWN if tumbled else spot.arrival, reviewed=True))

@@ -57,7 +57,7 @@ def _with_spots(picture: Array, watch: Watch) -> Array:
 
 def _with_banner(picture: Array, phase: Phase, reason: str) -> Array:
     text, width = f"{phase}: {reason}", picture.shape[1]
-    scale = min(max(picture.shape) / 1100, 0.96 * width / cv2.getTextSize(text, _FONT, 1, 1)[0][0])
+    scale = min(max(picture.shape) / 1100, 0.9 * width / cv2.getTextSize(text, _FONT, 1, 3)[0][0])
     height = round(max(picture.shape) / 26) + 2
     picture[:height] = _BANNERS.get(phase, (30, 30, 30))
     corner = round(0.02 * width), round(0.7 * height)

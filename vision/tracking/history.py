@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable
+from itertools import pairwise
 
 import cv2
 
@@ -14,7 +15,7 @@ from vision.tracking.looks import find_look, look_at
 from vision.tracking.masks import square, thick
 from vision.tracking.memory import RememberedTable
 
-_KEPT = 2.0  # seconds
+_KEPT, _LULL = 2.0, 0.2  # seconds
 
 
 class History:
@@ -56,6 +57,16 @@ class History:
         return self.now.time - next(
             (one.time for one in reversed(self._glimpses) if happened(one)), -math.inf
         )
+
+    def rolling_from(self, time: float) -> float:
+        """When the loose movement began that went on until `time`."""
+        start = time
+        for after, glimpse in pairwise(reversed(self.leading_to(time))):
+            if after.has_mover:
+                start = glimpse.time
+            elif start - after.time > _LULL:
+                break
+        return start
 
     def is_still(self, place: Place) -> bool:
         """Since the frame before."""

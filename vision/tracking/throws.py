@@ -25,7 +25,10 @@ def fresh_throw(spots: Sequence[Spot]) -> list[Spot]:
 
 
 def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float) -> list[Spot]:
-    """Dice that stop together came together: thrown, unless more of them seem to have been set down."""
+    """Dice that stop together came together: thrown, unless more of them seem to have been set down.
+
+    What lay still before the throw `began` is no part of it.
+    """
     tumbled = [spot for spot in fresh_throw(spots) if spot.is_die]
     new = [spot for spot in spots if spot.is_die and not spot.told and on_felt(spot) and spot.since > began]
     together, nearly = list(tumbled), []

@@ -19,10 +19,11 @@ from vision.tracking.search import Search
 from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
 from vision.tracking.teller import Teller
-from vision.tracking.throws import COIN_TIME
+from vision.tracking.throws import COIN_TIME, fresh_throw
 
 # Seconds.
 _COUNT_STEP = 0.095  # between runs of the finder
+_LETTING_GO = 0.25  # before dice are seen to roll, in which one may drop from the hand
 _PATIENCE = 0.4  # spent on what is doubtful before it is told as that
 _AWAKE = 0.5  # after the last change
 _FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still hand is table, and one that covers dice is
@@ -91,7 +92,9 @@ class Watch:
     def _speak(self, pyramid: Pyramid, number: int) -> tuple[Status, Scene | None]:
         self.census.review()
         now = self.history.now
-        draft = self._teller.draft(self.census.in_view, now.frame, pyramid, self.history.began)
+        landed = min((spot.since for spot in fresh_throw(self.census.in_view)), default=now.time)
+        began = max(self.history.rolling_from(landed) - _LETTING_GO, self.history.began)
+        draft = self._teller.draft(self.census.in_view, now.frame, pyramid, began)
         hopeful = any(now.time - spot.since < _PATIENCE for spot in draft.new)
         if hopeful and (draft.problem or not all(spot.confirmed for spot in draft.new)):
             # One glance can be sure of the value, and out in the lean.
