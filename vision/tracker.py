@@ -14,6 +14,7 @@ from vision.tracking.search import Search
 from vision.tracking.teller import Teller
 from vision.tracking.watch import Watch
 
+_SMALLEST = 16  # pixels
 # Seconds.
 _LEAST_STEP = 0.024  # between the frames that are looked at
 _LONGEST_BLINK = 1.0  # of blindness, before it is told
@@ -36,9 +37,12 @@ class Tracker:
         """Take the next BGR frame. Returns a scene when the tray has come to rest, changed."""
         self._number += 1
         pyramid = Pyramid(picture)
-        if self._form != (picture.shape, self.layout):
+        if min(pyramid.width, pyramid.height) < _SMALLEST:
+            self.status = Status(Phase.BLIND, "the picture is too small to hold a die")
+            return None
+        if self._form != (picture.shape, self.layout) or time < self._looked_at:
             self._start(pyramid, time)
-        elif 0 <= time - self._looked_at < _LEAST_STEP:
+        elif time - self._looked_at < _LEAST_STEP:
             return None
         self._looked_at = time
         watch, resting = self.watch, self.status.phase in (Phase.RESTING, Phase.TELLING)

@@ -51,7 +51,7 @@ def test_a_turn_of_cargo_with_people_passing_the_lamp(shared, tmp_path):
 
 
 def test_a_turn_of_plus_minus_from_photos_with_other_dice_lying_about(shared, tmp_path):
-    folder = remake(shared, "animate", tmp_path, source=["burak0206", "its-dax", "damiantab"])
+    folder = remake(shared, "animate", tmp_path, source=["burak0206", "damiantab", "its-dax", "piotrowy"])
     by_count = {
         len(rolls_labelled([film])[0]): film
         for film in sorted(films(folder), key=lambda film: film[1]["kept"])

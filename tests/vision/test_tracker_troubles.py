@@ -71,6 +71,13 @@ def test_a_die_that_spins_at_the_wall_is_waited_for(reader, calibrated, fps):
     assert [having(scene, Arrival.THROWN) for scene in film.scenes()] == [[1, 2, 3, 4, 5]]
 
 
+def test_a_die_that_spins_on_and_on_is_asked_about_and_then_joins_its_throw(film):
+    film.tray.throw([1, 2, 3], spin=6)
+    *doubtful, last = film.scenes()
+    assert doubtful and not any(scene.sure for scene in doubtful)
+    assert throws([last]) == [[1, 2, 3]]
+
+
 def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(film):
     film.lay([1, 3, 6])
     film.tray.inspect(*film.ids(3))
@@ -231,3 +238,11 @@ def test_every_frame_has_a_phase_and_a_reason(film):
     phases = list(dict.fromkeys(status.phase for status in statuses if status.phase is not Phase.BLIND))
     assert phases == [Phase.RESTING, Phase.HANDLING, Phase.ROLLING, Phase.TELLING]
     assert all(status.reason for status in statuses)
+
+
+@pytest.mark.parametrize("die_size", [None, 0.05, 3.0])
+@pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (31, 33)])
+def test_a_sliver_of_a_film_has_no_throws(reader, shape, die_size):
+    tracker, rng = Tracker(reader, Layout(die_size)), np.random.default_rng(0)
+    scenes = [tracker.see(rng.integers(256, size=(*shape, 3), dtype=np.uint8), at / 10) for at in range(12)]
+    assert not any(scene.dice for scene in scenes if scene)

@@ -44,12 +44,11 @@ def vacated(glimpse: Glimpse) -> Array:
     gone = np.zeros_like(glimpse.things)
     solid = cv2.morphologyEx(glimpse.things, cv2.MORPH_CLOSE, square(min(glimpse.edge / 5, 4))) | glimpse.hand
     for box, part in _parts(solid, glimpse.edge):
-        if (
-            not glimpse.is_stir(glimpse.moving[box] & part)
-            and _outline_gain(glimpse, box, part) < _LOST_OUTLINE
-        ):
-            gone[box] |= cv2.dilate(part, square(1), iterations=2)
-    return gone
+        calm = not glimpse.is_stir(glimpse.moving[box] & part)
+        if calm and _outline_gain(glimpse, box, part) < _LOST_OUTLINE:
+            gone[box] |= cv2.dilate(part, square(2))
+    # An arm the colour of the table shows only by the edges that it hides.
+    return gone & ~cv2.dilate(glimpse.arm & ~gone, square(2 * glimpse.edge)) if gone.any() else gone
 
 
 def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Change]:

@@ -24,7 +24,7 @@ class _Cover(NamedTuple):
 def from_under(glimpses: Sequence[Glimpse], place: Place) -> Arrival:
     """THROWN from a cup: something round in most glimpses, and unlike the hand that holds it."""
     covers = [cover for glimpse in glimpses if (cover := _cover(glimpse, place))]
-    if len(covers) < 2:
+    if len(covers) < 3:
         return Arrival.PLACED
     roundness, unlike_hand = np.median(covers, 0)
     if roundness > _ROUND:

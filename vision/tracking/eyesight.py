@@ -11,7 +11,9 @@ from vision.tracking.difference import grey
 
 _LONGEST_STALL = 0.3  # seconds for which noise-free film may stand still with dice in the air
 _NOISY_FRAMES, _NOISY_SHARE = 5, 0.05  # running, in which this share of the pixels rose and as many fell
-_DARKEST, _DIM, _LEAST_LIGHT = 16, 45, 0.22  # levels of the brightest place; a share of the remembered light
+_DARKEST = 16  # levels
+_DARK = (_DARKEST, 0.6), (45, 0.22)  # the brightest place, and the share of the remembered light that is left
+_TEAR = 20  # levels
 _BLURS = 0.22, 0.7  # die edges
 
 
@@ -45,21 +47,30 @@ def _is_grainy(old: Array, new: Array) -> bool:
     return all(min((part > 0).sum(), (part < 0).sum()) > _NOISY_SHARE * part.size for part in quarters)
 
 
-def blindness(picture: Array, table: Array, edge: float) -> Blindness | None:
-    """`table` is how the picture should look, but for what has come and gone."""
+def blindness(picture: Array, table: Array | None, edge: float) -> Blindness | None:
+    """`table` is how the picture should look, but for what has come and gone. The first has none."""
+    brightest = int(picture.max())
+    if table is None:
+        return Blindness.DARK if brightest < _DARKEST else None
     now, before = grey(picture), grey(table)
-    brightest, light = int(picture.max()), (cv2.mean(now)[0] + 1) / (cv2.mean(before)[0] + 1)
-    if brightest < _DARKEST or (brightest < _DIM and light < _LEAST_LIGHT):
+    light = (cv2.mean(now)[0] + 1) / (cv2.mean(before)[0] + 1)
+    if any(brightest < level and light < share for level, share in _DARK):
         return Blindness.DARK
-    if _ends_flat(now) and not _ends_flat(before):
+    if _is_torn(now, before):
         return Blindness.TORN
     return Blindness.BLURRED if _is_blurred(now, before, light, edge) else None
 
 
-def _ends_flat(picture: Array) -> bool:
-    """A decoder fills the rows that never came with one colour."""
-    darkest, brightest, *_ = cv2.minMaxLoc(picture[-max(2, len(picture) // 12) :])
-    return bool(brightest - darkest <= 1 and brightest < 250)
+def _is_torn(now: Array, before: Array) -> bool:
+    """A decoder fills the rows that never came with one colour. Light can only crush or burn them."""
+    (low, high, *_), (was_low, was_high, *_) = (
+        cv2.minMaxLoc(one[-1 - len(one) // 12 :]) for one in (now, before)
+    )
+    return bool(
+        high - low <= 1 < was_high - was_low
+        and high < 250
+        and max(abs(was_high - high), abs(was_low - low)) > _TEAR
+    )
 
 
 def _is_blurred(now: Array, before: Array, light: float, edge: float) -> bool:

@@ -43,7 +43,7 @@ class Intake:
         close = pyramid.shrunk(self._scale / 2)
         small = cv2.GaussianBlur(Pyramid(close).level(1), (3, 3), 0)
         if why := blindness(
-            small, self.table.seen_from(self.table.view, small) if self.table else small, edge
+            small, self.table.seen_from(self.table.view, small) if self.table else None, edge
         ):
             return self._blind(why, time)
         self.table = self.table or RememberedTable(small)

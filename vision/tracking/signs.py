@@ -1,6 +1,5 @@
 """Reading the signs of rest off the census and the history."""
 
-from vision.scene import Arrival
 from vision.tracking.census import Census
 from vision.tracking.history import History
 from vision.tracking.phases import Signs
@@ -13,7 +12,7 @@ def signs_of(census: Census, history: History) -> Signs:
     new = [spot for spot in dice if not spot.told]
     movements = [
         history.began,
-        *(spot.since for spot in census.in_view if spot.is_die or spot.arrival is Arrival.THROWN),
+        *(spot.since for spot in dice),
         *(spot.seen for spot in census.lost if spot.is_die),
         *(census.counted_at for _ in census.turning),
     ]

@@ -6,27 +6,30 @@ import numpy as np
 
 from vision.layout import Layout
 from vision.pyramid import Pyramid
-from vision.scene import Arrival, Scene
+from vision.scene import Arrival, Place, Scene
 from vision.tracking.arrival import arrival_of
 from vision.tracking.census import Census
 from vision.tracking.frames import Frame
 from vision.tracking.glimpse import Knowledge
 from vision.tracking.history import History
-from vision.tracking.masks import tray_mask
+from vision.tracking.masks import discs, tray_mask
 from vision.tracking.memory import RememberedTable
 from vision.tracking.phases import Phase, Signs, Status, reason_to_wait
 from vision.tracking.search import Search
 from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
-from vision.tracking.teller import Teller
+from vision.tracking.teller import Draft, Teller
 from vision.tracking.throws import COIN_TIME, fresh_throw
 
 # Seconds.
 _COUNT_STEP = 0.095  # between runs of the finder
 _LETTING_GO = 0.25  # before dice are seen to roll, in which one may drop from the hand
 _PATIENCE = 0.4  # spent on what is doubtful before it is told as that
+_LONGEST_SPIN = 4.0  # for which a throw waits on something that flickers
 _AWAKE = 0.5  # after the last change
 _FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still hand is table, and one that covers dice is
+
+_UNCHANGED = Status(Phase.RESTING, "nothing has changed")
 
 
 class Watch:
@@ -45,71 +48,83 @@ class Watch:
         return time > max(self.history.changed_at + _AWAKE, self._due_until)
 
     def see(self, frame: Frame, pyramid: Pyramid, number: int, resting: bool) -> tuple[Status, Scene | None]:
-        self.history.add(frame, self.census.knowledge)
-        self.census.follow(pyramid)
-        if resting and self.is_idle(frame.time) and not self.census.missing:
-            return Status(Phase.RESTING, "nothing has changed"), None
-        signs = signs_of(self.census, self.history)
-        if self._is_count_due(signs, resting):
-            self._count(pyramid, signs)
-            signs = signs_of(self.census, self.history)
-        self._snatch.see(frame.time, (), self.history.now.touches)
-        if (
-            frame.time - self.history.changed_at > (_LONGEST_COVER if signs.covered else _FURNITURE)
-            and signs.hand_in_view
+        """`resting`: all that came before this frame has been told."""
+        history, census = self.history, self.census
+        history.add(frame, census.knowledge)
+        census.follow(pyramid)
+        if resting and not (
+            history.changed_at > census.counted_at or census.missing or frame.time < self._due_until
         ):
-            self.history.remember(but=np.zeros_like(self.history.now.hand))
+            return _UNCHANGED, None
+        signs = signs_of(census, history)
+        if counted := self._is_count_due(signs, resting):
+            signs = self._count(pyramid)
+        self._snatch.see(frame.time, self._rolling() if counted else (), history.now.touches)
+        if signs.hand_in_view and frame.time - history.changed_at > (
+            _LONGEST_COVER if signs.covered else _FURNITURE
+        ):
+            history.remember(but=np.zeros_like(history.now.hand))
         if waiting := reason_to_wait(signs):
             return waiting, None
-        if self.census.counted_at < frame.time:
-            return Status(Phase.RESTING, "nothing has changed"), None
-        return self._speak(pyramid, number)
+        return self._speak(pyramid, number, signs) if counted else (_UNCHANGED, None)
 
     def _is_count_due(self, signs: Signs, resting: bool) -> bool:
         """Now and then; just as the dice stop; and before anything is said."""
         waited = self.history.now.time - self.census.counted_at
-        news = (
-            self.history.changed_at > self.census.counted_at
-            or self.census.missing
-            or self.history.now.time < self._due_until
-        )
-        if resting and not news:
-            return False
-        step = _COUNT_STEP if signs.loose_thing_moved < _AWAKE or not signs.hand_in_view else 2 * _COUNT_STEP
+        only_a_hand = signs.hand_in_view and signs.loose_thing_moved > _AWAKE
         just_stopped = 0 < signs.loose_thing_moved <= min(waited, _COUNT_STEP)
-        return waited >= step or just_stopped or not (resting or reason_to_wait(signs))
+        return (
+            waited >= _COUNT_STEP * (1 + only_a_hand)
+            or just_stopped
+            or not (resting or reason_to_wait(signs))
+        )
 
-    def _count(self, pyramid: Pyramid, signs: Signs) -> None:
-        census, time = self.census, self.history.now.time
-        census.count(pyramid)
-        if signs.loose_thing_moved > 0 or not reason_to_wait(signs):
-            census.account(pyramid)
-        rolling = [
-            place for place in census.turning if arrival_of(place, time, self.history) is Arrival.THROWN
+    def _count(self, pyramid: Pyramid) -> Signs:
+        self.census.count(pyramid)
+        signs = signs_of(self.census, self.history)
+        if signs.loose_thing_moved == 0 and reason_to_wait(signs):
+            return signs  # what still rolls needs no accounting for
+        self.census.account(pyramid)
+        return signs_of(self.census, self.history)
+
+    def _rolling(self) -> list[Place]:
+        time = self.history.now.time
+        return [
+            place for place in self.census.turning if arrival_of(place, time, self.history) is Arrival.THROWN
         ]
-        self._snatch.see(time, rolling, self.history.now.touches)
 
-    def _speak(self, pyramid: Pyramid, number: int) -> tuple[Status, Scene | None]:
-        self.census.review()
-        now = self.history.now
-        landed = min((spot.since for spot in fresh_throw(self.census.in_view)), default=now.time)
-        began = max(self.history.rolling_from(landed) - _LETTING_GO, self.history.began)
-        draft = self._teller.draft(self.census.in_view, now.frame, pyramid, began)
-        hopeful = any(now.time - spot.since < _PATIENCE for spot in draft.new)
-        if hopeful and (draft.problem or not all(spot.confirmed for spot in draft.new)):
+    def _speak(self, pyramid: Pyramid, number: int, signs: Signs) -> tuple[Status, Scene | None]:
+        draft = self._draft(pyramid)
+        time = self.history.now.time
+        doubtful = draft.problem or not all(spot.confirmed for spot in draft.new)
+        hopeful = any(time - spot.since < _PATIENCE for spot in draft.new)
+        if doubtful and hopeful and not (signs.thrown and signs.die_moved > _LONGEST_SPIN):
             # One glance can be sure of the value, and out in the lean.
             askew = [spot.place for spot, die in draft.dice.items() if die.doubt and spot.confirmed]
             self.census.read_again(pyramid, [spot for spot in self.census.in_view if spot.place in askew])
             return Status(Phase.READING, (draft.problem or "a die needs a second look").lower()), None
-        scene, self.census.spots = self._teller.tell(
-            draft, self.census.lost, self._snatch.grabbed, number, now.time
-        )
-        self._snatch = SnatchWatch()
-        self._search.size_known |= bool(scene and scene.sure and scene.thrown)
-        if draft.problem:  # a doubtful die may yet be read, and a coin be known for one
-            self._due_until = max(spot.since for spot in self.census.spots) + COIN_TIME + _AWAKE
-        if scene or now.is_stir(now.things & ~now.hand):
-            self.history.remember(but=now.hand)
+        scene = self._tell(draft, number)
         if scene is None:
             return Status(Phase.RESTING, "the dice are as they were"), None
         return Status(Phase.TELLING, (scene.problem or "every change is accounted for").lower()), scene
+
+    def _draft(self, pyramid: Pyramid) -> Draft:
+        self.census.review()
+        now, spots = self.history.now, self.census.in_view
+        landed = min((spot.since for spot in fresh_throw(spots)), default=now.time)
+        began = max(self.history.rolling_from(landed) - _LETTING_GO, self.history.began)
+        return self._teller.draft(spots, now.frame, pyramid, began)
+
+    def _tell(self, draft: Draft, number: int) -> Scene | None:
+        now, census = self.history.now, self.census
+        scene, census.spots = self._teller.tell(draft, census.lost, self._snatch.grabbed, number, now.time)
+        self._snatch = SnatchWatch()
+        self._search.size_known |= bool(scene and scene.sure and scene.thrown)
+        if draft.problem:  # a doubtful die may yet be read, and a coin be known for one
+            self._due_until = max(spot.since for spot in census.spots) + COIN_TIME + _AWAKE
+        unsettled = now.hand | discs(
+            now.hand.shape, [now.frame.locate(spot.place) for spot in draft.unexplained], 0.7
+        )
+        if scene or now.is_stir(now.things & ~unsettled):
+            self.history.remember(but=unsettled)
+        return scene
