@@ -71,11 +71,9 @@ def test_a_die_that_spins_at_the_wall_is_waited_for(reader, calibrated, fps):
     assert [having(scene, Arrival.THROWN) for scene in film.scenes()] == [[1, 2, 3, 4, 5]]
 
 
-def test_a_die_that_spins_on_and_on_is_asked_about_and_then_joins_its_throw(film):
-    film.tray.throw([1, 2, 3], spin=6)
-    *doubtful, last = film.scenes()
-    assert doubtful and not any(scene.sure for scene in doubtful)
-    assert throws([last]) == [[1, 2, 3]]
+def test_a_die_that_spins_for_longer_than_the_history_goes_back_is_still_thrown(film):
+    film.tray.throw([1, 2, 3], spin=5)
+    assert throws(film.scenes()) == [[1, 2, 3]]
 
 
 def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(film):

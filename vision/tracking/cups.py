@@ -8,28 +8,30 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Arrival, Place
+from vision.tracking.difference import grey
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.masks import closed, discs
 
 _SMALLEST_CUP = 1.6  # radius, in die edges
-_ROUND, _ROUNDISH = 0.54, 0.42  # shares of a rim that show; a fist has about 0.4
+_ROUNDISH = 0.44  # share of a rim that shows; a fist has about 0.4
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
 
 class _Cover(NamedTuple):
-    roundness: float
+    circular: bool
+    roundish: bool
     unlike_hand: bool
 
 
 def from_under(glimpses: Sequence[Glimpse], place: Place) -> Arrival:
-    """THROWN from a cup: something round in most glimpses, and unlike the hand that holds it."""
+    """THROWN from a cup: something circular in most glimpses, and unlike the hand that holds it."""
     covers = [cover for glimpse in glimpses if (cover := _cover(glimpse, place))]
     if len(covers) < 3:
         return Arrival.PLACED
-    roundness, unlike_hand = np.median(covers, 0)
-    if roundness > _ROUND:
-        return Arrival.THROWN if unlike_hand > 0.5 else Arrival.UNKNOWN
-    return Arrival.UNKNOWN if roundness > _ROUNDISH and unlike_hand > 0.5 else Arrival.PLACED
+    circular, roundish, unlike_hand = np.mean(covers, 0) > 0.5
+    if circular and unlike_hand:
+        return Arrival.THROWN
+    return Arrival.UNKNOWN if circular or (roundish and unlike_hand) else Arrival.PLACED
 
 
 def _cover(glimpse: Glimpse, place: Place) -> _Cover | None:
@@ -46,7 +48,25 @@ def _cover(glimpse: Glimpse, place: Place) -> _Cover | None:
     top, rim, around = (discs(solid.shape, [cup], radius) for radius in (0.85, 1.2, 2))
     holder, picture = hand & around & ~rim, glimpse.frame.picture
     unlike = bool(holder.any()) and _is_unlike(picture[top > 0], picture[holder > 0])
-    return _Cover(float(np.mean(solid[ys, xs] == 0)), unlike)
+    return _Cover(_has_rim(picture, cup), bool(np.mean(solid[ys, xs] == 0) > _ROUNDISH), unlike)
+
+
+def _has_rim(picture: Array, cup: Place) -> bool:
+    reach, radius = round(1.5 * cup.size), round(cup.size)
+    near = cv2.getRectSubPix(grey(picture), (2 * reach + 1,) * 2, (float(cup.x), float(cup.y)))
+    circles = cv2.HoughCircles(
+        cv2.GaussianBlur(near, (3, 3), 0),
+        cv2.HOUGH_GRADIENT_ALT,
+        dp=1,
+        minDist=radius,
+        param1=60,
+        param2=0.9,
+        minRadius=round(0.7 * radius),
+        maxRadius=round(1.15 * radius),
+    )
+    return circles is not None and bool(
+        (np.linalg.norm(circles[0, :, :2] - reach, axis=1) < 0.4 * radius).any()
+    )
 
 
 def _widest_disc(solid: Array, die: Place) -> Place | None:

@@ -54,6 +54,6 @@ class RememberedTable:
 
 def _patched(picture: Array, patch: Array, mask: Array) -> Array:
     """The patch is lit to match at the seam."""
-    seam = cv2.dilate(mask, square(3)) & ~mask
-    wanted, given = (np.array(cv2.mean(one, seam)[:3]) + 1 for one in (picture, patch))
-    return cv2.copyTo(cv2.transform(patch, np.diag(wanted / given)), mask, picture.copy())
+    seam = (cv2.dilate(mask, square(6)) & ~mask) > 0
+    gains = np.median((picture[seam] + 1.0) / (patch[seam] + 1.0), 0) if seam.any() else np.ones(3)
+    return cv2.copyTo(cv2.transform(patch, np.diag(gains)), mask, picture.copy())
