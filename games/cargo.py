@@ -32,6 +32,7 @@ class Voyage(NamedTuple):
 class Cargo(RoundGame[Voyage]):
     id = "cargo"
     name = "Cargo"
+    other_names = ("ship-captain-crew", "ship-captain-and-crew")
     summary = "Ship, captain and crew, then the cargo scores"
     how_to_play = (
         "You have three throws to get a ship (6), then a captain (5), then a crew (4), in that order.",

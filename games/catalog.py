@@ -5,12 +5,14 @@ from games.crunch_time_qb import CrunchTimeQB
 from games.engine.game import Game
 from games.engine.house_rules import did_you_mean, quoted
 from games.engine.moves import GameError
+from games.farkle import Farkle
 from games.first_one_out import FirstOneOut
 from games.frozen import Frozen
 from games.frozen_tag import FrozenTag
 from games.how_many import HowMany
 from games.plus_minus import PlusMinus
 from games.share_the_wealth import ShareTheWealth
+from games.thirteen_boxes import ThirteenBoxes
 
 _IN_MENU_ORDER: tuple[Game, ...] = (
     ShareTheWealth(),
@@ -21,17 +23,21 @@ _IN_MENU_ORDER: tuple[Game, ...] = (
     FirstOneOut(),
     HowMany(),
     CrunchTimeQB(),
+    Farkle(),
+    ThirteenBoxes(),
 )
 
 GAMES: dict[str, Game] = {game.id: game for game in _IN_MENU_ORDER}
 
 
 def find_game(text: str) -> Game:
-    """The game with this id or printed name, whatever the case, spacing and punctuation."""
+    """The game with this id, printed name or common name, whatever the case, spacing and punctuation."""
     for game in GAMES.values():
-        if _letters(text) in (_letters(game.id), _letters(game.name)):
+        if _letters(text) in map(_letters, (game.id, game.name, *game.other_names)):
             return game
-    hint = did_you_mean(text.lower(), GAMES)
+    hint = did_you_mean(
+        text.lower(), [*GAMES, *(name for game in GAMES.values() for name in game.other_names)]
+    )
     raise GameError(f"there is no game {quoted(text)}{hint}; the games are {', '.join(GAMES)}")
 
 

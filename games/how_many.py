@@ -69,6 +69,7 @@ def _bids(standing: Bid | None, dice: int, strict: bool) -> tuple[Option, ...]:
 class HowMany(Game[Bidding]):
     id = "how-many"
     name = "How Many?"
+    other_names = ("liars-dice",)
     summary = "Bid and bluff on the dice under the cups"
     how_to_play = (
         "Everyone throws five dice under their own cup, and looks.",

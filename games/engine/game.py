@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, ClassVar, Generic
 
+from games.engine.card import Card
 from games.engine.dice import FACES, Dice
 from games.engine.house_rules import HouseRule, Rules, did_you_mean, length_rule, quoted
 from games.engine.moves import GameError, IllegalMove, Move, Option, Takes
@@ -25,6 +26,7 @@ class Game(ABC, Generic[Turn]):
 
     id: ClassVar[str]
     name: ClassVar[str]
+    other_names: ClassVar[tuple[str, ...]] = ()  # by which people know it, and may ask for it
     summary: ClassVar[str]  # one short line for a menu
     how_to_play: ClassVar[tuple[str, ...]]  # a few short paragraphs for the display
     credit: ClassVar[str] = ""
@@ -70,16 +72,21 @@ class Game(ABC, Generic[Turn]):
             raise IllegalMove("the game is over")
         if move.verb == "leave":
             return self._leave(state, move)
-        takes = self.takes(move.verb)
+        takes = self.verbs.get(move.verb) or self._takes_name(move)
         if takes is Takes.DICE and move.values:
             dice = tuple(sorted(move.values))
             if dice[0] < 1 or dice[-1] > 6:
                 raise IllegalMove(f"a die shows 1 to 6, not {dice[0] if dice[0] < 1 else dice[-1]}")
             if dice != move.values:
                 move = Move(move.verb, dice)
-        elif takes is Takes.NOTHING and move.values:
-            raise IllegalMove(f"nothing comes after {move.verb}")
+        elif takes in (Takes.NOTHING, Takes.NAME) and move.values:
+            raise IllegalMove(f"{'a name' if takes is Takes.NAME else 'nothing'} comes after {move.verb}")
         return self.play(state, move)
+
+    def _takes_name(self, move: Move) -> Takes:
+        if self.takes(move.word) is not Takes.NAME:
+            raise IllegalMove(f"no name comes after {move.word}")
+        return Takes.NAME
 
     def takes(self, verb: str) -> Takes:
         """What follows one of this game's verbs. Refuses any other verb."""
@@ -93,7 +100,7 @@ class Game(ABC, Generic[Turn]):
     def not_now(self, state: State[Turn], move: Move) -> IllegalMove:
         """The refusal of a move that belongs to another moment of the turn."""
         prompt = self.prompt(state)
-        return IllegalMove(f"no {move.verb} now: {state.player} must {prompt[0].lower()}{prompt[1:]}")
+        return IllegalMove(f"no {move.word} now: {state.player} must {prompt[0].lower()}{prompt[1:]}")
 
     def _leave(self, state: State[Turn], move: Move) -> State[Turn]:
         if len(move.values) != 1 or not 0 <= move.values[0] < len(state.players):
@@ -169,6 +176,10 @@ class Game(ABC, Generic[Turn]):
     def key(self, state: State[Turn]) -> Hashable:
         """Equal for states from which the rest of the turn plays alike. Made of numbers and text."""
         return state.turn
+
+    def card(self, state: State[Turn], seat: int) -> Card | None:
+        """This seat's score card, in a game that has them."""
+        return None
 
     def hidden_dice(self, state: State[Turn], seat: int) -> int:
         """How many dice this seat has that only its player sees."""

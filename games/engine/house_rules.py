@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from games.engine.moves import GameError
 
@@ -29,7 +29,8 @@ class HouseRule:
 
 def word_rule(name: str, label: str, help: str, *words: str, sets_length: bool = False) -> HouseRule:
     def tidy(text: str) -> str | None:
-        return text.lower() if text.lower() in words else None
+        word = text.lower().replace(",", "") if text[:1].isdigit() else text.lower()
+        return word if word in words else None
 
     return HouseRule(name, label, help, words, f"{', '.join(words[:-1])} or {words[-1]}", tidy, sets_length)
 
@@ -53,6 +54,17 @@ def length_rule(name: str, label: str, help: str, offered: Sequence[int | str], 
         f"a whole number from 1 to {most:,}",
         tidy,
         sets_length=True,
+    )
+
+
+def number_rule(name: str, label: str, help: str, offered: Sequence[int], most: int) -> HouseRule:
+    """A whole number from 0."""
+    from_one = length_rule(name, label, help, offered, most)
+    return replace(
+        from_one,
+        allowed=f"a whole number from 0 to {most:,}",
+        tidy=lambda text: "0" if text == "0" else from_one.tidy(text),
+        sets_length=False,
     )
 
 

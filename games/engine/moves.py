@@ -18,10 +18,22 @@ class IllegalMove(GameError):
 
 
 class Move(NamedTuple):
-    """One line of a record: a verb with its dice, its bid, or the seat that leaves."""
+    """One line of a record: a verb with its dice, its bid, or the seat that leaves.
+
+    The name of a named choice is part of its verb, as in "score full-house".
+    """
 
     verb: str
     values: tuple[int, ...] = ()
+
+    @property
+    def word(self) -> str:
+        """The verb without any name."""
+        return self.verb.partition(" ")[0]
+
+    @property
+    def name(self) -> str:
+        return self.verb.partition(" ")[2]
 
     def __str__(self) -> str:
         return " ".join([self.verb, *map(str, self.values)])
@@ -30,7 +42,13 @@ class Move(NamedTuple):
     def from_text(cls, text: str) -> Move:
         """The inverse of `str`, for storage. What people type goes through `games.records`."""
         verb, *values = text.split()
+        if len(values) == 1 and values[0][0].isalpha():
+            return named(verb, values[0])
         return cls(verb, tuple(map(int, values)))
+
+
+def named(verb: str, name: str) -> Move:
+    return Move(f"{verb} {name}")
 
 
 def roll(dice: Iterable[int]) -> Move:
@@ -52,6 +70,7 @@ class Takes(Enum):
     NOTHING = auto()
     DICE = auto()
     NUMBERS = auto()
+    NAME = auto()
 
 
 class Kind(Enum):
@@ -65,6 +84,7 @@ class Kind(Enum):
     STOP = auto()  # END TURN
     BID = auto()  # HOLD selects it and PASS makes it; the values are (quantity, face)
     CALL = auto()  # END TURN asks for a count
+    BOX = auto()  # of a card: HOLD and PASS step among them, and END TURN fills one. A throw never does
 
 
 class Option(NamedTuple):

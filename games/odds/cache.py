@@ -1,12 +1,14 @@
-"""Graphs kept on disk: those of the default rules in the package, and the others in a cache folder."""
+"""Tables kept on disk: those of the default rules in the package, and the others in a cache folder."""
 
 import contextlib
 import hashlib
 import os
 import zipfile
 import zlib
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +16,9 @@ from games.engine.state import State
 from games.odds.graph import Graph, Scope, explore
 
 SHIPPED = Path(__file__).with_name("tables")
+
+Arrays = Mapping[str, np.ndarray]
+T = TypeVar("T")
 
 
 def table_name(start: State) -> str:
@@ -23,20 +28,27 @@ def table_name(start: State) -> str:
 
 
 def load_graph(start: State, scope: Scope, folder: Path | None) -> Graph:
-    """A damaged or unwritable cache only costs the time to explore again."""
-    name = table_name(start)
-    if graph := _read(SHIPPED / f"{name}.npz", scope):
-        return graph
+    return load_table(
+        table_name(start), folder, lambda: explore(start, scope), lambda arrays: Graph(arrays, scope)
+    )
+
+
+def load_table(
+    name: str, folder: Path | None, make: Callable[[], dict[str, np.ndarray]], read: Callable[[Arrays], T]
+) -> T:
+    """A damaged or unwritable cache only costs the time to make it again."""
+    if table := _read(SHIPPED / f"{name}.npz", read):
+        return table
     path = folder and folder / f"{name}.{_code_mark()}.npz"
-    if path and (graph := _read(path, scope)):
-        return graph
-    arrays = explore(start, scope)
+    if path and (table := _read(path, read)):
+        return table
+    arrays = make()
     if path:
         with contextlib.suppress(OSError):
             write_table(path, arrays)
             for stale in set(path.parent.glob(f"{name}.*.npz")) - {path}:
                 stale.unlink()
-    return Graph(arrays, scope)
+    return read(arrays)
 
 
 def write_table(path: Path, arrays: dict[str, np.ndarray]) -> None:
@@ -50,10 +62,10 @@ def write_table(path: Path, arrays: dict[str, np.ndarray]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _read(path: Path, scope: Scope) -> Graph | None:
+def _read(path: Path, read: Callable[[Arrays], T]) -> T | None:
     try:
         with path.open("rb") as file, np.load(file) as arrays:
-            return Graph(arrays, scope)
+            return read(arrays)
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error):
         return None
 

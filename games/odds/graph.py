@@ -143,12 +143,12 @@ def _outcomes(state: State, option: Option, groups: tuple[Dice, ...]) -> Iterato
     if not option.needs_dice:
         yield 1.0, state.apply(option.move)
         return
-    for dice, chance in _throws(option.throws, groups):
+    for dice, chance in throws_of(option.throws, groups):
         yield chance, state.apply(option.with_dice(dice))
 
 
 @cache
-def _throws(number: int, groups: tuple[Dice, ...]) -> list[tuple[Dice, float]]:
+def throws_of(number: int, groups: tuple[Dice, ...]) -> list[tuple[Dice, float]]:
     """Each throw that the rules can tell from the others, and its chance."""
     throws = []
     for picked in combinations_with_replacement(groups, number):

@@ -8,7 +8,7 @@ from pathlib import Path
 from games.catalog import find_game
 from games.engine.game import Game
 from games.engine.house_rules import did_you_mean, quoted, read_rule
-from games.engine.moves import GameError, Move, Takes, leave
+from games.engine.moves import GameError, Move, Takes, leave, named
 from games.engine.names import tidy_name
 from games.engine.state import State
 from games.records.record import Record
@@ -163,6 +163,8 @@ def _read_move(line: str, state: State) -> Move:
         return leave(_seat_of(rest, state.players))
     takes = state.game.takes(verb)
     rest = unicodedata.normalize("NFKC", rest)
+    if takes is Takes.NAME:
+        return named(verb, re.sub(r"[\s_-]+", "-", rest.lower().strip(" ,;")))
     if takes is Takes.NUMBERS:
         match = _BID.fullmatch(rest)
         return Move(verb, (int(match[1]), int(match[2])) if match else ())

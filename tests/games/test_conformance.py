@@ -53,6 +53,7 @@ def is_listed(state, move):
 
 def near_misses(state, rng):
     live = state.tray.live
+    yield from (Move(f"{verb} {name}") for verb in ("score", "roll") for name in ("chance", "ones", "lucky"))
     for verb in ALL_VERBS:
         yield Move(verb)
         yield Move(verb, tuple(sorted(rng.choices(range(8), k=rng.randint(1, 11)))))

@@ -61,12 +61,18 @@ def raise_by_one(state: State, rng: Random, hand: Dice) -> Option:
     return _making(state, Move("bid", (bid.quantity + 1, bid.face)))
 
 
+def play_casually(state: State, rng: Random, hand: Dice) -> Option:
+    return state.usual
+
+
 THUMBS: dict[str, Player] = {
     "share-the-wealth": bank_at_350,
     "cargo": keep_four_or_more,
     "frozen-tag": always_unfreeze,
     "crunch-time-qb": most_dice_and_stop_at_nine,
     "how-many": raise_by_one,
+    "farkle": play_casually,
+    "thirteen-boxes": play_casually,
 }
 
 

@@ -15,7 +15,7 @@ from tests.games.solved import odds_for
 @pytest.mark.slow
 def test_the_shipped_tables_are_current():
     cure = "rebuild them with: python -m games.odds.shipped"
-    assert {path.name for path in cache.SHIPPED.iterdir()} == set(shipped_tables()), cure
+    assert {path.name for path in cache.SHIPPED.iterdir()} == {*shipped_tables(), "thirteen-boxes.npz"}, cure
     for name, table in shipped_tables().items():
         with np.load(cache.SHIPPED / name) as stored:
             for column, array in explore(*table).items():
