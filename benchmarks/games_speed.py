@@ -19,6 +19,7 @@ LONG = {"rounds": 1_000_000, "target": 1_000_000_000}
 SLOWEST_RULES = {
     "share-the-wealth": {"share": "yes", "must-take": "no"},
     "crunch-time-qb": {"faces": "IRSSLL"},
+    "thirteen-boxes": {"joker": "free"},
 }
 Result = TypeVar("Result")
 

@@ -12,10 +12,12 @@ from tests.firmware.pubnight.boards import chromium
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", metavar="GAME", default=list(GAMES))
+    parser.add_argument("--house", metavar="LEVEL", help="the house plays the second seat")
+    args = parser.parse_args()
     with chromium() as browser:
-        for game in parser.parse_args().games:
+        for game in args.games:
             with tempfile.TemporaryDirectory() as data:
-                played, doubles = play_hastily(browser, Path(data), game)
+                played, doubles = play_hastily(browser, Path(data), game, house=args.house)
             print(
                 f"{game:18}{len(played.moves):4} moves, {doubles:3} double presses, none doubled", flush=True
             )

@@ -1,6 +1,6 @@
 """`dicetray` with its scoreboard on and 100,000 stored games, beside the same with none.
 
-The games are short ones of all eight kinds, among 500 regulars, and 200 were played tonight.
+The games are short ones of every kind, among 500 regulars, and 200 were played tonight.
 """
 
 import argparse

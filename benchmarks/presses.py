@@ -20,6 +20,12 @@ def starts() -> dict[str, int]:
     ]
     return {
         "the same game again": max(to_start(game, 3, game, 3) for game in GAMES),
+        "one of the three latest, with up to two players more or fewer": max(
+            to_start(recent[0], 4, game, players, recent=recent)
+            for recent in itertools.permutations(("farkle", "thirteen-boxes", "share-the-wealth"))
+            for game in recent
+            for players in range(2, 7)
+        ),
         "another game, as many players": max(to_start(last, 3, game, 3) for last, game in pairs),
         "another game, any players, holding HOLD to scroll": max(to_start(*party, True) for party in parties),
         "another game, any players, short presses only": max(to_start(*party) for party in parties),
@@ -29,17 +35,18 @@ def starts() -> dict[str, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50, help="of each game, with the rail and without")
-    games = parser.parse_args().games
+    parser.add_argument("only", nargs="*", metavar="GAME", default=list(GAMES))
+    args = parser.parse_args()
     columns = ("presses a turn", "a throw", "a bid", "most a choice", "to throw on", "questions/100", "wrong")
     print(f"{'':26}" + "".join(f"{column:>15}" for column in columns))
-    for game_id, rail in itertools.product(GAMES, (True, False)):
-        tally = play(game_id, rail, games)
+    for game_id, rail in itertools.product(args.only, (True, False)):
+        tally = play(game_id, rail, args.games)
         throws = tally["throws"] or float("nan")
         figures = (
             tally["presses"] / tally["turns"],
             tally["presses"] / throws,
             tally["bid presses"] / (tally["bids"] or float("nan")),
-            tally["most presses"],
+            max(tally["most presses"], tally["most box presses"]),
             tally["presses to throw on"] / throws,
             100 * tally["questions"] / throws,
             tally["wrong"],

@@ -67,6 +67,7 @@ def launch(options: Launch) -> None:
             tray.watchers.append(recorder.follow)
         if pub:
             tray.session.on_commit = pub.show
+            tray.watchers.append(pub.follow)
             pub.show(tray.session.keeper.latest)
             greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
         if options.calibrate:

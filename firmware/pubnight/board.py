@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from firmware.pubnight.calls import calls
 from firmware.pubnight.report import GameReport
+from firmware.table.effects import FreeThrow
 from firmware.table.names import is_guest
-from games import State
+from games import Kind, State
 
 LONGEST_SHEET = 300  # the latest lines; a page sent to every phone on every throw has to stay small
 
@@ -21,6 +23,7 @@ def glance(report: GameReport) -> dict[str, Any]:
     """Who is playing, the scores and the last throw."""
     state = report.state
     last, throw = state.last, state.last_throw
+    in_hand = state.tray.live if state.game.card(state, state.seat) else ()  # a box takes the kept dice too
     return {
         "id": report.uid,
         "name": state.game.name,
@@ -43,9 +46,17 @@ def glance(report: GameReport) -> dict[str, Any]:
             }
             for seat, name in enumerate(state.players)
         ],
-        "throw": throw and {"seat": throw.seat, "dice": throw.move.values},
+        "throw": throw and {"seat": throw.seat, "dice": in_hand or throw.move.values},
         "outcome": last and {"text": last.text, "tone": last.tone.name.lower()},
     }
+
+
+def _card(state: State) -> list[list[Any]] | None:
+    """A line of the cards is its label, each seat's points or None, and what the dice would score."""
+    cards = [card for seat in range(len(state.players)) if (card := state.game.card(state, seat))]
+    would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
+    lines = zip(*(card.boxes for card in cards), strict=True)
+    return [[line[0].label, [box.points for box in line], would.get(line[0].name)] for line in lines] or None
 
 
 def whole_board(report: GameReport) -> dict[str, Any]:
@@ -56,5 +67,12 @@ def whole_board(report: GameReport) -> dict[str, Any]:
         "round_name": game.round_name,
         "lowest_wins": game.lowest_wins,
         "sheet": [entry[:5] for entry in sheet[-LONGEST_SHEET:]],
+        "moves": len(report.record.moves),
+        "calls": calls(report.record),
+        "card": _card(report.state),
         "sheet_cut": len(sheet) > LONGEST_SHEET,
     }
+
+
+def free_throw(throw: FreeThrow) -> dict[str, Any]:
+    return {"number": throw.number, "dice": throw.dice, "total": sum(throw.dice)}

@@ -55,13 +55,15 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
         closing = False
         while not closing:
             if pipe.poll(TICK):
-                game, closing = pipe.recv()
+                game, throws, closing = pipe.recv()
                 while not closing and pipe.poll():
-                    game, closing = pipe.recv()
+                    game, throws, closing = pipe.recv()
                 report = game and readable_report(game, table_title(settings.table.name))
                 if scoreboard:
                     scoreboard.show(report, game and game.played.seconds_left)
+                    scoreboard.show_throws(throws)
                 updater.show(report)
+                updater.show_throws(throws)
             if scoreboard:
                 scoreboard.invite()
 

@@ -18,13 +18,16 @@ from pathlib import Path
 from firmware.pubnight.mqtt.address import read_address
 from firmware.pubnight.network import listen, page_url
 from firmware.store.model import StoredGame
+from firmware.table.effects import FreeThrow
 from firmware.table.events import HouseNews, Invitation, SeatsNamed
+from firmware.table.flow import Step
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
 
 FIRST_RESTART, LAST_RESTART = 0.5, 60.0  # seconds
 HEAD_START = 0.03  # seconds in which the table draws a move before this spends any time on it
+THROWS_SHOWN = 8
 PATIENCE = 4.0  # seconds that the process gets to finish
 
 
@@ -36,6 +39,7 @@ class PubNight:
         self._listener: socket.socket | None = None
         self.process: subprocess.Popen[bytes] | None = None
         self._game: StoredGame | None = None
+        self._throws: tuple[FreeThrow, ...] = ()
         self._changed = threading.Event()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._supervise, name="pub night", daemon=True)
@@ -56,8 +60,15 @@ class PubNight:
 
     def show(self, game: StoredGame | None) -> None:
         """Never blocks: a process that falls behind gets only the newest."""
-        self._game = game
+        self._game, self._throws = game, ()
         self._changed.set()
+
+    def follow(self, step: Step) -> None:
+        """Passes on throws made outside a game. They stand until the next move."""
+        for throw in (effect for effect in step.effects if isinstance(effect, FreeThrow)):
+            earlier = (each for each in self._throws if each.number != throw.number)
+            self._throws = (throw, *earlier)[:THROWS_SHOWN]
+            self._changed.set()
 
     def close(self) -> None:
         self._closing.set()
@@ -113,7 +124,7 @@ class PubNight:
             while True:
                 self._changed.clear()
                 closing = self._closing.is_set()
-                pipe.send((self._game, closing))
+                pipe.send((self._game, self._throws, closing))
                 if closing:
                     return
                 self._changed.wait()

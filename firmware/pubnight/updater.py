@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from firmware.pubnight.mqtt.address import read_address
@@ -16,6 +16,7 @@ from firmware.pubnight.records.summary import Summary, night_began, regulars, su
 from firmware.pubnight.report import GameReport
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
+from firmware.table.effects import FreeThrow
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -65,6 +66,10 @@ class RecordsUpdater:
         before, self._shown = self._shown, report
         if any(each and each.state.over for each in (before, report)):
             self._woken.set()
+
+    def show_throws(self, throws: Sequence[FreeThrow]) -> None:
+        if self._publisher:
+            self._publisher.show_throws(throws)
 
     def _run(self) -> None:
         with Ledger(self._data / FILE_NAME) as ledger:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from firmware.runtime.mailbox import Post
+from firmware.runtime.stirring import Stirring
 from firmware.setup.care import CameraCare
 from firmware.table.effects import Calibrate
-from firmware.table.events import CalibrationShown, CameraStarted
+from firmware.table.events import CalibrationShown, CameraStarted, Stirred
 from firmware.table.view import TextScreen
 from hardware.camera import Camera, Frame, Picture
 from vision.layout import Layout
@@ -44,6 +45,7 @@ class SceneReporter:
     ) -> None:
         self._keeps_film = keeps_film
         self._reel: Reel | None = None
+        self._stirring: Stirring | None = None
         self.lit = True
         self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
         self._reader = reader
@@ -65,6 +67,7 @@ class SceneReporter:
             self._care.attach(camera)
 
     def see(self, frame: Frame) -> None:
+        self._watch_the_dark(frame)
         scene = self._track(frame)
         if scene is not None:
             if self._keeps_film:
@@ -86,6 +89,14 @@ class SceneReporter:
         """The film of one of the last few scenes or, with no frame, of whatever last happened."""
         reel = self._reel
         return reel.clip(frame) if reel else None
+
+    def _watch_the_dark(self, frame: Frame) -> None:
+        if self.lit or not self._live:
+            self._stirring = None
+            return
+        self._stirring = self._stirring or Stirring(frame.time)
+        if self._stirring.sees(frame.picture, frame.time):
+            self._post(Stirred())
 
     def _track(self, frame: Frame) -> Scene | None:
         care = self._care if self._live else None

@@ -53,6 +53,7 @@ class Session:
                 calibrate=opening.calibrate,
                 owner=True,
                 odds_folder=data / "odds",
+                recent=self.keeper.recently_played(),
             )
 
         preferences = self._stored_preferences()

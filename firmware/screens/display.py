@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image
 
-from firmware.screens import charts, pages, play, results
+from firmware.screens import charts, pages, play, results, throws
 from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import picture_for
 from firmware.screens.theme import AMBER, HEIGHT, LINE, NIGHT, PANEL, SOFT, WHITE, WIDTH, Box
@@ -19,6 +19,7 @@ WARNING_HEIGHT = 16
 
 SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
     view.IdleScreen: pages.draw_idle,
+    view.ThrowScreen: throws.draw_throw,
     view.MenuScreen: pages.draw_menu,
     view.TextScreen: pages.draw_text,
     view.DiceScreen: pages.draw_question,

@@ -1,13 +1,16 @@
 """The screens with no game on them: the invitation, lists, text and questions."""
 
+from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
+from firmware.screens.headlines import LARGE
 from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
 from firmware.screens.widgets import draw_pair, draw_qr, draw_title, shown_faces
 from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, ScreenTone, TextScreen
 
 MENU_ROW = 27
 NOTE_HEIGHT = 36
+LEAST_FELT = 44
 TITLE_GROUNDS = {
     ScreenTone.PLAIN: PANEL,
     ScreenTone.GOOD: GREEN,
@@ -26,16 +29,18 @@ ITEM_INKS = {
 def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:
     canvas.fill(body, FELT)
     if not screen.card and not screen.url:
-        dice, rest = body.inset(10, 14).split_top(70)
+        dice, rest = body.inset(6, 8).split_top(68)
         draw_dice(canvas, faces((1, 2, 3, 4, 5)), dice, largest=50)
-        title, words = rest.split_top(50)
+        title, words = rest.split_top(48)
         canvas.label(screen.title, title, 36, GOLD, "centre", smallest=18)
-        canvas.paragraph(screen.text, words, 20)
+        canvas.paragraph(screen.text, words, LARGE)
         return
     title, rest = body.inset(6, 2).split_top(36)
-    middle, words = rest.split_top(rest.height - 38)
+    middle, words = rest.split_top(
+        rest.height - text.leading(LARGE) * min(2, len(text.wrap(screen.text, rest.width, LARGE)))
+    )
     canvas.label(screen.title, title, 28, GOLD, "centre", smallest=16)
-    canvas.paragraph(screen.text, words, 17)
+    canvas.paragraph(screen.text, words, LARGE)
     if screen.url:
         middle, code = middle.split_left(middle.width - 112)
         draw_qr(canvas, screen.url, code)
@@ -97,9 +102,11 @@ def draw_text(canvas: Canvas, screen: TextScreen, body: Box) -> None:
 
 
 def draw_question(canvas: Canvas, screen: DiceScreen, body: Box) -> None:
-    rest = draw_title(canvas, screen.title, body, ground=TITLE_GROUNDS[screen.tone]).inset(4, 3)
+    """The words are large, and the dice take the room that is left."""
+    rest = draw_title(canvas, screen.title, body, ground=TITLE_GROUNDS[screen.tone], size=LARGE).inset(4, 2)
     if screen.dice:
-        felt, rest = rest.split_top(rest.height - 54)
+        lines = len(text.wrap(screen.text, rest.width, LARGE))
+        felt, rest = rest.split_top(max(LEAST_FELT, rest.height - max(2, lines) * text.leading(LARGE)))
         canvas.fill(felt, FELT, 8)
-        draw_dice(canvas, shown_faces(screen.dice), felt.inset(8, 8), largest=52)
-    canvas.paragraph(screen.text, rest.inset(3, 1), 21 if screen.dice else 24)
+        draw_dice(canvas, shown_faces(screen.dice), felt.inset(8, min(8, felt.height // 7)), largest=52)
+    canvas.paragraph(screen.text, rest, LARGE)

@@ -1,7 +1,9 @@
 """The play screen: whose turn it is, the game's picture, the scores, and what to do next."""
 
-from firmware.screens import text
-from firmware.screens.canvas import Canvas
+from firmware.screens import headlines, text
+from firmware.screens.canvas import Align, Canvas
+from firmware.screens.card import draw_card
+from firmware.screens.headlines import LARGE
 from firmware.screens.pictures import picture_for
 from firmware.screens.scores import draw_scores
 from firmware.screens.theme import (
@@ -12,42 +14,64 @@ from firmware.screens.theme import (
     GOLD,
     GREEN,
     NIGHT,
+    PANEL,
+    RED,
     SOFT,
     WHITE,
+    WIDTH,
     Box,
+    Colour,
     seat_colour,
 )
-from firmware.screens.widgets import draw_qr, draw_title
-from firmware.table.names import titled
-from firmware.table.view import PlayScreen, ScreenTone, ShownChoice
+from firmware.screens.widgets import TITLE_HEIGHT, draw_qr
+from firmware.table.view import PlayScreen, ScreenTone
+from games.engine.card import Card
 
 SCORES_WIDTH = 98
-PROMPT_HEIGHT = 40
-LINE_HEIGHT = 18
+HEADLINE_HEIGHT = 28
+LINE_HEIGHT = 17
+MARGIN = 4  # beside a headline
+HEADLINE_WIDTH = WIDTH - 2 * MARGIN
+SCORED_INKS = {ScreenTone.GOOD: GREEN, ScreenTone.BAD: RED}
 
 
 def draw_play(canvas: Canvas, screen: PlayScreen, body: Box) -> None:
     state = screen.state
-    progress = state.progress if screen.seconds_left is None else _clock(screen.seconds_left)
-    if screen.thrower is None:
-        rest = draw_title(
-            canvas, _titled(screen, state.seat), body, progress, seat_colour(state.seat), size=24
-        )
-    else:  # the name at the top goes with the dice under it, and the next player's with the prompt
-        rest = draw_title(canvas, f"{state.players[screen.thrower]} threw", body, progress)
-    middle, prompt = rest.split_top(rest.height - PROMPT_HEIGHT)
-    game, scores = middle.split_top(2)[1].split_left(middle.width - SCORES_WIDTH)
-    draw_scores(canvas, state, scores, screen.levels)
-    game = game._replace(width=game.width - 2)
-    if screen.url:
-        _draw_invitation(canvas, screen.url, game)
+    title, rest = body.split_top(TITLE_HEIGHT)
+    _draw_title(canvas, screen, title)
+    middle, bottom = rest.split_top(rest.height - 2 * HEADLINE_HEIGHT)
+    middle = middle.split_top(2)[1]
+    card = state.game.card(state, state.seat if screen.thrower is None else screen.thrower)
+    if card is not None and not screen.url:
+        _draw_with_card(canvas, screen, card, middle)
     else:
-        _draw_game(canvas, screen, game)
-    _draw_prompt(canvas, screen, prompt)
+        game, scores = middle.split_left(middle.width - SCORES_WIDTH)
+        draw_scores(canvas, state, scores, screen.levels)
+        game = game._replace(width=game.width - 2)
+        _draw_invitation(canvas, screen.url, game) if screen.url else _draw_game(canvas, screen, game)
+    (_draw_doubt if screen.tone is ScreenTone.DOUBT else _draw_headlines)(canvas, screen, bottom)
 
 
-def _titled(screen: PlayScreen, seat: int) -> str:
-    return titled(screen.state.players[seat], screen.levels[seat] if screen.levels else None)
+def _draw_title(canvas: Canvas, screen: PlayScreen, bar: Box) -> None:
+    """The name goes with the dice under it. If that turn is over, the next name is in the prompt."""
+    state, line = screen.state, bar.inset(7)
+    progress = state.progress if screen.seconds_left is None else _clock(screen.seconds_left)
+    in_turn = screen.thrower is None
+    seat = state.seat if screen.thrower is None else screen.thrower
+    level = screen.levels[seat] if screen.levels else ""
+    canvas.fill(bar, seat_colour(seat) if in_turn else PANEL)
+    taken = canvas.label(
+        progress, line.split_left(line.width * 3 // 5)[1], 15, NIGHT if in_turn else SOFT, "right"
+    )
+    room, name = line.width - taken - 8, state.players[seat]
+    words = headlines.with_name("{}" if in_turn else "{} threw", name, room)
+    if in_turn and level:
+        words = headlines.fullest((f"{name} ({level})", words), room)
+    _large(canvas, words, line, NIGHT if in_turn else WHITE, "left")
+
+
+def _large(canvas: Canvas, words: str, box: Box, ink: Colour, align: Align = "centre") -> None:
+    canvas.label(words, box, LARGE, ink, align, smallest=LARGE)
 
 
 def _clock(seconds: int) -> str:
@@ -56,71 +80,106 @@ def _clock(seconds: int) -> str:
 
 def _draw_invitation(canvas: Canvas, url: str, box: Box) -> None:
     canvas.fill(box, FELT, 6)
-    code, words = box.inset(4, 3).split_left(120)
+    code, words = box.inset(2, 1).split_left(120)
     draw_qr(canvas, url, code)
     canvas.paragraph("Scan to put your names in", words.inset(4), 18)
 
 
 def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
-    felt, last_turn = box.split_top(box.height - LINE_HEIGHT + 2)
-    picture, outcome = felt.split_top(felt.height - LINE_HEIGHT)
-    marked = bool(screen.outcome) and screen.tone in (ScreenTone.GOOD, ScreenTone.BAD)
-    mark, words = outcome.inset(5).split_left(15 * marked)
-    # The outcome that ends a turn says all that the line below it would, so a long one takes that line too.
-    last = screen.state.last
-    spare_line = not screen.last_turn or (last is not None and last.ended_turn)
-    if spare_line and text.measure(screen.outcome, 13) > words.width:
-        felt, words = box, words._replace(height=box.bottom - words.y)
-    else:
-        canvas.label(screen.last_turn, last_turn.inset(5), 13, SOFT, smallest=11, bold=False)
-    bust = screen.tone is ScreenTone.BAD
-    canvas.fill(felt, DARK_RED if bust else FELT_DARK if screen.outcome else FELT, 6)
+    details = _details(screen, box.width - 10)
+    picture, below = box.split_top(box.height - LINE_HEIGHT * max(1, len(details)))
+    canvas.fill(box, DARK_RED if screen.tone is ScreenTone.BAD else FELT_DARK, 6)
     canvas.fill(picture, FELT, 6)
     picture_for(screen.game.id)(canvas, screen, picture.inset(5, 3))
-    if marked:
-        canvas.icon("cross" if bust else "tick", mark.x + 6, words.middle, 11, WHITE if bust else GREEN)
+    for (words, ink), row in zip(details, below.rows(max(1, len(details))), strict=False):
+        row = row.inset(5)
+        if icon := _icon(screen, words):
+            mark, row = row.split_left(15)
+            canvas.icon(icon, mark.x + 6, mark.middle, 11, ink)
+        canvas.label(words, row, 14, ink, smallest=10)
+
+
+def _icon(screen: PlayScreen, words: str) -> str | None:
+    if screen.choice and screen.choice.best and words == screen.choice.advice:
+        return "star"
+    if screen.outcome and screen.outcome.startswith(words):
+        return {ScreenTone.GOOD: "tick", ScreenTone.BAD: "cross"}.get(screen.tone)
+    return None
+
+
+def _details(screen: PlayScreen, width: int) -> list[tuple[str, Colour]]:
+    """The small print: the coach, or else what the headlines leave out."""
+    choice = screen.choice
+    if choice and choice.advice:
+        return [(choice.advice, GREEN if choice.best else WHITE), *_coached(screen)]
+    if coached := _coached(screen):
+        return coached
+    if screen.tone is not ScreenTone.DOUBT and screen.outcome == headlines.scored(screen, HEADLINE_WIDTH):
+        return [(screen.last_turn, SOFT)] if screen.last_turn else []
     ink = GREEN if screen.tone is ScreenTone.GOOD else WHITE
-    if felt is box:
-        canvas.paragraph(screen.outcome, words, 14, ink, "left")
-    else:
-        canvas.label(screen.outcome, words, 15, ink, smallest=11)
+    if text.measure(screen.outcome, 12) <= width - 15:
+        return [(screen.outcome, ink)] if screen.outcome else []
+    return [(line, ink) for line in text.fit_lines(screen.outcome, width - 15, 2 * LINE_HEIGHT, 14, 12)[0]]
 
 
-def _draw_prompt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
-    if screen.tone is ScreenTone.DOUBT:
-        box = box.split_top(2)[1]
-        canvas.fill(box, AMBER, 6)
-        mark, words = box.split_left(32)
-        canvas.icon("warning", mark.centre + 1, mark.middle, 22, NIGHT)
-        canvas.paragraph(screen.prompt, words._replace(width=words.width - 8), 20, NIGHT)
-    elif screen.choice:
-        choice, words = box.inset(4).split_top(22)
-        _draw_choice(canvas, screen.choice, choice)
-        canvas.label(screen.prompt, words, 16, WHITE, "centre", smallest=11)
-    elif screen.thrower is not None:
-        name, prompt = screen.state.player, screen.prompt
-        box = box.split_top(2)[1]
-        canvas.fill(box, seat_colour(screen.state.seat), 6)
-        named = prompt if prompt.startswith(f"{name} ") else f"{name}: {prompt[:1].lower()}{prompt[1:]}"
-        canvas.paragraph(named, box.inset(6), 24, NIGHT)
-    else:
-        canvas.paragraph(screen.prompt, box.inset(4), 23)
+def _coached(screen: PlayScreen) -> list[tuple[str, Colour]]:
+    return [(screen.prompt, WHITE)] if screen.coached else []
 
 
-def _draw_choice(canvas: Canvas, choice: ShownChoice, box: Box) -> None:
-    if choice.count > 1:
-        place, box = box.split_left(44)
-        canvas.outline(place.inset(0, 3), SOFT, 8)
-        canvas.label(f"{choice.index + 1}/{choice.count}", place.inset(3), 12, SOFT, "centre", smallest=9)
-        if not choice.advice:
-            box = box._replace(width=box.width - place.width)
-    box = box.inset(4)
-    if not choice.advice:
-        canvas.label(choice.label, box, 20, GOLD, "centre")
-        return
-    advice = box.split_left(box.width * 9 // 20)[1]
-    taken = canvas.label(choice.advice, advice, 14, GREEN if choice.best else SOFT, "right", smallest=11)
-    if choice.best:
-        canvas.icon("star", box.right - taken - 9, box.middle, 13, GREEN)
-        taken += 16
-    canvas.label(choice.label, box._replace(width=box.width - taken - 5), 18, GOLD, smallest=11)
+def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: Box) -> None:
+    top, rest = box.split_top(28)
+    picture, standing = top.split_left(192)
+    canvas.fill(picture, FELT, 5)
+    picture_for(screen.game.id)(canvas, screen, picture.inset(3, 2))
+    for words, row in zip(_beside_the_dice(screen), standing.inset(4).rows(2), strict=False):
+        canvas.label(words, row, 13, SOFT, "right", smallest=9)
+    draw_card(canvas, card, screen, rest.split_top(1)[1])
+
+
+def _beside_the_dice(screen: PlayScreen) -> list[str]:
+    """This card's total and the best of the others, or what the coach would do."""
+    if screen.coached:
+        return screen.prompt.split(", ")
+    state = screen.state
+    seat = state.seat if screen.thrower is None else screen.thrower
+    others = sorted((other for other in state.present if other != seat), key=state.scores.__getitem__)
+    named = (
+        f"{text.fit(state.players[each], 80, 13, 13)[0]} {state.scores[each]}"
+        for each in (seat, *others[-1:])
+    )
+    return list(named)
+
+
+def _draw_doubt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+    """It grows upwards, over the picture if it must."""
+    lines = text.wrap(screen.prompt, box.width - 36, LARGE)[:4]
+    height = max(box.height - 2, len(lines) * (LARGE + 2) + 2)
+    box = box._replace(y=box.bottom - height, height=height)
+    canvas.fill(box, AMBER, 6)
+    mark, words = box.split_left(32)
+    canvas.icon("warning", mark.centre + 1, mark.middle, 22, NIGHT)
+    for line, row in zip(lines, words.inset(0, 1).rows(max(1, len(lines))), strict=False):
+        _large(canvas, line, row, NIGHT)
+
+
+def _draw_headlines(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+    top, bottom = box.split_top(HEADLINE_HEIGHT)
+    scored = headlines.scored(screen, HEADLINE_WIDTH)
+    _large(canvas, scored, top.inset(MARGIN), SCORED_INKS.get(screen.tone, GOLD) if screen.entry else GOLD)
+    choice = screen.choice
+    if (
+        choice
+        and choice.count > 1
+        and choice.label in scored
+        and text.measure(scored, LARGE) <= top.width - 80
+    ):
+        canvas.label(f"{choice.index + 1}/{choice.count}", top.inset(MARGIN), 12, SOFT)
+    if screen.thrower is not None:
+        canvas.fill(bottom, seat_colour(screen.state.seat), 6)
+    place = bottom if scored or screen.thrower is not None else box
+    _large(
+        canvas,
+        headlines.next_step(screen, HEADLINE_WIDTH),
+        place.inset(MARGIN),
+        WHITE if screen.thrower is None else NIGHT,
+    )

@@ -5,6 +5,7 @@ from math import ceil
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice
+from firmware.screens.headlines import LARGE
 from firmware.screens.theme import GOLD, LINE, NIGHT, PANEL, SOFT, WHITE, Box, seat_colour
 from firmware.screens.widgets import draw_title, short_name, shown_faces
 from firmware.table.view import SheetScreen, WinnerScreen
@@ -88,7 +89,7 @@ def _verdict(state: State) -> tuple[str, str]:
         return state.rating or f"{text.number(state.scores[0])} points", state.game.name
     if len(names) == 1:
         # The name is cut rather than the verb.
-        return f"{text.fit(names[0], 185, 15, 15)[0]} wins!", state.game.name
+        return f"{text.fit(names[0], 160, LARGE, LARGE)[0]} wins!", state.game.name
     return "A shared win!", ", ".join(names[:-1]) + f" and {names[-1]}"
 
 

@@ -43,7 +43,8 @@ def _draw_stacked(canvas: Canvas, name: str, level: str, score: str, box: Box, i
 
 
 def _draw_inline(canvas: Canvas, name: str, score: str, box: Box, ink: Colour) -> None:
+    small = min(14, box.height + 1)
     roomy = box.height > 22 and len(score) < 4
-    taken = canvas.label(score, box, min(21, box.height - 5) if roomy else 14, ink, "right")
+    taken = canvas.label(score, box, min(21, box.height - 5) if roomy else small, ink, "right")
     line = box._replace(width=box.width - taken - 6)
-    canvas.label(short_name(name, line.width, 12), line, 16 if roomy else 14, ink)
+    canvas.label(short_name(name, line.width, 12), line, 16 if roomy else small, ink)

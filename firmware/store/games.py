@@ -79,6 +79,12 @@ class GameStore:
         """The newest games, newest first."""
         return self._select("ORDER BY number DESC LIMIT ?", limit)
 
+    def recently_played(self) -> list[str]:
+        """The ids of the kinds among the last thousand games, the latest first."""
+        with self._reading() as connection:
+            rows = connection.execute("SELECT game FROM games ORDER BY number DESC LIMIT 1000").fetchall()
+        return list(dict.fromkeys(game for (game,) in rows))
+
     def changed_since(self, change: int, limit: int) -> list[StoredGame]:
         """Games in the order of their last change, unfinished ones too."""
         return self._select("WHERE change > ? ORDER BY change LIMIT ?", change, limit)

@@ -62,6 +62,9 @@ class Keeper:
             self._uid, self._played = self.stored.uid, self.stored.played
         return self._played
 
+    def recently_played(self) -> list[str]:
+        return self._try(lambda store: store.recently_played()) or []
+
     def begin(self) -> None:
         """Makes the next `keep` the start of a new game."""
         if self._played is not None:

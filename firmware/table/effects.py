@@ -36,6 +36,14 @@ class KeepPicture:
     corrected: tuple[int, ...]
 
 
+@dataclass(frozen=True)
+class FreeThrow:
+    """Dice were thrown outside any game. One that a late die joins is told again, under the same number."""
+
+    number: int
+    dice: tuple[int, ...]
+
+
 class Dispute(StrEnum):
     """How the players came to settle a throw."""
 
@@ -82,4 +90,6 @@ class ShutDown:
     pass
 
 
-Effect = Cue | Say | HoldPicture | KeepPicture | KeepClip | Think | CountFaces | Calibrate | ShutDown
+Effect = (
+    Cue | Say | HoldPicture | KeepPicture | KeepClip | FreeThrow | Think | CountFaces | Calibrate | ShutDown
+)

@@ -45,6 +45,11 @@ class CameraLost:
 
 
 @dataclass(frozen=True)
+class Stirred:
+    """Something moved in the tray while its light was off."""
+
+
+@dataclass(frozen=True)
 class Trouble:
     """A warning that stays on the display until one with the same key and no text clears it."""
 
@@ -113,6 +118,7 @@ Event = (
     | Tick
     | CameraStarted
     | CameraLost
+    | Stirred
     | Trouble
     | InputEnded
     | CalibrationShown

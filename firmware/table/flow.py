@@ -1,5 +1,6 @@
 """The table as a function: from its state and one event to its next state, a view and effects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -57,10 +58,14 @@ def start(
     calibrate: bool = False,
     owner: bool = False,
     odds_folder: Path | None = None,
+    recent: Sequence[str] = (),
 ) -> Step:
-    """Begin idle, or in the game `played`: one that a power cut stopped, or a new one with no moves."""
+    """Begin idle, or in the game `played`: one that a power cut stopped, or a new one with no moves.
+
+    `recent` has the ids of the games that were played here, the latest first.
+    """
     machine = Machine(headless, owner, odds_folder)
-    table = Table(now, seed, machine, read_preferences(preferences), active_at=now)
+    table = Table(now, seed, machine, read_preferences(preferences), active_at=now, recent=tuple(recent))
     if played is not None:
         try:
             table = take_up(table, replayed(played), Why.RESTARTED)
@@ -84,7 +89,7 @@ def step(table: Table, event: events.Event, now: float) -> Step:
         table = replace(table, buttons=replace(table.buttons, contacts=contacts))
     for gesture in gestures:
         table = settle(on_gesture(in_due_mode(table), gesture))
-    table = in_due_mode(_on_event(table, event))
+    table = in_due_mode(_on_event(in_due_mode(table), event))
     return _finish(table if table.pages else table.mode.act(table))
 
 
@@ -105,12 +110,22 @@ def _on_event(table: Table, event: events.Event) -> Table:
             return replace(table, referee=replace(table.referee, has_rail=event.has_rail))
         case events.CameraLost():
             return _camera_changed(table, event.reason or "No camera")
+        case events.Stirred():
+            return replace(table, stirred_at=table.now)
         case events.Trouble():
             return _troubled(table, event.key, event.text)
         case events.InputEnded():
             return on_input_ended(table)
         case events.CalibrationShown():
             return on_calibration(table, event)
+        case events.Thought():
+            return on_thought(table, event)
+    return _on_news(table, event)
+
+
+def _on_news(table: Table, event: events.Event) -> Table:
+    """From the store and the scoreboard."""
+    match event:
         case events.Invitation():
             return replace(table, url=event.url)
         case events.SeatsNamed():
@@ -119,8 +134,6 @@ def _on_event(table: Table, event: events.Event) -> Table:
             return replace(table, news=event)
         case events.PreferencesFound():
             return replace(table, preferences=table.preferences.over(read_preferences(event.stored)))
-        case events.Thought():
-            return on_thought(table, event)
         case events.FacesCounted():
             return on_faces_counted(table, event)
     return table

@@ -32,7 +32,8 @@ def _on_press(table: Table, press: Gesture, action: Action | None) -> Table:
         return rested
     if action is None:
         return table
-    return action.command.run((table if action.command.steps else rested).woken())
+    table = table if action.command.steps else rested
+    return action.command.run(table.woken() if action.command.wakes else table)
 
 
 def rest_changed_buttons(table: Table, dialog: Dialog) -> Table:

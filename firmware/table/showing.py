@@ -41,7 +41,7 @@ def view_of(table: Table, dialog: Dialog) -> View:
         DisplayContent(dialog.screen, labels, _warning(table, dialog)),
         green,
         amber,
-        not table.asleep,
+        table.lit,
         dialog.hands,
     )
 
@@ -75,7 +75,7 @@ def _worth_a_warning(table: Table) -> bool:
     """With no throw to ask about, a warning is the only sign of a problem. A passing hand is none."""
     tray = table.referee.tray
     if tray.blind:
-        return not table.asleep
+        return table.lit
     return awaits_throw(table) and (
         tray.unexplained > 0 or table.now - table.referee.still_since >= POOR_SIGHT
     )

@@ -19,6 +19,7 @@ from games import State
 from vision.scene import Scene
 
 LONG_AGO = float("-inf")
+LIGHT_OFF = 120.0  # seconds, with no game on
 CAMERA = "camera"  # the key of the trouble that there is none
 
 
@@ -27,6 +28,7 @@ class Command(ABC):
 
     # True if it only steps along, so that pressing again and again without looking is what a player means.
     steps: ClassVar[bool] = False
+    wakes: ClassVar[bool] = True  # it shows that players are at the table
 
     @abstractmethod
     def run(self, table: "Table") -> "Table": ...
@@ -145,7 +147,10 @@ class Table:
     thinking: Thinking = Thinking()
     buttons: Buttons = field(default_factory=Buttons)
     active_at: float = LONG_AGO
-    asleep: bool = False
+    asleep: bool = False  # the last players are taken to have gone
+    stirred_at: float = LONG_AGO  # the light stays on for a while after that, even so
+    free_throws: int = 0  # how many there have been
+    recent: tuple[str, ...] = ()  # the games that were played here, the latest first
     signal: Signal | None = None
     troubles: Mapping[str, str] = field(default_factory=dict)
     url: str | None = None
@@ -169,6 +174,10 @@ class Table:
     @property
     def playing(self) -> bool:
         return self.sitting is not None and self.sitting.match.playing
+
+    @property
+    def lit(self) -> bool:
+        return not self.asleep or self.now - self.stirred_at < LIGHT_OFF
 
     @property
     def camera_lost(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from games import Game, State
+from games import Entry, Game, State
 from vision.layout import Layout
 from vision.scene import Die
 
@@ -42,6 +42,15 @@ class IdleScreen:
     text: str
     card: RecordCard | None = None
     url: str | None = None  # to show as a QR code
+
+
+@dataclass(frozen=True)
+class ThrowScreen:
+    """Dice that were thrown outside any game."""
+
+    dice: tuple[ShownDie, ...]
+    earlier: tuple[tuple[int, ...], ...] = ()  # the latest first
+    problem: str = ""  # shown in place of the total
 
 
 @dataclass(frozen=True)
@@ -106,6 +115,9 @@ class PlayScreen:
     choice: ShownChoice | None = None
     seconds_left: int | None = None
     url: str | None = None  # until the first throw
+    entry: Entry | None = None  # the line of the score sheet with which the last move ended a turn
+    next_step: str = ""  # the prompt in a few plain words, if it is long
+    coached: bool = False  # the prompt is the coach's
     levels: tuple[str, ...] = ()  # by seat: the house's level, or nothing for a person
     thrower: int | None = None  # the seat that threw `dice`, if that is not the one in turn
 
@@ -156,6 +168,7 @@ class TrayScreen:
 
 Screen = (
     IdleScreen
+    | ThrowScreen
     | MenuScreen
     | TextScreen
     | DiceScreen

@@ -9,7 +9,8 @@ from firmware.table.bags import less
 from firmware.table.flow import Step
 from firmware.table.menus.fairness import DiceTest
 from firmware.table.menus.owner import Calibrating
-from firmware.table.view import Handling, IdleScreen
+from firmware.table.modes.idle import Idle
+from firmware.table.view import Handling
 from games.engine.dice import FACES
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
@@ -23,9 +24,7 @@ def due(step: Step) -> Handling:
     page = step.table.pages[-1] if step.table.pages else None
     if isinstance(page, DiceTest):
         return Handling(throw=1 if page.one_die else HANDFUL)
-    if isinstance(page, Calibrating) or (
-        isinstance(step.view.display.screen, IdleScreen) and step.view.light
-    ):
+    if isinstance(page, Calibrating) or isinstance(step.table.top, Idle):
         return Handling(throw=HANDFUL)
     return step.view.hands
 

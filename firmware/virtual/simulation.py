@@ -50,6 +50,7 @@ class Simulation:
         self._pressing = False
         self._wanted = Handling()
         self._lit = True
+        self._waved = False
         self._shown = False
         self._moves: object = None
         self._throwing = False
@@ -184,8 +185,11 @@ class Simulation:
             hands.swap_zones(self.tray, ids)
             self._unread = Doing.MOVING_DICE if ids else self._unread
         elif self._throw_asked and not self._pressing and (self._scored or self._still_for >= PAUSE):
-            self._throw_asked = False
-            if self._wanted.throw:
+            waving = not self._lit and not self._waved  # a hand in the tray brings the light on
+            self._throw_asked = self._waved = waving
+            if waving:
+                self.tray.rest_hand(0.2)
+            elif self._wanted.throw:
                 self._throwing, self._unread = True, Doing.THROWING
                 hands.throw(self.tray, self._wanted)
             elif self._wanted.show and not self._shown:

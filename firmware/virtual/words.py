@@ -12,6 +12,7 @@ from firmware.table.view import (
     Screen,
     SheetScreen,
     ShownDie,
+    ThrowScreen,
     WinnerScreen,
 )
 from games import State
@@ -36,6 +37,11 @@ def _parts(screen: Screen) -> Iterator[str]:
             yield from (_dice(screen.dice), screen.outcome)
             yield from (f"{state.players[seat]} wins" for seat in state.winners)
             yield from (f"Rated {state.rating}" if state.rating else "", _scores(state))
+        case ThrowScreen():
+            yield from (
+                _dice(screen.dice),
+                screen.problem or f"Total {sum(die.value or 0 for die in screen.dice)}",
+            )
         case SheetScreen():
             yield from ("Score sheet", _scores(screen.state))
         case MenuScreen():

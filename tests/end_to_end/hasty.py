@@ -5,11 +5,12 @@ from random import Random
 from playwright.sync_api import expect
 
 from firmware.store.games import GameStore
+from firmware.store.model import Played, Source
 from firmware.store.records import to_record
-from games import Kind
+from games import GAMES, Kind
 from tests.end_to_end.page import answered, look, visiting
 
-SHORT = {"share-the-wealth": ["--rule", "target=500"], "how-many": []}
+SHORT = {"rounds": "1", "target": "500"}
 
 
 def stored(data):
@@ -31,16 +32,15 @@ def press_twice(page, data, key):
         page.wait_for_timeout(140)
         page.keyboard.press(key, delay=60)
     look(page)
-    verbs = [move.line.split()[0] for move in stored(data).moves[before:]]
-    endings = [verb for verb in verbs if verb in ("bank", "stop", "bid", "count", "show", "roll")]
+    verbs = [move.line.split()[0] for move in stored(data).moves[before:] if move.source is not Source.HOUSE]
+    endings = [verb for verb in verbs if verb in ("bank", "stop", "score", "bid", "count", "show", "roll")]
     assert len(endings) <= 1 and len(set(verbs)) == len(verbs), verbs
 
 
 def throw(page):
     expect(page.locator("#throw")).to_have_attribute("aria-disabled", "false")
     page.locator("#throw").click()
-    page.wait_for_timeout(140)
-    page.keyboard.press("e")  # far too soon
+    page.keyboard.press("e", delay=60)  # far too soon
     expect(page.locator("body")).to_contain_class("throwing")
     expect(page.locator("body")).not_to_contain_class("throwing")
 
@@ -55,31 +55,49 @@ def count(page, data):
         press_twice(page, data, "p")
 
 
-def play_hastily(browser, data, game, seed=1):
+def hurry_the_house(page):
+    look(page)
+    page.keyboard.press("p", delay=60)
+
+
+def take_a_step(page, data, state, chance):
+    """Returns whether it was a double press."""
+    kinds, (_, middle, right) = {option.kind for option in state.options}, labels(page)
+    must_end = "ends the turn" in page.locator("#spoken").text_content() or kinds == {Kind.BOX}
+    if Kind.SHOW in kinds:
+        count(page, data)
+    elif middle in ("Count it", "B", "Yes", "Throw again"):
+        press_twice(page, data, "p")
+    elif right and (Kind.CALL in kinds or chance.random() < 0.5 or must_end):
+        press_twice(page, data, "e")
+    elif middle == "Bid" or (middle == "Confirm" and chance.random() < 0.5):
+        press_twice(page, data, "p")
+    else:
+        before = len(stored(data).moves)
+        if Kind.BOX in kinds:  # no button keeps a die
+            page.keyboard.press(str(chance.choice(state.tray.live)))
+        throw(page)
+        made = stored(data).moves[before:]
+        assert not [move for move in made if move.line.startswith(("bank", "stop", "score "))], made
+        look(page)
+        return False
+    return True
+
+
+def play_hastily(browser, data, game, seed=1, house=None):
     """Returns the stored game, which is over, and how many double presses it took."""
     chance, doubles = Random(seed), 0
-    words = ("play", game, "--players", "Ann,Bob", *SHORT.get(game, ["--rule", "rounds=1"]), "--seed", seed)
-    with visiting(browser, data, *words) as page:
+    rules = {rule.name: SHORT[rule.name] for rule in GAMES[game].house_rules if rule.name in SHORT}
+    with GameStore(data) as store:
+        store.save("hasty", Played(game, ("Ann", "Bob"), rules, house={1: house} if house else {}))
+    with visiting(browser, data, "--seed", seed) as page:
         while not (state := to_record(stored(data)).end).over:
-            kinds, (_, middle, right) = {option.kind for option in state.options}, labels(page)
-            if Kind.SHOW in kinds:
-                count(page, data)
-            elif middle in ("Count it", "B", "Yes", "Throw again"):
-                press_twice(page, data, "p")
-            elif right and (
-                Kind.CALL in kinds
-                or chance.random() < 0.5
-                or "ends the turn" in page.locator("#spoken").text_content()
-            ):
-                press_twice(page, data, "e")
-            elif middle == "Bid" or (middle == "Confirm" and chance.random() < 0.5):
-                press_twice(page, data, "p")
-            else:
-                before = len(stored(data).moves)
-                throw(page)
-                assert not {"bank", "stop"} & {move.line for move in stored(data).moves[before:]}
+            if labels(page)[1] == "Faster":
+                hurry_the_house(page)
+            elif house and state.seat == 1 and not any(option.kind is Kind.SHOW for option in state.options):
                 look(page)
-                continue
-            doubles += 1
+            else:
+                look(page)
+                doubles += take_a_step(page, data, state, chance)
         expect(page.locator("#spoken")).to_contain_text("wins")
     return stored(data), doubles

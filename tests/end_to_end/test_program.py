@@ -41,7 +41,7 @@ def moves_in(path):
 @pytest.mark.parametrize(
     ("words", "cause", "cure"),
     [
-        (["play", "yahtzee", "--players", "Ann"], "yahtzee", "cargo"),
+        (["play", "skittles", "--players", "Ann"], "skittles", "cargo"),
         (["play", "cargo"], "who plays", "--players Ann,Bob"),
         (["play", "cargo", "--players", "Ann"], "not 1", "2 to 5"),
         ([*CARGO, "--rule", "rerol=none"], "rerol", "reroll"),

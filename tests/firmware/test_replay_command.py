@@ -20,8 +20,9 @@ def replay(capsys, tmp_path):
 
 
 @pytest.mark.real
-def test_every_record_of_a_separate_implementation_gives_its_result(shared, replay, monkeypatch):
-    monkeypatch.chdir(shared / "records")
+@pytest.mark.parametrize("folder", ["records", "pub-records"])
+def test_every_record_of_a_separate_implementation_gives_its_result(shared, replay, monkeypatch, folder):
+    monkeypatch.chdir(shared / folder)
     expected = [json.loads(line) for line in Path("expected.jsonl").read_text("utf-8").splitlines()]
     status, out, _ = replay(*(answer["file"] for answer in expected), "--json")
     answers = [json.loads(line) for line in out.splitlines()]

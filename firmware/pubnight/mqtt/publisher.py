@@ -2,9 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from firmware.pubnight.board import free_throw
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt import topics
 from firmware.pubnight.mqtt.address import Address
@@ -14,6 +15,7 @@ from firmware.pubnight.records.ledger import Ledger
 from firmware.pubnight.report import VERSION, GameReport, check_version, id_field, number_field, to_message
 from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
+from firmware.table.effects import FreeThrow
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,7 @@ class Publisher:
         self._wake = wake
         self._lock = threading.Lock()
         self._game: dict[str, Any] | None = None
+        self._throws: Sequence[FreeThrow] = ()
         self._too_long: str | None = None
         self._log: str | None = None
         self._latest = 0
@@ -55,6 +58,14 @@ class Publisher:
     def show(self, report: GameReport | None) -> None:
         self._game = self._message(report) if report else None
         self._publish_state()
+
+    def show_throws(self, throws: Sequence[FreeThrow]) -> None:
+        """The latest first. Each is sent once, and only as it happens: lights have no use for an old one."""
+        sent, self._throws = self._throws, throws
+        for throw in reversed(throws):
+            if throw not in sent and self._broker.connected:
+                message = {"version": VERSION, "table": self._table, **free_throw(throw)}
+                self._client.publish(self._topic(topics.THROW), topics.encode(message))
 
     def work(self, store: GameStore, ledger: Ledger) -> None:
         position = ledger.note("log"), ledger.note("cursor", 0)

@@ -13,6 +13,7 @@ from firmware.pubnight.report import LONGEST_TABLE_NAME, Malformed
 LARGEST_MESSAGE = 1_000_000  # bytes
 
 STATUS, STATE, GAME, WANTED, BACKLOG = "status", "state", "game", "wanted", "backlog"
+THROW = "throw"
 ONLINE, OFFLINE = b"online", b"offline"
 
 

@@ -5,13 +5,13 @@ import json
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 
-from firmware.pubnight.board import whole_board
+from firmware.pubnight.board import free_throw, whole_board
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.naming import CodeRefused, Naming
@@ -23,6 +23,7 @@ from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.server import STALLED, Server, refusal
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
+from firmware.table.effects import FreeThrow
 from firmware.table.events import Invitation, SeatsNamed
 from games import GameError
 from games.fairness import judge
@@ -57,6 +58,7 @@ class Scoreboard:
 
     def start(self) -> None:
         self._server.start()
+        self.show_throws(())
 
     def close(self) -> None:
         self._server.close()
@@ -66,6 +68,10 @@ class Scoreboard:
         game = report and {**whole_board(report), "seconds_left": seconds_left}
         self._server.publish("table", {"name": self._table, "game": game})
         self._reviewer.follow(report)
+
+    def show_throws(self, throws: Sequence[FreeThrow]) -> None:
+        """Those made outside a game, the latest first."""
+        self._server.publish("throws", [free_throw(throw) for throw in throws])
 
     def show_records(self, summary: Summary, regulars: list[str]) -> None:
         self._records.show({**summary, "regulars": regulars})

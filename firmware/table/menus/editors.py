@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 
 from firmware.store.model import Source
+from firmware.table.bags import less
 from firmware.table.menus.pages import BACK, Back, Item, ListPage, Show
 from firmware.table.play.mending import FixOfferedDie, FixScoredDie, TypeThrow
 from firmware.table.play.moves import MakeMoves
@@ -16,6 +17,7 @@ from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
 from firmware.table.view import DiceScreen, Mark, ShownDie
 from games import Kind, Move, Option
 from games.engine.dice import FACES, Dice, counted
+from games.engine.moves import throw_option
 from vision.scene import Die
 
 
@@ -31,6 +33,9 @@ class ThrowEditor(Page):
     seen: Dice = ()
     dice: Dice = (1,)  # the last is being changed
 
+    def moves(self, throw: Option) -> tuple[Move, ...]:
+        return (*self.choice, throw.with_dice(self.dice))
+
     def dialog(self, table: Table) -> Dialog:
         *typed, value = self.dice
         count, most = len(self.dice), max(option.throws for option in self.options)
@@ -43,17 +48,42 @@ class ThrowEditor(Page):
         throw = next((option for option in self.options if option.throws == count), None)
         if throw is None:
             return Dialog(screen, (change, onward, back))
-        finish = Action("Done", TypeThrow((*self.choice, throw.with_dice(self.dice))))
+        finish = Action("Done", TypeThrow(self.moves(throw)))
         if count == most:
             return Dialog(screen, (change, finish, back))
         screen = replace(screen, text=f"Was it {counted(count)}, or {most}?")
         return Dialog(screen, (change, finish, onward._replace(label="More dice")))
 
 
+@dataclass(frozen=True, kw_only=True)
+class HandEditor(ThrowEditor):
+    """Where no button picks the keep, all the dice are typed as they now lie: those unchanged were kept."""
+
+    keeps: tuple[Option, ...]
+
+    def moves(self, throw: Option) -> tuple[Move, ...]:
+        possible = (keep for keep in self.keeps if not less(keep.held, self.dice))
+        keep = max(possible, key=lambda keep: len(keep.held))
+        return keep.move, throw.with_dice(less(self.dice, keep.held))
+
+
+def _hand_editor(table: Table) -> HandEditor | None:
+    state, tray = table.state, table.referee.tray
+    if not (keeps := of_kind(state, Kind.KEEP)):
+        return None
+    seen = (
+        tray.remains + values(tray.thrown) if tray.thrown and not table.referee.held_over else state.tray.live
+    )
+    whole = (throw_option(len(state.tray.live)),)
+    return HandEditor("All the dice, as they lie", (), whole, seen, seen[:1], keeps=keeps)
+
+
 def throw_editor(table: Table) -> ThrowEditor | None:
     """For the throw that follows the selected choice, if one does."""
     if house_to_move(table) and not awaits_throw(table):
         return None
+    if of_kind(table.state, Kind.BOX):
+        return _hand_editor(table)
     referee = table.referee
     # Once a throw has been missed, the dice that lie there are about a later one.
     selection = replace(referee.selection, seen=None) if referee.held_over else referee.selection

@@ -53,7 +53,7 @@ class MainMenu(ListPage):
     def _handing_over(self, table: Table) -> Iterator[Item]:
         if self.thrower is not None:
             command = GiveThrowToNext() if next_thrower(table.match) == self.thrower else None
-            note = "Banks for the last player, and keeps the throw." if command else "Not any more."
+            note = "Ends the last player's turn, and keeps the throw." if command else "Not any more."
             yield Item(f"That was {self.thrower}'s throw", command, note=note, verb="Yes")
 
 

@@ -49,10 +49,14 @@ class BiddingTurn(Mode):
             return Action(label, Select(bids[index % len(bids)]), repeats)
 
         prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
-        hints = advice(table)
-        if calls and (hint := hints.get((calls[0].label,))):
-            prompt = f"Or ask for a count: {hint.text}"
-        screen = play_screen(table, prompt, choice=advised(table, bid.label, (bid.label,), at, len(bids)))
+        hint = advice(table).get((calls[0].label,)) if calls else None
+        screen = play_screen(
+            table,
+            f"Or ask for a count: {hint.text}" if hint else prompt,
+            choice=advised(table, bid.label, (bid.label,), at, len(bids)),
+            next_step=state.prompt if calls else "Shake, look, then bid",
+            coached=hint is not None,
+        )
         press = (
             select("Next bid", at + 1) if len(bids) > 1 else None,
             Action("Bid", MakeMoves((bid.move,))),
@@ -128,9 +132,10 @@ class Counting(Mode):
 def _count_screen(table: Table, middle: list[KnownDie], show: Option, problem: str | None) -> PlayScreen:
     from_house = house_dice(table)
     dice = (*(_counted(known, show) for known in middle), *(ShownDie(die, Mark.HELD) for die in from_house))
+    faces = " and ".join(f"{face}s" for face in show.aside)
     found = len(from_house) + sum(known.value in show.aside for known in middle)
     return replace(
-        play_screen(table, problem or table.state.prompt, dice),
+        play_screen(table, problem or table.state.prompt, dice, next_step=f"Put {faces} in the tray"),
         outcome=f"{found} so far" + (f", {len(from_house)} from the house" if from_house else ""),
         tone=ScreenTone.DOUBT if problem else ScreenTone.PLAIN,
     )

@@ -8,7 +8,7 @@ from firmware.table.menus.reading import changed_rules, how_to_play
 from firmware.table.names import guest_name, house_name, is_guest, titled
 from firmware.table.play.seating import Begin, free_names
 from firmware.table.state import Action, Command, Mode, Table, Undecided
-from games import GAMES, HouseRule
+from games import GAMES, Game, HouseRule
 from games.engine.dice import counted
 from games.house import Level
 
@@ -37,9 +37,13 @@ class ChoosingGame(Choosing):
             Item(
                 game.name, SetUp(game.id, self.party), f"{game.min_players}–{game.max_players}", game.summary
             )
-            for game in GAMES.values()
+            for game in _by_recency(table)
         ]
         return [*games, Item("Back", StopChoosing(), verb="Back")]
+
+
+def _by_recency(table: Table) -> list[Game]:
+    return [GAMES[game] for game in dict.fromkeys((*table.recent, *GAMES)) if game in GAMES]
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class ChooseGame(Command):
     party: Lineup | None = None
 
     def run(self, table: Table) -> Table:
-        ids, last = list(GAMES), self.party or table.lineup
+        ids, last = [game.id for game in _by_recency(table)], self.party or table.lineup
         return table.showing(
             ChoosingGame(self.party, selected=(ids.index(last.game) + 1) % len(ids) if last else 0)
         )
@@ -111,23 +115,36 @@ def _players_label(count: int) -> str:
 
 
 def _options(draft: Lineup) -> list[Item]:
+    """Only three besides the numbers of players, so that none of those is more than five presses away."""
     game = GAMES[draft.game]
-    rules = game.read_rules(draft.rules)
-    house_rules = Item(
-        "House rules", Open(HouseRulesMenu()), "changed" * bool(rules.changed), changed_rules(game, rules)
-    )
+    changed = bool(game.read_rules(draft.rules).changed)
+    note = "How to play, house rules, who is playing and who starts."
     return [
         Item("Another game", ChooseGame(draft)),
-        house_rules if game.house_rules else Item("House rules", None, note="This game has none."),
-        Item(
-            "Who is playing?",
-            Open(SeatsMenu(selected=FIRST_SEAT)),
-            note="Pick regulars, seats for the house, and who starts.",
-        ),
-        Item("How to play", Open(how_to_play(game, rules)), note=game.summary),
+        Item("Rules and seats", Open(RulesAndSeats()), "changed" * changed, note),
         _duel(draft),
         *(_start(draft.seated(count)) for count in range(game.min_players, game.max_players + 1)),
     ]
+
+
+@dataclass(frozen=True)
+class RulesAndSeats(ListPage):
+    def title(self, table: Table) -> str:
+        return "Rules and seats"
+
+    def items(self, table: Table) -> list[Item]:
+        draft = _draft(table)
+        game = GAMES[draft.game]
+        rules = game.read_rules(draft.rules)
+        changed = changed_rules(game, rules)
+        house_rules = Item("House rules", Open(HouseRulesMenu()), "changed" * bool(changed), changed)
+        seats = Open(SeatsMenu(selected=FIRST_SEAT))
+        return [
+            Item("How to play", Open(how_to_play(game, rules)), note=game.summary),
+            house_rules if game.house_rules else Item("House rules", None, note="This game has none."),
+            Item("Who is playing?", seats, note="Pick regulars, seats for the house, and who starts."),
+            Item("Start the game", Begin(draft), note=draft.described(), verb="Start"),
+        ]
 
 
 def _duel(draft: Lineup) -> Item:

@@ -6,11 +6,13 @@ from firmware.table.menus.main import main_menu
 from firmware.table.modes.asking import Asking
 from firmware.table.modes.bidding import BiddingTurn, Counting
 from firmware.table.modes.choosing import Choosing, StopChoosing
+from firmware.table.modes.filling import Filling
 from firmware.table.modes.finished import Finished
 from firmware.table.modes.house import HousePlaying, house_is_busy
 from firmware.table.modes.idle import Abandoned, Idle
 from firmware.table.modes.playing import Playing
 from firmware.table.referee.choices import of_kind
+from firmware.table.referee.rulings import NeedsBox
 from firmware.table.state import Command, Mode, Page, Table
 from games import Kind
 
@@ -38,7 +40,10 @@ def _in_a_game(table: Table) -> Mode:
         return Counting(len(table.match))
     if of_kind(table.state, Kind.BID, Kind.CALL):
         return BiddingTurn()
-    if (question := table.referee.question) is None:
+    question = table.referee.question
+    if of_kind(table.state, Kind.BOX) and (question is None or isinstance(question, NeedsBox)):
+        return Filling()
+    if question is None:
         return Playing()
     return Asking((len(table.match), question.title, question.text))
 

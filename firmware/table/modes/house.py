@@ -44,13 +44,15 @@ class HousePlaying(Mode):
         state = table.state
         name, hurry = titled(state.player, table.match.played.house[state.seat]), Action("Faster", Hurry())
         prompt = f"Shake your cups. {name} opens" if _opens_bidding(table) else f"{name} is playing…"
+        brief = "Shake your cups" if _opens_bidding(table) else "Wait for the house"
         slow = is_slow_to_answer(table)
         if slow:
             prompt = f"{name} is working out the odds. It can take a minute."
+            brief = "Working out the odds"
         bidding = of_kind(state, Kind.BID, Kind.CALL)
         hands = Handling(cups=cups(table)) if bidding else Handling(rail=state.tray.rail)
         return Dialog(
-            play_screen(table, prompt, last_throw(state)),
+            play_screen(table, prompt, last_throw(state), next_step=brief),
             (None, None if slow else hurry, None),
             hands=hands,
         )

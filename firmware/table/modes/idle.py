@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+from firmware.table.effects import Cue, FreeThrow
 from firmware.table.modes.choosing import OTHER_GAME, ChooseGame, Choosing, SetUp
 from firmware.table.play.seating import Begin, Quit
-from firmware.table.state import Action, Command, Dialog, Mode, Table
-from firmware.table.view import IdleScreen, RecordCard
+from firmware.table.state import LIGHT_OFF, LONG_AGO, Action, Actions, Command, Dialog, Mode, Page, Table
+from firmware.table.view import IdleScreen, Mark, RecordCard, ShownDie, ThrowScreen
 from games import GAMES
-from games.engine.dice import counted
+from games.engine.dice import Dice
+from vision.scene import Scene
 
-LIGHT_OFF = 120.0  # seconds, with no game on
 NEXT_COMER = 15 * 60.0
 CARD_SECONDS = 8.0
+LATE_DIE = 2.0  # seconds within which a die joins the throw that lies there
+THROWS_SHOWN = 6
+IN_THE_DARK = "Press any button"
 
 
 def doze(table: Table) -> Table:
@@ -32,22 +36,69 @@ def _card(table: Table) -> RecordCard | None:
 
 
 @dataclass(frozen=True)
+class LightOn(Command):
+    wakes = False
+
+    def run(self, table: Table) -> Table:
+        return replace(table, stirred_at=table.now)
+
+
+def _or_light(table: Table, press: Actions) -> Actions:
+    """In the dark every button does something."""
+    first, second, third = (
+        action or (None if table.lit else Action("Light on", LightOn())) for action in press
+    )
+    return first, second, third
+
+
+@dataclass(frozen=True)
 class Idle(Mode):
+    """It shows whatever is thrown, so that the tray serves games that it has no rules for."""
+
+    throws_seen: tuple[Dice, ...] = ()  # the latest first
+    thrown_at: float = LONG_AGO
+    ids: frozenset[int] = frozenset()  # of the dice of the latest
+    unsure: ThrowScreen | None = None
+
     @property
     def other_game(self) -> Command:
         return ChooseGame()
 
     def dialog(self, table: Table) -> Dialog:
         lineup = table.lineup
-        if lineup is None:
-            text = "Throw real dice: the tray keeps the score."
-            screen = IdleScreen("Fancy a game?", text, _card(table), table.url)
-            return Dialog(screen, (None, Action("Choose game", ChooseGame()), None))
-        text = (
-            f"{GAMES[lineup.game].name} for {counted(len(lineup.players), 'player', 'players')}, or another"
-        )
-        press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
-        return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), press)
+        press: Actions = (None, Action("Choose game", ChooseGame()), None)
+        text = "Throw any dice, or choose a game"
+        if lineup is not None:
+            press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
+            text = f"{GAMES[lineup.game].name} for {len(lineup.players)}"
+        if not table.lit:
+            text = IN_THE_DARK if lineup is None else f"{IN_THE_DARK}\n{text}"
+        elif self.unsure is not None:
+            return Dialog(self.unsure, press, doubt=True)
+        elif self.throws_seen and table.now - self.thrown_at < LIGHT_OFF:
+            latest, *earlier = self.throws_seen
+            return Dialog(ThrowScreen(tuple(map(ShownDie, latest)), tuple(earlier)), press)
+        elif lineup is not None:
+            text += ", or just throw"
+        return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), _or_light(table, press))
+
+    def on_scene(self, table: Table, scene: Scene) -> tuple[Table, Page]:
+        thrown = [die for die in scene.thrown if die.knocked_from is None]
+        if table.pages or scene.blind or not table.lit:
+            return table, self
+        if not thrown:
+            return table, replace(self, unsure=None)
+        table = replace(table, stirred_at=table.now)
+        if scene.problem is not None:
+            dice = tuple(ShownDie(die.value, Mark.DOUBT if die.doubt else Mark.PLAIN) for die in thrown)
+            return table, replace(self, unsure=ThrowScreen(dice, self.throws_seen, scene.problem))
+        lying = [die for die in scene.dice if die.id in self.ids]
+        late = len(lying) == len(self.ids) and table.now - self.thrown_at < LATE_DIE
+        whole = thrown + lying * late
+        values, number = tuple(sorted(die.value for die in whole)), table.free_throws + (not late)
+        table = replace(table, free_throws=number).emit(FreeThrow(number, values)).cue(Cue.THROW)
+        seen = (values, *self.throws_seen[late:])[:THROWS_SHOWN]
+        return table, Idle(seen, table.now, frozenset(die.id for die in whole))
 
 
 @dataclass(frozen=True)
@@ -57,7 +108,8 @@ class Abandoned(Mode):
     def dialog(self, table: Table) -> Dialog:
         text = f"{table.state.game.name}: it is {table.state.player}'s turn."
         press = (Action("New game", NewGame()), Action("Carry on", CarryOn()), None)
-        return Dialog(IdleScreen("Carry on or new game?", text, _card(table)), press)
+        shown = text if table.lit else f"{IN_THE_DARK}\n{table.state.game.name}"
+        return Dialog(IdleScreen("Carry on or new game?", shown, _card(table)), _or_light(table, press))
 
 
 @dataclass(frozen=True)

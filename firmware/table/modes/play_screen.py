@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable
 
+from firmware.table.bags import less
 from firmware.table.history import Match
 from firmware.table.names import is_guest
 from firmware.table.play.thinking import advice, is_slow_to_answer
 from firmware.table.referee.choices import Choice, no_choice
+from firmware.table.referee.evidence import forbidden
 from firmware.table.referee.memory import KnownDie, TrayMemory
+from firmware.table.referee.rulings import Query
 from firmware.table.state import Table
 from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
-from games import Kind, State, Tone
+from games import Entry, Kind, State, Tone
 from games.engine.dice import Dice
 
 TONES = {Tone.PLAIN: ScreenTone.PLAIN, Tone.GOOD: ScreenTone.GOOD, Tone.BUST: ScreenTone.BAD}
@@ -24,6 +27,8 @@ def play_screen(
     preview: State | None = None,
     choice: ShownChoice | None = None,
     doubt: bool = False,
+    next_step: str = "",
+    coached: bool = False,
 ) -> PlayScreen:
     state, played = table.state, table.match.played
     unnamed = any(is_guest(name) for seat, name in enumerate(state.players) if seat not in played.house)
@@ -39,9 +44,24 @@ def play_screen(
         choice=choice,
         seconds_left=None if table.game.clock is None else math.ceil(table.game.clock),
         url=table.url if unnamed and not played.moves else None,
+        entry=_entry(table.match),
+        next_step=next_step,
+        coached=coached and not doubt,
         levels=tuple(played.house.get(seat, "").capitalize() for seat in range(len(state.players))),
         thrower=_last_thrower(table) if dice else None,
     )
+
+
+def _entry(match: Match) -> Entry | None:
+    last, entry = match.state.last, match.state.last_entry
+    if (
+        last is None
+        or entry is None
+        or entry is match.states[-2].last_entry
+        or match.kind(len(match) - 1) is None
+    ):
+        return None
+    return entry if (entry.is_turn and entry.seat == last.seat) or entry.points < 0 else None
 
 
 def _last_thrower(table: Table) -> int | None:
@@ -114,3 +134,12 @@ def with_doubted(thrown: Iterable[KnownDie], tray: TrayMemory) -> tuple[ShownDie
     by_id = {known.die.id: known for known in thrown}
     doubted = (known for known in tray.dice if known.die.doubt and known.die.id not in by_id)
     return as_read([*by_id.values(), *doubted]) + (ShownDie(None, Mark.DOUBT),) * tray.unexplained
+
+
+def problem_of(table: Table) -> str | None:
+    ruling, rail = table.referee.ruling, table.referee.tray.rail
+    if isinstance(ruling, Query):
+        return f"{ruling.title}. {ruling.text}"
+    if table.referee.tray.blind:
+        return table.referee.tray.problem
+    return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None

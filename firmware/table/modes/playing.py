@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from firmware.table.bags import less
 from firmware.table.menus.editors import throw_editor
 from firmware.table.menus.pages import Open
-from firmware.table.modes.play_screen import advised, last_throw, play_screen, with_doubted
+from firmware.table.modes.play_screen import advised, last_throw, play_screen, problem_of, with_doubted
 from firmware.table.play.moves import MakeMoves, Select
 from firmware.table.play.thinking import advice, house_option, house_throws, house_to_move
 from firmware.table.referee.choices import (
@@ -13,11 +12,11 @@ from firmware.table.referee.choices import (
     Choice,
     completed,
     ended,
+    first_picks,
     no_choice,
     of_kind,
     offered_picks,
 )
-from firmware.table.referee.evidence import forbidden
 from firmware.table.referee.rulings import Query, TooFew
 from firmware.table.state import Action, Dialog, Mode, Table
 from firmware.table.view import Handling, ShownChoice, ShownDie
@@ -32,18 +31,20 @@ class Playing(Mode):
         choice = table.referee.selection.choice(state)
         final = completed(choice)
         ending = None if house_to_move(table) else _ending(state, choice)
-        problem = _problem(table)
-        dice = last_throw(state, choice)
+        problem = problem_of(table)
+        coached, dice = _coached_prompt(table, final, ending), last_throw(state, choice)
         if tray.thrown:
             dice = with_doubted(tray.thrown, tray)
             dice += (ShownDie(None),) * (_throws(table, final) - len(dice))
         screen = play_screen(
             table,
-            problem or _coached_prompt(table, final, ending) or _prompt(table, final, ending),
+            problem or coached or _prompt(table, final, ending),
             dice,
             preview=_preview(state, choice),
             choice=_shown_choice(table, choice),
             doubt=problem is not None,
+            next_step=_next_step(table, final, ending),
+            coached=bool(coached),
         )
         end_turn = Action(_ending_label(ending), MakeMoves(ending.moves)) if ending else None
         press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
@@ -57,9 +58,30 @@ def handling(table: Table) -> Handling:
     query = referee.ruling.by_the_rules if isinstance(referee.ruling, Query) else None
     if missing := len(again) + (query.missing if isinstance(query, TooFew) else 0):
         return Handling(missing, again=again)
+    if of_kind(state, Kind.BOX):
+        kept = referee.tray.rail or keep_in_view(table).held
+        return Handling(len(state.tray.live) - len(kept) if first_picks(state) else 0, kept)
     final = completed(referee.selection.choice(state))
     throw = 0 if house_throws(table, final.after) else _throws(table, final)
     return Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
+
+
+def keep_in_view(table: Table) -> Choice:
+    """In a game with a card: the dice that were left lying, or are on the rail."""
+    selection, rail = table.referee.selection, table.referee.tray.rail
+    on_rail = (pick for pick in first_picks(table.state) if rail and pick.held == rail)
+    return selection.seen or next(on_rail, no_choice(table.state))
+
+
+def _next_step(table: Table, final: Choice, ending: Choice | None) -> str:
+    if final.ends_turn or final.after.over:
+        return "That ends the turn"
+    throw = f"Throw {counted(_throws(table, final))}"
+    return (
+        throw
+        if ending is None
+        else f"{throw} or {_ending_label(ending).split()[0].lower().replace('end', 'stop')}"
+    )
 
 
 def _throws(table: Table, final: Choice) -> int:
@@ -73,15 +95,6 @@ def _preview(state: State, choice: Choice) -> State:
     if (choice.ends_turn or after.over) and after.last is not None:
         return state._replace(turn=after.last.turn)
     return after
-
-
-def _problem(table: Table) -> str | None:
-    ruling, rail = table.referee.ruling, table.referee.tray.rail
-    if isinstance(ruling, Query):
-        return f"{ruling.title}. {ruling.text}"
-    if table.referee.tray.blind:
-        return table.referee.tray.problem
-    return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None
 
 
 def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:

@@ -10,11 +10,13 @@ from firmware.table.effects import Dispute, KeepClip, KeepPicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
 from firmware.table.play.moves import changed, make, score, with_throw
-from firmware.table.referee.choices import of_kind
+from firmware.table.referee.choices import ENDINGS, of_kind
+from firmware.table.referee.memory import recalled
 from firmware.table.referee.reasons import Fixed, Why, is_aside
+from firmware.table.referee.rules import held_for_a_box
 from firmware.table.referee.rulings import Missed, Offer
 from firmware.table.state import Command, Table
-from games import TIME, IllegalMove, Kind, Move, State
+from games import TIME, IllegalMove, Kind, Move, Option, State
 from games.engine.dice import spelled
 from games.records import format_move
 from vision.scene import Die, TrackedDie
@@ -92,25 +94,58 @@ def _applied(state: State, move: Move) -> State | None:
         return None
 
 
+class _Handover(NamedTuple):
+    """How the last throw could have been the next player's."""
+
+    throw: int  # its place among the moves
+    start: int  # of the first move that would not have been made
+    ending: Option
+    seat: int
+
+
+def _handover(match: Match) -> _Handover | None:
+    if (index := match.last_throw()) is None:
+        return None
+    kept_none = index and match.kind(index - 1) is Kind.KEEP and not match.move(index - 1).values
+    start = index - 1 if kept_none else index
+    before = match.states[start]
+    if not (endings := of_kind(before, *ENDINGS)):
+        return None
+    after = before.apply(endings[0].move)
+    if after.seat == before.seat or _applied(after, match.move(index)) is None:
+        return None
+    return _Handover(index, start, endings[0], after.seat)
+
+
 def next_thrower(match: Match) -> str | None:
     """Who threw last, if it was not the player in turn: the dice may be passed on with no press."""
-    index = match.last_throw()
-    if index is None or not (banks := of_kind(match.states[index], Kind.BANK)):
+    found = _handover(match)
+    if found is None or found.seat in match.state.gone:
         return None
-    banked = match.states[index].apply(banks[0].move)
-    by_house = {match.states[index].seat, banked.seat} & set(match.played.house)
-    return None if banked.over or by_house or banked.seat in match.state.gone else banked.player
+    by_house = {match.states[found.start].seat, found.seat} & set(match.played.house)
+    # A throw that is held for a box is scored as the camera's, and alone.
+    unholdable = (
+        match.source(found.throw) is not Source.CAMERA or match.state.gone != match.states[found.start].gone
+    )
+    return (
+        None
+        if by_house or (found.ending.kind is Kind.BOX and unholdable)
+        else match.state.players[found.seat]
+    )
 
 
 @dataclass(frozen=True)
 class GiveThrowToNext(Command):
     def run(self, table: Table) -> Table:
-        match = table.match
-        index = match.last_throw()
-        assert index is not None
-        (bank,) = of_kind(match.states[index], Kind.BANK)
-        made = _sorted_out(match.cut(index), [(bank.move, Source.BUTTON), *match.since(index)]).kept
-        return with_grace(make(table.closed(), made, Why.REASSIGNED, after=index))
+        match, found = table.match, _handover(table.match)
+        assert found is not None
+        earlier = match.cut(found.start)
+        if found.ending.kind is Kind.BOX:  # which is the player's to pick
+            table = changed(table.closed(), earlier, Why.REASSIGNED)
+            held = held_for_a_box(earlier.state, recalled(match.move(found.throw).values))
+            return replace(table, referee=replace(table.referee, held_over=(held, *table.referee.held_over)))
+        made = _sorted_out(earlier, [(found.ending.move, Source.BUTTON), *match.since(found.throw)]).kept
+        return with_grace(make(table.closed(), made, Why.REASSIGNED, after=found.start))
 
 
 @dataclass(frozen=True)

@@ -100,3 +100,13 @@ class Dismiss(Command):
         if not isinstance(referee.question, Missed):  # or there was a throw, and nobody has said of what
             table = table.emit(KeepClip(referee.disputed_frame, (), Dispute.IGNORED))
         return replace(table, referee=referee.dismisses())
+
+
+@dataclass(frozen=True)
+class FillBox(Command):
+    """Fill a box, and then score the next player's throw, which was held for that."""
+
+    offer: Offer
+
+    def run(self, table: Table) -> Table:
+        return score(table, self.offer)

@@ -1,6 +1,5 @@
 """What is pending between two moves is stored with the game, so that a power cut does not lose it."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,15 +7,13 @@ from firmware.store.model import Source
 from firmware.table.history import Made
 from firmware.table.referee.choices import choice_of, route_of
 from firmware.table.referee.evidence import Selection
-from firmware.table.referee.memory import KnownDie, Role, TrayMemory
-from firmware.table.referee.rulings import MISSED, MaybeThrown, Offer, Query, WhichChoice
+from firmware.table.referee.memory import recalled
+from firmware.table.referee.rulings import MISSED, MaybeThrown, NeedsBox, Offer, Query, WhichChoice
 from firmware.table.state import Table
 from games import Move, State
-from vision.scene import Arrival, TrackedDie
 
 PENDING = "pending"  # the key in the game's `extra`
 VERSION = 1
-NO_FRAME = -1
 
 
 @dataclass(frozen=True)
@@ -85,18 +82,7 @@ def _query(stored: Any, state: State) -> Query:
         moves = [Move.from_text(line) for line in offer["moves"]]
         if route := route_of(state, moves):
             route.choice.after.apply(moves[-1])  # refuses dice that no die shows
-            offers.append(Offer(route, _thrown(moves[-1]), str(offer["label"])))
-    kind = MaybeThrown if stored["about_the_dice"] else WhichChoice
+            offers.append(Offer(route, recalled(moves[-1].values), str(offer["label"])))
+    boxes = all(offer.moves[0].name for offer in offers)
+    kind = MaybeThrown if stored["about_the_dice"] else NeedsBox if boxes else WhichChoice
     return kind("Did this count?", "", tuple(offers)) if offers else MISSED
-
-
-def _thrown(throw: Move) -> TrayMemory:
-    """Its dice have ids that no tracker gives, and the same ones in every offer that has them."""
-    dice = (
-        TrackedDie(value, id=-(10 * copy + value), arrival=Arrival.THROWN)
-        for value, copies in Counter(throw.values).items()
-        for copy in range(copies)
-    )
-    return TrayMemory(
-        tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME, thrown_at=NO_FRAME
-    )

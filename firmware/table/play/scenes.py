@@ -5,11 +5,11 @@ from dataclasses import replace
 from firmware.table.effects import Cue, Say
 from firmware.table.play.moves import by_button, make, score
 from firmware.table.play.thinking import house_option, house_throws, house_to_move
-from firmware.table.referee.choices import first_picks, routes, usual_choice
+from firmware.table.referee.choices import first_picks, of_kind, routes, usual_choice
 from firmware.table.referee.reasons import Why
 from firmware.table.referee.rules import snatched_up
 from firmware.table.referee.rulings import Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
-from firmware.table.state import Table, Throws
+from firmware.table.state import Mode, Table, Throws
 from games import Kind
 from vision.scene import Scene
 
@@ -46,6 +46,9 @@ def on_scene(table: Table, scene: Scene) -> Table:
 
 
 def _shown_to_pages(table: Table, scene: Scene) -> Table:
+    table, mode = table.mode.on_scene(table, scene)
+    assert isinstance(mode, Mode)
+    table = replace(table, mode=mode)
     for at, page in enumerate(table.pages):
         table, page = page.on_scene(table, scene)
         table = replace(table, pages=(*table.pages[:at], page, *table.pages[at + 1 :]))
@@ -66,6 +69,8 @@ def view_lost(table: Table) -> Table:
 
 def on_input_ended(table: Table) -> Table:
     table = view_lost(table)
+    if table.playing and (boxes := of_kind(table.state, Kind.BOX)):
+        return make(table, by_button([boxes[0].move]), Why.CHOSE)
     if not table.playing or not first_picks(table.state):
         return table
     return make(table, by_button(table.referee.selection.choice(table.state).moves[:1]), Why.CHOSE)

@@ -27,10 +27,11 @@ def take_up(table: Table, match: Match, why: Why) -> Table:
             match = match.noting(extra={**match.played.extra, key: f"{chance.getrandbits(128):032x}"})
     minutes, stored = match.states[0].clock_minutes, match.played.seconds_left
     clock = None if minutes is None else minutes * 60.0 if stored is None else stored
+    recent = tuple(dict.fromkeys((match.played.game, *table.recent)))
     pending = read_pending(match.played.extra.get(PENDING), match.state)
     referee = replace(table.referee, selection=pending.selection, held_over=pending.held_over)
     table = replace(table, sitting=Sitting(match, clock, pending.undone), referee=referee)
-    return changed(replace(table, lineup=lineup_of(match.played), asleep=False), match, why)
+    return changed(replace(table, lineup=lineup_of(match.played), asleep=False, recent=recent), match, why)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from games import Kind, Move, Option, State
 from games.engine.dice import Dice
 
 PICKS = (Kind.KEEP, Kind.PLAY)
-ENDINGS = (Kind.BANK, Kind.STOP)
+ENDINGS = (Kind.BANK, Kind.STOP, Kind.BOX)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ A die that is moved gets a new id from the tracker, so dice are followed by thei
 set down takes the role of one like it that has gone.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -14,6 +15,8 @@ from firmware.table.bags import alike, among, less
 from games import State
 from games.engine.dice import Dice
 from vision.scene import Arrival, Scene, TrackedDie, Zone
+
+NO_FRAME = -1
 
 
 class Role(Enum):
@@ -322,3 +325,15 @@ def _placed(
     )
     placed = replace(tray, dice=dice)
     return placed if keep_throw else disregard(placed)
+
+
+def recalled(throw: Dice) -> TrayMemory:
+    """A throw that is known only by its values. The same value has the same id, which no tracker gives."""
+    dice = (
+        TrackedDie(value, id=-(10 * copy + value), arrival=Arrival.THROWN)
+        for value, copies in Counter(throw).items()
+        for copy in range(copies)
+    )
+    return TrayMemory(
+        tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME, thrown_at=NO_FRAME
+    )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from firmware.table.bags import alike, less
 from firmware.table.referee.case import Case, distinct
-from firmware.table.referee.choices import Route, routes, usual_choice
+from firmware.table.referee.choices import Route, of_kind, routes, usual_choice
 from firmware.table.referee.evidence import allows, forbidden
 from firmware.table.referee.memory import KnownDie, Role, TrayMemory, distance, values
 from firmware.table.referee.rulings import (
@@ -13,6 +13,7 @@ from firmware.table.referee.rulings import (
     NO_THROW,
     MaybeThrown,
     Missed,
+    NeedsBox,
     NoThrow,
     Offer,
     Refused,
@@ -23,6 +24,7 @@ from firmware.table.referee.rulings import (
     Unsure,
     WhichChoice,
 )
+from games import Kind, State
 from games.engine.dice import counted, spelled
 from vision.scene import Doubt, Scene
 
@@ -130,6 +132,22 @@ def only_one_way(case: Case) -> Score | None:
     return None
 
 
+def box_comes_first(case: Case) -> NeedsBox | Refused | None:
+    """After the last throw of a turn that must fill a box, a full set is held until one is picked."""
+    if case.own or not of_kind(case.state, Kind.BOX):
+        return None
+    if case.count != case.state.game.dice:
+        return Refused("No throws left", "Score a box.")
+    return held_for_a_box(case.state, case.tray)
+
+
+def held_for_a_box(state: State, tray: TrayMemory) -> NeedsBox:
+    ways = (route for route in routes(state) if route.choice.ends_turn)
+    return NeedsBox(
+        "Which box?", "The next throw is held.", tuple(Offer(way, tray, way.label) for way in ways)
+    )
+
+
 def full_set_for_next_player(case: Case) -> Score | None:
     """It ends the turn. Ways to end a turn differ only in points."""
     state = case.state
@@ -221,6 +239,7 @@ def too_many_dice(case: Case) -> TooMany:
 
 FITTING_RULES: tuple[Rule, ...] = (
     only_one_way,
+    box_comes_first,
     full_set_for_next_player,
     kept_die_knocked,
     keep_left_lying,

@@ -67,6 +67,10 @@ class WhichChoice(Query):
     """The throw is good, and the choice before it is not known."""
 
 
+class NeedsBox(WhichChoice):
+    """The next player has thrown. There is an offer for each box that the last one could fill."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class TooFew(Query):
     """More dice may yet come."""

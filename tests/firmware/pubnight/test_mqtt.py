@@ -28,6 +28,7 @@ from tests.firmware.pubnight.night import (
     settings,
 )
 from tests.firmware.pubnight.venue import Tray, VenueBoard, results, rough_night
+from tests.firmware.table.pub import Pub
 
 ANN_WINS = cargo({"Ann": 9, "Bob": 4})
 SAMPLE = json.loads((Path(__file__).parent / "samples" / "game-1.json").read_text())
@@ -249,3 +250,16 @@ def test_dicetray_venue_prints_its_address_and_waits_for_the_broker(tmp_path, br
         finally:
             venue.terminate()
         assert venue.wait() == 0 and "Traceback" not in venue.stderr.read()
+
+
+@pytest.mark.slow
+def test_a_throw_outside_a_game_reaches_the_broker_and_the_scoreboard(running, broker, tmp_path):
+    listener, table = running(Listener(broker)), Pub()
+    pub = running(PubNight(settings(scoreboard=True, broker=broker.url), tmp_path, lambda _: None))
+    pub.start()
+    listener.next_on("dicetray/snug/status", b"online")
+    table.throw(3, 4)
+    pub.follow(table.step)
+    throw = {"number": 1, "dice": [3, 4], "total": 7}
+    assert json.loads(listener.next_on("dicetray/snug/throw")) == {"version": 1, "table": "Snug", **throw}
+    assert live(pub.url, "throws") == [throw]

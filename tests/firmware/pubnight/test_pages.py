@@ -1,10 +1,12 @@
 import contextlib
+import itertools
 from dataclasses import replace
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from firmware.table.effects import FreeThrow
 from firmware.table.events import SeatsNamed
 from tests.firmware.pubnight.boards import FOUR, PHONE, TV, Board, a_season, chromium, venue_board
 from tests.firmware.pubnight.night import PATIENCE, cargo, first_moves, played, random_game
@@ -107,11 +109,11 @@ def test_two_phones_each_name_a_seat(board, page):
     expect(page.locator("datalist option")).to_have_count(2)
     board.show(seated("Ann", "Player 2"))
     expect(page.get_by_label("Seat 1")).to_have_value("Ann")
-    page.get_by_role("button").click()
+    page.get_by_role("button", name="Put the names").click()
     expect(page.locator("#named")).to_contain_text("Two players are called ann")
     check_usable(page)
     page.get_by_label("Seat 2").fill(MARKUP)
-    page.get_by_role("button").click()
+    page.get_by_role("button", name="Put the names").click()
     assert board.posted.wait_for() == SeatsNamed(("Ann", MARKUP))
     board.show(seated("Player 1", "Player 2"), "another")
     expect(page.locator("#naming")).to_be_hidden()
@@ -147,3 +149,71 @@ def test_the_records_the_dice_and_the_venue(board, page):
         expect(page.locator("#tables h2")).to_have_text(["Gardenoffline", "Snug", "Window"])
         expect(page.locator("#all_time h3")).to_have_count(3)
         check_usable(page)
+
+
+def spoken(page):
+    return page.evaluate("window.spoken.splice(0)")
+
+
+def listening(page, url):
+    page.add_init_script("window.spoken = []; speechSynthesis.speak = (words) => spoken.push(words.text)")
+    page.goto(url)
+
+
+def test_the_caller_says_each_event_once_and_a_correction_as_one(board, page):
+    lines = ["roll 1 2 3 3 4 6", "keep 1", "roll 2 3 4 4 4", "keep 4 4 4", "bank", "roll 2 2 3 3 4 6"]
+    revisions = itertools.count(1)
+
+    def show(moves, players=("Ann", "Bob")):
+        revision = next(revisions)
+        game = played("farkle", players, moves, {"target": "500"})
+        board.show(replace(game, coached=revision % 2 == 0), revision=revision)
+        expect(page.locator("#subtitle .tag")).to_have_count(1 - revision % 2)
+        return spoken(page)
+
+    board.show(played("farkle", ("Ann", "Bob"), [], {"target": "500"}))
+    listening(page, board.url)
+    expect(page.locator("#turn")).to_have_text("Ann’s turn")
+    next(revisions)
+    assert show(lines[:1]) == []
+    page.get_by_role("button", name="Caller").click()
+    assert spoken(page) == ["The caller is on."]
+    assert show(lines[:3]) == ["4 4 4 for 400."]
+    assert show(lines[:3], players=("Amy", "Bob")) == []
+    assert show(lines[:5]) == ["Ann: Banked 500. Bob to play."]
+    assert show(lines[:3]) == ["Correction. That is taken back. Ann to play."]
+    assert show([*lines[:2], "roll 1 3 4 4 4"]) == ["Correction. 1 4 4 4 for 500."]
+    show(lines[:5])
+    assert show(lines) == ["Bob: Farkle: nothing scores. Ann wins."]
+    check_usable(page)
+
+
+def test_throws_outside_a_game_are_shown_and_called_until_one_begins(board, page):
+    board.show(cargo({"Ann": 9, "Bob": 4}))
+    listening(page, board.url)
+    expect(page.locator("#turn")).to_have_text("Ann wins!")
+    page.get_by_role("button", name="Caller").click()
+    for throws in ([(1, (3, 4))], [(1, (1, 3, 4))], [(2, (6,)), (1, (1, 3, 4))]):
+        board.scoreboard.show_throws([FreeThrow(*throw) for throw in throws])
+        expect(page.locator("#free .total")).to_have_text([str(sum(dice)) for _, dice in throws])
+    expect(page.locator("#game")).to_be_hidden()
+    assert spoken(page)[1:] == ["3, 4: 7.", "Correction. 1, 3, 4: 8.", "6."]
+    check_usable(page)
+    board.show(played("cargo", ["Ann", "Bob"], []), uid="next")
+    expect(page.locator("#free")).to_be_hidden()
+    assert spoken(page) == ["Cargo. Ann to play."]
+
+
+@pytest.mark.parametrize("size", [PHONE, TV])
+def test_the_whole_card_is_shown_with_what_each_open_box_would_score(board, page, size):
+    moves = ["roll 1 2 3 4 5", "score large-straight", "roll 2 2 5 5 5"]
+    board.show(played("thirteen-boxes", EIGHT, moves))
+    page.set_viewport_size(size)
+    page.goto(board.url)
+    rows = page.locator("#sheet tbody tr")
+    expect(rows).to_have_count(14)
+    expect(rows.filter(has_text="Large straight").locator("td")).to_have_text(["40", "+0", *[""] * 6])
+    expect(rows.filter(has_text="Full house").locator("td").nth(1)).to_have_text("+25")
+    check_usable(page)
+    if size == TV:
+        assert page.locator("#sheet-body").evaluate("node => node.scrollHeight <= node.clientHeight")

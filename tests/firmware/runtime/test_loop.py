@@ -280,3 +280,16 @@ def test_a_fault_in_the_flow_is_logged_and_the_loop_goes_on(open_pub, monkeypatc
     tray.run()
     assert "ZeroDivisionError" in caplog.text
     assert isinstance(pub.screen, PlayScreen) and pub.view.display.warning == "Still here"
+
+
+def test_games_are_listed_by_how_recently_they_were_played_even_after_a_restart(open_pub):
+    pub = open_pub("frozen")
+    for name in ("Farkle", "Cargo"):
+        pub.menu("Quit", "Quit")
+        pub.answer("Other game")
+        pub.select(name)
+        pub.press(PASS)
+    pub.menu("Quit", "Quit")
+    pub.pull_plug()
+    pub.answer("Other game")
+    assert (pub.items[:4], pub.screen.selected) == (["Cargo", "Farkle", "Frozen", "Share-the-Wealth"], 1)

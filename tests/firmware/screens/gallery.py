@@ -51,7 +51,13 @@ def display(screen, hold="", pass_="", end="", warning=""):
 
 def play(state, thrown="", selected="", **fields):
     preview = after(state, selected)
-    fields = {"prompt": preview.prompt, "outcome": state.last.text if state.last else "", **fields}
+    ended = state.last is not None and state.last.ended_turn and "thrower" in fields
+    fields = {
+        "entry": state.last_entry if ended else None,
+        "prompt": preview.prompt,
+        "outcome": state.last.text if state.last else "",
+        **fields,
+    }
     return view.PlayScreen(state.game, state, preview, dice(thrown), **fields)
 
 
@@ -106,6 +112,29 @@ def game_screens():
             play(bids, choice=ShownChoice("4 × 6s", 0, 56)), "Next bid", "Bid 4 × 6s", "Count"
         ),
         "count": display(play(after(bids, "count"), "1k 1k 5k 5k 5k 3o"), end="Accept 5"),
+        "farkle": display(
+            play(
+                played("farkle", "Ann Bob Cy", "roll 1 2 3 4 5 5; keep 1; roll 2 4 4 4 6"),
+                "2 4k 4k 4k 6",
+                "keep 4 4 4",
+                choice=ShownChoice("Keep 4 4 4", 0, 1),
+            ),
+            end="Bank 500",
+        ),
+        "thirteen-boxes": display(
+            play(
+                played(
+                    "thirteen-boxes",
+                    "Ann Bob",
+                    "roll 1 2 3 4 5; score large-straight; roll 3 3 3 4 5; score threes; roll 2 2 5 5 5",
+                ),
+                "2 2 5h 5h 5h",
+                choice=ShownChoice("Full house", 0, 12),
+            ),
+            "Next box",
+            "Box before",
+            "Score 25",
+        ),
         "crunch-time-qb": display(
             play(drive, "1k 2k 4 5 5 6", "short 1 2", choice=ShownChoice("Short pass +2", 0, 4)),
             "Next play",
@@ -205,6 +234,9 @@ def other_screens():
     idle = view.IdleScreen("Fancy a game?", "Press a lit button to play")
     return {
         "idle": display(idle, "Games", "Play Cargo"),
+        "just-throw": display(
+            view.ThrowScreen(dice("2 6 6"), ((1, 3), (2, 3, 3, 5, 6), (4,))), "Other game", "Play", "Players"
+        ),
         "records": display(view.IdleScreen(idle.title, idle.text, card, URL), "Games", "Play Cargo"),
         "menu": display(
             view.MenuScreen("Choose a game", games, 2, "Ship, captain and crew, then the cargo scores"),
@@ -292,10 +324,10 @@ def main():
     for name, shown in samples().items():
         save_small(draw(View(shown)), REFERENCES / f"{name}.png")
     games, others = game_screens(), {**other_screens(), **hard_screens()}
-    save_small(sheet_of(games[name] for name in [*GAMES, "bust"]), DOCS / "screens-games.png")
+    save_small(sheet_of(games[name] for name in [*GAMES, "passed", "bust"]), DOCS / "screens-games.png")
     chosen = (
         "records",
-        "menu",
+        "just-throw",
         "doubt",
         "typing",
         "eight-players",

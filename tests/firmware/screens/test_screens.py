@@ -1,6 +1,7 @@
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from random import Random
 from typing import get_args
 
 import cv2
@@ -11,18 +12,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
 
-from firmware.screens import draw, emoji, fonts, text
+from firmware.screens import draw, emoji, fonts, headlines, text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import DieLook, DrawnDie, draw_dice
 from firmware.screens.display import SCREENS
+from firmware.screens.play import HEADLINE_WIDTH
 from firmware.screens.theme import Box
 from firmware.table import view
+from firmware.table.events import SeatsNamed
 from firmware.table.view import DisplayContent, Mark, ShownDie, View
 from games import GAMES
 from games.frozen import Frozen
-from tests.firmware.screens import gallery
-from tests.firmware.screens.watched import play_every_game, wander_the_menus
-from tests.firmware.table.pub import Pub
+from tests.firmware.screens import first_game, gallery
+from tests.firmware.screens.watched import WatchedPub, play_every_game, wander_the_menus
+from tests.firmware.table.mashing import proper_throw
+from tests.firmware.table.players import Players
+from tests.firmware.table.pub import END_TURN, PASS, Pub
 
 SAMPLES = gallery.samples()
 # Blurred, glyphs that another FreeType smooths or places a little differently stay under this.
@@ -57,6 +62,12 @@ def test_a_screen_looks_like_its_reference(name):
         assert difference(picture, reference) < TOLERANCE
 
 
+def test_the_first_game_in_the_docs_has_todays_screens():
+    for name, strip in first_game.strips().items():
+        with Image.open(gallery.DOCS / name) as pictured:
+            assert difference(strip, pictured) < TOLERANCE
+
+
 def test_the_comparison_notices_one_wrong_die():
     shown = SAMPLES["bust"]
     wrong = replace(shown, screen=replace(shown.screen, dice=gallery.dice("2 2 6")))
@@ -70,7 +81,7 @@ def test_every_kind_of_screen_is_drawn_and_has_a_sample():
 def test_the_play_screen_says_who_what_next_the_scores_and_the_buttons(written):
     lines = written(SAMPLES["share-the-wealth"])
     assert lines.count("Bob") == 2
-    wanted = {"Throw 1 die or bank 350", "Keep 1 5", "Ann banked 200", "200", "350", "Other keep", "Bank 350"}
+    wanted = {"Throw 1 die or bank 350", "Keep 1 5 for 150", "200", "350", "Other keep", "Bank 350"}
     assert wanted <= set(lines)
 
 
@@ -87,7 +98,7 @@ def test_the_last_players_bust_stands_under_their_own_name(written):
     pub = Pub("share-the-wealth")
     pub.throw(2, 3, 3, 4, 6)
     lines = written(pub.view.display)
-    assert lines[1] == "Ann threw" and "Bob: throw 5 dice" in lines
+    assert lines[1] == "Ann threw" and "Ann scored nothing" in lines and "Bob: throw 5 dice" in lines
     pub.throw(1, 3, 3, 4, 6)
     assert written(pub.view.display)[1] == "Bob"
 
@@ -135,6 +146,40 @@ def test_with_no_font_for_it_an_emoji_is_spelt_out(monkeypatch):
     monkeypatch.setattr(emoji, "picture", lambda *_: None)
     monkeypatch.setenv("PATH", "")
     assert text.measure("Jo 🦔", 17) == text.measure("Jo (hedgehog)", 17)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("house", [{}, {1: "novice"}])
+def test_whose_turn_what_was_scored_and_what_next_are_large_and_whole(monkeypatch, game, house):
+    """Through a whole game, under the longest name that a phone can give."""
+    drawn, rasterise = [], text.mask
+    monkeypatch.setattr(
+        text, "mask", lambda words, size, *bold: drawn.append((words, size)) or rasterise(words, size, *bold)
+    )
+    views = []
+    pub = WatchedPub(views.append, game, house=house)
+    pub.send(SeatsNamed((gallery.EIGHT[0], "Bob")))
+    if house:
+        for turn in range(40):
+            pub.wait(2)
+            proper_throw(pub, Random(turn))
+            pub.press(*[END_TURN if pub.labels[END_TURN] and not pub.question else PASS] * (turn % 2))
+    else:
+        Players(pub, 3, clumsy=0.1).play(most_moves=120)
+    screens = [shown for shown in views[2:] if isinstance(shown.display.screen, view.PlayScreen)]
+    assert len(screens) > 10
+    for shown in screens:
+        drawn.clear()
+        draw(shown)
+        screen, large = shown.display.screen, [words for words, size in drawn if size >= 24]
+        assert any(screen.state.player[:3] in words for words in large), screen
+        if screen.tone is view.ScreenTone.DOUBT:
+            assert screen.prompt in " ".join(large)
+            continue
+        wanted = [headlines.scored(screen, HEADLINE_WIDTH), headlines.next_step(screen, HEADLINE_WIDTH)]
+        assert wanted[1] and (wanted[0] or not screen.outcome) and set(filter(None, wanted)) <= set(large), (
+            wanted
+        )
 
 
 def test_a_long_outcome_is_said_whole(written):

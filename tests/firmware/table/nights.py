@@ -73,7 +73,7 @@ DEEDS_OF_A_NIGHT = [
 
 def night(seed):
     """One line: the game, how many moves stood at the end, and a checksum of those after every deed."""
-    chance, game = random.Random(seed), list(GAMES.values())[seed % 8]
+    chance, game = random.Random(seed), list(GAMES.values())[seed % 8]  # the first eight
     known = {rule.name for rule in game.house_rules}
     rules = chance.choice([rules for rules in RULES if known >= set(rules)])
     pub, checksum = Thoughtless(game.id, 3, rail=chance.random() < 0.5, rules=rules), 0

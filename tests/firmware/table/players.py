@@ -55,6 +55,9 @@ class Players:
             self.tally["bid presses"] += self.pub.presses - presses
         elif option.kind is Kind.CALL:
             self._count(option)
+        elif option.kind is Kind.BOX:
+            self._fill(option)
+            self.tally["most box presses"] = max(self.tally["most box presses"], self.pub.presses - presses)
         else:
             self._end_turn(before, picks, option)
         if picks or option.kind in ENDINGS:
@@ -145,6 +148,15 @@ class Players:
         pub.press(END_TURN)
         if option.kind in ENDINGS:
             self._make(option.move)
+
+    def _fill(self, option):
+        pub = self.pub
+        boxes = [each for each in self.state.options if each.kind is Kind.BOX]
+        onward = (boxes.index(option) - pub.screen.choice.index) % len(boxes)
+        pub.press(
+            *([HOLD] * onward if onward <= len(boxes) // 2 else [PASS] * (len(boxes) - onward)), END_TURN
+        )
+        self._make(option.move)
 
     def _selected(self):
         return self.pub.screen.choice.label.split(", ")[0]

@@ -22,9 +22,9 @@ def play(game_id: str, rail: bool, games: int) -> Counter[str]:
         )
         players.play()
         total["wrong"] += players.pub.state.sheet != players.state.sheet
-        most = max(total["most presses"], players.tally["most presses"])
+        most = {key: max(total[key], players.tally[key]) for key in ("most presses", "most box presses")}
         total.update(players.tally)
-        total["most presses"] = most
+        dict.update(total, most)
     return total
 
 
@@ -40,9 +40,9 @@ def go_to(pub: Pub, label: str, hold: bool) -> None:
     pub.press(PASS)
 
 
-def to_start(last: str, seats: int, game_id: str, players: int, hold: bool = False) -> int:
+def to_start(last: str, seats: int, game_id: str, players: int, hold: bool = False, recent=()) -> int:
     """Presses from the idle screen after one game to the first throw of the next."""
-    pub = Pub(last, seats)
+    pub = Pub(last, seats, recent=recent)
     pub.menu("Quit", "Quit")
     pub.wait(200)
     before = pub.presses

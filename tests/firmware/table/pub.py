@@ -179,6 +179,11 @@ class Pub:
             self.press(HOLD)
         self.press(PASS)
 
+    def set_up(self, *labels):
+        """From the list of the numbers of players."""
+        for label in ("Rules and seats", *labels):
+            self.select(label)
+
     def menu(self, *labels):
         self.hold(END_TURN)
         for label in labels:

@@ -26,9 +26,9 @@ def pub():
 
 def test_the_list_of_games_has_a_way_back_and_browsing_it_changes_nothing(pub):
     pub.answer("Other game")
-    for label in ("Cargo", "Who is playing?", "Add a seat"):
+    for label in ("Cargo", "Rules and seats", "Who is playing?", "Add a seat"):
         pub.select(label)
-    pub.press(END_TURN)
+    pub.press(END_TURN, END_TURN)
     pub.select("Another game")
     pub.select("Back")
     pub.answer("Play again")
@@ -38,9 +38,9 @@ def test_the_list_of_games_has_a_way_back_and_browsing_it_changes_nothing(pub):
 
 def test_seats_that_were_set_up_follow_to_another_game(pub):
     pub.answer("Other game")
-    for label in ("Cargo", "Who is playing?", "Add a seat"):
+    for label in ("Cargo", "Rules and seats", "Who is playing?", "Add a seat"):
         pub.select(label)
-    pub.press(END_TURN)
+    pub.press(END_TURN, END_TURN)
     pub.select("Another game")
     pub.select("Frozen")
     pub.press(PASS)
@@ -52,7 +52,7 @@ def test_seats_that_were_set_up_follow_to_another_game(pub):
 def test_a_changed_rule_of_the_last_game_holds_for_the_next(pub, restart, changes, rules):
     pub.answer("Other game")
     pub.select("Share-the-Wealth")
-    pub.select("House rules")
+    pub.set_up("House rules")
     pub.press(*[PASS] * changes)
     if restart:
         pub.pull_plug()
@@ -83,7 +83,7 @@ def test_the_house_takes_its_turn_at_starting():
 def test_players_choose_who_starts():
     pub = Pub()
     pub.press(PASS, PASS)
-    for label in ("Who is playing?", "Add a seat", "Who starts", "Who starts"):
+    for label in ("Rules and seats", "Who is playing?", "Add a seat", "Who starts", "Who starts"):
         pub.select(label)
     assert pub.screen.items[pub.screen.selected].value == "Player 3"
     pub.select("Start the game")
@@ -93,7 +93,7 @@ def test_players_choose_who_starts():
 def test_a_seat_can_go_back_to_a_guests_name_after_the_start_has_moved():
     pub = Pub()
     pub.press(PASS, PASS)
-    for label in ("Who is playing?", "Who starts", "Start the game"):
+    for label in ("Rules and seats", "Who is playing?", "Who starts", "Start the game"):
         pub.select(label)
     pub.send(SeatsNamed(("Ann", "Player 1")))
     pub.menu("Players", "Ann", "Is Player 2")
@@ -103,7 +103,7 @@ def test_a_seat_can_go_back_to_a_guests_name_after_the_start_has_moved():
 def test_the_houses_level_is_shown_before_and_during_a_game():
     pub = Pub()
     pub.press(PASS, PASS)
-    for label in ("Who is playing?", "Seat 1", "The house: Shark"):
+    for label in ("Rules and seats", "Who is playing?", "Seat 1", "The house: Shark"):
         pub.select(label)
     assert pub.screen.items[pub.screen.selected].value == "House 1 (Shark)"
     pub.select("Start the game")
@@ -126,7 +126,7 @@ def test_a_game_with_no_house_rules_can_be_set_up(monkeypatch):
     pub = Pub()
     pub.press(PASS)
     pub.select("plain")
-    pub.select("House rules")
+    pub.set_up("House rules")
     assert (pub.screen.note, pub.labels[PASS]) == ("This game has none.", "")
-    pub.select("2 players")
+    pub.select("Start the game")
     assert pub.screen.prompt == "Throw 1 die"

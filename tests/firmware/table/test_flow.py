@@ -48,7 +48,7 @@ def test_the_record_is_what_the_players_meant(game, rail):
 def test_house_rules_are_set_on_the_display_and_remembered():
     pub = Pub()
     pub.press(PASS, PASS)
-    pub.select("House rules")
+    pub.set_up("House rules")
     pub.select("Target")
     assert pub.screen.items[0].value == "2000"
     pub.pull_plug()
@@ -260,7 +260,7 @@ def test_regulars_are_picked_with_the_buttons_before_or_during_a_game():
     pub = Pub()
     pub.send(HouseNews(regulars=("Ann", "Bob", "Cat")))
     pub.press(PASS, PASS)
-    for label in ("Who is playing?", "Seat 1", "Bob", "Seat 2"):
+    for label in ("Rules and seats", "Who is playing?", "Seat 1", "Bob", "Seat 2"):
         pub.select(label)
     assert "Bob" not in pub.items
     pub.press(END_TURN)

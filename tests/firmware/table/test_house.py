@@ -68,7 +68,7 @@ def test_a_lone_player_is_offered_the_house():
 def test_any_seat_but_the_last_persons_can_be_the_house_at_any_level():
     pub = Pub()
     pub.press(PASS, PASS)
-    for label in ("Who is playing?", "Seat 1", "The house: Shark", "Seat 2"):
+    for label in ("Rules and seats", "Who is playing?", "Seat 1", "The house: Shark", "Seat 2"):
         pub.select(label)
     assert pub.items == ["Player 2"]
     pub.press(END_TURN)

@@ -21,6 +21,8 @@ def test_choices_take_few_presses(game, rail):
         assert tally["bid presses"] <= 3 * tally["bids"]
     elif game == "crunch-time-qb":
         assert tally["presses"] <= (1.5 * tally["turns"] if rail else 3 * tally["throws"])
+    elif game == "thirteen-boxes":
+        assert tally["most box presses"] <= 6 + 1 and tally["presses to throw on"] == 0 < tally["choices"]
     else:
         assert tally["most presses"] <= 1
         assert tally["presses to throw on"] == 0 < tally["choices"]
@@ -32,6 +34,17 @@ def test_a_game_starts_in_few_presses():
     assert to_start("cargo", 2, "crunch-time-qb", 8, hold=True) <= 8
 
 
+def test_the_three_latest_games_take_eight_presses_and_any_game_thirteen():
+    recent = ("farkle", "thirteen-boxes", "plus-minus")
+    assert max(to_start("farkle", 4, game, count, recent=recent) for game in recent for count in (2, 6)) <= 8
+    # The games for one to eight, wherever they stand in the list, from either end of that range.
+    others = [game for game in GAMES if game != "farkle"]
+    for place, (seats, players) in itertools.product(range(1, 10), [(1, 6), (1, 7), (8, 2), (8, 1)]):
+        order = [*others[:place], "farkle", *others[place:]]
+        order.insert(0, order.pop(order.index("plus-minus")))
+        assert to_start("plus-minus", seats, "farkle", players, recent=order) <= 13
+
+
 @pytest.mark.parametrize("rail", [True, False])
 @pytest.mark.parametrize(
     ("game", "rules"),
@@ -39,6 +52,8 @@ def test_a_game_starts_in_few_presses():
         ("share-the-wealth", {"must-take": "no", "target": "5000"}),
         ("share-the-wealth", {"share": "yes", "finish-round": "yes", "target": "5000"}),
         ("share-the-wealth", {"take-with": "1-or-5", "hot-dice": "must-throw", "target": "5000"}),
+        ("farkle", {"scoring": "plain", "opening": "0", "target": "3000"}),
+        ("thirteen-boxes", {"joker": "free"}),
         ("cargo", {"reroll": "both"}),
         ("frozen-tag", {"rounds": "4"}),
         ("how-many", {"raise": "strict"}),

@@ -17,7 +17,7 @@ HASTY = 0.12  # from one release to the next press, which makes them 0.2 s apart
 # The labels that invite press after press. None of them makes a player's move.
 STEPPING = {
     *("Next", "Previous", "Earlier", "Another", "Back", "Change", "Next die"),
-    *("Next choice", "Next play", "Next bid", "Faster"),
+    *("Next choice", "Next play", "Next bid", "Next box", "Box before", "Faster"),
 }
 
 
@@ -45,6 +45,8 @@ def openings():
         Thoughtless(
             "share-the-wealth", 3, rules={"target": "300"}, moves=["roll 1 1 3 4 6", "keep 1", "roll 1 3 4 5"]
         ),
+        Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]),
+        after(Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.menu("Type a throw")),
         Thoughtless("how-many", house={1: "novice"}),
         Thoughtless("how-many", moves=["bid 2 4", "count"]),
         after(Thoughtless("crunch-time-qb"), lambda pub: pub.throw(1, 1, 2, 3, 3, 4, 4, 5, 5, 6, **unsure)),

@@ -11,6 +11,11 @@ export function die(value, attributes = {}) {
   return svg("svg", { class: "die", viewBox: "0 0 100 100", ...attributes }, body, pips);
 }
 
+export function diceRow(dice) {
+  const attributes = { class: dice.length > 6 ? "throw many" : "throw", role: "img", "aria-label": dice.join(", ") };
+  return html("div", attributes, dice.map((value) => die(value)));
+}
+
 export const tag = (words) => html("span", { class: "tag" }, words);
 
 export const marks = (game) => game.marks.map((mark) => tag(MARKS[mark]));
@@ -31,11 +36,7 @@ export function lastThrow(game) {
   return [
     dice.length > 0 && [
       html("p", { class: "quiet" }, "Last throw, by ", named(game.players[thrown.seat].name)),
-      html(
-        "div",
-        { class: dice.length > 6 ? "throw many" : "throw", role: "img", "aria-label": dice.join(", ") },
-        dice.map((value) => die(value)),
-      ),
+      diceRow(dice),
     ],
     outcome && html("p", { class: `outcome ${outcome.tone}` }, outcome.text),
   ];

@@ -1,11 +1,13 @@
+import { callGame, callThrow } from "./caller.js";
 import { chartIn, race } from "./charts.js";
 import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
 import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
-import { headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
+import { diceRow, headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
 
 const paintRace = chartIn(byId("race-chart"));
 let game = null;
+let throws = [];
 let records = null;
 let tableName = "";
 let deadline = null;
@@ -13,10 +15,8 @@ let deadline = null;
 function showTable(shown) {
   ({ game, name: tableName } = shown);
   deadline = game?.status === "playing" && game.seconds_left > 0 ? performance.now() + 1000 * game.seconds_left : null;
-  byId("waiting").hidden = Boolean(game);
-  byId("game").hidden = !game;
-  byId("title").textContent = game?.name ?? tableName;
-  showSubtitle();
+  showWhatIsOn();
+  callGame(game);
   offerNames(game);
   if (!game) return;
   const playing = game.status === "playing";
@@ -26,13 +26,41 @@ function showTable(shown) {
   fill(byId("throw"), lastThrow(game));
   fill(byId("scores"), scores(game));
   byId("scores").style.setProperty("--seats", game.players.length);
-  showSheet();
+  byId("game").classList.toggle("with-card", Boolean(game.card));
+  (game.card ? showCard : showSheet)();
   showBest();
   paintRace(race(game));
 }
 
+// Throws outside a game take the place of one that has ended, until the next begins.
+function showWhatIsOn() {
+  const free = throws.length > 0 && game?.status !== "playing";
+  byId("free").hidden = !free;
+  byId("waiting").hidden = Boolean(game) || free;
+  byId("game").hidden = !game || free;
+  byId("title").textContent = game && !free ? game.name : tableName;
+  showSubtitle();
+}
+
+function showThrows(shown) {
+  throws = shown;
+  const [latest, ...earlier] = throws.map(({ dice, total }) => [diceRow(dice), html("b", { class: "total" }, number(total))]);
+  fill(byId("free-latest"), latest);
+  fill(byId("free-earlier"), earlier.map((parts) => html("li", {}, parts)));
+  showWhatIsOn();
+  callThrow(throws);
+}
+
+function showCard() {
+  const rows = game.card.map(([label, points, would]) => {
+    const open = (seat) => (seat === game.seat && would !== null ? html("i", { class: "would" }, `+${would}`) : "");
+    return row({}, label, ...points.map((filled, seat) => (filled === null ? open(seat) : number(filled))));
+  });
+  fill(byId("sheet-body"), table(["Box", ...game.players.map((player) => named(player.name))], rows));
+}
+
 function showSubtitle() {
-  if (!game) return fill(byId("subtitle"));
+  if (byId("game").hidden) return fill(byId("subtitle"));
   const minutes = deadline && Math.max(1, Math.ceil((deadline - performance.now()) / 60000));
   const progress = game.status === "playing" && (minutes ? `${minutes} min left` : game.progress);
   const facts = [progress, game.lowest_wins && "lowest wins", game.rules, tableName];
@@ -81,5 +109,5 @@ function showRecords(shown) {
   showBest();
 }
 
-listen({ table: showTable, review: showReview, records: showRecords });
+listen({ table: showTable, throws: showThrows, review: showReview, records: showRecords });
 setInterval(() => deadline && showSubtitle(), 5000);

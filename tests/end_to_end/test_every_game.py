@@ -12,7 +12,8 @@ from firmware.table.view import PlayScreen, WinnerScreen
 from games import GAMES, Kind, roll
 from tests.firmware.rig import FilmedRig, new_game
 
-SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}}
+SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}, "farkle": {"target": 500}, "thirteen-boxes": {}}
+PLAYERS = {"thirteen-boxes": ["Ann"]}  # or it would take minutes
 MOST_DEEDS = 80
 
 
@@ -42,7 +43,9 @@ def take_turn(rig, chance):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game(tmp_path, game):
     chance, seen, doubts = random.Random(game), [], 0
-    with closing(FilmedRig(tmp_path, new_game(game, **SHORT.get(game, {"rounds": 1})))) as rig:
+    with closing(
+        FilmedRig(tmp_path, new_game(game, *PLAYERS.get(game, ()), **SHORT.get(game, {"rounds": 1})))
+    ) as rig:
         for _ in range(MOST_DEEDS):
             if rig.state.over:
                 break
