@@ -26,6 +26,9 @@ COMMANDS = {
     "records": Command("show or export the house records", stores=True),
     "players": Command("list, rename, merge and remove players", stores=True),
     "venue": Command("show every table in the house on one page", stores=True),
+    "backup": Command("save the games, settings and calibration in one file", stores=True),
+    "restore": Command("put a backup in their place", stores=True),
+    "report": Command("bundle what a bug report needs, without names or passwords", stores=True),
     "doctor": Command("test each part of a new tray", stores=True),
     "calibrate": Command("find felt and rail, and lock focus and exposure", stores=True),
 }

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.store.database import FILE_NAME
-from firmware.store.games import GameStore
+from firmware.store.reading import open_games
 from games.engine.dice import FACES, counted, spelled
 from games.fairness import FAIR, Fairness, judge
 
@@ -55,7 +55,7 @@ def _count(text: str) -> int:
 def _stored(data: Path) -> tuple[int, ...]:
     if not (data / FILE_NAME).exists():
         return (0,) * len(FACES)
-    with GameStore(data) as store:
+    with open_games(data) as store:
         return store.face_counts()
 
 

@@ -8,20 +8,18 @@ examples:
 
 import argparse
 import json
-import shutil
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
 from firmware.errors import UserError
-from firmware.store.database import FILE_NAME, UnwritableStoreError
+from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
+from firmware.store.reading import open_games
 from firmware.store.records import to_record
 from games.records import write_record
 
@@ -43,30 +41,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not (args.data / FILE_NAME).exists():
         return _none_stored(args)
-    with ExitStack() as stack:
-        store = _open(stack, args.data)
+    with open_games(args.data) as store:
         if not (stored := len(store)):
             return _none_stored(args)
         games: Iterable[StoredGame] = store
         if args.numbers:
-            games = [_numbered(store, number, stored) for number in args.numbers]
+            games = [_numbered(store, number) for number in args.numbers]
         elif not (args.all or args.export or args.json):
             games = store.recent(LATEST)[::-1]
             if stored > LATEST:
                 print(f"The latest {LATEST} of {stored:,} games. --all lists every one.", file=sys.stderr)
         return _put_out(games, args)
-
-
-def _open(stack: ExitStack, data: Path) -> GameStore:
-    try:
-        return stack.enter_context(GameStore(data))
-    except UnwritableStoreError:
-        # A failing card turns read-only, which is just when its games are wanted. SQLite must write to read.
-        copy = Path(stack.enter_context(TemporaryDirectory()))
-        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
-            with suppress(FileNotFoundError):
-                shutil.copyfile(data / name, copy / name)
-        return stack.enter_context(GameStore(copy))
 
 
 def _none_stored(args: argparse.Namespace) -> int:
@@ -77,11 +62,12 @@ def _none_stored(args: argparse.Namespace) -> int:
     return 0
 
 
-def _numbered(store: GameStore, number: int, stored: int) -> StoredGame:
-    if not 1 <= number <= stored or (game := store.numbered(number)) is None:
-        raise UserError(
-            f"There is no game {number}. They run from 1 to {stored}; `dicetray games` lists them."
-        )
+def _numbered(store: GameStore, number: int) -> StoredGame:
+    last = max((game.number for game in store.recent(1)), default=0)
+    if not 1 <= number <= last:
+        raise UserError(f"There is no game {number}. They run from 1 to {last}; `dicetray games` lists them.")
+    if (game := store.numbered(number)) is None:
+        raise UserError(f"Game {number} was lost when {store.path} was damaged. A backup may have it.")
     return game
 
 

@@ -22,7 +22,7 @@ from firmware.pubnight.records.intake import current_ledger
 from firmware.pubnight.records.players import games_of, replace_player
 from firmware.pubnight.records.summary import Regular, regulars
 from firmware.setup.settings import load_settings
-from firmware.store.games import GameStore
+from firmware.store.reading import open_games
 from firmware.table.names import is_guest
 from games import GameError, tidy_name
 from games.engine.dice import counted
@@ -68,7 +68,7 @@ def _list(players: list[Regular]) -> None:
 
 
 def _change(args: argparse.Namespace, old: str, new: str | None = None) -> str:
-    with GameStore(args.data) as store:
+    with open_games(args.data) as store:
         stored = tqdm(store, desc="Reading games", unit=" games", disable=None, delay=1, leave=False)
         found = games_of(stored, old, new or old)
         for name in (old, new) if args.action == "merge" else (old,):

@@ -12,7 +12,7 @@ from firmware.doctor.display import check_display
 from firmware.doctor.finding import Finding, Helper, Verdict
 from firmware.doctor.optics import check_camera
 from firmware.doctor.speed import check_reader
-from firmware.doctor.system import check_disk, check_power, check_versions
+from firmware.doctor.system import check_disk, check_games, check_power, check_versions
 from firmware.errors import UserError
 from firmware.setup.calibration_file import load_calibration
 from firmware.setup.exposure import from_stored
@@ -22,7 +22,7 @@ from hardware.camera import Camera, open_camera
 from hardware.display import Bus, Display
 from hardware.errors import HardwareError
 from hardware.panel import LAMPS, Panel
-from hardware.pins import pi_pins
+from hardware.pins import pi_model, pi_pins
 from hardware.settings import CameraSettings, Settings
 from vision.calibration import CalibrationError
 
@@ -41,15 +41,11 @@ class Build:
 
 def examine(build: Build, data: Path, helper: Helper | None) -> Iterator[Finding]:
     """Without a `helper`, whatever needs eyes, ears or fingers is skipped."""
-    yield from check_versions(build.model)
+    yield from examine_computer(data, build.model)
     try:
         settings = load_settings(data)
-        path = data / SETTINGS_FILE
-        yield Finding("settings", Verdict.OK, str(path) if path.exists() else "the defaults")
-    except UserError as error:
+    except UserError:
         settings = Settings()
-        yield Finding("settings", Verdict.FAIL, f"{error} (the checks below use the defaults)")
-    yield check_disk(data)
     with ExitStack() as parts:
         if build.model:
             yield from _wired_parts(build, settings, helper, parts)
@@ -59,6 +55,19 @@ def examine(build: Build, data: Path, helper: Helper | None) -> Iterator[Finding
         yield check_reader(build.reader)
         if build.model:
             yield check_power()
+
+
+def examine_computer(data: Path, model: str | None = None) -> Iterator[Finding]:
+    """The checks that need neither camera nor pins, and so can be made beside a running tray."""
+    yield from check_versions(model or pi_model())
+    try:
+        load_settings(data)
+        path = data / SETTINGS_FILE
+        yield Finding("settings", Verdict.OK, str(path) if path.exists() else "the defaults")
+    except UserError as error:
+        yield Finding("settings", Verdict.FAIL, f"{error} (the checks below use the defaults)")
+    yield check_disk(data)
+    yield check_games(data)
 
 
 def _wired_parts(

@@ -1,5 +1,6 @@
 """The computer: its libraries, its card and its power."""
 
+import os
 import platform
 import re
 import shutil
@@ -12,6 +13,8 @@ from pathlib import Path
 import cv2
 
 from firmware.doctor.finding import Finding, Verdict
+from firmware.store.database import FILE_NAME, StoreError
+from firmware.store.reading import open_games
 
 _OLDEST = {
     "OpenCV": "4.6",
@@ -62,6 +65,21 @@ def check_disk(data: Path) -> Finding:
     if free < _LEAST_FREE_MB:
         return Finding("disk", Verdict.FAIL, f"only {free} MB free: make room with `sudo apt clean`")
     return Finding("disk", Verdict.OK, f"{free:,} MB free for {data}")
+
+
+def check_games(data: Path) -> Finding:
+    """Reads every stored game, which salvages a damaged file."""
+    if not os.path.lexists(data / FILE_NAME):
+        return Finding("games", Verdict.OK, "none stored yet")
+    try:
+        with open_games(data) as store:
+            stored = f"{sum(1 for _ in store):,} stored"
+    except StoreError as error:
+        return Finding("games", Verdict.FAIL, str(error))
+    if damaged := sorted(path.name for path in data.glob("games-damaged-*.sqlite")):
+        cure = "if it happens again, replace the card; move that file away to end this warning"
+        return Finding("games", Verdict.WARN, f"{stored}, and once salvaged from {damaged[-1]}: {cure}")
+    return Finding("games", Verdict.OK, stored)
 
 
 def check_power() -> Finding:

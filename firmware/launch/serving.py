@@ -19,6 +19,7 @@ from firmware.runtime.recorder import Recorder
 from firmware.runtime.service import Service, power_off
 from firmware.runtime.session import Opening
 from firmware.runtime.sources import Sources, checked_sources
+from firmware.setup.log import keep_log
 from firmware.setup.settings import load_settings
 from firmware.store.lock import sole_use
 from firmware.store.model import Played
@@ -54,6 +55,7 @@ def launch(options: Launch) -> None:
     physical = pi_model() is not None and not options.virtual
     with ExitStack() as stack:
         stack.enter_context(sole_use(options.data))
+        stack.enter_context(keep_log(options.data, "tray"))
         settings = _settings(options, physical, mailbox)
         recorder = options.record and stack.enter_context(closing(Recorder(options.record)))
         sources = checked_sources(stack, options.cameras, settings.camera)

@@ -10,10 +10,12 @@ import threading
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from firmware.pubnight.handover import handed_sockets
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.summary import Summary, cards
 from firmware.pubnight.updater import RecordsUpdater
+from firmware.setup.log import keep_log
 from firmware.table.events import HouseNews, SeatsNamed
 from hardware.settings import Settings
 
@@ -75,14 +77,17 @@ def _die_with_any_thread(failure: threading.ExceptHookArgs) -> None:
 
 
 def main() -> None:
-    os.nice(NICENESS)
+    if hasattr(os, "nice"):  # Windows has none
+        os.nice(NICENESS)
     sys.setswitchinterval(SWITCH_INTERVAL)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd signals the whole service; the tray closes this
     threading.excepthook = _die_with_any_thread
     logging.basicConfig(format="dicetray: %(message)s")
-    pipe, *listener = map(int, sys.argv[1:])
-    with Connection(pipe) as tray, contextlib.suppress(EOFError, ConnectionError):
-        serve(tray, socket.socket(fileno=listener[0]) if listener else None, *tray.recv())
+    pipe, *listener = handed_sockets()
+    with Connection(pipe.detach()) as tray, contextlib.suppress(EOFError, ConnectionError):
+        settings, data = tray.recv()
+        with keep_log(data, "pub-night"):
+            serve(tray, listener[0] if listener else None, settings, data)
 
 
 if __name__ == "__main__":

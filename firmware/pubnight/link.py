@@ -6,15 +6,14 @@ table's interpreter, slow its start or bring it down.
 
 import contextlib
 import logging
-import os
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Connection
 from pathlib import Path
 
+from firmware.pubnight.handover import start_module
 from firmware.pubnight.mqtt.address import read_address
 from firmware.pubnight.network import listen, page_url
 from firmware.store.model import StoredGame
@@ -97,17 +96,10 @@ class PubNight:
             pause = min(2 * pause, LAST_RESTART)
 
     def _run_process(self) -> int:
-        ours, theirs = Pipe()
-        descriptors = [theirs.fileno(), *([self._listener.fileno()] if self._listener else [])]
-        with ours:
-            with theirs:
-                self.process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "firmware.pubnight.host", *map(str, descriptors)],
-                    pass_fds=descriptors,
-                    stdin=subprocess.DEVNULL,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-                    start_new_session=True,  # Ctrl-C is for the tray, which then closes this in good order
-                )
+        near, far = socket.socketpair()
+        with Connection(near.detach()) as ours:
+            with far:
+                self.process = start_module("firmware.pubnight.host", [*filter(None, (far, self._listener))])
             sender = threading.Thread(target=self._send, args=(ours,), name="pub night sender", daemon=True)
             sender.start()
             with contextlib.suppress(EOFError, OSError):

@@ -16,6 +16,7 @@ from firmware.pubnight.records.summary import Summary, night_began, regulars, su
 from firmware.pubnight.report import GameReport
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
+from firmware.store.reading import open_games
 from firmware.table.effects import FreeThrow
 from hardware.settings import Settings
 
@@ -41,6 +42,7 @@ class RecordsUpdater:
         self._woken = threading.Event()
         self._close_by: float | None = None
         self._summarised: object = None
+        self._checked = False
         self._trouble: str | None = None
         self._shown: GameReport | None = None
         self._publisher: Publisher | None = None
@@ -95,8 +97,8 @@ class RecordsUpdater:
     def _work(self, ledger: Ledger) -> None:
         if self._summarised is None:  # what is known already, before any long catching up
             self._summarise(ledger)
-        # Opened afresh each time, since the tray replaces a file that it finds damaged.
-        with GameStore(self._data) as store:
+        # Opened afresh each time, since a file that is found damaged may be replaced.
+        with open_games(self._data) as store:
             if take_in(store, ledger, self._table) == BATCH:
                 self._woken.set()
             else:
@@ -104,6 +106,9 @@ class RecordsUpdater:
             if self._publisher:
                 self._publisher.work(store, ledger)
             self._notice_renaming(store)
+            if not self._checked:  # once a start, so that damage is met while a backup may still mend it
+                self._checked = True
+                store.check()
 
     def _notice_renaming(self, store: GameStore) -> None:
         shown = self._shown

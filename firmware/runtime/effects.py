@@ -10,10 +10,11 @@ from firmware.moved import formerly
 from firmware.runtime.mailbox import Post
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.worker import Job
+from firmware.setup.log import MOVES
 from firmware.store.clips import keep_clip
 from firmware.store.corrections import keep_correction
 from firmware.store.database import StoreError
-from firmware.store.games import GameStore
+from firmware.store.reading import open_games
 from firmware.table.effects import (
     Calibrate,
     CountFaces,
@@ -43,7 +44,7 @@ class Helpers:
 
 
 def to_log(text: str) -> None:
-    log.info("%s", text)
+    logging.getLogger(MOVES).info("%s", text)
 
 
 @formerly(eye="scenes")
@@ -100,7 +101,7 @@ class EffectRunner:
 
     def _count_faces(self) -> None:
         try:
-            with GameStore(self._data) as store:
+            with open_games(self._data) as store:
                 counts = store.face_counts()
         except StoreError as error:
             log.warning("%s", error)

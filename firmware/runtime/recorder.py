@@ -1,10 +1,12 @@
 """Keeps the file of `--record` up to date."""
 
 import logging
+import os
 from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.runtime.session import game_id
+from firmware.store.files import write_whole
 from firmware.store.model import Played
 from firmware.store.records import to_record
 from firmware.table.flow import Step
@@ -19,11 +21,15 @@ class Recorder:
     def __init__(self, path: Path) -> None:
         """Tries the file at once, so that nobody plays a whole game before learning that it is no good."""
         self._path = path
+        self._is_stream = path.absolute().parts[1:2] in (("dev",), ("proc",))  # /dev/stdout may be a file
         self._game_id: object = None
         self._written: Played | None = None
         self._latest: Played | None = None
         try:
-            if path.is_dir() or not path.exists() or path.is_file():
+            if not path.exists():
+                path.touch()
+                path.resolve().unlink()  # it appears with the game in it, so no kill leaves it empty
+            elif path.is_dir() or path.is_file():
                 path.open("ab").close()
         except OSError as error:
             raise self._refusal(error) from error
@@ -35,7 +41,7 @@ class Recorder:
             return
         self._latest = played
         changed = before is None or (played.moves, played.players) != (before.moves, before.players)
-        if changed and self._path.is_file():  # a pipe cannot be rewritten, so it waits for the end
+        if changed and self._is_file():  # a pipe cannot be rewritten, so it waits for the end
             try:
                 self._write(played)
             except OSError as error:
@@ -48,8 +54,16 @@ class Recorder:
             except OSError as error:
                 raise self._refusal(error) from error
 
+    def _is_file(self) -> bool:
+        return self._path.is_file() or not self._path.exists()
+
     def _write(self, played: Played) -> None:
-        self._path.write_text(write_record(to_record(played)), encoding="utf-8")
+        content = write_record(to_record(played)).encode()
+        # Only a file whose folder takes a draft can be replaced in one step.
+        if self._is_file() and os.access(self._path.resolve().parent, os.W_OK) and not self._is_stream:
+            write_whole(self._path, content)
+        else:
+            self._path.write_bytes(content)
         self._written = played
 
     def _refusal(self, error: OSError) -> UserError:

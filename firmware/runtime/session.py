@@ -95,6 +95,7 @@ class Session:
 
     def _commit(self, now: float) -> list[Effect]:
         step = self.step
+        self.keeper.tend()
         if game_id(step) != self._game_id:
             self._game_id = game_id(step)
             self.keeper.begin()

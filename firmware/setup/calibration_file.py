@@ -1,6 +1,6 @@
-import os
 from pathlib import Path
 
+from firmware.store.files import write_whole
 from hardware.camera import shown_source
 from vision.calibration import Calibration, CalibrationError
 
@@ -21,15 +21,4 @@ def load_calibration(data: Path, source: str) -> Calibration | None:
 def save_calibration(data: Path, calibration: Calibration) -> None:
     """A power cut leaves the old file or the new one, whole."""
     data.mkdir(parents=True, exist_ok=True)
-    draft = data / f"{CALIBRATION_FILE}.new"
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(calibration.to_json())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(data / CALIBRATION_FILE)
-    if os.name == "posix":  # elsewhere a folder cannot be opened
-        folder = os.open(data, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    write_whole(data / CALIBRATION_FILE, calibration.to_json().encode())

@@ -8,8 +8,12 @@ from itertools import count
 from pathlib import Path
 
 from firmware.errors import UserError
+from firmware.store.files import drafting
+from firmware.store.pages import PAGE
 
 FILE_NAME = "games.sqlite"
+IDENTITY = "identity"  # the key of a note
+_LOGS = ("-wal", "-shm")
 
 # One entry a schema version. Add to the list and never edit it: files in use have run these.
 MIGRATIONS = (
@@ -58,11 +62,24 @@ class UnwritableStoreError(StoreError):
         )
 
 
+class FullStoreError(StoreError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"The disk that holds {path} is full. Free some space.", "Disk full")
+
+
 class DamagedStoreError(StoreError):
     def __init__(self, path: Path, cause: object) -> None:
         super().__init__(
-            f"{path} is damaged ({cause}). Start dicetray, which sets it aside and begins a new one.",
+            f"{path} is damaged ({cause}). Run 'dicetray games --all', which salvages what it can.",
             "Stored games are damaged",
+        )
+
+
+class NewerStoreError(StoreError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} is from a newer dicetray. Upgrade this one, or choose another folder with --data.",
+            "Store is from a newer version",
         )
 
 
@@ -73,13 +90,17 @@ def worded_errors(path: Path) -> Iterator[None]:
         yield
     except sqlite3.Error as error:
         raise _worded(path, error) from error
+    except UnicodeDecodeError as error:  # SQLite's message quotes a garbled schema
+        raise DamagedStoreError(path, "its schema is garbled") from error
 
 
 def _worded(path: Path, error: sqlite3.Error) -> StoreError:
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    match code:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+    if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # no room for the log's index
+        return FullStoreError(path)
+    match code & 0xFF:
         case sqlite3.SQLITE_FULL:
-            return StoreError(f"The disk that holds {path} is full. Free some space.", "Disk full")
+            return FullStoreError(path)
         case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
             return UnwritableStoreError(path)
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
@@ -96,34 +117,70 @@ def _worded(path: Path, error: sqlite3.Error) -> StoreError:
 
 def connect(path: Path, *, patience: float) -> sqlite3.Connection:
     """Opens the file at the newest schema. `patience` is the seconds to wait for another writer."""
-    with worded_errors(path):
+    with contextlib.suppress(OSError):
+        if path.stat().st_size < PAGE:  # SQLite would take it for a new one, and delete its log
+            raise DamagedStoreError(path, "it is empty")
+    with worded_errors(path), contextlib.ExitStack() as undo:
         connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
-        try:
-            _prepare(connection, path)
-        except BaseException:
-            connection.close()
-            raise
+        undo.callback(connection.close)
+        # NORMAL, the usual partner of WAL, can lose the last commits in a power cut.
+        connection.execute("PRAGMA synchronous=FULL")
+        _refuse_newer(connection, path)
+        connection.execute("PRAGMA journal_mode=WAL")
+        _migrate(connection)
+        undo.pop_all()
     return connection
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    # NORMAL, the usual partner of WAL, can lose the last commits in a power cut.
-    connection.execute("PRAGMA synchronous=FULL")
-    version = _version(connection)
-    if version > len(MIGRATIONS):
-        raise StoreError(
-            f"{path} is from a newer dicetray. Upgrade this one, or choose another folder with --data.",
-            "Store is from a newer version",
-        )
-    connection.execute("PRAGMA journal_mode=WAL")
-    if version < len(MIGRATIONS):
+def blank() -> sqlite3.Connection:
+    """A database in memory, with no games."""
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    connection.execute(f"PRAGMA page_size={PAGE}")
+    _migrate(connection)
+    return connection
+
+
+def in_memory(image: bytearray, path: Path) -> sqlite3.Connection:
+    """Opens the bytes of the file at `path`, at the newest schema."""
+    if len(image) < PAGE:
+        raise DamagedStoreError(path, "it is empty")
+    image[18:20] = b"\1\1"  # memory can have no write-ahead log
+    with worded_errors(path), contextlib.ExitStack() as undo:
+        connection = sqlite3.connect(":memory:", isolation_level=None)
+        undo.callback(connection.close)
+        connection.deserialize(image)
+        _refuse_newer(connection, path)
+        _migrate(connection)
+        undo.pop_all()
+    return connection
+
+
+def make_file(path: Path, games: sqlite3.Connection) -> None:
+    """The file appears whole, so that an empty one can only be damage. Raises OSError."""
+    image = bytearray(games.serialize())
+    image[18:20] = b"\2\2"  # with a write-ahead log
+    with drafting(path) as draft:
+        draft.write_bytes(image)
+        for part in _LOGS:  # left behind, they would be applied to the new file
+            Path(f"{path}{part}").unlink(missing_ok=True)
+
+
+def new_identity() -> str:
+    return f'"{uuid.uuid4().hex}"'
+
+
+def _refuse_newer(connection: sqlite3.Connection, path: Path) -> None:
+    if _version(connection) > len(MIGRATIONS):
+        raise NewerStoreError(path)
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    if _version(connection) < len(MIGRATIONS):
         with transaction(connection):
             for statements in MIGRATIONS[_version(connection) :]:
                 for statement in statements:
                     connection.execute(statement)
-            connection.execute(
-                "INSERT OR IGNORE INTO notes VALUES ('identity', ?)", (f'"{uuid.uuid4().hex}"',)
-            )
+            connection.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (IDENTITY, new_identity()))
             connection.execute(f"PRAGMA user_version={len(MIGRATIONS)}")
 
 
@@ -142,12 +199,15 @@ def transaction(connection: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iter
             connection.execute("ROLLBACK")
 
 
+def free_aside_name(path: Path) -> Path:
+    names = (path.with_name(f"{path.stem}-damaged-{number}{path.suffix}") for number in count(1))
+    return next(name for name in names if not any(Path(f"{name}{part}").exists() for part in (*_LOGS, "")))
+
+
 def set_aside(path: Path) -> Path:
     """Renames a damaged file, with its log, to a name not yet taken, and returns that name."""
-    parts = ("-wal", "-shm", "")  # the log first: left behind, it would be applied to the new file
-    names = (path.with_name(f"{path.stem}-damaged-{number}{path.suffix}") for number in count(1))
-    aside = next(name for name in names if not any(Path(f"{name}{part}").exists() for part in parts))
-    for part in parts:
+    aside = free_aside_name(path)
+    for part in (*_LOGS, ""):  # the log first: left behind, it would be applied to the new file
         with contextlib.suppress(FileNotFoundError):
             Path(f"{path}{part}").rename(f"{aside}{part}")
     return aside

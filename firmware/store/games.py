@@ -1,24 +1,35 @@
 """Reads and writes stored games."""
 
 import contextlib
+import errno
 import json
 import sqlite3
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from firmware.store.database import (
     FILE_NAME,
+    IDENTITY,
     DamagedStoreError,
+    FullStoreError,
     StoreError,
+    UnwritableStoreError,
+    blank,
     connect,
+    make_file,
     transaction,
     worded_errors,
 )
-from firmware.store.model import Played, Source, Status, StoredGame, StoredMove
+from firmware.store.lock import replacing_games
+from firmware.store.model import Played, Source, StoredGame, StoredMove
+from firmware.store.rows import GARBLED, GameRow, from_rows, to_row
 
+T = TypeVar("T")
+
+_NEXT_NUMBER = "(SELECT coalesce(max(number), 0) + 1 FROM games)"
 _NEXT_CHANGE = "(SELECT coalesce(max(change), 0) + 1 FROM games)"
 _PAGE = 500
 
@@ -36,6 +47,11 @@ class GameStore:
 
     def __init__(self, data: Path, *, patience: float = 5.0) -> None:
         self.path = data / FILE_NAME
+        self._patience = patience
+        self._connection = self._open()
+
+    def _open(self) -> sqlite3.Connection:
+        data = self.path.parent
         try:
             data.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -43,7 +59,15 @@ class GameStore:
                 f"Cannot make the folder {data} ({error.strerror}). Choose another with --data.",
                 "No data folder",
             ) from error
-        self._connection = connect(self.path, patience=patience)
+        try:
+            if not self.path.exists():
+                with worded_errors(self.path), replacing_games(data), contextlib.closing(blank()) as empty:
+                    if not self.path.exists():
+                        make_file(self.path, empty)
+        except OSError as error:
+            full = error.errno == errno.ENOSPC
+            raise (FullStoreError if full else UnwritableStoreError)(self.path) from error
+        return connect(self.path, patience=self._patience)
 
     def __enter__(self) -> Self:
         return self
@@ -57,13 +81,13 @@ class GameStore:
     @property
     def identity(self) -> str:
         """Differs for each new file, whose `change` counter starts again."""
-        return str(self.note("identity"))
+        return str(self.note(IDENTITY))
 
     def note(self, key: str) -> Any:
         """A JSON value kept beside the games, or None."""
-        with self._reading() as connection:
-            row = connection.execute("SELECT value FROM notes WHERE key = ?", (key,)).fetchone()
-            return None if row is None else json.loads(row[0])
+        select = "SELECT value FROM notes WHERE key = ?"
+        values = self._query(lambda db: [json.loads(value) for (value,) in db.execute(select, (key,))])
+        return values[0] if values else None
 
     def set_note(self, key: str, value: Any) -> None:
         with self._writing() as connection:
@@ -81,8 +105,8 @@ class GameStore:
 
     def recently_played(self) -> list[str]:
         """The ids of the kinds among the last thousand games, the latest first."""
-        with self._reading() as connection:
-            rows = connection.execute("SELECT game FROM games ORDER BY number DESC LIMIT 1000").fetchall()
+        select = "SELECT game FROM games ORDER BY number DESC LIMIT 1000"
+        rows = self._query(lambda db: db.execute(select).fetchall())
         return list(dict.fromkeys(game for (game,) in rows))
 
     def changed_since(self, change: int, limit: int) -> list[StoredGame]:
@@ -97,17 +121,19 @@ class GameStore:
             number = page[-1].number
 
     def __len__(self) -> int:
-        with self._reading() as connection:
-            return int(connection.execute("SELECT count(*) FROM games").fetchone()[0])
+        return int(self._query(lambda db: db.execute("SELECT count(*) FROM games").fetchone()[0]))
 
     def face_counts(self) -> tuple[int, ...]:
         """How often each face from 1 to 6 came up in throws that the camera read and nobody changed."""
-        with self._reading() as connection:
-            rolls = connection.execute(
-                "SELECT line, count(*) FROM moves WHERE source = ? AND line LIKE 'roll %' GROUP BY line",
-                (Source.CAMERA.value,),
-            ).fetchall()
-            return tuple(sum(line.count(face) * times for line, times in rolls) for face in "123456")
+        return self._query(_face_counts)
+
+    def check(self) -> None:
+        """Reads every page, for damage that nobody has met yet. Other threads run meanwhile."""
+        self._query(_check_pages)
+
+    def image(self) -> bytes:
+        """The whole database as of one moment."""
+        return self._query(lambda db: db.serialize())
 
     def save(self, uid: str, played: Played, *, past_revision: int = 0) -> StoredGame:
         """Makes the stored game equal `played`, in one commit, however far behind it was.
@@ -133,16 +159,14 @@ class GameStore:
             )
 
     def _select(self, clause: str, *values: object) -> list[StoredGame]:
-        with self._reading() as connection:
-            rows = connection.execute(f"SELECT * FROM games {clause}", values).fetchall()
-            return [_read(connection, row) for row in rows]
+        select = f"SELECT * FROM games {clause}"
+        return self._query(lambda db: [_read(db, row) for row in db.execute(select, values).fetchall()])
 
-    @contextlib.contextmanager
-    def _reading(self) -> Iterator[sqlite3.Connection]:
+    def _query(self, ask: Callable[[sqlite3.Connection], T]) -> T:
         with worded_errors(self.path), transaction(self._connection, "DEFERRED"):
             try:
-                yield self._connection
-            except (ValueError, TypeError, AttributeError) as error:  # sound pages can hold garbled rows
+                return ask(self._connection)
+            except GARBLED as error:
                 raise DamagedStoreError(self.path, error) from error
 
     @contextlib.contextmanager
@@ -151,60 +175,52 @@ class GameStore:
             yield self._connection
 
 
-def _move_rows(connection: sqlite3.Connection, number: int) -> list[tuple[str, str]]:
+def _face_counts(connection: sqlite3.Connection) -> tuple[int, ...]:
+    rolls = connection.execute(
+        "SELECT line, count(*) FROM moves WHERE source = ? AND line LIKE 'roll %' GROUP BY line",
+        (Source.CAMERA.value,),
+    ).fetchall()
+    return tuple(sum(line.count(face) * times for line, times in rolls) for face in "123456")
+
+
+def _check_pages(connection: sqlite3.Connection) -> None:
+    (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise ValueError(verdict)
+
+
+def _move_rows(connection: sqlite3.Connection, number: int) -> list[tuple[int, str, str]]:
     return connection.execute(
-        "SELECT line, source FROM moves WHERE game = ? ORDER BY position", (number,)
+        "SELECT position, line, source FROM moves WHERE game = ? ORDER BY position", (number,)
     ).fetchall()
 
 
 def _read(connection: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
-    game, players, rules, status, coached, house, seconds_left, extra = row[6:]
-    played = Played(
-        game=game,
-        players=tuple(json.loads(players)),
-        rules=json.loads(rules),
-        moves=tuple(StoredMove(line, Source(source)) for line, source in _move_rows(connection, row[0])),
-        status=Status(status),
-        coached=bool(coached),
-        house={int(seat): level for seat, level in json.loads(house).items()},
-        seconds_left=seconds_left,
-        extra=json.loads(extra),
-    )
-    number, uid, revision, change, started, updated = row[:6]
-    return StoredGame(number, uid, revision, change, started, updated, played)
+    return from_rows(GameRow(*row), _move_rows(connection, row[0]))
 
 
 def _write(
     connection: sqlite3.Connection, uid: str, played: Played, now: float, past_revision: int
 ) -> StoredGame:
     row = connection.execute("SELECT number, revision, started FROM games WHERE uid = ?", (uid,)).fetchone()
-    number, revision, started = row or (None, 0, now)
-    revision = max(revision, past_revision) + 1
-    (change,) = connection.execute(f"SELECT {_NEXT_CHANGE}").fetchone()
-    facts = (
-        played.game,
-        json.dumps(played.players),
-        json.dumps(dict(played.rules)),
-        played.status.value,
-        played.coached,
-        json.dumps(dict(played.house)),
-        played.seconds_left,
-        json.dumps(dict(played.extra)),
-    )
-    number = connection.execute(
-        f"INSERT OR REPLACE INTO games VALUES ({', '.join('?' * 14)})",
-        (number, uid, revision, change, started, now, *facts),
-    ).lastrowid
-    assert number is not None
-    _write_moves(connection, number, played.moves)
-    return StoredGame(number, uid, revision, change, started, now, played)
+    next_number, change = connection.execute(f"SELECT {_NEXT_NUMBER}, {_NEXT_CHANGE}").fetchone()
+    number, revision, started = row or (next_number, 0, now)
+    game = StoredGame(number, uid, max(revision, past_revision) + 1, change, started, now, played)
+    insert_game(connection, game)
+    return game
+
+
+def insert_game(connection: sqlite3.Connection, game: StoredGame) -> None:
+    """With its number, revision and times as they are given."""
+    connection.execute(f"INSERT OR REPLACE INTO games VALUES ({', '.join('?' * 14)})", to_row(game))
+    _write_moves(connection, game.number, game.played.moves)
 
 
 def _write_moves(connection: sqlite3.Connection, number: int, moves: Sequence[StoredMove]) -> None:
     """Writes only from the first move that differs."""
     stored = _move_rows(connection, number)
     same = 0
-    while same < min(len(stored), len(moves)) and stored[same] == moves[same]:
+    while same < min(len(stored), len(moves)) and stored[same] == (same, *moves[same]):
         same += 1
     connection.execute("DELETE FROM moves WHERE game = ? AND position >= ?", (number, same))
     connection.executemany(

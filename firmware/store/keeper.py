@@ -1,14 +1,19 @@
 """Commits the game in play, and lets it go on when the disk will not."""
 
+import contextlib
 import logging
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 from typing import Any, TypeVar
 
-from firmware.store.database import FILE_NAME, DamagedStoreError, StoreError, set_aside
+from firmware.store.database import DamagedStoreError, StoreError
 from firmware.store.games import GameStore, new_uid
-from firmware.store.model import Played, StoredGame
+from firmware.store.mending import NEWS, mend
+from firmware.store.model import Played, Status, StoredGame
+from firmware.store.reading import open_games
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +23,8 @@ T = TypeVar("T")
 CLOCK_STEP = 5.0
 # The table stands still while it waits for another program's write.
 PATIENCE = 1.0
+# And this long for a salvage, well within the watchdog's patience. A longer one goes on behind the game.
+MENDING_PATIENCE = 8.0
 # Games that the disk refused wait in memory. This is weeks of play.
 MOST_UNSAVED = 1000
 
@@ -40,6 +47,8 @@ class Keeper:
         self._notes: dict[str, Any] = {}
         self._unsaved_notes: set[str] = set()
         self._damage_news: str | None = None
+        self._file: tuple[int, str] | None = None  # the inode and identity of the database last used
+        self._mending: Future[None] | None = None
 
     @property
     def latest(self) -> StoredGame | None:
@@ -57,13 +66,18 @@ class Keeper:
 
     def resume(self) -> Played | None:
         """The newest game, which later calls of `keep` then carry on."""
-        if recent := self._try(lambda store: store.recent(1)):
+        if recent := self._read(lambda store: store.recent(1)):
             self.stored = recent[0]
             self._uid, self._played = self.stored.uid, self.stored.played
         return self._played
 
     def recently_played(self) -> list[str]:
-        return self._try(lambda store: store.recently_played()) or []
+        return self._read(lambda store: store.recently_played()) or []
+
+    def tend(self) -> None:
+        """Call this often. It notices the end of a salvage, and games that were restored meanwhile."""
+        if self._mending.done() if self._mending else self._is_replaced():
+            self._try(self._write)
 
     def begin(self) -> None:
         """Makes the next `keep` the start of a new game."""
@@ -84,7 +98,7 @@ class Keeper:
     def note(self, key: str) -> Any:
         """None if there is none, or if the store cannot be read: `has_read` tells which."""
         if key not in self._notes:
-            self._notes |= self._try(lambda store: {key: store.note(key)}) or {}
+            self._notes |= self._read(lambda store: {key: store.note(key)}) or {}
         return self._notes.get(key)
 
     def has_read(self, key: str) -> bool:
@@ -109,12 +123,20 @@ class Keeper:
             store.set_note(key, self._notes[key])
             self._unsaved_notes.remove(key)
 
+    def _read(self, ask: Callable[[GameStore], T]) -> T | None:
+        """A disk that cannot be written may still be read."""
+        answer = self._try(ask)
+        if self._store is None and self._mending is None:
+            with contextlib.suppress(StoreError, OSError), open_games(self._data) as store:
+                return ask(store)
+        return answer
+
     def _try(self, action: Callable[[GameStore], T]) -> T | None:
         try:
             try:
                 result = action(self._connected())
-            except DamagedStoreError as damage:
-                self._start_afresh(damage)
+            except DamagedStoreError:
+                self._mend()
                 self._write(self._connected())
                 result = action(self._connected())
         except (StoreError, OSError) as error:
@@ -127,20 +149,55 @@ class Keeper:
         self.warning = self._damage_news
         return result
 
-    def _start_afresh(self, damage: DamagedStoreError) -> None:
-        # Renamed before it is closed, as closing would fold the log into the damaged file.
-        aside = set_aside(self._data / FILE_NAME)
+    def _mend(self) -> None:
+        def run() -> None:
+            try:
+                mend(self._data)
+                mending.set_result(None)
+            except Exception as error:
+                mending.set_exception(error)
+
         self._disconnect()
-        log.warning("The stored games were damaged (%s), and are set aside as %s.", damage.__cause__, aside)
-        self._damage_news = "Old games were damaged: set aside"
-        self._unsaved_notes.update(key for key, value in self._notes.items() if value is not None)
-        if self._played is not None:
-            self._unsaved[self._uid] = self._played
+        mending = self._mending = Future[None]()
+        Thread(target=run, name="salvage", daemon=True).start()
+        wait([mending], MENDING_PATIENCE)
 
     def _connected(self) -> GameStore:
+        if self._mending is not None:
+            if not self._mending.done():
+                raise StoreError("The stored games are being salvaged.", "Mending old games")
+            mending, self._mending = self._mending, None
+            mending.result()
+        if self._is_replaced():
+            self._disconnect()
         if self._store is None:
             self._store = GameStore(self._data, patience=PATIENCE)
+            self._take_up(self._store)
         return self._store
+
+    def _is_replaced(self) -> bool:
+        try:
+            return self._store is not None and self._which_file(self._store) != self._file
+        except (StoreError, OSError):
+            return True
+
+    def _which_file(self, store: GameStore) -> tuple[int, str]:
+        return store.path.stat().st_ino, store.identity
+
+    def _take_up(self, store: GameStore) -> None:
+        """The game on the table goes on in whatever file has taken the last one's place."""
+        before, self._file = self._file, self._which_file(store)
+        news = store.note(NEWS)
+        if news:
+            self._damage_news = str(news)
+            self._unsaved_notes.update(key for key, value in self._notes.items() if value is not None)
+            store.set_note(NEWS, None)  # it is told once
+        if before in (None, self._file):
+            return
+        # Restored notes are read afresh.
+        self._notes = {key: value for key, value in self._notes.items() if key in self._unsaved_notes}
+        if self._played is not None and (news or self._played.status is Status.PLAYING):
+            self._unsaved[self._uid] = self._played
 
     def _disconnect(self) -> None:
         if self._store is not None:

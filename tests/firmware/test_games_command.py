@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from pathlib import Path
 
 import pytest
 
@@ -70,7 +71,7 @@ def test_games_can_be_rescued_from_a_folder_that_cannot_be_written(games, tmp_pa
     monkeypatch.setattr(
         sqlite3,
         "connect",
-        lambda path, **how: connect(path / "x" if path.parent == tmp_path else path, **how),
+        lambda path, **how: connect(path / "x" if Path(path).parent == tmp_path else path, **how),
     )
     status, out, _ = games("1")
     assert status == 0 and out.endswith("roll 3\n")

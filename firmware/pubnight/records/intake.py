@@ -1,6 +1,7 @@
 """Keeps a tray's ledger in step with its stored games."""
 
 import logging
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from firmware.pubnight.report import GameReport, report_of
 from firmware.store.database import worded_errors
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
+from firmware.store.reading import open_games
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +29,8 @@ def take_in(store: GameStore, ledger: Ledger, table: str) -> int:
         ledger.clear({"store": store.identity})
         cursor = 0
     changed = store.changed_since(cursor, BATCH)
+    if ledger.note("store") != store.identity:  # that very read met damage, and the games were salvaged
+        return BATCH
     results = [game for game in changed if game.over or ledger.counts(game.uid)]
     # The game in play alone is no news, and so a throw costs the card no second write.
     if results or len(changed) > 1 or (changed and changed[0].played.status is Status.QUIT):
@@ -46,9 +50,18 @@ def readable_report(game: StoredGame, table: str) -> GameReport | None:
 @contextmanager
 def current_ledger(data: Path, table: str) -> Iterator[Ledger]:
     """For a command: the ledger, up to date, whether or not the tray is running."""
-    with GameStore(data) as store, Ledger(data / FILE_NAME) as ledger, worded_errors(ledger.path):
-        with tqdm(desc="Reading games", unit=" games", disable=None, delay=1, leave=False) as progress:
-            while take_in(store, ledger, table) == BATCH:
-                progress.update(BATCH)
-        ledger.settle()
+    with open_games(data) as store, Ledger(data / FILE_NAME) as ledger, worded_errors(ledger.path):
+        try:
+            ledger.check()
+            _catch_up(store, ledger, table)
+        except sqlite3.Error as error:  # it is damaged, or its disk is full: the games can fill another
+            ledger.recover(error)
+            _catch_up(store, ledger, table)
         yield ledger
+
+
+def _catch_up(store: GameStore, ledger: Ledger, table: str) -> None:
+    with tqdm(desc="Reading games", unit=" games", disable=None, delay=1, leave=False) as progress:
+        while take_in(store, ledger, table) == BATCH:
+            progress.update(BATCH)
+    ledger.settle()

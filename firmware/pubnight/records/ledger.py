@@ -60,6 +60,14 @@ class Ledger:
         except (sqlite3.Error, OSError) as error:
             self.db = self._replacement(error)
 
+    def check(self) -> None:
+        """Raises as SQLite would on meeting damage later."""
+        (verdict,) = self.db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            error = sqlite3.DatabaseError(verdict)
+            error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+            raise error
+
     def recover(self, error: sqlite3.Error) -> None:
         """Carries on after `error`, with an empty ledger unless the file was only busy."""
         if _code(error) != sqlite3.SQLITE_BUSY:

@@ -22,7 +22,7 @@ from firmware.pubnight.reviewer import Reviewer
 from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.server import STALLED, Server, refusal
 from firmware.store.database import StoreError
-from firmware.store.games import GameStore
+from firmware.store.reading import open_games
 from firmware.table.effects import FreeThrow
 from firmware.table.events import Invitation, SeatsNamed
 from games import GameError
@@ -121,7 +121,7 @@ class Scoreboard:
         with self._counting:
             began = time.monotonic()
             if began >= self._recount_at:
-                with GameStore(self._data) as store:
+                with open_games(self._data) as store:
                     self._fairness = judge(store.face_counts()).as_json()
                 # Counting reads every stored throw, so however many ask, it gets a twentieth of the time.
                 self._recount_at = began + 20 * (time.monotonic() - began)

@@ -85,6 +85,7 @@ def test_a_good_build_passes_every_part(data):
             "versions",
             "settings",
             "disk",
+            "games",
             "display",
             "HOLD button",
             "PASS button",

@@ -202,8 +202,9 @@ def test_the_records_are_rebuilt_from_the_games(tmp_path, fault):
     else:
         play({"Cy": 9, "Dee": 5})
         assert stored_records(tmp_path)["all_time"] != expected
-        games.write_bytes(backup if fault == "older store" else b"")
+        games.write_bytes(backup)
         if fault == "new store":
+            games.unlink()
             play({"Ann": 12, "Bob": 5})
     assert stored_records(tmp_path)["all_time"] == expected
 

@@ -91,6 +91,7 @@ def test_preferences_that_cannot_be_read_at_the_start_are_not_overwritten(open_p
     pub.menu("Settings", "Sound")
     with monkeypatch.context() as patch:
         patch.setattr(keeper, "GameStore", refuse)
+        patch.setattr(keeper, "open_games", refuse)
         pub.pull_plug()
         pub.menu("Settings", *meanwhile)
         assert pub.step.preferences["sound"] and "not saving" in pub.view.display.warning

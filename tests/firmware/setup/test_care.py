@@ -106,9 +106,10 @@ def test_follows_the_light_without_writing_but_not_while_its_own_is_off(tmp_path
 
 def test_a_damaged_file_or_a_full_disk_is_a_warning(tmp_path):
     (tmp_path / "calibration.json").write_text("{")
-    (tmp_path / "calibration.json.new").mkdir()
     owner = Owner(tmp_path)
     assert owner.events == [Trouble("calibration", "The calibration is damaged: calibrate again.")]
+    (tmp_path / "calibration.json").unlink()
+    (tmp_path / "calibration.json").mkdir()  # so that no file can take its place
     owner.calibrate()
     assert owner.events[-2].text.startswith("Calibration not saved")
     assert owner.care.layout.rail

@@ -137,3 +137,9 @@ def test_only_the_newest_corrected_pictures_are_kept(tmp_path):
     assert cv2.imread(str(path)).shape == (9, 16, 3)
     names = sorted(path.name for path in (tmp_path / FOLDER).iterdir())
     assert (len(names), names[0][:4], names[-1]) == (MOST_PICTURES + 1, "0004", "notes.txt")
+
+
+def test_rubbish_in_the_lock_lets_no_second_tray_in(tmp_path):
+    (tmp_path / "tray.lock").write_bytes(b"rubbish" * 999)
+    with sole_use(tmp_path), pytest.raises(UserError, match="already using"), sole_use(tmp_path):
+        pass

@@ -1,0 +1,193 @@
+import os
+import random
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from firmware.cli import main
+from firmware.store import keeper as keeping
+from firmware.store.database import FILE_NAME
+from firmware.store.games import GameStore
+from firmware.store.keeper import Keeper
+from firmware.store.model import Status
+from firmware.store.pages import PAGE, committed_bytes
+from firmware.store.reading import open_games
+from firmware.store.salvage import Loss, salvage
+from tests.firmware.pubnight.night import first_moves
+from tests.firmware.store.history import changed, fill, flip_bit, page_with, spoil, zero_page
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    data = tmp_path_factory.mktemp("sound")
+    return data, fill(data, 40)
+
+
+@pytest.fixture
+def games(history, tmp_path):
+    shutil.copy(history[0] / FILE_NAME, tmp_path)
+    return history[1]
+
+
+def read(data):
+    with open_games(data) as store:
+        return {game.number: game for game in store}
+
+
+def salvaged(image, data):
+    connection, loss = salvage(image)
+    with closing(connection):
+        (data / FILE_NAME).write_bytes(connection.serialize())
+    with GameStore(data) as store:
+        return {game.number: game for game in store}, loss
+
+
+def test_whichever_page_is_zeroed_the_rest_is_saved_and_the_loss_is_named(games, tmp_path):
+    sound, harmless = (tmp_path / FILE_NAME).read_bytes(), 0
+    for page in range(len(sound) // PAGE):
+        zero_page(image := bytearray(sound), page)
+        after, loss = salvaged(image, tmp_path)
+        # Nothing shows that an unfinished game has lost its last moves.
+        assert changed(games, after) - {40} == {*loss.lost, *loss.cut_short} - {40}, page
+        for number in loss.cut_short:
+            kept = after[number].played
+            assert (kept.status, kept.moves) == (Status.QUIT, games[number].played.moves[: len(kept.moves)])
+        harmless += not changed(games, after)
+    assert harmless >= 5  # the header, the indexes and the notes
+
+
+def test_a_flipped_bit_costs_one_game_at_most(games, tmp_path):
+    sound, chance = (tmp_path / FILE_NAME).read_bytes(), random.Random(1)
+    for _ in range(25):
+        flip_bit(image := bytearray(sound), chance)
+        assert len(changed(games, salvaged(image, tmp_path)[0])) <= 1
+
+
+def test_long_values_undone_moves_and_the_log_are_read_as_sqlite_reads_them(games, tmp_path):
+    (tmp_path / "copy").mkdir()
+    with GameStore(tmp_path) as store:
+        store.save("long", replace(games[1].played, extra={"text": "é" * 9000}))
+        store.set_note("long", ["x"] * 3000)
+        for game in list(games.values())[5:25]:
+            store.save(game.uid, first_moves(game.played, 2))
+        wanted = {game.number: game for game in store}
+        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
+            shutil.copy(tmp_path / name, tmp_path / "copy")
+    after, loss = salvaged(committed_bytes(tmp_path / "copy" / FILE_NAME), tmp_path)
+    assert (changed(wanted, after), loss) == (set(), Loss(41, (), (), False))
+    with GameStore(tmp_path) as store:
+        assert store.note("long") == ["x"] * 3000
+
+
+def test_export_salvages_keeps_the_damaged_file_and_says_what_was_lost(games, tmp_path, caplog, capsys):
+    damaged = spoil(tmp_path, zero_page, page_with(tmp_path, '{"id": 0}'))
+    assert main(["games", "--data", str(tmp_path), "--export", str(tmp_path / "out")]) == 0
+    first = min(read(tmp_path))
+    assert 1 < first < 40 and len(list((tmp_path / "out").iterdir())) == 41 - first
+    assert f"Lost: games 1 to {first - 1}." in caplog.text
+    assert f"Lost: games 1 to {first - 1}." in (tmp_path / "games-damaged-1.txt").read_text()
+    assert (tmp_path / "games-damaged-1.sqlite").read_bytes() == damaged
+    assert main(["games", "--data", str(tmp_path), "1"]) == 1
+    assert "Game 1 was lost" in capsys.readouterr().err
+    assert main(["games", "--data", str(tmp_path), "40"]) == 0
+
+
+@pytest.mark.parametrize("command", ["records", "players", "fairness"])
+@pytest.mark.parametrize("file", [FILE_NAME, "records.sqlite"])
+def test_every_reader_gets_past_damage(games, tmp_path, capsys, command, file):
+    main(["records", "--data", str(tmp_path)])
+    image = bytearray((tmp_path / file).read_bytes())
+    for page in range(4, 12):
+        zero_page(image, page)
+    (tmp_path / file).write_bytes(image)
+    capsys.readouterr()
+    assert main([command, "--data", str(tmp_path)]) == 0
+    assert ("Zoë" if command != "fairness" else "dice") in capsys.readouterr().out
+
+
+def test_the_tray_resumes_from_a_file_without_its_first_page(games, tmp_path):
+    spoil(tmp_path, zero_page, 0)
+    with closing(Keeper(tmp_path)) as keeper:
+        assert keeper.resume() == games[40].played
+        assert keeper.note("preferences") == {"sound": False}
+        assert keeper.warning == "Old games were damaged: none lost"
+    assert not changed(games, read(tmp_path))
+    with closing(Keeper(tmp_path)) as keeper:
+        assert keeper.resume() and keeper.warning is None
+
+
+def test_a_file_cut_to_nothing_is_not_taken_for_a_new_one(games, tmp_path, caplog):
+    (tmp_path / FILE_NAME).write_bytes(b"")
+    with closing(Keeper(tmp_path)) as keeper:
+        assert keeper.resume() is None
+        assert keeper.warning == "Old games were damaged: some lost"
+    assert "missing end of the file" in caplog.text
+
+
+@pytest.mark.parametrize("page", [0, 7])
+def test_a_running_tray_plays_on_in_a_file_that_a_command_has_mended(games, tmp_path, page):
+    later = replace(games[40].played, coached=True)
+    with closing(Keeper(tmp_path)) as keeper:
+        keeper.resume()
+        spoil(tmp_path, zero_page, page)
+        command = [sys.executable, "-m", "firmware", "games", "--all", "--data", tmp_path]
+        assert "were damaged" in subprocess.run(command, capture_output=True, text=True).stderr
+        keeper.tend()
+        assert "damaged" in keeper.warning
+        keeper.keep(later)
+        assert read(tmp_path)[40].played == later
+    assert len(list(tmp_path.glob("*damaged*.sqlite"))) == 1
+
+
+def test_a_long_salvage_goes_on_behind_the_game(games, tmp_path, monkeypatch):
+    go, done, mend = threading.Event(), threading.Event(), keeping.mend
+    monkeypatch.setattr(keeping, "MENDING_PATIENCE", 0)
+    monkeypatch.setattr(keeping, "mend", lambda data: (go.wait(), mend(data), done.set()))
+    spoil(tmp_path, zero_page, 0)
+    with closing(Keeper(tmp_path)) as keeper:
+        keeper.keep(games[1].played)
+        assert keeper.warning == "Mending old games: not saving"
+        go.set()
+        assert done.wait(30)
+        while "not saving" in keeper.warning:
+            keeper.tend()
+    after = read(tmp_path)
+    assert not changed(games, after) and after[41].played == games[1].played
+
+
+def unable_to_write(data, *words):
+    """Permissions do not stop root, but a limit on the size of files does."""
+    limit = "import resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); "
+    return subprocess.run(
+        [sys.executable, "-B", "-c", limit + words[0], *words[1:]],
+        env={**os.environ, "DICETRAY_DATA": str(data)},
+        capture_output=True,
+        text=True,
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("damaged", [False, True])
+@pytest.mark.parametrize(
+    ("command", "said"), [("games", "unfinished"), ("records", "Zoë"), ("players", "Zoë"), ("fairness", "6")]
+)
+def test_reading_needs_no_writing(games, tmp_path, command, said, damaged):
+    before = spoil(tmp_path, zero_page, 0) if damaged else (tmp_path / FILE_NAME).read_bytes()
+    done = unable_to_write(tmp_path, "from firmware.cli import main; sys.exit(main())", command)
+    assert (done.returncode, said in done.stdout) == (0, True), done.stderr
+    assert ("cannot be mended" in done.stderr) == damaged
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_the_tray_resumes_on_a_disk_that_takes_nothing(games, tmp_path):
+    script = (
+        "import pathlib; from firmware.store.keeper import Keeper; k = Keeper(pathlib.Path(sys.argv[1])); "
+        "print(len(k.resume().moves), k.note('preferences'), k.warning)"
+    )
+    said = unable_to_write(tmp_path, script, tmp_path).stdout
+    assert said.startswith("5 {'sound': False}") and "not saving" in said
