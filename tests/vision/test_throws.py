@@ -34,6 +34,7 @@ def lay(edges, **more):
         ([(PLACED, 4.8)], [THROWN, THROWN]),
         ([(PLACED, 4.4)], [THROWN, UNKNOWN]),
         ([(PLACED, 3.0)], [THROWN, PLACED]),
+        ([(PLACED, 7.0)], [THROWN, UNKNOWN]),
         ([(UNKNOWN, 4.4), (PLACED, 4.2)], [THROWN] * 3),
         ([(PLACED, 4.9), (PLACED, 5.1)], [UNKNOWN] * 3),
         ([(STAYED, 5.0), (STAYED, 0)], [THROWN, UNKNOWN, STAYED]),

@@ -76,6 +76,24 @@ def test_a_die_that_spins_for_longer_than_the_history_goes_back_is_still_thrown(
     assert throws(film.scenes()) == [[1, 2, 3]]
 
 
+@pytest.mark.parametrize("fps", [15, 30])
+def test_a_die_that_rolls_under_an_arm_that_is_drawing_back_is_asked_about(reader, fps):
+    rehearsal, film = SimulatedTray(3, (768, 432)), Film(reader, seed=3, fps=fps)
+    for tray in (rehearsal, film.tray):
+        tray.throw([1, 2, 3])
+    lasts = sum(1 for _ in rehearsal.film(fps, 0)) / fps
+    hidden, rest = max(rehearsal.dice, key=lambda die: die.x), film.tray.time + lasts
+
+    def arm_over_it(picture, time):
+        tip = hidden.x + 90 * (time - rest - 0.4) if time < rest + 1.2 else 9999
+        ends = [(round(x), round(hidden.y)) for x in (tip + 45, 10_000)]
+        return cv2.line(picture.copy(), *ends, (120, 150, 210), 90)
+
+    film.spoil = arm_over_it
+    (scene,) = film.scenes(2.5)
+    assert (having(scene, Arrival.THROWN), having(scene, Arrival.UNKNOWN)) == ([1, 2], [3])
+
+
 def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(film):
     film.lay([1, 3, 6])
     film.tray.inspect(*film.ids(3))

@@ -29,7 +29,8 @@ class Glimpse:
     hand: Array  # of the things that may be hands, and what they hold
     arm: Array  # of those too big to be dice
     loose: Array  # of the things that move in the tray and are no part of an arm
-    hand_moves: bool
+    hand_moves: bool = False
+    hidden: float = 0  # how many die faces of the tray are under an arm
 
     @property
     def time(self) -> float:
@@ -95,7 +96,7 @@ def glimpse_of(frame: Frame, before: Glimpse | None, table: Array, known: Knowle
     edge = known.edge
     if before is None:
         none = np.zeros_like(known.tray)
-        return Glimpse(frame, edge, table, none, none, none, none, none, none, hand_moves=False)
+        return Glimpse(frame, edge, table, none, none, none, none, none, none)
     difference = compare(table, frame.picture, edge)
     step = frame.view @ np.linalg.inv(before.frame.view)
     moving = compare(warped(before.frame.picture, step, frame.picture), frame.picture, edge).things
@@ -103,6 +104,7 @@ def glimpse_of(frame: Frame, before: Glimpse | None, table: Array, known: Knowle
     by_arm = cv2.dilate(arm | before.arm, square(edge / 3))
     loose = moving & thick(difference.things, square(1)) & known.tray & ~by_arm
     hand_moves = cv2.countNonZero(moving & (hand | before.hand)) > 0.3 * edge * edge
+    hidden = cv2.countNonZero(arm & known.tray) / edge**2
     return Glimpse(
-        frame, edge, table, difference.things, difference.shaded, moving, hand, arm, loose, hand_moves
+        frame, edge, table, difference.things, difference.shaded, moving, hand, arm, loose, hand_moves, hidden
     )

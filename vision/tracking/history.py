@@ -53,6 +53,9 @@ class History:
     def leading_to(self, time: float) -> list[Glimpse]:
         return [glimpse for glimpse in self._glimpses if glimpse.time <= time]
 
+    def since(self, time: float) -> list[Glimpse]:
+        return [glimpse for glimpse in self._glimpses if glimpse.time >= time]
+
     def seconds_since(self, happened: Callable[[Glimpse], bool]) -> float:
         return self.now.time - next(
             (one.time for one in reversed(self._glimpses) if happened(one)), -math.inf

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 # Seconds.
 REST = 0.09  # for which thrown dice must lie still
-_HAND_GONE, _HAND_REST = 0.15, 0.5  # after a hand has left, or has stopped in view
+_HAND_GONE, HAND_REST = 0.15, 0.5  # after a hand has left, or has stopped in view
+_LONGEST_LINGER = 1.0
 _MOST_RESTLESS = 2.0  # after which movement that is no die stops holding up the dice that lie still
 
 
@@ -36,20 +37,25 @@ class Signs:
     held: bool = False  # a die is in a hand
     touched: bool = False  # a hand is beside a die
     thrown: bool = False  # some dice have tumbled since the last scene
+    lingering: bool = False  # an arm has yet to show what is under it
 
 
 def reason_to_wait(signs: Signs) -> Status | None:
     """None when the tray is at rest."""
     if signs.covered:
         return Status(Phase.HANDLING, "a hand covers a die")
-    if signs.held:
+    # No hand holds or handles dice that tumbled and have lain so still: it may be only a shadow.
+    let_alone = signs.thrown and signs.die_moved > HAND_REST
+    if signs.held and not let_alone:
         return Status(Phase.HANDLING, "a die is in a hand")
     if signs.loose_thing_moved < REST and not (signs.thrown and signs.die_moved > _MOST_RESTLESS):
         return Status(Phase.ROLLING, "something loose is moving")
     if signs.die_moved < REST:
         return Status(Phase.ROLLING, "a die has only just moved")
+    if signs.thrown and signs.lingering and signs.die_moved < _LONGEST_LINGER:
+        return Status(Phase.HANDLING, "a hand may hide a die")
     # The hand is often on its way back before a throw has been read: only a hand at the dice holds it up.
-    in_the_way = signs.touched or not signs.thrown
-    if in_the_way and signs.hand_moved < (_HAND_REST if signs.hand_in_view else _HAND_GONE):
+    in_the_way = (signs.touched or not signs.thrown) and not let_alone
+    if in_the_way and signs.hand_moved < (HAND_REST if signs.hand_in_view else _HAND_GONE):
         return Status(Phase.HANDLING, "a hand is moving")
     return None

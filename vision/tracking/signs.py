@@ -2,8 +2,10 @@
 
 from vision.tracking.census import Census
 from vision.tracking.history import History
-from vision.tracking.phases import Signs
+from vision.tracking.phases import HAND_REST, Signs
 from vision.tracking.throws import fresh_throw
+
+_A_DIE_OR_TWO, _A_TWITCH = 2.0, 0.5  # die faces
 
 
 def signs_of(census: Census, history: History) -> Signs:
@@ -25,4 +27,13 @@ def signs_of(census: Census, history: History) -> Signs:
         held=any(now.holds(spot.place) for spot in new),
         touched=any(now.touches(spot.place) for spot in new),
         thrown=bool(fresh_throw(new)),
+        lingering=_arm_lingers(history, max(movements)),
     )
+
+
+def _arm_lingers(history: History, rest: float) -> bool:
+    """It has been over the tray since the dice stopped, and has neither settled nor come on to take them."""
+    since_rest = [glimpse.hidden for glimpse in history.since(rest)]
+    lately = [glimpse.hidden for glimpse in history.since(history.now.time - HAND_REST)]
+    comes_on = history.now.hidden > min(since_rest) + _A_DIE_OR_TWO
+    return min(since_rest) > _A_DIE_OR_TWO and not comes_on and max(lately) - min(lately) > _A_TWITCH

@@ -36,7 +36,7 @@ def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float)
         joins, may_join = _JOINING[spot.arrival]
         if (gap := _gap(spot, together)) < joins:
             together.append(spot)
-        elif gap < may_join:
+        elif gap < may_join or any(spot.since > one.since for one in tumbled):  # it rolled under a hand?
             nearly.append(spot)
     set_down = sum(spot.arrival is Arrival.PLACED for spot in together)
     arrivals = dict.fromkeys(nearly, Arrival.UNKNOWN)
