@@ -9,10 +9,10 @@ from vision.reader import Reader
 from vision.scene import Blindness, Scene
 from vision.tracking.frames import working_scale
 from vision.tracking.intake import Intake
-from vision.tracking.phases import Phase, Status
+from vision.tracking.lookout import Lookout
+from vision.tracking.phases import TrackingPhase, TrackingStatus
 from vision.tracking.search import Search
 from vision.tracking.teller import Teller
-from vision.tracking.watch import Watch
 
 _SMALLEST = 16  # pixels
 # Seconds.
@@ -25,8 +25,8 @@ class Tracker:
 
     def __init__(self, reader: Reader, layout: Layout | None = None) -> None:
         self.layout = layout or Layout()
-        self.status = Status(Phase.READING, "the film has only begun")
-        self.watch: Watch | None = None  # from the first frame that can be trusted
+        self.status = TrackingStatus(TrackingPhase.READING, "the film has only begun")
+        self.lookout: Lookout | None = None  # from the first frame that can be trusted
         self._reader = reader
         self._number = -1
         self._form: tuple[tuple[int, ...], Layout] | None = None
@@ -38,28 +38,30 @@ class Tracker:
         self._number += 1
         pyramid = Pyramid(picture)
         if min(pyramid.width, pyramid.height) < _SMALLEST:
-            self.status = Status(Phase.BLIND, "the picture is too small to hold a die")
+            self.status = TrackingStatus(TrackingPhase.BLIND, "the picture is too small to hold a die")
             return None
         if self._form != (picture.shape, self.layout) or time < self._looked_at:
             self._start(pyramid, time)
         elif time - self._looked_at < _LEAST_STEP:
             return None
         self._looked_at = time
-        watch, resting = self.watch, self.status.phase in (Phase.RESTING, Phase.TELLING)
-        calm = watch is None or watch.history.now.is_calm
-        idle = watch is not None and resting and watch.is_idle(time)
+        lookout, resting = self.lookout, self.status.phase in (TrackingPhase.RESTING, TrackingPhase.TELLING)
+        calm = lookout is None or lookout.history.now.is_calm
+        idle = lookout is not None and resting and lookout.is_idle(time)
         frame = self._intake.take(pyramid, time, self._search.die_size / self._scale, calm, idle)
         if isinstance(frame, Blindness):
             lasting = time - self._intake.saw_at > _LONGEST_BLINK
             stall = frame is Blindness.FROZEN and not lasting
-            self.status = Status(Phase.BLIND, "this frame repeats the last" if stall else frame.lower())
+            self.status = TrackingStatus(
+                TrackingPhase.BLIND, "this frame repeats the last" if stall else frame.lower()
+            )
             return self._teller.tell_blind(frame, pyramid, self._number, time) if lasting else None
         if frame is None or self._intake.table is None:
             return None
-        if watch is None:
-            self.watch = Watch(frame, self._intake.table, self.layout, self._search, self._teller)
+        if lookout is None:
+            self.lookout = Lookout(frame, self._intake.table, self.layout, self._search, self._teller)
             return None
-        self.status, scene = watch.see(frame, pyramid, self._number, resting)
+        self.status, scene = lookout.see(frame, pyramid, self._number, resting)
         return scene
 
     def _start(self, pyramid: Pyramid, time: float) -> None:
@@ -68,4 +70,4 @@ class Tracker:
         self._search = Search(self._reader, self.layout, pyramid.width, pyramid.height)
         self._intake = Intake(self._scale, time)
         self._teller.restart(self.layout, pyramid.width)
-        self.status, self.watch = Status(Phase.READING, "the film has only begun"), None
+        self.status, self.lookout = TrackingStatus(TrackingPhase.READING, "the film has only begun"), None

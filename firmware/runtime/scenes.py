@@ -17,7 +17,7 @@ from vision.reader import Reader
 from vision.reel import Clip, Reel
 from vision.scene import Scene
 from vision.tracker import Tracker
-from vision.tracking.phases import Phase
+from vision.tracking.phases import TrackingPhase
 
 # After the light comes on: frames taken in the dark are still on their way, and exposure must settle.
 WAKING = 0.4  # seconds
@@ -116,6 +116,6 @@ class SceneReporter:
         tracker = self._tracker
         scene = tracker.see(frame.picture, frame.time)
         if self._reel is not None:
-            resting = tracker.status.phase is Phase.RESTING
+            resting = tracker.status.phase is TrackingPhase.RESTING
             self._reel.add(frame.picture, frame.time, tracker.layout, scene, resting)
         return scene

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from vision.tracking.phases import Phase, Signs, reason_to_wait
+from vision.tracking.phases import Signs, TrackingPhase, reason_to_wait
 
 LONG = 9.0
 AT_REST = Signs(die_moved=LONG, loose_thing_moved=LONG, hand_moved=LONG)
@@ -23,7 +23,7 @@ AT_REST = Signs(die_moved=LONG, loose_thing_moved=LONG, hand_moved=LONG)
 def test_it_says_why_it_waits(signs, reason):
     status = reason_to_wait(replace(AT_REST, **signs))
     assert status.reason == reason
-    assert status.phase is (Phase.HANDLING if "hand" in reason else Phase.ROLLING)
+    assert status.phase is (TrackingPhase.HANDLING if "hand" in reason else TrackingPhase.ROLLING)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from vision.render.hand import GLOVES
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival
 from vision.tracker import Tracker
-from vision.tracking.phases import Phase
+from vision.tracking.phases import TrackingPhase
 
 pytestmark = pytest.mark.slow
 
@@ -251,8 +251,15 @@ def test_every_frame_has_a_phase_and_a_reason(film):
     for frame in film.tray.film():
         film.tracker.see(*frame)
         statuses.append(film.tracker.status)
-    phases = list(dict.fromkeys(status.phase for status in statuses if status.phase is not Phase.BLIND))
-    assert phases == [Phase.RESTING, Phase.HANDLING, Phase.ROLLING, Phase.TELLING]
+    phases = list(
+        dict.fromkeys(status.phase for status in statuses if status.phase is not TrackingPhase.BLIND)
+    )
+    assert phases == [
+        TrackingPhase.RESTING,
+        TrackingPhase.HANDLING,
+        TrackingPhase.ROLLING,
+        TrackingPhase.TELLING,
+    ]
     assert all(status.reason for status in statuses)
 
 

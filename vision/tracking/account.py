@@ -11,7 +11,7 @@ from vision.arrays import Array
 from vision.faces import Face
 from vision.scene import Place
 from vision.tracking.difference import strongest_channel
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.masks import as_mask, disc, discs, square, thick
 
@@ -27,7 +27,7 @@ _LOST_OUTLINE, _NEW_OUTLINE, _BRIGHTER = 0.6, 1.3, 1.15
 _FAINTEST_PIP = 0.3
 
 
-class Kind(Enum):
+class ChangeKind(Enum):
     TOO_BIG = auto()  # a mat, a glass, a phone
     SHADOW = auto()  # of a die or of a hand
     ROUND = auto()  # a coin, unless it is a die that spins
@@ -36,7 +36,7 @@ class Kind(Enum):
 
 class Change(NamedTuple):
     place: Place
-    kind: Kind
+    kind: ChangeKind
 
 
 def vacated(glimpse: Glimpse) -> Array:
@@ -68,18 +68,20 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
         if room < _IN_VIEW * edge or _outline_gain(glimpse, box, part) < _NEW_OUTLINE:
             continue
         if radius > _WIDEST * edge:
-            kind = Kind.TOO_BIG
+            kind = ChangeKind.TOO_BIG
         elif (near[box] & part).any() and not (
             _is_brighter(glimpse, box, part) or _has_pips(glimpse, box, part)
         ):
-            kind = Kind.SHADOW
+            kind = ChangeKind.SHADOW
         else:
-            kind = Kind.ROUND if radius > _SMALLEST_COIN * edge and _is_round(part) else Kind.UNREAD
+            kind = (
+                ChangeKind.ROUND if radius > _SMALLEST_COIN * edge and _is_round(part) else ChangeKind.UNREAD
+            )
         found.append(Change(glimpse.frame.place_at(place), kind))
     return found
 
 
-def _top_and_foot(die: Face, frame: Frame) -> list[Place]:
+def _top_and_foot(die: Face, frame: SmallFrame) -> list[Place]:
     top = frame.locate(frame.place_of(die))
     return [
         Place(top.x - x * top.size, top.y - y * top.size, top.size)
@@ -87,10 +89,10 @@ def _top_and_foot(die: Face, frame: Frame) -> list[Place]:
     ]
 
 
-Box = tuple[slice, slice]
+Window = tuple[slice, slice]
 
 
-def _parts(mask: Array, edge: float) -> Iterator[tuple[Box, Array]]:
+def _parts(mask: Array, edge: float) -> Iterator[tuple[Window, Array]]:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     for label, (left, top, width, height, area) in enumerate(stats.tolist()):
         if label and area > (2 * _THINNEST * edge) ** 2:
@@ -98,7 +100,7 @@ def _parts(mask: Array, edge: float) -> Iterator[tuple[Box, Array]]:
             yield box, as_mask(labels[box] == label)
 
 
-def _outline_gain(glimpse: Glimpse, box: Box, part: Array) -> float:
+def _outline_gain(glimpse: Glimpse, box: Window, part: Array) -> float:
     """How much plainer its outline is in the picture than in the remembered table."""
     rim = cv2.morphologyEx(part, cv2.MORPH_GRADIENT, square(1))
     if not rim.any():
@@ -116,7 +118,7 @@ def _is_round(part: Array) -> bool:
     return bool(cv2.countNonZero(part) > 0.85 * np.pi * radius**2)
 
 
-def _is_brighter(glimpse: Glimpse, box: Box, part: Array) -> bool:
+def _is_brighter(glimpse: Glimpse, box: Window, part: Array) -> bool:
     """In some colour, which no shadow is."""
     inside = cv2.erode(part, square(1)) > 0
     gain = (glimpse.frame.picture[box][inside] + 8.0) / (glimpse.table[box][inside] + 8.0)
@@ -124,7 +126,7 @@ def _is_brighter(glimpse: Glimpse, box: Box, part: Array) -> bool:
     return bool(inside.any() and np.percentile((gain / light).max(1), 80) > _BRIGHTER)
 
 
-def _has_pips(glimpse: Glimpse, box: Box, part: Array) -> bool:
+def _has_pips(glimpse: Glimpse, box: Window, part: Array) -> bool:
     """Spots that stand out more than the table's own grain does."""
     inside = cv2.resize(
         cv2.erode(part, square(glimpse.edge / 8)), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST

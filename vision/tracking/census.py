@@ -11,7 +11,7 @@ from vision.faces import Face
 from vision.finder import Candidate
 from vision.pyramid import Pyramid
 from vision.scene import Arrival, Place
-from vision.tracking.account import Change, Kind, changes, vacated
+from vision.tracking.account import Change, ChangeKind, changes, vacated
 from vision.tracking.arrival import arrival_of, swept
 from vision.tracking.glimpse import Glimpse, Knowledge
 from vision.tracking.history import History
@@ -107,7 +107,7 @@ class Census:
         ]
         if self._read(pyramid, keen):
             left = self._changes()
-        unread = [change for change in left if change.kind in (Kind.UNREAD, Kind.ROUND)]
+        unread = [change for change in left if change.kind in (ChangeKind.UNREAD, ChangeKind.ROUND)]
         self.spots = [
             spot
             for spot in self.spots
@@ -117,7 +117,7 @@ class Census:
         ]
         for change in unread:
             if not self._unread_at(change.place):
-                self._add(change.place, None, is_round=change.kind is Kind.ROUND)
+                self._add(change.place, None, is_round=change.kind is ChangeKind.ROUND)
         for spot in self.missing:
             if self._now.is_clear(spot.place):
                 self._put(spot, self._gone_or_relit(spot))

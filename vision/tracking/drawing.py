@@ -6,25 +6,25 @@ import numpy as np
 from vision.arrays import Array
 from vision.marking import mark
 from vision.tracker import Tracker
-from vision.tracking.phases import Phase
-from vision.tracking.watch import Watch
+from vision.tracking.lookout import Lookout
+from vision.tracking.phases import TrackingPhase
 from vision.verdict import as_die, doubt_about
 
 _HAND, _MOVING, _CHANGED, _UNEXPLAINED = (200, 60, 200), (40, 40, 255), (0, 220, 255), (255, 200, 0)
 _TINT = 0.35
-_BANNERS = {Phase.BLIND: (40, 40, 170), Phase.TELLING: (40, 130, 30)}
+_BANNERS = {TrackingPhase.BLIND: (40, 40, 170), TrackingPhase.TELLING: (40, 130, 30)}
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw(picture: Array, tracker: Tracker) -> Array:
     """For the picture that the tracker saw last."""
-    if tracker.watch and tracker.status.phase is not Phase.BLIND:
-        picture = _with_spots(_with_masks(picture, tracker.watch), tracker.watch)
+    if tracker.lookout and tracker.status.phase is not TrackingPhase.BLIND:
+        picture = _with_spots(_with_masks(picture, tracker.lookout), tracker.lookout)
     return _with_banner(picture.copy(), *tracker.status)
 
 
-def _with_masks(picture: Array, watch: Watch) -> Array:
-    now = watch.history.now
+def _with_masks(picture: Array, lookout: Lookout) -> Array:
+    now = lookout.history.now
     colours = np.zeros_like(now.frame.picture)
     for mask, colour in ((now.things, _CHANGED), (now.hand, _HAND), (now.loose, _MOVING)):
         colours[mask > 0] = colour
@@ -33,8 +33,8 @@ def _with_masks(picture: Array, watch: Watch) -> Array:
     return cv2.copyTo(tinted, cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), picture.copy())
 
 
-def _with_spots(picture: Array, watch: Watch) -> Array:
-    frame, spots = watch.history.now.frame, watch.census.in_view
+def _with_spots(picture: Array, lookout: Lookout) -> Array:
+    frame, spots = lookout.history.now.frame, lookout.census.in_view
     faces = [spot.face_at(frame) for spot in spots if spot.is_die]
     picture = mark(picture, [as_die(face, doubt_about(face, None)) for face in faces])
     for spot in spots:
@@ -55,7 +55,7 @@ def _with_spots(picture: Array, watch: Watch) -> Array:
     return picture
 
 
-def _with_banner(picture: Array, phase: Phase, reason: str) -> Array:
+def _with_banner(picture: Array, phase: TrackingPhase, reason: str) -> Array:
     text, width = f"{phase}: {reason}", picture.shape[1]
     scale = min(max(picture.shape) / 1100, 0.9 * width / cv2.getTextSize(text, _FONT, 1, 3)[0][0])
     height = round(max(picture.shape) / 26) + 2

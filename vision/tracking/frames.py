@@ -27,7 +27,7 @@ class Found(Protocol):
 
 
 @dataclass(frozen=True)
-class Frame:
+class SmallFrame:
     """A place is in the pixels of the first small picture, so it stays the same when the camera shakes."""
 
     time: float

@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.scene import Place
 from vision.tracking.difference import compare
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.hands import find_hands
 from vision.tracking.masks import square, thick
 from vision.tracking.shake import warped
@@ -20,7 +20,7 @@ _LEAST_MOVER, _USUAL_EDGE = 0.08, 14  # a share of the face of a die no bigger t
 
 @dataclass(frozen=True)
 class Glimpse:
-    frame: Frame
+    frame: SmallFrame
     edge: float  # of a usual die
     table: Array  # the remembered one, from this view
     things: Array  # the mask of all that differs from it
@@ -92,7 +92,7 @@ class Knowledge:
     flying: int = 0  # more dice, that were in the air
 
 
-def glimpse_of(frame: Frame, before: Glimpse | None, table: Array, known: Knowledge) -> Glimpse:
+def glimpse_of(frame: SmallFrame, before: Glimpse | None, table: Array, known: Knowledge) -> Glimpse:
     edge = known.edge
     if before is None:
         none = np.zeros_like(known.tray)

@@ -23,15 +23,15 @@ _HALF_PALM = 2.0  # die edges
 _WIDEST_GAP = 7  # pixels between the parts of one hand
 
 
-class Hands(NamedTuple):
+class HandMasks(NamedTuple):
     possible: Array  # fingertips at the picture's edge may be dice there
     certain: Array
 
 
-def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flying: int) -> Hands:
+def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flying: int) -> HandMasks:
     """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more."""
     things = difference.things
-    hands = Hands(*np.zeros((2, *things.shape), np.uint8))
+    hands = HandMasks(*np.zeros((2, *things.shape), np.uint8))
     if cv2.countNonZero(things) + cv2.countNonZero(difference.shaded) < edge * edge:
         return hands
     parts = cv2.morphologyEx(things, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) | new_outlines(difference)

@@ -9,7 +9,7 @@ import cv2
 
 from vision.arrays import Array
 from vision.scene import Place
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Glimpse, Knowledge, glimpse_of
 from vision.tracking.looks import find_look, look_at
 from vision.tracking.masks import square, thick
@@ -19,7 +19,7 @@ _KEPT, _LULL = 2.0, 0.2  # seconds
 
 
 class History:
-    def __init__(self, first: Frame, table: RememberedTable, known: Knowledge) -> None:
+    def __init__(self, first: SmallFrame, table: RememberedTable, known: Knowledge) -> None:
         self.began = self.changed_at = first.time
         self._table = table
         self._glimpses = deque([glimpse_of(first, None, first.picture, known)])
@@ -28,7 +28,7 @@ class History:
     def now(self) -> Glimpse:
         return self._glimpses[-1]
 
-    def add(self, frame: Frame, known: Knowledge) -> None:
+    def add(self, frame: SmallFrame, known: Knowledge) -> None:
         self._glimpses.append(now := self._split(frame, self.now, known))
         while self._glimpses[1].time < now.time - _KEPT:
             self._glimpses.popleft()
@@ -85,5 +85,5 @@ class History:
             since = glimpse.time
         return since
 
-    def _split(self, frame: Frame, before: Glimpse, known: Knowledge) -> Glimpse:
+    def _split(self, frame: SmallFrame, before: Glimpse, known: Knowledge) -> Glimpse:
         return glimpse_of(frame, before, self._table.seen_from(frame.view, frame.picture), known)

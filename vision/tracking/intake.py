@@ -9,7 +9,7 @@ from vision.pyramid import Pyramid
 from vision.scene import Blindness
 from vision.tracking.difference import grey
 from vision.tracking.eyesight import Repeats, blindness
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.memory import RememberedTable
 
 _LEAST_CHANGE = 9  # levels
@@ -27,7 +27,7 @@ class Intake:
 
     def take(
         self, pyramid: Pyramid, time: float, edge: float, calm: bool, idle: bool
-    ) -> Frame | Blindness | None:
+    ) -> SmallFrame | Blindness | None:
         """While `idle`, None for a picture like the last that was taken: that costs next to nothing."""
         sample = cv2.resize(
             pyramid.level(0),
@@ -49,7 +49,7 @@ class Intake:
         self.table = self.table or RememberedTable(small)
         self.table.follow(small)
         after_gap, self.saw_at = self._blind_at - self.saw_at > _GAP, time
-        return Frame(time, small, grey(close), self._scale, self.table.view, after_gap)
+        return SmallFrame(time, small, grey(close), self._scale, self.table.view, after_gap)
 
     def _blind(self, why: Blindness, time: float) -> Blindness:
         self._blind_at = time

@@ -6,7 +6,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.tracking.difference import misfit
 from vision.tracking.masks import square
-from vision.tracking.shake import Edges, moved, warped
+from vision.tracking.shake import Landmarks, moved, warped
 
 _MOST_SHIFT = 2.5  # pixels
 
@@ -26,7 +26,7 @@ class RememberedTable:
 
     def follow(self, picture: Array) -> None:
         """Work out the view of the newest picture."""
-        shake = self._edges.view_of(picture, self._shake)
+        shake = self._landmarks.view_of(picture, self._shake)
         if shake is self._shake:
             return
         # The edge of a shadow that passes can be fitted too, but light explains that better.
@@ -49,7 +49,7 @@ class RememberedTable:
     def _keep(self, picture: Array) -> None:
         self._picture, self._kept_view = picture, self.view
         self._shake = np.eye(3)
-        self._edges: Edges = Edges(picture)
+        self._landmarks: Landmarks = Landmarks(picture)
 
 
 def _patched(picture: Array, patch: Array, mask: Array) -> Array:

@@ -11,7 +11,7 @@ _LONGEST_LINGER = 1.0
 _MOST_RESTLESS = 2.0  # after which movement that is no die stops holding up the dice that lie still
 
 
-class Phase(StrEnum):
+class TrackingPhase(StrEnum):
     BLIND = "blind"
     ROLLING = "rolling"
     HANDLING = "handling"
@@ -20,8 +20,8 @@ class Phase(StrEnum):
     RESTING = "resting"
 
 
-class Status(NamedTuple):
-    phase: Phase
+class TrackingStatus(NamedTuple):
+    phase: TrackingPhase
     reason: str
 
 
@@ -40,22 +40,22 @@ class Signs:
     lingering: bool = False  # an arm has yet to show what is under it
 
 
-def reason_to_wait(signs: Signs) -> Status | None:
+def reason_to_wait(signs: Signs) -> TrackingStatus | None:
     """None when the tray is at rest."""
     if signs.covered:
-        return Status(Phase.HANDLING, "a hand covers a die")
+        return TrackingStatus(TrackingPhase.HANDLING, "a hand covers a die")
     # No hand holds or handles dice that tumbled and have lain so still: it may be only a shadow.
     let_alone = signs.thrown and signs.die_moved > HAND_REST
     if signs.held and not let_alone:
-        return Status(Phase.HANDLING, "a die is in a hand")
+        return TrackingStatus(TrackingPhase.HANDLING, "a die is in a hand")
     if signs.loose_thing_moved < REST and not (signs.thrown and signs.die_moved > _MOST_RESTLESS):
-        return Status(Phase.ROLLING, "something loose is moving")
+        return TrackingStatus(TrackingPhase.ROLLING, "something loose is moving")
     if signs.die_moved < REST:
-        return Status(Phase.ROLLING, "a die has only just moved")
+        return TrackingStatus(TrackingPhase.ROLLING, "a die has only just moved")
     if signs.thrown and signs.lingering and signs.die_moved < _LONGEST_LINGER:
-        return Status(Phase.HANDLING, "a hand may hide a die")
+        return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die")
     # The hand is often on its way back before a throw has been read: only a hand at the dice holds it up.
     in_the_way = (signs.touched or not signs.thrown) and not let_alone
     if in_the_way and signs.hand_moved < (HAND_REST if signs.hand_in_view else _HAND_GONE):
-        return Status(Phase.HANDLING, "a hand is moving")
+        return TrackingStatus(TrackingPhase.HANDLING, "a hand is moving")
     return None

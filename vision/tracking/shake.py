@@ -32,7 +32,7 @@ def warped(picture: Array, view: Array, fill: Array) -> Array:
     return cv2.warpAffine(picture, view[:2], size, fill.copy(), borderMode=cv2.BORDER_TRANSPARENT)
 
 
-class Edges:
+class Landmarks:
     def __init__(self, table: Array) -> None:
         self._levels = [_Points(levels, 2**at) for at, levels in enumerate(_pyramid(log_levels(table)))]
         self._longer = max(table.shape)

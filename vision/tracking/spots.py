@@ -8,7 +8,7 @@ from vision.arrays import Array
 from vision.faces import Face
 from vision.finder import alike_in_size
 from vision.scene import Arrival, Place, TrackedDie
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.verdict import IS_A_DIE, beyond_doubt, doubt_about
 
 SAME_PLACE, _NUDGE = 0.35, 1.0  # die edges; a throw or a bump may push a lying die so far
@@ -37,7 +37,7 @@ class Spot:
     def is_at(self, place: Place) -> bool:
         return edges_apart(self.place, place) < SAME_PLACE and alike_in_size(place.size / self.place.size)
 
-    def face_at(self, frame: Frame) -> Face:
+    def face_at(self, frame: SmallFrame) -> Face:
         """Its last reading, where this frame shows it."""
         at = frame.in_pixels(self.place)
         return replace(self.readings[-1], x=at.x, y=at.y)

@@ -10,7 +10,7 @@ from vision.layout import Layout, Lean
 from vision.lean import leans_of
 from vision.pyramid import Pyramid
 from vision.scene import Arrival, Blindness, Die, Doubt, Place, Scene, TrackedDie, Zone
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.spots import Spot
 from vision.tracking.throws import is_bump, joined, knocked_dice, may_be_a_die, thrown_on, was_taken
 from vision.verdict import Hindsight, as_die, doubt_about, judge
@@ -45,7 +45,7 @@ class Teller:
         self._layout, self._width = layout, width
         self._leans: deque[Lean] = deque(maxlen=_MOST_LEANS)
 
-    def draft(self, in_view: Sequence[Spot], frame: Frame, pyramid: Pyramid, began: float) -> Draft:
+    def draft(self, in_view: Sequence[Spot], frame: SmallFrame, pyramid: Pyramid, began: float) -> Draft:
         spots = joined(
             thrown_on(in_view), lambda spot: self._zone(frame.in_pixels(spot.place)) is Zone.FELT, began
         )

@@ -9,12 +9,12 @@ from vision.pyramid import Pyramid
 from vision.scene import Arrival, Place, Scene
 from vision.tracking.arrival import arrival_of
 from vision.tracking.census import Census
-from vision.tracking.frames import Frame
+from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Knowledge
 from vision.tracking.history import History
 from vision.tracking.masks import discs, tray_mask
 from vision.tracking.memory import RememberedTable
-from vision.tracking.phases import Phase, Signs, Status, reason_to_wait
+from vision.tracking.phases import Signs, TrackingPhase, TrackingStatus, reason_to_wait
 from vision.tracking.search import Search
 from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
@@ -29,12 +29,12 @@ _LONGEST_SPIN = 4.0  # for which a throw waits on something that flickers
 _AWAKE = 0.5  # after the last change
 _FURNITURE, _LONGEST_COVER = 2.0, 30.0  # after which a still hand is table, and one that covers dice is
 
-_UNCHANGED = Status(Phase.RESTING, "nothing has changed")
+_UNCHANGED = TrackingStatus(TrackingPhase.RESTING, "nothing has changed")
 
 
-class Watch:
+class Lookout:
     def __init__(
-        self, first: Frame, table: RememberedTable, layout: Layout, search: Search, teller: Teller
+        self, first: SmallFrame, table: RememberedTable, layout: Layout, search: Search, teller: Teller
     ) -> None:
         tray = tray_mask(layout, first.picture.shape)
         self.history = History(first, table, Knowledge(search.die_size / first.scale, tray))
@@ -47,7 +47,9 @@ class Watch:
         """Whether all has been told, and nothing will come of looking again."""
         return time > max(self.history.changed_at + _AWAKE, self._due_until)
 
-    def see(self, frame: Frame, pyramid: Pyramid, number: int, resting: bool) -> tuple[Status, Scene | None]:
+    def see(
+        self, frame: SmallFrame, pyramid: Pyramid, number: int, resting: bool
+    ) -> tuple[TrackingStatus, Scene | None]:
         """`resting`: all that came before this frame has been told."""
         history, census = self.history, self.census
         history.add(frame, census.knowledge)
@@ -93,7 +95,7 @@ class Watch:
             place for place in self.census.turning if arrival_of(place, time, self.history) is Arrival.THROWN
         ]
 
-    def _speak(self, pyramid: Pyramid, number: int, signs: Signs) -> tuple[Status, Scene | None]:
+    def _speak(self, pyramid: Pyramid, number: int, signs: Signs) -> tuple[TrackingStatus, Scene | None]:
         draft = self._draft(pyramid)
         time = self.history.now.time
         doubtful = draft.problem or not all(spot.confirmed for spot in draft.new)
@@ -102,11 +104,15 @@ class Watch:
             # One glance can be sure of the value, and out in the lean.
             askew = [spot.place for spot, die in draft.dice.items() if die.doubt and spot.confirmed]
             self.census.read_again(pyramid, [spot for spot in self.census.in_view if spot.place in askew])
-            return Status(Phase.READING, (draft.problem or "a die needs a second look").lower()), None
+            return TrackingStatus(
+                TrackingPhase.READING, (draft.problem or "a die needs a second look").lower()
+            ), None
         scene = self._tell(draft, number)
         if scene is None:
-            return Status(Phase.RESTING, "the dice are as they were"), None
-        return Status(Phase.TELLING, (scene.problem or "every change is accounted for").lower()), scene
+            return TrackingStatus(TrackingPhase.RESTING, "the dice are as they were"), None
+        return TrackingStatus(
+            TrackingPhase.TELLING, (scene.problem or "every change is accounted for").lower()
+        ), scene
 
     def _draft(self, pyramid: Pyramid) -> Draft:
         self.census.review()
