@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Place
-from vision.tracking.difference import Difference, new_outlines
+from vision.tracking.difference import Difference, grey, new_outlines
 from vision.tracking.masks import closed, discs, square, thick
 
 # Die faces. A hand whose sleeve is lost on the cloth is still big.
@@ -20,6 +20,7 @@ _LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 2.5, 8.0, 16.0
 _IN_FLIGHT = 2.5  # that a tumbling die covers, with its blur and its shadow
 _FOOTPRINT, _LONGEST_SHADOW = 0.85, 2.6  # die edges from a die's middle
 _HALF_PALM = 2.0  # die edges
+_BLACK = 8  # levels
 _WIDEST_GAP = 7  # pixels between the parts of one hand
 
 
@@ -47,15 +48,18 @@ def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flyin
         part = cv2.drawContours(np.zeros_like(parts), [outline], 0, (255,), -1) & parts
         part |= closed(part, min(_HALF_PALM * edge, 5 * _WIDEST_GAP)) & difference.shaded
         area = cv2.countNonZero(thick(part, square(edge / 4)))
-        if area > least and (_at_border(outline, parts.shape) or _is_bulky(part, area, edge)):
+        if area > least and (_at_border(outline, difference.old) or _is_bulky(part, area, edge)):
             hands.possible[:] |= part
             hands.certain[:] |= part * (area > _LEAST_ARM * edge * edge)
     return hands
 
 
-def _at_border(outline: Array, shape: tuple[int, ...]) -> bool:
-    left, top, width, height = cv2.boundingRect(outline)
-    return bool(min(left, top, shape[1] - left - width, shape[0] - top - height) <= 2)
+def _at_border(outline: Array, table: Array) -> bool:
+    """Of the picture, or of what shows between its black bars."""
+    lit = cv2.threshold(grey(table), _BLACK, 255, cv2.THRESH_BINARY)[1]
+    shown = lit if cv2.countNonZero(lit) > lit.size / 4 else np.ones_like(lit)  # a black cloth is no bar
+    (x, y, width, height), (left, top, across, down) = map(cv2.boundingRect, (outline, shown))
+    return bool(min(x - left, y - top, left + across - x - width, top + down - y - height) <= 2)
 
 
 def _is_bulky(part: Array, area: int, edge: float) -> bool:

@@ -3,6 +3,7 @@
 import math
 
 import cv2
+import numpy as np
 
 from vision.arrays import Array
 from vision.pyramid import Pyramid
@@ -42,6 +43,8 @@ class Intake:
         self._last = sample
         close = pyramid.shrunk(self._scale / 2)
         small = cv2.GaussianBlur(Pyramid(close).level(1), (3, 3), 0)
+        if self.table and self.table.is_outshone_by(small):
+            self.table.renew(small, but=np.zeros(small.shape[:2], np.uint8))
         if why := blindness(
             small, self.table.seen_from(self.table.view, small) if self.table else None, edge
         ):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.difference import misfit
+from vision.tracking.difference import grey, misfit
 from vision.tracking.masks import square
 from vision.tracking.shake import Landmarks, moved, warped
 
@@ -23,6 +23,11 @@ class RememberedTable:
         """A camera that has moved far sees past the memory's edge, and in another perspective."""
         corners = np.array([(0, 0), self._picture.shape[1::-1]])
         return bool(np.abs(moved(corners, self._shake) - corners).max() > _MOST_SHIFT)
+
+    def is_outshone_by(self, picture: Array) -> bool:
+        """Most of it is twice as bright. What was seen in poor light says little about it."""
+        now, before = (grey(one[::4, ::4]).astype(np.int16) for one in (picture, self._picture))
+        return bool(np.mean(now > 2 * before) > 0.65)
 
     def follow(self, picture: Array) -> None:
         """Work out the view of the newest picture."""
