@@ -21,7 +21,7 @@ class Mistake(NamedTuple):
 
 
 class PlayerReview(NamedTuple):
-    """score = par + luck + choices"""
+    """Luck and choices are how much better than par the score is: lower, in a game that the lowest wins."""
 
     name: str
     score: int
@@ -53,10 +53,13 @@ def review(odds: Odds, record: Record) -> Review:
             mistakes[state.seat].append(mistake)
     costs = [sum((mistake.cost for mistake in made), 0.0) for made in mistakes]
     pars, note = odds.pars(record, costs)
-    if not end.game.has_choices:
-        note = "This game has no choices: it is all luck."
+    better = -1 if end.game.lowest_wins else 1
+    note += " Plus is lucky" + ", which here means fewer points" * end.game.lowest_wins + "."
+    note += "" if end.game.has_choices else " This game has no choices: it is all luck."
     players = (
-        PlayerReview(name, score, par, score - par + cost, 0.0 - cost, max(made, key=_cost, default=None))
+        PlayerReview(
+            name, score, par, better * (score - par) + cost, 0.0 - cost, max(made, key=_cost, default=None)
+        )
         for name, score, par, cost, made in zip(end.players, end.scores, pars, costs, mistakes, strict=True)
     )
     return Review(tuple(players), note)

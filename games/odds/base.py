@@ -1,9 +1,12 @@
 """What the odds of any game can tell."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from games.engine.dice import Dice
-from games.engine.moves import GameError, Option
+from games.engine.moves import TIME, GameError, Option
 from games.engine.state import State
 from games.records import Record
 
@@ -42,8 +45,14 @@ class Odds:
 
     def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
         """For a review: each player's score with average luck and no mistakes, and how that is reckoned."""
-        par = (sum(record.end.scores) + sum(costs)) / len(costs)
-        return [par] * len(costs), "Par is the table's mean score, with the cost of its choices added back."
+        rounds: dict[int, Counter[int]] = defaultdict(Counter)
+        for entry in record.end.sheet:
+            rounds[entry.round][entry.seat] += entry.points
+        pars = [0.0] * len(costs)
+        for points in rounds.values():
+            for seat in points:
+                pars[seat] += points.total() / len(points)
+        return pars, "Par is what the players here scored on average, in the rounds that this one played."
 
     def hints(self, state: State) -> dict[Option, Hint]:
         """A hint for each option of a state that has a choice."""
@@ -52,6 +61,16 @@ class Odds:
     def win_chances(self, state: State) -> dict[Option, float]:
         """For each choice, the chance of winning the game. Empty where the best worth is as good a guide."""
         return {}
+
+
+PAR_BY_TURNS = "Par is what the best play scores on average in as many turns."
+
+
+def turns_taken(record: Record) -> Iterator[State]:
+    """The state before the last move of each turn that was played to its end."""
+    for before, after in pairwise(record.states()):
+        if after.last and after.last.ended_turn and after.last.move.verb not in ("leave", TIME.verb):
+            yield before
 
 
 def percent(chance: float) -> str:

@@ -5,6 +5,7 @@ points less the mean of the others'. A row of values holds the lead that each se
 starting with the player in turn, so the row turns by one seat when the dice are passed.
 """
 
+from collections import Counter
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -14,10 +15,11 @@ from games.engine.dice import counted
 from games.engine.house_rules import OFF
 from games.engine.moves import Kind, Option
 from games.engine.state import State
-from games.odds.base import Hint, Odds, Report, percent
+from games.odds.base import PAR_BY_TURNS, Hint, Odds, Report, percent, turns_taken
 from games.odds.cache import load_graph
 from games.odds.graph import END, Edges, Scope
 from games.odds.solver import Goal, Link, Solution
+from games.records import Record
 from games.share_the_wealth import Pot
 
 LARGEST_POT = 10_000  # larger ones are valued as this, which leaves the mean turn good to three places
@@ -165,6 +167,10 @@ class PotOdds(Odds):
 
         points, turns = Solution(graph, Goal(link, np.zeros(width + 2), settled=1e-6)).at(self._fresh)[-2:]
         return float(points / turns)
+
+    def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
+        turns = Counter(state.seat for state in turns_taken(record))
+        return [self.mean_turn * turns[seat] for seat in range(len(costs))], PAR_BY_TURNS
 
     def _banks_from(self, dice: int) -> int | None:
         """The pot from which banking is always better than throwing these dice."""

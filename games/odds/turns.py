@@ -7,7 +7,7 @@ import numpy as np
 
 from games.engine.moves import Kind, Option
 from games.engine.state import State
-from games.odds.base import Hint, Odds, Report, percent
+from games.odds.base import PAR_BY_TURNS, Hint, Odds, Report, percent
 from games.odds.cache import load_graph
 from games.odds.graph import Edges, Scope
 from games.odds.solver import Goal, Link, Solution
@@ -125,7 +125,7 @@ class TurnOdds(Odds):
         pars = [0.0] * len(costs)
         for (_, seat), par in turns.items():
             pars[seat] += par
-        return pars, "Par is the mean score of best play over as many turns."
+        return pars, PAR_BY_TURNS
 
     def report(self) -> Report:
         game, rounds = self.start.game, self.start.rounds or 1

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from games import GAMES
-from games.records import read_record
+from games import GAMES, leave
+from games.records import Record, read_record
 from games.review import review
 from tests.games.playing import NAMES, random_record
 from tests.games.solved import odds_for
@@ -47,9 +47,29 @@ def test_a_rash_throw_is_a_choice():
 def test_every_game_can_be_reviewed(game):
     record = random_record(game.start(NAMES[:2]), Random(1), 120)
     found = review(odds_for(record.start), record)
-    assert found.note
+    assert found.note and (not found.players or found.note.startswith("Par is"))
     assert len(found.as_json()["players"]) == (0 if game.id == "how-many" else 2)
     for player in found.players:
-        assert player.par + player.luck + player.choices == pytest.approx(player.score)
+        better = player.luck + player.choices
+        assert player.par + (-better if game.lowest_wins else better) == pytest.approx(player.score)
         assert player.choices <= 0
     assert game.has_choices or not any(player.choices for player in found.players)
+
+
+@pytest.mark.parametrize("game", [game for game in GAMES.values() if not game.no_review], ids=repr)
+def test_whoever_leaves_before_throwing_has_no_par_and_no_luck(game):
+    start = game.start(NAMES[:3])
+    moves = random_record(start.apply(leave(2)), Random(1), 120).moves
+    *stayed, left = review(odds_for(start), Record(start, (leave(2), *moves))).players
+    assert (left.par, left.luck) == pytest.approx((0, 0), abs=1e-4)
+    assert all(player.par > 0 for player in stayed)
+
+
+def test_a_par_in_share_the_wealth_owes_nothing_to_the_others_scores():
+    ann, bob = reviewed("share-the-wealth", "roll 22346/roll 11111/keep 11111/bank/roll 22346").players
+    assert (ann.par, bob.par) == pytest.approx((2 * 353.139, 353.139), abs=1e-2)
+
+
+def test_plus_is_lucky_where_the_lowest_wins():
+    ann, bob = reviewed("first-one-out", "rule rounds 1/roll 11111").players
+    assert [(each.score, each.par, each.luck) for each in (ann, bob)] == [(0, 2.5, 2.5), (5, 2.5, -2.5)]
