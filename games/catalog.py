@@ -15,6 +15,8 @@ from games.share_the_wealth import ShareTheWealth
 from games.thirteen_boxes import ThirteenBoxes
 
 _IN_MENU_ORDER: tuple[Game, ...] = (
+    Farkle(),  # a stranger knows these two
+    ThirteenBoxes(),
     ShareTheWealth(),
     PlusMinus(),
     Cargo(),
@@ -23,8 +25,6 @@ _IN_MENU_ORDER: tuple[Game, ...] = (
     FirstOneOut(),
     HowMany(),
     CrunchTimeQB(),
-    Farkle(),
-    ThirteenBoxes(),
 )
 
 GAMES: dict[str, Game] = {game.id: game for game in _IN_MENU_ORDER}

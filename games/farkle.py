@@ -19,10 +19,23 @@ if TYPE_CHECKING:
 DICE = 6
 SINGLES = {1: 100, 5: 50}
 MANY_ALIKE = {4: 1000, 5: 2000, 6: 3000}
-# By how many there are of each face: a straight, three pairs, four and a pair, two triples.
-ALL_SIX = {(1,) * 6: 1500, (2, 2, 2): 1500, (2, 4): 1500, (3, 3): 2500}
+NUMBERS = ("a", "two", "three", "four", "five", "six")
 # What people tend to bank at, by the dice that they would have to throw.
 ENOUGH = {1: 300, 2: 300, 3: 400, 4: 1000, 5: 3000, 6: 10_000}
+
+
+class WholeThrow(NamedTuple):
+    name: str
+    points: int
+
+
+# By how many there are of each face.
+WHOLE_THROWS = {
+    (1,) * 6: WholeThrow("Six in a row", 1500),
+    (2, 2, 2): WholeThrow("Three pairs", 1500),
+    (2, 4): WholeThrow("Four and a pair", 1500),
+    (3, 3): WholeThrow("Two triples", 2500),
+}
 
 
 class Scoring(NamedTuple):
@@ -47,8 +60,7 @@ def scoring_of(rules: Rules) -> Scoring:
 
 def points_for(kept: Dice, scoring: Scoring) -> int:
     """The best split of these dice into things that score. Refuses them if any one is left over."""
-    shape = tuple(sorted(kept.count(face) for face in set(kept)))
-    whole = ALL_SIX.get(shape, 0) if scoring.full else 0
+    whole = WHOLE_THROWS[_shape(kept)].points if scoring.full and _shape(kept) in WHOLE_THROWS else 0
     parts = {face: _alike(face, kept.count(face), scoring) for face in sorted(set(kept))}
     idle = next((face for face, points in parts.items() if points is None), None)
     if idle is None:
@@ -58,6 +70,10 @@ def points_for(kept: Dice, scoring: Scoring) -> int:
     if kept.count(idle) == 1:
         raise IllegalMove(f"a {idle} does not score on its own")
     raise IllegalMove(f"{kept.count(idle)} {idle}s do not all score: it takes three alike")
+
+
+def _shape(dice: Dice) -> tuple[int, ...]:
+    return tuple(sorted(dice.count(face) for face in set(dice)))
 
 
 def _alike(face: int, number: int, scoring: Scoring) -> int | None:
@@ -154,8 +170,8 @@ class Farkle(Game[Run]):
         check_thrown(move, state.turn.to_throw)
         run = state.turn._replace(thrown=move.values)
         if ways := keeps(move.values, scoring_of(state.rules)):
-            return moved(state, move, run, f"{spelled(ways[0].aside)} for {ways[0].points:,}")
-        state = moved(state, move, run, "Farkle: nothing scores", Tone.BUST, ends_turn=True)
+            return moved(state, move, run, f"{_named(ways[0].aside)} for {ways[0].points:,}")
+        state = moved(state, move, run, "Farkle! Nothing scores", Tone.BUST, ends_turn=True)
         return _end_turn(
             scored(state, state.seat, 0, f"Farkle, lost {run.points:,}" if run.points else "Farkle")
         )
@@ -211,6 +227,17 @@ class Farkle(Game[Run]):
         from games.odds.farkle import FarkleOdds
 
         return FarkleOdds(start)
+
+
+def _named(kept: Dice) -> str:
+    """What scores, in the words of the rules: "Three 4s and a 1"."""
+    if _shape(kept) in WHOLE_THROWS:
+        return WHOLE_THROWS[_shape(kept)].name
+    faces = sorted(set(kept), key=lambda face: (-kept.count(face), face))
+    *first, last = (
+        f"{NUMBERS[kept.count(face) - 1]} {face}" + "s" * (kept.count(face) > 1) for face in faces
+    )
+    return (f"{', '.join(first)} and {last}" if first else last).capitalize()
 
 
 def _would_bank(state: State[Run]) -> bool:

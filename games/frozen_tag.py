@@ -39,7 +39,7 @@ class FrozenTag(Frozen):
             return super().options(state)
         free, points = freed(frozen, thrown), sum(thrown)
         score = Option(Move("score"), Kind.PLAY, f"Score {points}", throws=len(thrown), points=points)
-        label = f"Unfreeze {spelled(free)}"
+        label = f"Unfreeze {'the ' * (len(free) == 1)}{spelled(free)}"
         unfreeze = Option(Move("unfreeze"), Kind.PLAY, label, returned=free, throws=len(thrown + free))
         # A die back in play is worth about two points.
         return (unfreeze, score) if points <= 2 * len(free) else (score, unfreeze)

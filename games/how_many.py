@@ -70,7 +70,7 @@ class HowMany(Game[Bidding]):
     id = "how-many"
     name = "How Many?"
     other_names = ("liars-dice",)
-    summary = "Bid and bluff on the dice under the cups"
+    summary = "Liar's dice: bid and bluff on what the cups hide"
     how_to_play = (
         "Everyone throws five dice under their own cup, and looks.",
         "In turn, raise the bid (so many of one face, among all the dice) or ask for a count. Ones are wild.",

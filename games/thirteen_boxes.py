@@ -76,7 +76,7 @@ class Boxes(NamedTuple):
         return sum(filter(None, self.filled)) + UPPER_BONUS * (self.upper >= UPPER_GOAL) + self.extras
 
 
-class Hand(NamedTuple):
+class BoxTurn(NamedTuple):
     cards: tuple[Boxes, ...]  # by seat
     dice: Dice = ()  # five while the player chooses; else those kept
     throws_left: int = THROWS
@@ -130,11 +130,11 @@ def _keeps(dice: Dice) -> tuple[Option, ...]:
     )
 
 
-class ThirteenBoxes(Game[Hand]):
+class ThirteenBoxes(Game[BoxTurn]):
     id = "thirteen-boxes"
     name = "Thirteen Boxes"
     other_names = ("yahtzee",)
-    summary = "Three throws, then fill a box of your card"
+    summary = "The score-card game: three throws, one box"
     how_to_play = (
         "Throw five dice up to three times. Between throws, leave the ones that you want lying, "
         "or put them on the rail. Then put the five in one open box, for 0 if they do not fit.",
@@ -157,10 +157,10 @@ class ThirteenBoxes(Game[Hand]):
     )
     verbs: ClassVar = {"roll": Takes.DICE, "keep": Takes.DICE, "score": Takes.NAME}
 
-    def first_turn(self, players: int) -> Hand:
-        return Hand((Boxes(),) * players)
+    def first_turn(self, players: int) -> BoxTurn:
+        return BoxTurn((Boxes(),) * players)
 
-    def options(self, state: State[Hand]) -> tuple[Option, ...]:
+    def options(self, state: State[BoxTurn]) -> tuple[Option, ...]:
         hand = state.turn
         if not hand.choosing:
             return (throw_option(5 - len(hand.dice)),)
@@ -173,7 +173,7 @@ class ThirteenBoxes(Game[Hand]):
         )
         return boxes + _keeps(hand.dice) if hand.throws_left else boxes
 
-    def usual(self, state: State[Hand]) -> Option:
+    def usual(self, state: State[BoxTurn]) -> Option:
         """A casual player takes a pattern that comes, or goes for a straight or the commonest face."""
         hand, (best, *others) = state.turn, self.options(state)
         if not (hand.choosing and hand.throws_left):
@@ -188,17 +188,17 @@ class ThirteenBoxes(Game[Hand]):
             kept = (face,) * hand.dice.count(face)
         return next((keep for keep in others if keep.kind is Kind.KEEP and keep.held == kept), best)
 
-    def play(self, state: State[Hand], move: Move) -> State[Hand]:
+    def play(self, state: State[BoxTurn], move: Move) -> State[BoxTurn]:
         hand = state.turn
         if hand.choosing == (move.verb == "roll"):
             raise self.not_now(state, move)
         if move.verb == "roll":
             check_thrown(move, 5 - len(hand.dice))
-            hand = Hand(hand.cards, tuple(sorted(hand.dice + move.values)), hand.throws_left - 1)
+            hand = BoxTurn(hand.cards, tuple(sorted(hand.dice + move.values)), hand.throws_left - 1)
             return moved(state, move, hand, _described(hand.dice))
         return self._keep(state, move) if move.verb == "keep" else self._score(state, move)
 
-    def _keep(self, state: State[Hand], move: Move) -> State[Hand]:
+    def _keep(self, state: State[BoxTurn], move: Move) -> State[BoxTurn]:
         hand = state.turn
         if not hand.throws_left:
             raise IllegalMove("that was the third throw: score a box")
@@ -210,7 +210,7 @@ class ThirteenBoxes(Game[Hand]):
             raise IllegalMove("keep at most four dice, or score a box")
         return moved(state, move, hand._replace(dice=move.values), f"Kept {spelled(move.values) or 'none'}")
 
-    def _score(self, state: State[Hand], move: Move) -> State[Hand]:
+    def _score(self, state: State[BoxTurn], move: Move) -> State[BoxTurn]:
         hand, before = state.turn, state.turn.cards[state.seat]
         box, points = _placing(state, move.name)
         extra = int(state.rules["bonus"]) if len(set(hand.dice)) == 1 and before.filled[FIVE_ALIKE] else 0
@@ -218,29 +218,28 @@ class ThirteenBoxes(Game[Hand]):
         cards = (*hand.cards[: state.seat], card, *hand.cards[state.seat + 1 :])
         gain, label = card.total - before.total, LABELS[move.name]
         text = f"{label} for {points}" + (f", and a bonus of {gain - points}" if gain > points else "")
-        state = moved(
-            state, move, hand._replace(cards=cards), text, Tone.GOOD if gain else Tone.PLAIN, ends_turn=True
-        )
+        tone = Tone.GOOD if gain else Tone.PLAIN
+        state = moved(state, move, hand._replace(cards=cards), text, tone, aside=hand.dice, ends_turn=True)
         return _next_turn(scored(state, state.seat, gain, label + " and bonus" * (gain > points)))
 
-    def carry_on_without(self, state: State[Hand], seat: int) -> State[Hand]:
+    def carry_on_without(self, state: State[BoxTurn], seat: int) -> State[BoxTurn]:
         return _next_turn(state) if seat == state.seat else state
 
-    def prompt(self, state: State[Hand]) -> str:
+    def prompt(self, state: State[BoxTurn]) -> str:
         if not state.turn.choosing:
             return super().prompt(state)
-        return "Throw again or score" if state.turn.throws_left else "Score a box"
+        return ("Score a box", "Throw once more or score", "Throw again or score")[state.turn.throws_left]
 
-    def status(self, state: State[Hand]) -> str:
+    def status(self, state: State[BoxTurn]) -> str:
         return f"{counted(state.turn.throws_left, 'throw', 'throws')} left"
 
-    def tray(self, state: State[Hand]) -> Tray:
+    def tray(self, state: State[BoxTurn]) -> Tray:
         return Tray(live=state.turn.dice) if state.turn.choosing else Tray(held=state.turn.dice)
 
-    def progress(self, state: State[Hand]) -> str:
+    def progress(self, state: State[BoxTurn]) -> str:
         return f"Round {state.round} of {len(NAMES)}"
 
-    def card(self, state: State[Hand], seat: int) -> Card:
+    def card(self, state: State[BoxTurn], seat: int) -> Card:
         card = state.turn.cards[seat]
         boxes = tuple(
             CardBox(name, LABELS[name], points) for name, points in zip(NAMES, card.filled, strict=True)
@@ -249,16 +248,16 @@ class ThirteenBoxes(Game[Hand]):
         note = "" if card.upper >= UPPER_GOAL else f"{card.upper} of {UPPER_GOAL}"
         return Card(((*boxes[:UPPER], CardBox("", "Bonus", bonus, note)), boxes[UPPER:]))
 
-    def key(self, state: State[Hand]) -> Hashable:
+    def key(self, state: State[BoxTurn]) -> Hashable:
         return state.turn.cards[state.seat], state.turn.dice, state.turn.throws_left
 
-    def odds(self, start: State[Hand], folder: Path | None) -> "Odds":
+    def odds(self, start: State[BoxTurn], folder: Path | None) -> "Odds":
         from games.odds.boxes import BoxOdds
 
         return BoxOdds(start, folder)
 
 
-def _placing(state: State[Hand], name: str) -> tuple[int, int]:
+def _placing(state: State[BoxTurn], name: str) -> tuple[int, int]:
     """The box of this name and what the dice score in it. Refuses one that they cannot go in."""
     if name not in LABELS:
         raise IllegalMove(
@@ -282,8 +281,8 @@ def _described(dice: Dice) -> str:
     return spelled(dice)
 
 
-def _next_turn(state: State[Hand]) -> State[Hand]:
-    fresh = Hand(state.turn.cards)
+def _next_turn(state: State[BoxTurn]) -> State[BoxTurn]:
+    fresh = BoxTurn(state.turn.cards)
     if ends_round(state) and state.round == len(NAMES):
         return state._replace(turn=fresh, over=True)
     return passed_on(state, fresh)

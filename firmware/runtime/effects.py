@@ -9,25 +9,30 @@ from pathlib import Path
 from firmware.moved import formerly
 from firmware.runtime.mailbox import Post
 from firmware.runtime.scenes import SceneReporter
+from firmware.runtime.snapshots import pictures_of
 from firmware.runtime.worker import Job
 from firmware.setup.log import MOVES
 from firmware.store.clips import keep_clip
 from firmware.store.corrections import keep_correction
 from firmware.store.database import StoreError
 from firmware.store.reading import open_games
+from firmware.store.throws import find_throw, keep_throw
 from firmware.table.effects import (
     Calibrate,
     CountFaces,
     Effect,
+    FindThrow,
     HoldPicture,
     KeepClip,
     KeepPicture,
+    KeepThrow,
     Say,
     ShutDown,
     Think,
 )
-from firmware.table.events import FacesCounted, Thought, Trouble
+from firmware.table.events import FacesCounted, Thought, ThrowFound, Trouble
 from hardware.camera import Picture
+from vision.layout import Layout
 from vision.reel import Clip
 
 log = logging.getLogger(__name__)
@@ -77,6 +82,11 @@ class EffectRunner:
                 self._later(partial(self._keep_picture, self._held, effect))
             case KeepClip(frame) if clip := self._scenes.clip_of(frame):
                 self._later(partial(self._keep_clip, clip, effect))
+            case KeepThrow(frame=frame):
+                seen = None if frame is None else self._scenes.picture_of(frame)
+                self._later(partial(self._keep_throw, effect, seen, self._scenes.layout))
+            case FindThrow(throw):
+                self._later(lambda: self._post(ThrowFound(throw, find_throw(self._data, throw))))
             case Think(key, job):
                 self._think(job, lambda result: self._post(Thought(key, result)))
             case CountFaces():
@@ -98,6 +108,14 @@ class EffectRunner:
             log.info("The film of that throw is %s", keep_clip(self._data, clip, dispute.dice, dispute.why))
         except OSError as error:
             log.warning("The film of a disputed throw was not kept: %s", error)
+
+    def _keep_throw(self, made: KeepThrow, frame: Picture | None, layout: Layout) -> None:
+        try:
+            keep_throw(
+                self._data, made.throw, None if frame is None else pictures_of(frame, layout, made.dice)
+            )
+        except OSError as error:
+            log.debug("The picture of a throw was not kept: %s", error)  # the store's own warning says why
 
     def _count_faces(self) -> None:
         try:

@@ -81,6 +81,12 @@ class SceneReporter:
         else:
             self._post(_ONLY_FILMS)
 
+    @property
+    def layout(self) -> Layout:
+        """Where the felt and the rail are in the pictures."""
+        tracker = self._tracker
+        return tracker.layout if tracker else self._layout
+
     def picture_of(self, frame: int) -> Picture | None:
         """The picture of one of the last few scenes."""
         return dict(self._pictures.copy()).get(frame)

@@ -25,6 +25,7 @@ SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
     view.DiceScreen: pages.draw_question,
     view.PlayScreen: play.draw_play,
     view.SheetScreen: results.draw_sheet,
+    view.PastThrowScreen: throws.draw_past_throw,
     view.WinnerScreen: results.draw_winner,
     view.FairnessScreen: charts.draw_fairness,
     view.TrayScreen: charts.draw_tray,

@@ -23,8 +23,9 @@ from firmware.screens.theme import (
     Colour,
     seat_colour,
 )
-from firmware.screens.widgets import TITLE_HEIGHT, draw_qr
+from firmware.screens.widgets import TITLE_HEIGHT, draw_pair, draw_qr
 from firmware.table.view import PlayScreen, ScreenTone
+from games import Kind
 from games.engine.card import Card
 
 SCORES_WIDTH = 98
@@ -102,7 +103,7 @@ def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
 def _icon(screen: PlayScreen, words: str) -> str | None:
     if screen.choice and screen.choice.best and words == screen.choice.advice:
         return "star"
-    if screen.outcome and screen.outcome.startswith(words):
+    if screen.outcome and _outcome(screen).startswith(words):
         return {ScreenTone.GOOD: "tick", ScreenTone.BAD: "cross"}.get(screen.tone)
     return None
 
@@ -117,9 +118,17 @@ def _details(screen: PlayScreen, width: int) -> list[tuple[str, Colour]]:
     if screen.tone is not ScreenTone.DOUBT and screen.outcome == headlines.scored(screen, HEADLINE_WIDTH):
         return [(screen.last_turn, SOFT)] if screen.last_turn else []
     ink = GREEN if screen.tone is ScreenTone.GOOD else WHITE
-    if text.measure(screen.outcome, 12) <= width - 15:
-        return [(screen.outcome, ink)] if screen.outcome else []
-    return [(line, ink) for line in text.fit_lines(screen.outcome, width - 15, 2 * LINE_HEIGHT, 14, 12)[0]]
+    outcome = _outcome(screen)
+    if text.measure(outcome, 12) <= width - 15:
+        return [(outcome, ink)] if outcome else []
+    return [(line, ink) for line in text.fit_lines(outcome, width - 15, 2 * LINE_HEIGHT, 14, 12)[0]]
+
+
+def _outcome(screen: PlayScreen) -> str:
+    """Without the name that the top bar has."""
+    if screen.thrower is None:
+        return screen.outcome
+    return screen.outcome.removeprefix(f"{screen.state.players[screen.thrower]}: ")
 
 
 def _coached(screen: PlayScreen) -> list[tuple[str, Colour]]:
@@ -131,23 +140,25 @@ def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: Box) ->
     picture, standing = top.split_left(192)
     canvas.fill(picture, FELT, 5)
     picture_for(screen.game.id)(canvas, screen, picture.inset(3, 2))
-    for words, row in zip(_beside_the_dice(screen), standing.inset(4).rows(2), strict=False):
-        canvas.label(words, row, 13, SOFT, "right", smallest=9)
-    draw_card(canvas, card, screen, rest.split_top(1)[1])
+    for (label, figure), row in zip(_beside_the_dice(screen), standing.inset(4).rows(2), strict=False):
+        draw_pair(canvas, label, figure, row, 14, (SOFT, GOLD))
+    state = screen.state
+    would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
+    just_filled = state.last.move.name if state.last and state.last.ended_turn else None
+    selected = next(
+        (box.name for box in card.boxes if screen.choice and box.label == screen.choice.label), just_filled
+    )
+    draw_card(canvas, card, rest.split_top(1)[1], would, selected)
 
 
-def _beside_the_dice(screen: PlayScreen) -> list[str]:
-    """This card's total and the best of the others, or what the coach would do."""
-    if screen.coached:
-        return screen.prompt.split(", ")
+def _beside_the_dice(screen: PlayScreen) -> list[tuple[str, str]]:
+    """The coach's figures, or else this card's total and the best of the others'."""
+    if screen.worths:
+        return list(screen.worths)
     state = screen.state
     seat = state.seat if screen.thrower is None else screen.thrower
     others = sorted((other for other in state.present if other != seat), key=state.scores.__getitem__)
-    named = (
-        f"{text.fit(state.players[each], 80, 13, 13)[0]} {state.scores[each]}"
-        for each in (seat, *others[-1:])
-    )
-    return list(named)
+    return [(state.players[each], text.number(state.scores[each])) for each in (seat, *others[-1:])]
 
 
 def _draw_doubt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

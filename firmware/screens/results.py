@@ -4,28 +4,43 @@ from math import ceil
 
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
+from firmware.screens.card import draw_card
 from firmware.screens.dice import draw_dice
 from firmware.screens.headlines import LARGE
-from firmware.screens.theme import GOLD, LINE, NIGHT, PANEL, SOFT, WHITE, Box, seat_colour
+from firmware.screens.theme import AMBER, GOLD, LINE, NIGHT, PANEL, SOFT, WHITE, Box, seat_colour
 from firmware.screens.widgets import draw_title, short_name, shown_faces
 from firmware.table.view import SheetScreen, WinnerScreen
 from games import State
 
 
 def draw_sheet(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
+    state = screen.state
+    if screen.mended:
+        body, key = body.split_top(body.height - 16)
+        canvas.icon("pencil", key.x + 12, key.middle, 11, AMBER)
+        canvas.label("A throw was typed or fixed", key.split_left(22)[1], 13, AMBER, bold=False)
+    seat = (state.seat + screen.page) % len(state.players)
+    if (card := state.game.card(state, seat)) is None:
+        _draw_rounds(canvas, screen, body)
+        return
+    rest = draw_title(canvas, state.players[seat], body, f"Total {state.scores[seat]}", seat_colour(seat))
+    draw_card(canvas, card, rest.inset(0, 2), {}, mended={box for of, box in screen.mended if of == seat})
+
+
+def _draw_rounds(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
     """A row for each player, as on the play screen, and a column for each round."""
     state = screen.state
     cells: dict[int, dict[int, int]] = {}
     for entry in state.sheet:
         column = cells.setdefault(entry.round, {})
         column[entry.seat] = column.get(entry.seat, 0) + entry.points
-    rounds = sorted(cells) or [state.round]
+    rounds = sorted({*cells, *(int(number) for _, number in screen.mended)}) or [state.round]
     size = 18 if len(state.players) <= 5 else 14
     widest = max([9, *(abs(points) for column in cells.values() for points in column.values())])
     total_width = max(40, *(text.measure(text.number(score), size) + 8 for score in state.scores))
     name_width = 84
     room = body.width - name_width - total_width - 4
-    across = max(1, min(8, max(4, len(rounds)), room // (text.measure(text.number(widest), size - 2) + 14)))
+    across = max(1, min(8, max(4, len(rounds)), room // (text.measure(text.number(widest), size - 2) + 16)))
     pages = ceil(len(rounds) / across)
     page = screen.page % pages
     end = len(rounds) - page * across
@@ -53,11 +68,12 @@ def draw_sheet(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
         canvas.label(state.players[seat], name, min(size, 16), SOFT if seat in state.gone else WHITE)
         canvas.label(text.number(state.scores[seat]), total, size, GOLD, "right")
         for number, cell in zip(shown, turns, strict=False):
-            if (points := cells.get(number, {}).get(seat)) is not None:
-                colour = WHITE if points else SOFT
-                canvas.label(
-                    text.number(points), cell.inset(3), size - 2, colour, "right", smallest=10, bold=False
-                )
+            points, mended = cells.get(number, {}).get(seat), (seat, number) in screen.mended
+            figure = "" if points is None else text.number(points)
+            colour = AMBER if mended else WHITE if points else SOFT
+            taken = canvas.label(figure, cell.inset(3), size - 2, colour, "right", smallest=10, bold=False)
+            if mended:
+                canvas.icon("pencil", cell.right - taken - 9, cell.middle, 9, AMBER)
 
 
 def draw_winner(canvas: Canvas, screen: WinnerScreen, body: Box) -> None:

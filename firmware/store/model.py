@@ -27,6 +27,13 @@ class StoredMove(NamedTuple):
     source: Source
 
 
+class ThrowPictures(NamedTuple):
+    """What the camera saw of a throw, as JPEG files."""
+
+    tray: bytes
+    close_ups: bytes = b""  # a square of each thrown die, side by side, the lowest reading first
+
+
 @dataclass(frozen=True)
 class Played:
     """All that is needed to carry a game on."""

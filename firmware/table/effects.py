@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from firmware.store.throws import ThrowKey
+from vision.scene import Die
+
 
 class Cue(StrEnum):
     """A sound for the piezo. None is asked for while the sound is turned off."""
@@ -34,6 +37,22 @@ class KeepPicture:
 
     read: tuple[int, ...]
     corrected: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class KeepThrow:
+    """Store what the camera saw of the throw that has just been made, until the next game."""
+
+    throw: ThrowKey
+    frame: int | None  # of its scene; None if there was none
+    dice: tuple[Die, ...]  # where they lay
+
+
+@dataclass(frozen=True)
+class FindThrow:
+    """Answer with `ThrowFound`."""
+
+    throw: ThrowKey
 
 
 @dataclass(frozen=True)
@@ -91,5 +110,16 @@ class ShutDown:
 
 
 Effect = (
-    Cue | Say | HoldPicture | KeepPicture | KeepClip | FreeThrow | Think | CountFaces | Calibrate | ShutDown
+    Cue
+    | Say
+    | HoldPicture
+    | KeepPicture
+    | KeepClip
+    | KeepThrow
+    | FindThrow
+    | FreeThrow
+    | Think
+    | CountFaces
+    | Calibrate
+    | ShutDown
 )

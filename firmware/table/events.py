@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+from firmware.store.model import ThrowPictures
+from firmware.store.throws import ThrowKey
 from firmware.table.view import RecordCard, Screen
 from vision.scene import Scene
 
@@ -104,6 +106,14 @@ class FacesCounted:
 
 
 @dataclass(frozen=True)
+class ThrowFound:
+    """The answer to `FindThrow`."""
+
+    throw: ThrowKey
+    pictures: ThrowPictures | None
+
+
+@dataclass(frozen=True)
 class Thought:
     """The answer to `Think`. `result` is None if the job failed."""
 
@@ -127,5 +137,6 @@ Event = (
     | HouseNews
     | PreferencesFound
     | FacesCounted
+    | ThrowFound
     | Thought
 )

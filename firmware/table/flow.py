@@ -11,6 +11,7 @@ from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
 from firmware.table.menus.fairness import on_faces_counted
 from firmware.table.menus.owner import AnswerCalibrationOffer, CalibrationOffer, on_calibration
+from firmware.table.menus.sheet import on_throw_found
 from firmware.table.modes.due import in_due_mode
 from firmware.table.modes.idle import doze
 from firmware.table.play.clock import run_clock
@@ -136,6 +137,8 @@ def _on_news(table: Table, event: events.Event) -> Table:
             return replace(table, preferences=table.preferences.over(read_preferences(event.stored)))
         case events.FacesCounted():
             return on_faces_counted(table, event)
+        case events.ThrowFound():
+            return on_throw_found(table, event)
     return table
 
 

@@ -12,7 +12,7 @@ from firmware.table.view import ButtonLabel, DisplayContent, PlayScreen, View
 
 SIGNAL_SECONDS = {Cue.THROW: 1.0, Cue.BUST: 2.0, Cue.WIN: 4.0, Cue.DOUBT: 0.0}
 BLINK = 0.25
-POOR_SIGHT = 3.0  # seconds
+LASTING_PROBLEM = 3.0  # seconds
 
 
 def dialog_of(table: Table) -> Dialog:
@@ -77,5 +77,5 @@ def _worth_a_warning(table: Table) -> bool:
     if tray.blind:
         return table.lit
     return awaits_throw(table) and (
-        tray.unexplained > 0 or table.now - table.referee.still_since >= POOR_SIGHT
+        tray.unexplained > 0 or table.now - table.referee.still_since >= LASTING_PROBLEM
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from firmware.store.model import ThrowPictures
 from games import Entry, Game, State
 from vision.layout import Layout
 from vision.scene import Die
@@ -120,15 +121,33 @@ class PlayScreen:
     coached: bool = False  # the prompt is the coach's
     levels: tuple[str, ...] = ()  # by seat: the house's level, or nothing for a person
     thrower: int | None = None  # the seat that threw `dice`, if that is not the one in turn
+    worths: tuple[tuple[str, str], ...] = ()  # beside a card: the coach's figures, each with its label
 
 
 @dataclass(frozen=True)
 class SheetScreen:
-    """The score sheet: totals, and the turns of one page. Page 0 has the latest."""
+    """The score sheet: totals, and the turns of one page. Page 0 has the latest.
+
+    In a game with cards a page is one player's card, and page 0 that of the player in turn.
+    """
 
     game: Game
     state: State
     page: int = 0
+    # The turns with a throw that was typed or fixed: each seat, with the round or the name of the box.
+    mended: frozenset[tuple[int, int | str]] = frozenset()
+
+
+@dataclass(frozen=True)
+class PastThrowScreen:
+    """An earlier throw as it counts, beside what the camera saw."""
+
+    title: str
+    place: str  # "12 of 40"
+    dice: tuple[ShownDie, ...]
+    text: str
+    mended: bool = False
+    pictures: ThrowPictures | None = None
 
 
 @dataclass(frozen=True)
@@ -174,6 +193,7 @@ Screen = (
     | DiceScreen
     | PlayScreen
     | SheetScreen
+    | PastThrowScreen
     | WinnerScreen
     | FairnessScreen
     | TrayScreen

@@ -8,6 +8,7 @@ from firmware.table.view import (
     DisplayContent,
     Mark,
     MenuScreen,
+    PastThrowScreen,
     PlayScreen,
     Screen,
     SheetScreen,
@@ -51,7 +52,7 @@ def _parts(screen: Screen) -> Iterator[str]:
                 f"{item.label} {item.value}".strip() + ", unavailable" * (not item.enabled),
             )
             yield screen.note
-        case DiceScreen():
+        case DiceScreen() | PastThrowScreen():
             yield from (screen.title, _dice(screen.dice), screen.text)
         case _:
             yield from (screen.title, screen.text)

@@ -26,7 +26,7 @@ from games.thirteen_boxes import (
     UPPER_BONUS,
     UPPER_GOAL,
     Boxes,
-    Hand,
+    BoxTurn,
     ThirteenBoxes,
     placings,
     points_in,
@@ -134,7 +134,7 @@ def _place(card: Boxes) -> tuple[int, int, int]:
 
 
 class BoxOdds(Odds):
-    def __init__(self, start: State[Hand], folder: Path | None) -> None:
+    def __init__(self, start: State[BoxTurn], folder: Path | None) -> None:
         super().__init__(start)
         self._table, self.mean_game = load_table(
             _table_name(start.rules),
@@ -152,7 +152,9 @@ class BoxOdds(Odds):
         mask, bonus, upper = _place(card)
         return card.total + _scoring(self._table, mask, self.start.rules)[:, bonus, upper]
 
-    def _worths(self, state: State[Hand], value: Callable[[np.ndarray], np.ndarray]) -> dict[Option, float]:
+    def _worths(
+        self, state: State[BoxTurn], value: Callable[[np.ndarray], np.ndarray]
+    ) -> dict[Option, float]:
         """The mean `value` of the final score after each option, with this turn played for that."""
         hand = state.turn
         keeping = _keep_worths(value(self._best_boxes(hand.cards[state.seat])))[hand.throws_left - 1]
@@ -165,7 +167,7 @@ class BoxOdds(Odds):
             for option in state.options
         }
 
-    def hints(self, state: State[Hand]) -> dict[Option, Hint]:
+    def hints(self, state: State[BoxTurn]) -> dict[Option, Hint]:
         worths = self._worths(state, lambda score: score)
         most = max(worths.values())
         # The table is of single precision, so closer than this is a tie.
@@ -174,7 +176,7 @@ class BoxOdds(Odds):
             for option, worth in worths.items()
         }
 
-    def win_chances(self, state: State[Hand]) -> dict[Option, float]:
+    def win_chances(self, state: State[BoxTurn]) -> dict[Option, float]:
         """An estimate: a logistic curve of the expected lead over the best rival, steeper near the end."""
         cards = state.turn.cards
         rivals = [cards[seat] for seat in state.present if seat != state.seat]
@@ -188,7 +190,7 @@ class BoxOdds(Odds):
     def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
         """A card that is not finished is not asked for the points that it had yet to bring."""
         pars = [self.mean_game - self.final_score(card) + card.total for card in record.end.turn.cards]
-        return pars, "Par is the mean score of best play."
+        return pars, "Par is what the best play scores on average in a game."
 
     def report(self) -> Report:
         lines = ["Played for the best mean score of a whole game.", "", f"Mean game: {self.mean_game:.6f}"]

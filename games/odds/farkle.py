@@ -11,7 +11,7 @@ from games.engine.dice import FACES, counted
 from games.engine.moves import Kind, Option
 from games.engine.state import State
 from games.farkle import DICE, Run, Scoring, best_rival, keeps, least_bank, scoring_of
-from games.odds.base import Hint, Odds, Report, percent
+from games.odds.base import PAR_BY_TURNS, Hint, Odds, Report, percent, turns_taken
 from games.odds.graph import throws_of
 from games.records import Record
 
@@ -24,7 +24,7 @@ ENDGAME = 4000  # play for the win once someone is this near the target
 TURN_DEVIATION = 650  # roughly, of the points of one turn
 
 
-class Throws(NamedTuple):
+class ScoringThrows(NamedTuple):
     """The scoring throws of so many dice. A row has the best keep of each size, padded with its first."""
 
     chance: np.ndarray
@@ -37,17 +37,17 @@ class Throws(NamedTuple):
 
 
 @cache
-def _throws(dice: int, scoring: Scoring) -> Throws:
+def _throws(dice: int, scoring: Scoring) -> ScoringThrows:
     kinds: dict[tuple[tuple[int, int], ...], float] = defaultdict(float)
     for thrown, chance in throws_of(dice, tuple((face,) for face in FACES)):
         best = {keep.throws: keep.points // STEP for keep in reversed(keeps(tuple(sorted(thrown)), scoring))}
         if best:
             kinds[tuple(sorted(best.items()))] += chance
     rows = np.array([[*kind, *kind[:1] * (dice - len(kind))] for kind in kinds])
-    return Throws(np.array(list(kinds.values())), rows[..., 1], rows[..., 0])
+    return ScoringThrows(np.array(list(kinds.values())), rows[..., 1], rows[..., 0])
 
 
-class Turn:
+class SolvedTurn:
     """The best play of a turn whose points are worth `payoff` at its end. A farkle ends it with 0."""
 
     def __init__(
@@ -91,7 +91,9 @@ class FarkleOdds(Odds):
     def __init__(self, start: State[Run]) -> None:
         super().__init__(start)
         self._scoring = scoring_of(start.rules)
-        self._for_mean = cache(lambda least: Turn(self._scoring, lambda points: points, least, ALWAYS_BANK))
+        self._for_mean = cache(
+            lambda least: SolvedTurn(self._scoring, lambda points: points, least, ALWAYS_BANK)
+        )
         self._for_win = lru_cache(maxsize=4)(self._solve_for_win)
         self.farkle_chances = {dice: _throws(dice, self._scoring).farkle for dice in range(1, DICE + 1)}
         self.mean_turn = self._for_mean(0).holding(0, DICE)
@@ -129,7 +131,7 @@ class FarkleOdds(Odds):
 
     def _solve_for_win(
         self, mine: int, least: int, rivals: tuple[tuple[int, int, bool], ...], target: int
-    ) -> Turn:
+    ) -> SolvedTurn:
         """`rivals` has each one's score, least bank, and whether they would have another turn."""
         best = max((score for score, _, _ in rivals), default=0)
 
@@ -145,7 +147,7 @@ class FarkleOdds(Odds):
             )
             return np.where(total >= target, holds, ahead)
 
-        return Turn(self._scoring, payoff, least, min(ALWAYS_BANK, max(best - mine, least, 0) + CHASE))
+        return SolvedTurn(self._scoring, payoff, least, min(ALWAYS_BANK, max(best - mine, least, 0) + CHASE))
 
     def _reach(self, points: np.ndarray) -> np.ndarray:
         """The chance that a fresh turn makes so many points, if it is played for nothing else."""
@@ -154,15 +156,14 @@ class FarkleOdds(Odds):
 
     @cached_property
     def _reach_by_steps(self) -> np.ndarray:
-        turn = Turn(self._scoring, lambda points: points >= CHASE, 0, CHASE)
+        turn = SolvedTurn(self._scoring, lambda points: points >= CHASE, 0, CHASE)
         return np.array([turn.holding(CHASE - short, DICE) for short in range(0, CHASE + STEP, STEP)])
 
     def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
         pars = [0.0] * len(costs)
-        for before, after in zip(record.states(), list(record.states())[1:], strict=False):
-            if after.last and after.last.ended_turn and after.last.move.verb != "leave":
-                pars[before.seat] += self._for_mean(least_bank(before, before.seat)).holding(0, DICE)
-        return pars, "Par is the mean score of best play over as many turns."
+        for state in turns_taken(record):
+            pars[state.seat] += self._for_mean(least_bank(state, state.seat)).holding(0, DICE)
+        return pars, PAR_BY_TURNS
 
     def _banks_from(self, dice: int) -> int:
         turn = self._for_mean(0)

@@ -25,7 +25,7 @@ class TableSettings:
     """The tray as a whole."""
 
     name: str = _setting("", "what scoreboards call this table; empty for the host name")
-    keep_clips: bool = _setting(True, "false stores no film or picture of throws that were disputed")
+    keep_clips: bool = _setting(True, "false stores no film or picture of any throw")
 
 
 @dataclass(frozen=True)

@@ -101,3 +101,15 @@ def test_simulated_turns_agree_with_the_exact_mean(figure, score):
             state = state.apply(with_random_dice(house_move(odds, state, Level.REGULAR, rng), rng))
         points.append(state.scores[0] - score)
     assert abs(fmean(points) - odds.report().figures[figure]) < 3 * stdev(points) / len(points) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("thrown", "said"),
+    [
+        ("123446", "A 1 for 100"),
+        ("144456", "Three 4s, a 1 and a 5 for 550"),
+        ("223366", "Three pairs for 1,500"),
+    ],
+)
+def test_a_throw_is_told_in_the_words_of_the_rules(thrown, said):
+    assert game(f"roll {thrown}").last.text == said

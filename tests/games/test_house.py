@@ -45,7 +45,7 @@ def test_the_three_levels_play_a_whole_game_even_if_someone_leaves(game):
             "Stop on 7",
             "Hold none",
         ),
-        ("frozen-tag", "roll 66666/roll 66666/roll 22222/roll 55553/roll 6", "Score 6", "Unfreeze 5"),
+        ("frozen-tag", "roll 66666/roll 66666/roll 22222/roll 55553/roll 6", "Score 6", "Unfreeze the 5"),
     ],
 )
 def test_in_the_last_round_the_top_level_plays_to_win(game, moves, for_the_mean, to_win):

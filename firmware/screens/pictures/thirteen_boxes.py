@@ -5,11 +5,11 @@ from firmware.screens.dice import faces
 from firmware.screens.pictures.parts import draw_slots, draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, WHITE, Box
 from firmware.table.view import PlayScreen, ScreenTone
-from games.thirteen_boxes import THROWS, Hand
+from games.thirteen_boxes import THROWS, BoxTurn
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
-    hand: Hand = turn_in_view(screen)
+    hand: BoxTurn = turn_in_view(screen)
     dice, lamps = box.split_left(box.width - 14 * THROWS)
     if screen.choice or (screen.tone is ScreenTone.DOUBT and screen.dice):
         draw_throw(canvas, screen, dice.inset(0, -2)._replace(y=dice.y - 3))

@@ -8,8 +8,9 @@ from firmware.table.menus.editors import last_throw_editor, throw_editor
 from firmware.table.menus.fairness import FairnessMenu
 from firmware.table.menus.pages import Confirmation, Item, ListPage, Open
 from firmware.table.menus.players import PlayersMenu
-from firmware.table.menus.reading import Phones, ScoreSheet, how_to_play
+from firmware.table.menus.reading import Phones, how_to_play
 from firmware.table.menus.settings import SettingsMenu
+from firmware.table.menus.sheet import ScoreSheet
 from firmware.table.play.mending import GiveThrowToNext, Redo, Undo, can_redo, next_thrower, undo_note
 from firmware.table.play.seating import Quit, Resume
 from firmware.table.referee.choices import routes
@@ -43,7 +44,7 @@ class MainMenu(ListPage):
             *self._handing_over(table),
             *_undoing(table),
             *_editing(table),
-            Item("Score sheet", Open(ScoreSheet())),
+            Item("Score sheet", Open(ScoreSheet()), note="And the camera's picture of each throw."),
             Item("How to play", Open(how_to_play(table.state.game, table.state.rules))),
             Item("Players", Open(PlayersMenu()), note="Name a seat, or leave the game."),
             *always,

@@ -1,20 +1,11 @@
-"""Pages that are only read: the score sheet, the rules and the way to the scoreboard."""
+"""Pages that are only read: the rules, and the way to the scoreboard."""
 
 from dataclasses import dataclass
 
-from firmware.table.menus.pages import BACK, Show, TextPage
-from firmware.table.state import Action, Dialog, Page, Table
-from firmware.table.view import SheetScreen, TextScreen
+from firmware.table.menus.pages import BACK, TextPage
+from firmware.table.state import Dialog, Page, Table
+from firmware.table.view import TextScreen
 from games import Game, Rules
-
-
-@dataclass(frozen=True)
-class ScoreSheet(Page):
-    page: int = 0
-
-    def dialog(self, table: Table) -> Dialog:
-        earlier = Action("Earlier", Show(ScoreSheet(self.page + 1)))
-        return Dialog(SheetScreen(table.state.game, table.state, self.page), (earlier, None, BACK))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A person's turn in a game with a card: the hands keep dice, and the buttons pick a box."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from firmware.table.menus.editors import throw_editor
 from firmware.table.menus.pages import Open
@@ -24,24 +24,23 @@ class Filling(Mode):
         picked = referee.selection.picked
         at = boxes.index(picked.options[0]) if picked and picked.options[0] in boxes else 0
         box, holding = boxes[at], isinstance(referee.question, NeedsBox)
-        problem = f"{state.player}, score a box. The next throw is held" if holding else problem_of(table)
-        coached = _coached_prompt(table)
+        problem = f"{state.player}, score a box first. That throw is saved" if holding else problem_of(table)
+        pick, worths = _coaching(table, box)
         thrown = () if holding else referee.tray.thrown
         screen = play_screen(
             table,
-            problem or coached or state.prompt,
+            problem or pick or state.prompt,
             with_doubted(thrown, referee.tray) if thrown else last_throw(state, keep_in_view(table)),
             choice=advised(table, box.label, (box.label,), at, len(boxes)),
             doubt=problem is not None,
-            next_step=state.prompt,
-            coached=bool(coached),
         )
         onward, back = (
             Action(label, Select(boxes[(at + step) % len(boxes)])) if len(boxes) > 1 else None
             for label, step in (("Next box", 1), ("Box before", -1))
         )
         press = (onward, _typing(table) or back, Action(f"Score {box.points}", _filling(table, box)))
-        return Dialog(screen, press, doubt=bool(problem or referee.tray.obstacle), hands=handling(table))
+        doubt = bool(problem or referee.tray.obstacle)
+        return Dialog(replace(screen, worths=worths), press, doubt=doubt, hands=handling(table))
 
 
 def _filling(table: Table, box: Option) -> Command:
@@ -56,7 +55,11 @@ def _typing(table: Table) -> Action | None:
     return None if editor is None else Action("Type throw", Open(editor))
 
 
-def _coached_prompt(table: Table) -> str:
-    """The coach's pick, which may be a keep and so on no button."""
-    best = next(((steps, hint) for steps, hint in advice(table).items() if hint.best), None)
-    return "" if best is None else f"Coach: {best[0][0].lower()}, {best[1].text}"
+def _coaching(table: Table, box: Option) -> tuple[str, tuple[tuple[str, str], ...]]:
+    """The coach's pick, which may be a keep and so on no button, and its worth beside the selected box's."""
+    hints = advice(table)
+    best = next((steps for steps, hint in hints.items() if hint.best), None)
+    if best is None:
+        return "", ()
+    worths = (("Best ends on", best), ("This box", (box.label,)))
+    return f"Coach: {best[0].lower()}", tuple((label, f"{hints[steps].worth:.0f}") for label, steps in worths)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from firmware.table.menus.pages import Open
-from firmware.table.menus.reading import ScoreSheet
+from firmware.table.menus.sheet import ScoreSheet
 from firmware.table.modes.choosing import OTHER_GAME, ChooseGame
 from firmware.table.modes.play_screen import last_throw, outcome
 from firmware.table.play.seating import Begin

@@ -67,7 +67,7 @@ class Idle(Mode):
     def dialog(self, table: Table) -> Dialog:
         lineup = table.lineup
         press: Actions = (None, Action("Choose game", ChooseGame()), None)
-        text = "Throw any dice, or choose a game"
+        text = "Throw any dice,\nor choose a game"
         if lineup is not None:
             press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
             text = f"{GAMES[lineup.game].name} for {len(lineup.players)}"

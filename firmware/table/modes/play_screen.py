@@ -114,7 +114,8 @@ def last_throw(state: State, choice: Choice | None = None) -> tuple[ShownDie, ..
         out = tuple(die for option in choice.options for die in option.removed)
         return marked(live + won, kept=won + choice.aside, held=choice.held, out=out)
     later = last.aside if last is not throw else ()
-    return marked(throw.move.values, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
+    dice = throw.move.values + less(later, throw.move.values)  # with any that were held through it
+    return marked(dice, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
 
 
 def advised(table: Table, label: str, steps: tuple[str, ...], index: int, count: int) -> ShownChoice:

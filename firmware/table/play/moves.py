@@ -1,10 +1,11 @@
 """Makes moves and announces them. Every change to the game goes through `changed`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from firmware.store.model import Source
-from firmware.table.effects import Cue, Dispute, HoldPicture, KeepClip, Say
+from firmware.store.throws import REAL, key_of
+from firmware.table.effects import Cue, Dispute, HoldPicture, KeepClip, KeepThrow, Say
 from firmware.table.history import Made, Match
 from firmware.table.referee.choices import no_choice
 from firmware.table.referee.reasons import Reason, Scored, Why
@@ -28,13 +29,28 @@ def make(table: Table, made: Sequence[Made], why: Reason, *, after: int | None =
     """Make the moves: next, or in place of all but the first `after`."""
     start = table.match if after is None else table.match.cut(after)
     match = start.extended(made)
-    table = changed(table, match, why).emit(*(Say(_told(match, at)) for at in range(len(start), len(match))))
+    said = (Say(_told(match, at)) for at in range(len(start), len(match)))
+    table = changed(table, match, why).emit(*said, *_pictured(table, match, why))
     state = match.state
     if state.over:
         return table.closed().cue(Cue.WIN)
     if state.last is not None and state.last.tone is Tone.BUST:
         return table.cue(Cue.BUST)
     return table.cue(Cue.THROW) if match.kind(len(match) - 1) in (Kind.THROW, Kind.SHOW) else table
+
+
+def _pictured(table: Table, match: Match, why: Reason) -> Iterator[KeepThrow]:
+    """A new throw's picture is stored. One that is redone, fixed or given away has its picture already."""
+    index = len(match) - 1
+    if match.source(index) not in REAL or not (isinstance(why, Scored) or why in (Why.TYPED, Why.CHOSE)):
+        return
+    referee = table.referee
+    tray = why.offer.tray if isinstance(why, Scored) else referee.tray
+    # With a question held over, the dice that lie there are a later throw.
+    unseen = table.camera_lost or tray.blind or (referee.held_over and not isinstance(why, Scored))
+    shown = match.kind(index) is Kind.SHOW
+    dice = (known.die for known in tray.dice if (known.new if shown else known.waiting))
+    yield KeepThrow(key_of(match.played, index), None if unseen else tray.frame, tuple(dice))
 
 
 def _told(match: Match, index: int) -> str:

@@ -184,7 +184,7 @@ def test_the_caller_says_each_event_once_and_a_correction_as_one(board, page):
     assert show(lines[:3]) == ["Correction. That is taken back. Ann to play."]
     assert show([*lines[:2], "roll 1 3 4 4 4"]) == ["Correction. 1 4 4 4 for 500."]
     show(lines[:5])
-    assert show(lines) == ["Bob: Farkle: nothing scores. Ann wins."]
+    assert show(lines) == ["Bob: Farkle! Nothing scores. Ann wins."]
     check_usable(page)
 
 

@@ -293,4 +293,4 @@ def test_games_are_listed_by_how_recently_they_were_played_even_after_a_restart(
     pub.menu("Quit", "Quit")
     pub.pull_plug()
     pub.answer("Other game")
-    assert (pub.items[:4], pub.screen.selected) == (["Cargo", "Farkle", "Frozen", "Share-the-Wealth"], 1)
+    assert (pub.items[:4], pub.screen.selected) == (["Cargo", "Farkle", "Frozen", "Thirteen Boxes"], 1)

@@ -15,8 +15,6 @@ def strips():
     look()
     pub.clear()
     pub.press(PASS)
-    while pub.items[pub.screen.selected] != "Farkle":
-        pub.press(END_TURN)
     look()
     pub.press(PASS)
     look()

@@ -1,11 +1,14 @@
 """Sample screens. Run this module to remake the references and the pictures in the docs."""
 
+from operator import methodcaller as do
 from pathlib import Path
 
 from PIL import Image
 
 from firmware.screens import draw
+from firmware.store.model import ThrowPictures
 from firmware.table import view
+from firmware.table.events import HouseNews, Invitation, ThrowFound
 from firmware.table.view import (
     Bar,
     ButtonLabel,
@@ -18,14 +21,16 @@ from firmware.table.view import (
     View,
 )
 from games import GAMES, Move
+from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.layout import Layout
-from vision.scene import Die
+from vision.scene import Arrival, Die, Doubt, Zone
 
 REFERENCES = Path(__file__).parent / "references"
 DOCS = Path(__file__).parents[3] / "docs" / "images"
 
 EIGHT = ("Bartholomew Featherstone", "Zoë", "Αλέξανδρος", "Людмила", "Player 5", "Nguyễn", "Jo", "Player 8")
 URL = "http://192.168.100.200:8080/#K7MQ2XWD"
+PICTURED = (1, 3, 4, 5, 6)  # the dice in references/throw-*.jpg
 MARKS = {"k": Mark.KEPT, "h": Mark.HELD, "o": Mark.OUT, "?": Mark.DOUBT, "c": Mark.CURSOR, "": Mark.PLAIN}
 
 
@@ -61,87 +66,96 @@ def play(state, thrown="", selected="", **fields):
     return view.PlayScreen(state.game, state, preview, dice(thrown), **fields)
 
 
+def at_table(game, players, moves="", *deeds, **options):
+    """The display of the real table, after these moves and then these deeds."""
+    pub = Pub(game, players, moves=[move.strip() for move in moves.split(";") if move.strip()], **options)
+    if game and (tray := pub.state.tray).live:  # or an empty tray would select the choice that keeps nothing
+        for zone, values in ((Zone.RAIL, tray.rail), (Zone.FELT, tray.live)):
+            for value in values:
+                pub.add(value, Arrival.STAYED, zone)
+        pub.pull_plug()
+    for deed in deeds:
+        deed(pub)
+    return pub.view.display
+
+
 def game_screens():
-    passed = played("share-the-wealth", "Ann Bob Cy", "roll 1 1 3 4 4; keep 1 1; bank")
-    bust = after(passed, "roll 2 3 6")
-    sums = played("plus-minus", "Ann Bob", "roll 1 2 3 5 6; roll 2 4 4; roll 3 4")
-    cargo = played("cargo", "Ann Bob Cy Dee", "roll 6 5 1 2 2; roll 4 5 2")
-    frozen = played("frozen", "Ann Bob", "roll 1 3 4 6 6; roll 2 5 3 3 1")
-    tag = played("frozen-tag", "Ann Bob Cy", "roll 2 5 5 3 1; roll 6 3")
-    out = played("first-one-out", "Ann Bob Cy Dee", "roll 1 1 6 3 4")
-    bids = played("how-many", "Ann Bob Cy", "bid 3 4; bid 4 5")
-    drive = played(
-        "crunch-time-qb", "Ann Bob", "roll 1 2 3 3 4 4 5 6 6 1; long 3 3 4 4; keep; roll 1 2 4 5 5 6"
-    )
+    passed = "roll 1 1 3 4 4; keep 1 1; bank"
+    boxes = "roll 1 2 3 4 5; score large-straight; roll 3 3 3 4 5; score threes"
+    drive = "roll 1 2 3 3 4 4 5 6 6 1; long 3 3 4 4; keep; roll 1 2 4 5 5 6"
     return {
-        "share-the-wealth": display(
-            play(
-                after(passed, "roll 1 5 3"),
-                "1k 3 5k",
-                "keep 1 5",
-                last_turn="Ann banked 200",
-                choice=ShownChoice("Keep 1 5", 0, 3),
-            ),
-            "Other keep",
-            "Pass the dice",
-            "Bank 350",
+        "farkle": at_table("farkle", 3, "roll 1 2 3 4 5 5; keep 1; roll 2 4 4 4 6"),
+        "thirteen-boxes": at_table(
+            "thirteen-boxes", 2, boxes, do("throw", 2, 2, 5, 5, 5), do("to_rail", 5, 5, 5)
         ),
-        "passed": display(
-            play(passed, "1k 1k 3 4 4", tone=ScreenTone.GOOD, last_turn="Ann banked 200", thrower=0)
-        ),
-        "bust": display(play(bust, "2 3 6", tone=ScreenTone.BAD, last_turn="Bob: bust, lost 200", thrower=1)),
-        "plus-minus": display(play(sums, "3 4k")),
-        "cargo": display(
-            play(
-                cargo,
-                "4k 5h 2",
-                "keep 5",
-                tone=ScreenTone.GOOD,
-                choice=ShownChoice("Keep the 5", 0, 3, "worth 8.5", best=True),
-            ),
-            "Other keep",
-            "",
-            "Score 7",
-        ),
-        "frozen": display(play(frozen, "1 2k 3 3 5k")),
-        "frozen-tag": display(
-            play(tag, "3 6", "unfreeze", choice=ShownChoice("Unfreeze 5", 1, 2)), "Score 9", "Unfreeze"
-        ),
-        "first-one-out": display(play(out, "1o 1o 3 4 6o", thrower=0)),
-        "how-many": display(
-            play(bids, choice=ShownChoice("4 × 6s", 0, 56)), "Next bid", "Bid 4 × 6s", "Count"
-        ),
-        "count": display(play(after(bids, "count"), "1k 1k 5k 5k 5k 3o"), end="Accept 5"),
-        "farkle": display(
-            play(
-                played("farkle", "Ann Bob Cy", "roll 1 2 3 4 5 5; keep 1; roll 2 4 4 4 6"),
-                "2 4k 4k 4k 6",
-                "keep 4 4 4",
-                choice=ShownChoice("Keep 4 4 4", 0, 1),
-            ),
-            end="Bank 500",
-        ),
-        "thirteen-boxes": display(
-            play(
-                played(
-                    "thirteen-boxes",
-                    "Ann Bob",
-                    "roll 1 2 3 4 5; score large-straight; roll 3 3 3 4 5; score threes; roll 2 2 5 5 5",
-                ),
-                "2 2 5h 5h 5h",
-                choice=ShownChoice("Full house", 0, 12),
-            ),
-            "Next box",
-            "Box before",
-            "Score 25",
-        ),
-        "crunch-time-qb": display(
-            play(drive, "1k 2k 4 5 5 6", "short 1 2", choice=ShownChoice("Short pass +2", 0, 4)),
-            "Next play",
-            "Make play",
-            "Play and end",
-        ),
+        "share-the-wealth": at_table("share-the-wealth", 3, f"{passed}; roll 1 5 3"),
+        "passed": at_table("share-the-wealth", 3, passed),
+        "bust": at_table("share-the-wealth", 3, f"{passed}; roll 2 3 6"),
+        "plus-minus": at_table("plus-minus", 2, "roll 1 2 3 5 6; roll 2 4 4; roll 3 4"),
+        "cargo": at_table("cargo", 4, "roll 6 5 1 2 2; roll 4 5 2", preferences={"coach": True}),
+        "frozen": at_table("frozen", 2, "roll 1 3 4 6 6; roll 2 5 3 3 1"),
+        "frozen-tag": at_table("frozen-tag", 3, "roll 2 5 5 3 1; roll 6 3", do("press", HOLD)),
+        "first-one-out": at_table("first-one-out", 4, "roll 1 1 6 3 4"),
+        "how-many": at_table("how-many", 3, "bid 3 4; bid 4 5"),
+        "count": at_table("how-many", 3, "bid 4 5; count", do("place", 1, 1, 5, 5, 5, 3), do("wait", 1)),
+        "crunch-time-qb": at_table("crunch-time-qb", 2, drive),
     }
+
+
+def table_screens():
+    card = view.RecordCard(
+        "Cargo, tonight",
+        (
+            ("Most wins", "Ann, 3"),
+            ("Best game", "Bob, 71"),
+            ("Best turn", "Cat, 12"),
+            ("Top rating", "Ann, 1,180"),
+        ),
+    )
+    throws = (
+        deed
+        for dice in ((4,), (2, 3, 3, 5, 6), (1, 3), (2, 6, 6))
+        for deed in (do("clear"), do("throw", *dice))
+    )
+    cocked = (
+        do("add", 3, Arrival.THROWN, doubt=Doubt.COCKED),
+        do("throw", 6, 2, 1, 4, problem="A die is cocked"),
+    )
+    turns = "roll 6 5 4 3 3; stop; roll 6 5 4 6 5; stop; roll 6 5 4 1 3; stop"
+    typed = do("menu", "Type a throw"), do("type_dice", 3, 3, 3, 4, 6), do("press", END_TURN)
+    boxes = "roll 1 2 3 4 5; score large-straight; roll 2 2 5 5 5; score full-house"
+    return {
+        "idle": at_table(None, 0),
+        "records": at_table(None, 0, "", do("send", HouseNews(records=(card,))), do("send", Invitation(URL))),
+        "just-throw": at_table(None, 0, "", *throws),
+        "menu": at_table(None, 0, "", do("press", PASS)),
+        "mending": at_table("cargo", 2, turns, do("menu"), do("press", HOLD)),
+        "doubt": at_table("cargo", 2, "", *cocked),
+        "typing": at_table("cargo", 2, "", typed[0], do("type_dice", 3, 5), do("press", HOLD)),
+        "winner": at_table(
+            "cargo", 3, turns.removesuffix("stop"), do("press", END_TURN), rules={"rounds": "1"}
+        ),
+        "mended-sheet": at_table(
+            "cargo", 3, f"{turns}; {turns}; roll 6 5 4 2 6; stop", *fix_a_die(), do("menu", "Score sheet")
+        ),
+        "card": at_table("thirteen-boxes", 1, boxes, *typed, do("menu", "Score sheet")),
+        "past-throw": past_throw(),
+    }
+
+
+def fix_a_die():
+    return do("menu", "Fix a die"), do("press", PASS, PASS)
+
+
+def past_throw():
+    """Its pictures are of the rendered tray, and are kept as files so that no test waits for the renderer."""
+    pub = Pub("plus-minus")
+    pub.throw(*PICTURED)
+    pub.menu("Score sheet")
+    pub.answer("Throws")
+    pictures = ThrowPictures(*((REFERENCES / f"throw-{part}.jpg").read_bytes() for part in ("tray", "dice")))
+    pub.send(ThrowFound(pub.effects[-1].throw, pictures))
+    return pub.view.display
 
 
 def hard_screens():
@@ -163,7 +177,7 @@ def hard_screens():
                 last_turn="Player 8 banked 1,050",
                 choice=ShownChoice("Keep 1 5 5 5", 0, 7, "worth 12,600, bust 67%"),
             ),
-            "Other keep",
+            "Next choice",
             "Pass the dice",
             "Bank 12,600",
             "Disk full: not saving",
@@ -189,16 +203,6 @@ def hard_screens():
         "house-and-emoji": display(
             play(played("frozen", ("Zoë 🎲👍🏽", "House 2", "🇮🇪 Cy")), levels=("", "Shark", ""))
         ),
-        "doubt": display(
-            play(
-                played("cargo", "Ann Bob"),
-                "6 2 3? 1 4",
-                tone=ScreenTone.DOUBT,
-                prompt="A die is cocked: throw that one again",
-            ),
-            "",
-            "It is a 3",
-        ),
         "invitation": display(play(played("frozen", ("Player 1", "Player 2")), url=URL)),
         "sheet": display(view.SheetScreen(poor.game, poor), "Earlier", "Back"),
         "shared-win": display(
@@ -210,20 +214,7 @@ def hard_screens():
 
 
 def other_screens():
-    card = view.RecordCard(
-        "Cargo, tonight",
-        (
-            ("Most wins", "Ann, 3"),
-            ("Best game", "Bob, 71"),
-            ("Best turn", "Cy, 12"),
-            ("Top rating", "Ann, 1,180"),
-        ),
-    )
-    games = tuple(MenuItem(game.name) for game in GAMES.values())
     rules = (MenuItem("Target", "10,000"), MenuItem("Minutes", "off"), MenuItem("Banker shares", "no"))
-    won = played(
-        "cargo", "Ann Bob Cy", "roll 6 5 4 3 3; stop; roll 6 5 4 6 5; stop; roll 6 5 4 1 3; stop", rounds=1
-    )
     bars = tuple(Bar(share, share - 0.04, share + 0.04) for share in (0.15, 0.16, 0.14, 0.17, 0.15, 0.23))
     layout = Layout(
         0.04,
@@ -231,35 +222,7 @@ def other_screens():
         ((0.07, 0.04), (0.93, 0.03), (0.93, 0.12), (0.07, 0.13)),
     )
     seen = (Die(3, 0.3, 0.3, 0.04), Die(6, 0.7, 0.4, 0.04), Die(1, 0.2, 0.08, 0.04))
-    idle = view.IdleScreen("Fancy a game?", "Press a lit button to play")
     return {
-        "idle": display(idle, "Games", "Play Cargo"),
-        "just-throw": display(
-            view.ThrowScreen(dice("2 6 6"), ((1, 3), (2, 3, 3, 5, 6), (4,))), "Other game", "Play", "Players"
-        ),
-        "records": display(view.IdleScreen(idle.title, idle.text, card, URL), "Games", "Play Cargo"),
-        "menu": display(
-            view.MenuScreen("Choose a game", games, 2, "Ship, captain and crew, then the cargo scores"),
-            "Next",
-            "Choose",
-            "Back",
-        ),
-        "mending": display(
-            view.MenuScreen(
-                "Menu",
-                (
-                    MenuItem("Undo"),
-                    MenuItem("Redo", enabled=False),
-                    MenuItem("Fix a die", enabled=False),
-                    MenuItem("Score sheet"),
-                ),
-                1,
-                "There is nothing to put back.",
-            ),
-            "Next",
-            "",
-            "Back",
-        ),
         "house-rules": display(
             view.MenuScreen("House rules", rules, 0, "The total that wins."), "Next", "Change", "Back"
         ),
@@ -268,12 +231,6 @@ def other_screens():
         ),
         "phones": display(
             view.TextScreen("Phones", "Scan for the scores, and to name the seats.", url=URL), end="Back"
-        ),
-        "typing": display(
-            view.DiceScreen("Type the throw", dice("3 5 2c 0 0"), "Set die 3 of 5"),
-            "Change",
-            "Next die",
-            "Cancel",
         ),
         "question": display(
             view.DiceScreen(
@@ -284,9 +241,6 @@ def other_screens():
             ),
             "No",
             "Yes",
-        ),
-        "winner": display(
-            view.WinnerScreen(won.game, won, dice("6k 5k 4k 1 3"), "Cargo 3 + 1 = 4"), "Sheet", "Play again"
         ),
         "fairness": display(
             view.FairnessScreen(
@@ -303,7 +257,7 @@ def other_screens():
 
 
 def samples():
-    return {**game_screens(), **hard_screens(), **other_screens()}
+    return {**game_screens(), **table_screens(), **hard_screens(), **other_screens()}
 
 
 def sheet_of(displays, across=3, gap=8):
@@ -320,23 +274,31 @@ def save_small(picture, path):
     picture.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(path, optimize=True)
 
 
-def main():
-    for name, shown in samples().items():
-        save_small(draw(View(shown)), REFERENCES / f"{name}.png")
-    games, others = game_screens(), {**other_screens(), **hard_screens()}
-    save_small(sheet_of(games[name] for name in [*GAMES, "passed", "bust"]), DOCS / "screens-games.png")
+def docs_sheets():
+    """The docs show only what the real table has shown."""
+    games, others = game_screens(), table_screens()
     chosen = (
         "records",
         "just-throw",
+        "menu",
         "doubt",
         "typing",
-        "eight-players",
-        "sheet",
         "winner",
-        "fairness",
-        "calibration",
+        "mended-sheet",
+        "card",
+        "past-throw",
     )
-    save_small(sheet_of(others[name] for name in chosen), DOCS / "screens-others.png")
+    return {
+        "screens-games.png": sheet_of(games[name] for name in [*GAMES, "passed", "bust"]),
+        "screens-others.png": sheet_of(others[name] for name in chosen),
+    }
+
+
+def main():
+    for name, shown in samples().items():
+        save_small(draw(View(shown)), REFERENCES / f"{name}.png")
+    for name, sheet in docs_sheets().items():
+        save_small(sheet, DOCS / name)
 
 
 if __name__ == "__main__":

@@ -62,8 +62,8 @@ def test_a_screen_looks_like_its_reference(name):
         assert difference(picture, reference) < TOLERANCE
 
 
-def test_the_first_game_in_the_docs_has_todays_screens():
-    for name, strip in first_game.strips().items():
+def test_the_docs_have_todays_screens():
+    for name, strip in (first_game.strips() | gallery.docs_sheets()).items():
         with Image.open(gallery.DOCS / name) as pictured:
             assert difference(strip, pictured) < TOLERANCE
 
@@ -81,7 +81,7 @@ def test_every_kind_of_screen_is_drawn_and_has_a_sample():
 def test_the_play_screen_says_who_what_next_the_scores_and_the_buttons(written):
     lines = written(SAMPLES["share-the-wealth"])
     assert lines.count("Bob") == 2
-    wanted = {"Throw 1 die or bank 350", "Keep 1 5 for 150", "200", "350", "Other keep", "Bank 350"}
+    wanted = {"Throw 1 die or bank 350", "Keep 1 5 for 150", "200", "350", "Next choice", "Bank 350"}
     assert wanted <= set(lines)
 
 

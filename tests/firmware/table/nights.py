@@ -16,6 +16,7 @@ from vision.scene import Arrival, Doubt
 
 RECORDING = Path(__file__).with_name("samples") / "nights.txt"
 NIGHTS, DEEDS = 320, 100
+RELEASED = [game for game in GAMES if game not in ("farkle", "thirteen-boxes")][:8]
 RULES = (
     {},
     {"must-take": "no", "share": "yes"},
@@ -73,7 +74,7 @@ DEEDS_OF_A_NIGHT = [
 
 def night(seed):
     """One line: the game, how many moves stood at the end, and a checksum of those after every deed."""
-    chance, game = random.Random(seed), list(GAMES.values())[seed % 8]  # the first eight
+    chance, game = random.Random(seed), GAMES[RELEASED[seed % 8]]
     known = {rule.name for rule in game.house_rules}
     rules = chance.choice([rules for rules in RULES if known >= set(rules)])
     pub, checksum = Thoughtless(game.id, 3, rail=chance.random() < 0.5, rules=rules), 0

@@ -22,7 +22,7 @@ def test_one_press_is_one_step(gaps):
     pub.press(PASS)
     chatter(pub, PASS, *gaps)
     pub.wait(1, every=0.1)
-    assert (pub.screen.title, pub.step.played) == ("Share-the-Wealth", None)
+    assert (pub.screen.title, pub.step.played) == ("Farkle", None)
 
 
 def test_a_bounce_at_the_start_of_a_long_press_is_no_press():

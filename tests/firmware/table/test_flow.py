@@ -240,7 +240,9 @@ def test_a_stored_game_that_cannot_be_played_leaves_the_tray_idle(played):
 def test_a_phone_names_the_seats_and_undo_keeps_the_names():
     pub = Pub()
     pub.send(Invitation("http://tray.local/?code=1"))
-    pub.press(PASS, PASS, PASS)
+    pub.press(PASS)
+    pub.select("Share-the-Wealth")
+    pub.press(PASS)
     assert pub.screen.url == "http://tray.local/?code=1"
     pub.throw(1, 2, 3, 3, 6)
     assert pub.screen.url is None

@@ -4,6 +4,7 @@ import pytest
 
 from firmware.table.events import CameraLost, InputEnded
 from firmware.table.view import Mark
+from games.thirteen_boxes import NAMES
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Zone
 
@@ -129,4 +130,18 @@ def test_headless_play_takes_the_best_box():
 
 def test_the_coach_names_a_keep_that_no_button_shows():
     pub = Pub("thirteen-boxes", moves=["roll 2 2 5 5 6"], preferences={"coach": True})
-    assert pub.screen.prompt.startswith("Coach: keep 5 5, ends on 25")
+    assert (pub.screen.prompt, pub.screen.worths) == (
+        "Coach: keep 5 5",
+        (("Best ends on", "253"), ("This box", "240")),
+    )
+
+
+def test_the_winners_screen_has_all_five_dice_of_the_last_box():
+    pub = Pub(
+        "thirteen-boxes", 1, moves=[line for box in NAMES[:-1] for line in ("roll 1 2 3 4 6", f"score {box}")]
+    )
+    pub.throw(1, 2, 5, 5, 5)
+    pub.pick_up(1, 2)
+    pub.throw(3, 4)
+    pub.press(END_TURN)
+    assert pub.state.over and [die.value for die in pub.screen.dice] == [3, 4, 5, 5, 5]

@@ -17,7 +17,7 @@ HASTY = 0.12  # from one release to the next press, which makes them 0.2 s apart
 # The labels that invite press after press. None of them makes a player's move.
 STEPPING = {
     *("Next", "Previous", "Earlier", "Another", "Back", "Change", "Next die"),
-    *("Next choice", "Next play", "Next bid", "Next box", "Box before", "Faster"),
+    *("Next choice", "Next play", "Next bid", "Next box", "Box before", "Next card", "Later", "Faster"),
 }
 
 
