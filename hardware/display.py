@@ -1,5 +1,7 @@
 """An ILI9341 or ST7789 display on the SPI bus, through luma.lcd."""
 
+import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
@@ -17,6 +19,8 @@ from hardware.settings import DisplaySettings, Pins
 SIZE = (320, 240)
 _SEGMENTS = 25  # changes are looked for in a grid of 5 x 5
 _INVERSION_OFF, _INVERSION_ON = 0x20, 0x21
+_SLEEP_OUT, _DRAWING = 0x11, (0x2A, 0x2B, 0x2C)
+_WAKING = 0.005  # seconds after a sleep out in which a chip takes no command
 
 
 class Bus(Protocol):
@@ -53,6 +57,32 @@ class _Gpio:
             self.cleanup(pin)
 
 
+class _Spi(spi):
+    """Keeps the commands that set the panel up, so that they can be sent again without a reset's flash."""
+
+    def __init__(self, **options: object) -> None:
+        super().__init__(**options)
+        self.recording = True
+        self._set_up: list[tuple[int, list[int]]] = []
+
+    def command(self, *codes: int) -> None:
+        if self.recording:
+            self._set_up += [(code, []) for code in codes]
+        super().command(*codes)
+
+    def data(self, values: Sequence[int]) -> None:
+        if self.recording and self._set_up[-1][0] not in _DRAWING:
+            self._set_up[-1][1].extend(values)
+        super().data(values)
+
+    def set_up_again(self, waking: float) -> None:
+        for code, values in self._set_up:
+            if code not in _DRAWING:
+                self.command(code)
+                self.data(values)
+                time.sleep(waking * (code == _SLEEP_OUT))
+
+
 class _St7789(st7789):
     """luma's own sends the whole picture every time."""
 
@@ -73,6 +103,8 @@ class Display:
         self, settings: DisplaySettings, pins: Pins, factory: Factory, bus: Bus | None = None
     ) -> None:
         self._settings = settings
+        self._waking = 0 if bus else _WAKING
+        self._picture = Image.new("RGB", SIZE)
         self._gpio = _Gpio(factory)
         self._changes = diff_to_previous(num_segments=_SEGMENTS)
         try:
@@ -83,7 +115,7 @@ class Display:
 
     def _start(self, pins: Pins, bus: Bus | None) -> Any:
         settings = self._settings
-        self._serial = spi(
+        self._serial = _Spi(
             spi=bus,
             gpio=self._gpio,
             bus_speed_hz=settings.speed_mhz * 1_000_000,
@@ -106,6 +138,7 @@ class Display:
         )
         if settings.invert:  # luma starts an ST7789 inverted, as most of its panels need
             device.command(_INVERSION_OFF if is_st7789 else _INVERSION_ON)
+        self._serial.recording = False
         return device
 
     def show(self, picture: Image.Image) -> None:
@@ -113,8 +146,19 @@ class Display:
         picture = picture.convert("RGB")
         if self._settings.swap_red_blue:
             picture = Image.merge("RGB", picture.split()[::-1])
+        self._picture = picture
+        self._send()
+
+    def refresh(self) -> None:
+        """Sets the panel up and sends all of the picture again, for one that has been unplugged."""
+        self._changes.prev_image = None
+        self._send(set_up=True)
+
+    def _send(self, *, set_up: bool = False) -> None:
         try:
-            self._device.display(picture)
+            if set_up:
+                self._serial.set_up_again(self._waking)
+            self._device.display(self._picture)
         except OSError as error:
             self._changes.prev_image = None  # half a picture was sent, so send all of the next
             raise _explain(error) from error

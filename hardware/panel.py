@@ -77,6 +77,7 @@ class Panel:
         """Sounds until the next call; None is silence. The pitch is kept within 110 to 7,040 Hz."""
         if hertz is None:
             self._piezo.stop()
+            self._piezo.pwm_device.off()  # lgpio stops wherever in the wave it was
         else:
             low, high = self._piezo.min_tone.frequency, self._piezo.max_tone.frequency
             self._piezo.play(Tone.from_frequency(min(max(hertz, low), high)))
@@ -85,4 +86,5 @@ class Panel:
         if not self._light.closed:
             self.set_lamps(())
             self.set_light(False)
+            self.tone(None)
         self._devices.close()

@@ -1,5 +1,7 @@
 """Pin factories for gpiozero: the Pi's own header, or pins that exist only in memory."""
 
+import struct
+from contextlib import suppress
 from pathlib import Path
 
 from gpiozero import Factory, GPIOZeroError
@@ -9,6 +11,7 @@ from hardware.errors import HardwareError
 
 # By label, since the number of the header's chip changes with the model and the kernel.
 _HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+_CHIP_INFO, _CHIP_INFO_LAYOUT = 0x8044B401, struct.Struct("32s32sI")  # linux/gpio.h: name, label, lines
 # fmt: off
 HEADER_PLACES = {
     2: 3, 3: 5, 4: 7, 14: 8, 15: 10, 17: 11, 18: 12, 27: 13, 22: 15, 23: 16, 24: 18, 10: 19, 9: 21,
@@ -34,22 +37,27 @@ def pi_pins(devices: Path = Path("/dev")) -> Factory:
     """The real header. Importing lgpio makes a pipe in the working directory, which must be writable."""
     try:
         import lgpio
-        from gpiozero.pins.lgpio import LGPIOFactory
+
+        from hardware.header import HeaderPins
     except ImportError as error:
         raise HardwareError("lgpio is not installed: run `sudo apt install python3-lgpio`") from error
     except OSError as error:
         raise HardwareError("lgpio cannot write in the current folder: change to one that you own") from error
 
     for chip in sorted(int(path.name.removeprefix("gpiochip")) for path in devices.glob("gpiochip[0-9]*")):
-        try:
-            handle = lgpio.gpiochip_open(chip)
-            *_, label = lgpio.gpio_get_chip_info(handle)
-            lgpio.gpiochip_close(handle)
-            if label in _HEADER_CHIPS:
-                return LGPIOFactory(chip=chip)
-        except (lgpio.error, GPIOZeroError):
-            continue
+        with suppress(OSError, lgpio.error, GPIOZeroError):
+            if _label(devices / f"gpiochip{chip}") in _HEADER_CHIPS:
+                return HeaderPins(chip)
     raise HardwareError("cannot open the Pi's GPIO pins: run as a user in the `gpio` group, on a Pi 4 or 5")
+
+
+def _label(chip: Path) -> str:
+    """Asked of the kernel. Once lgpio has closed a chip, it may never hear a button on the next."""
+    import fcntl  # Windows has none
+
+    with chip.open("rb", buffering=0) as device:
+        answer = fcntl.ioctl(device, _CHIP_INFO, bytes(_CHIP_INFO_LAYOUT.size))
+    return str(_CHIP_INFO_LAYOUT.unpack(answer)[1].partition(b"\0")[0].decode(errors="replace"))
 
 
 class _ForgetfulPin(MockPWMPin):

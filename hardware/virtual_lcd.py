@@ -33,6 +33,11 @@ class VirtualLcd:
         with self._lock:
             return self._glass.copy()
 
+    def lose_power(self) -> None:
+        """As a panel is when it has been unplugged and plugged in again."""
+        with self._lock:
+            self.is_on, self._glass = False, Image.new("RGB", SIZE, "white")
+
     def open(self, port: int, device: int) -> None:
         if (port, device) != (0, 0):
             raise FileNotFoundError(2, "the display is wired to SPI0, CE0")

@@ -10,7 +10,7 @@ from gpiozero import Factory
 from firmware.doctor.controls import Edges, check_buttons, check_outputs
 from firmware.doctor.display import check_display
 from firmware.doctor.finding import Finding, Helper, Verdict
-from firmware.doctor.optics import check_camera
+from firmware.doctor.optics import check_camera, expose_for_dice
 from firmware.doctor.speed import check_reader
 from firmware.doctor.system import check_disk, check_games, check_power, check_versions
 from firmware.errors import UserError
@@ -113,6 +113,8 @@ def _camera(build: Build, data: Path, settings: Settings, helper: Helper | None)
             return
         with build.open_camera(source, settings.camera) as camera:
             camera.lock(from_stored(calibration.exposure) if calibration else None)
+            if calibration is None and camera.live:
+                expose_for_dice(camera, build.reader, settings.camera)
             yield from check_camera(camera, build.reader, calibration)
     except HardwareError as error:
         yield Finding("camera", Verdict.FAIL, str(error))

@@ -6,15 +6,17 @@ import cv2
 import numpy as np
 
 from firmware.doctor.finding import Finding, Verdict
-from firmware.setup.exposure import burnt_out, top_face
+from firmware.setup.exposure import burnt_out, ever_dimmer, top_face
 from firmware.setup.wizard import DiceReader
 from hardware.camera import Camera, Exposure, Picture
 from hardware.errors import CameraError
+from hardware.settings import CameraSettings
 from vision.calibration import Calibration
 from vision.layout import Layout
 from vision.scene import Die
 
 _WATCH_SECONDS = 1.5  # for focus and exposure to settle
+_LOCK_SECONDS = 0.6  # for a new exposure to take effect
 _SLOWEST_FPS = 12
 _DARKEST = 60  # of 255, for the brightest things in view
 _MOST_EXPOSURE = 200_000  # microseconds times gain
@@ -23,15 +25,36 @@ _FAINTEST_PIPS = 0.25  # their difference from the face, as a share of the brigh
 _GLARING = 245
 
 
-def check_camera(camera: Camera, reader: DiceReader, calibration: Calibration | None) -> Iterator[Finding]:
-    """Raises CameraError."""
+def expose_for_dice(camera: Camera, reader: DiceReader, settings: CameraSettings) -> None:
+    """As calibration will. Left to itself a camera exposes for the felt, and every white die glares."""
+    picture, _ = _watch(camera, _WATCH_SECONDS)
+    if (automatic := camera.exposure()) is None:
+        return
+    dice = reader.read(picture).dice
+    for exposure in ever_dimmer(automatic, settings):
+        camera.lock(exposure)
+        picture, _ = _watch(camera, _LOCK_SECONDS)
+        dice = dice or reader.read(picture).dice
+        if dice and not burnt_out(picture, dice):
+            return
+    if not dice:  # there was nothing to dim it for
+        camera.lock(None)
+
+
+def _watch(camera: Camera, seconds: float) -> tuple[Picture, float]:
+    """The last picture, and the frames a second."""
     first = last = camera.read()
     if first is None or last is None:
         raise CameraError("the video has no frames: give another")
     count = 0
-    while last.time - first.time < _WATCH_SECONDS and (frame := camera.read()):
+    while last.time - first.time < seconds and (frame := camera.read()):
         last, count = frame, count + 1
-    picture, fps = last.picture, count / max(last.time - first.time, 1e-3)
+    return last.picture, count / max(last.time - first.time, 1e-3)
+
+
+def check_camera(camera: Camera, reader: DiceReader, calibration: Calibration | None) -> Iterator[Finding]:
+    """Raises CameraError."""
+    picture, fps = _watch(camera, _WATCH_SECONDS)
     detail = f"{picture.shape[1]} x {picture.shape[0]} at {fps:.0f} frames a second"
     if fps < _SLOWEST_FPS:
         yield Finding(

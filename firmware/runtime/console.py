@@ -22,6 +22,8 @@ from hardware.settings import Settings
 log = logging.getLogger(__name__)
 
 DISPLAY_RETRY = 2.0  # seconds
+# Nothing can be read from the panel, so one that was unplugged is brought back on the off chance.
+DISPLAY_REFRESH = 10.0
 
 
 class Front:
@@ -58,6 +60,8 @@ class Console(Front):
         self._display: Display | None = None
         self._display_fault: str | None = None
         self._retry_at = -math.inf
+        self._refresh_at: float | None = None
+        self._stale = False
         self._view: View | None = None
         self._piezo = Piezo(self._sound)
         self._panel = Panel(settings.pins, pins, self._report)
@@ -67,7 +71,7 @@ class Console(Front):
 
     def show(self, view: View) -> None:
         before, self._view = self._view, view
-        if before is None or view.display != before.display:
+        if before is None or (view.display, view.backlight) != (before.display, before.backlight):
             self._later(partial(self._paint, view))
         if before is None or (_lit(view), view.light) != (_lit(before), before.light):
             self._panel.set_lamps(_lit(view))
@@ -81,6 +85,10 @@ class Console(Front):
         if self._display_fault and self._view is not None and now >= self._retry_at:
             self._retry_at = now + DISPLAY_RETRY
             self._later(partial(self._paint, self._view))
+        if self._refresh_at is None or now >= self._refresh_at:
+            self._stale, self._refresh_at = self._refresh_at is not None, now + DISPLAY_REFRESH
+            if self._stale and self._view is not None and self._view.backlight:
+                self._later(partial(self._paint, self._view))
         return self._piezo.advance(now)
 
     def close(self) -> None:
@@ -99,6 +107,10 @@ class Console(Front):
         try:
             self._display = self._display or self._open_display()
             self._display.show(draw(view))
+            if self._stale:
+                self._stale = False
+                self._display.refresh()
+            self._display.set_backlight(view.backlight)
         except HardwareError as error:
             self._close_display()  # one that lost its power needs starting afresh
             if self._display_fault is None:

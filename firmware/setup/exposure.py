@@ -1,6 +1,6 @@
 """Choosing the camera's exposure."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -13,6 +13,7 @@ _QUIET_GAIN = 4.0  # more than this is noisy, so a longer time is tried first
 _HIGHEST_GAIN = 16.0
 _SHORTEST_MICROSECONDS = 100
 _CLIPPED = 250
+_DIMMING, _MOST_DIMMINGS = 0.7, 6
 
 
 def scaled(exposure: Exposure, factor: float, settings: CameraSettings) -> Exposure:
@@ -24,6 +25,13 @@ def scaled(exposure: Exposure, factor: float, settings: CameraSettings) -> Expos
     microseconds = max(_SHORTEST_MICROSECONDS, min(wanted, flickers * flicker))
     gain = min(max(wanted / microseconds, 1.0), _HIGHEST_GAIN)
     return replace(exposure, microseconds=round(microseconds), gain=gain)
+
+
+def ever_dimmer(automatic: Exposure, settings: CameraSettings) -> Iterator[Exposure]:
+    """The exposures to try in turn, until the dice are not burnt out."""
+    exposure = automatic
+    for dimmings in range(_MOST_DIMMINGS + 1):
+        yield (exposure := scaled(exposure, _DIMMING if dimmings else 1.0, settings))
 
 
 def top_face(picture: Picture, die: Die) -> Picture:

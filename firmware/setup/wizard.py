@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from firmware.setup.exposure import burnt_out, scaled, to_stored
+from firmware.setup.exposure import burnt_out, ever_dimmer, to_stored
 from firmware.table.effects import Calibrate
 from firmware.table.events import CalibrationShown
 from firmware.table.view import TextScreen, TrayScreen
@@ -15,7 +15,6 @@ from vision.scene import Die, Reading
 
 _SETTLE_SECONDS = 0.6  # new controls take effect some frames later, and a hand has to leave
 _FIRST_SETTLE_SECONDS = 1.5  # for automatic focus to find the dice
-_DIMMING, _MOST_DIMMINGS = 0.7, 6
 _LOOKING = CalibrationShown(TextScreen("Calibrating", "Looking. Keep your hands clear."))
 
 
@@ -61,12 +60,11 @@ class Wizard:
 
     def _expose(self) -> Generator[Shown, Input, tuple[Picture, tuple[Die, ...], dict[str, float]]]:
         picture = yield from _settled(_FIRST_SETTLE_SECONDS)
-        exposure = self._camera.exposure()
-        if exposure is None:
+        automatic = self._camera.exposure()
+        if automatic is None:
             return picture, self._dice(picture), {}
         dice = self._dice(picture)
-        for dimmings in range(_MOST_DIMMINGS + 1):
-            exposure = scaled(exposure, _DIMMING if dimmings else 1.0, self._settings)
+        for exposure in ever_dimmer(automatic, self._settings):
             self._camera.lock(exposure)
             picture = yield from _settled(_SETTLE_SECONDS)
             dice = dice or self._dice(picture)

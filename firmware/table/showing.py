@@ -4,6 +4,7 @@ from firmware.table.effects import Cue
 from firmware.table.events import Button
 from firmware.table.modes.choosing import Choosing
 from firmware.table.modes.due import OpenMenu
+from firmware.table.modes.idle import LightOn
 from firmware.table.panel.gestures import stand_in
 from firmware.table.play.scenes import awaits_throw
 from firmware.table.referee.rulings import NO_THROW
@@ -17,6 +18,9 @@ LASTING_PROBLEM = 3.0  # seconds
 
 def dialog_of(table: Table) -> Dialog:
     dialog = table.top.dialog(table)
+    if not table.display_lit:  # a press counts for the screen that the player saw, and there is none
+        wake = Action("Light on", LightOn())
+        return dialog._replace(press=(wake, wake, wake), hold=(None, None, None))
     menu = Action("" if table.pages or isinstance(table.mode, Choosing) else "Menu", OpenMenu())
     # An action with no label does nothing, so that a button which is dark never surprises.
     first, second, third = (action if action and action.label else None for action in dialog.press)
@@ -43,6 +47,7 @@ def view_of(table: Table, dialog: Dialog) -> View:
         amber,
         table.lit,
         dialog.hands,
+        table.display_lit,
     )
 
 

@@ -20,6 +20,7 @@ from vision.scene import Scene
 
 LONG_AGO = float("-inf")
 LIGHT_OFF = 120.0  # seconds, with no game on
+DISPLAY_OFF = 3600.0  # seconds with no press and no stir
 CAMERA = "camera"  # the key of the trouble that there is none
 
 
@@ -178,6 +179,10 @@ class Table:
     @property
     def lit(self) -> bool:
         return not self.asleep or self.now - self.stirred_at < LIGHT_OFF
+
+    @property
+    def display_lit(self) -> bool:
+        return self.lit or self.now - max(self.active_at, self.stirred_at) < DISPLAY_OFF
 
     @property
     def camera_lost(self) -> bool:

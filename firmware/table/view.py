@@ -239,3 +239,4 @@ class View:
     amber: bool = False
     light: bool = True
     hands: Handling = Handling()
+    backlight: bool = True

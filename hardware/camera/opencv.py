@@ -17,6 +17,13 @@ _PHOTO_SUFFIXES = {".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", "
 _TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a film of its letters
 _USUAL_FPS = 30.0
 _HIGHEST_WEBCAM = 99  # OpenCV takes the hundreds for the number of a back end
+# Windows' newer back end, which OpenCV would pick, can take half a minute to open a webcam.
+_BACKENDS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW}
+_PERMISSIONS = {
+    "darwin": ". If macOS asked to use the camera, allow it and run this again. If that was refused, allow "
+    "your terminal in System Settings, Privacy & Security, Camera",
+    "win32": ". Let desktop apps use it in Settings, Privacy & security, Camera",
+}
 
 log = logging.getLogger(__name__)
 
@@ -100,20 +107,23 @@ class Webcam(Camera):
         quieten()
         self._number = number
         self._settings = settings
-        backend = cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY
+        backend = _BACKENDS.get(sys.platform, cv2.CAP_ANY)
         self._capture = cv2.VideoCapture()
         if number > _HIGHEST_WEBCAM or not self._capture.open(number, backend):
             raise CameraError(
                 f"cannot open webcam {number}: plug it in, close other programs that use it, "
-                "or try another number"
+                f"or try another number{_PERMISSIONS.get(sys.platform, '')}"
             )
         # Uncompressed, USB 2 carries only ten frames a second of this size.
-        self._capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
+        compressed = cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
+        self._capture.set(*compressed)
         # Webcams have 1280 x 720, and given a size that they lack, many fall back to 640 x 480.
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, max(settings.width, 1280))
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, max(settings.height, 720))
         self._capture.set(cv2.CAP_PROP_FPS, settings.fps)
         self._capture.set(cv2.CAP_PROP_BUFFERSIZE, 2)
+        if backend == cv2.CAP_DSHOW:  # it forgets the format with each change of size or rate
+            self._capture.set(*compressed)
 
     def read(self) -> Frame:
         # A single spoilt frame is common just after a webcam starts.

@@ -12,8 +12,7 @@ from hardware.camera.base import Camera, Exposure, Frame, Picture
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
-# Left to choose, picamera2 takes Camera Module 3's faster mode, which sees only the middle of the tray.
-_FULL_FIELD = {"output_size": (2304, 1296), "bit_depth": 10}
+_WHOLE_SENSOR = 0.95  # of its area: some modes trim a few rows
 _FRAME_WAIT = 2.0  # seconds; with a loose cable a capture would wait for ever
 _FIRST_FRAME_WAIT = 5.0
 _AF_MANUAL, _AF_CONTINUOUS = 0, 2  # libcamera's AfMode
@@ -39,7 +38,7 @@ class PiCamera(Camera):
         frame_time = round(1_000_000 / settings.fps)
         configuration = self._camera.create_video_configuration(
             main={"size": (settings.width, settings.height), "format": "RGB888"},  # blue first in memory
-            sensor=_FULL_FIELD,
+            sensor=_full_field(self._camera.sensor_modes, settings),
             transform=Transform(hflip=settings.upside_down, vflip=settings.upside_down),
             controls=self._supported({"FrameDurationLimits": (frame_time, frame_time)}),
             buffer_count=4,
@@ -104,6 +103,23 @@ class PiCamera(Camera):
     def close(self) -> None:
         with suppress(RuntimeError, OSError):  # a camera that has gone cannot be stopped
             self._camera.close()
+
+
+def _full_field(modes: list[dict[str, Any]], settings: CameraSettings) -> dict[str, Any]:
+    """The quickest mode that sees the whole tray in enough detail. Left to choose, picamera2 would crop."""
+
+    def area(mode: dict[str, Any]) -> int:
+        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
+
+    def merit(mode: dict[str, Any]) -> tuple[float, ...]:
+        detail = min(1, mode["size"][0] / settings.width, mode["size"][1] / settings.height)
+        return detail, mode["bit_depth"] >= 10, mode["fps"]
+
+    raw = [mode for mode in modes if "crop_limits" in mode]
+    if not raw:
+        return {}
+    best = max((mode for mode in raw if area(mode) >= _WHOLE_SENSOR * max(map(area, raw))), key=merit)
+    return {"output_size": best["size"], "bit_depth": best["bit_depth"]}
 
 
 def _open() -> Any:

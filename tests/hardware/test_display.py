@@ -81,3 +81,27 @@ def test_a_bus_that_will_not_open_names_the_cure_and_frees_the_pins(code, cure):
     with pytest.raises(HardwareError, match=cure):
         Display(DisplaySettings(), Pins(), factory, Absent(Pins(), factory))
     Display(DisplaySettings(driver="st7789"), Pins(), factory, VirtualLcd(Pins(), factory)).close()
+
+
+class LoggedLcd(VirtualLcd):
+    def __init__(self, *wires):
+        super().__init__(*wires)
+        self.set_up = []
+
+    def writebytes(self, data):
+        super().writebytes(data)
+        if self._command not in (0x2A, 0x2B, 0x2C):
+            self.set_up.append((self._data_pin.state, list(data)))
+
+
+@both_drivers
+def test_a_refresh_repeats_all_of_the_setting_up_and_the_picture_with_no_reset(driver):
+    with wired(LoggedLcd, driver=driver, invert=True) as (display, lcd, factory):
+        display.show(NOISE)
+        first, lcd.set_up = lcd.set_up, []
+        lcd.lose_power()
+        factory.pin(25).clear_states()
+        display.refresh()
+        assert lcd.set_up == first and len(first) > 20
+        assert lcd.is_on and lcd.picture().tobytes() == NOISE.tobytes()
+        assert [change.state for change in factory.pin(25).states] == [True]

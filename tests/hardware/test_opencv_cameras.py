@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -108,3 +109,18 @@ def test_a_webcam_rides_out_one_spoilt_frame_but_not_two(monkeypatch):
         assert np.array_equal(webcam.read().picture, picture[::-1, ::-1])
         with pytest.raises(CameraError, match="webcam 0 sends no picture"):
             webcam.read()
+
+
+@pytest.mark.parametrize(
+    ("platform", "backend", "said"),
+    [("darwin", cv2.CAP_ANY, "System Settings"), ("win32", cv2.CAP_DSHOW, "Let desktop apps")],
+)
+def test_other_systems_get_their_quick_back_end_and_their_permission_explained(
+    monkeypatch, platform, backend, said
+):
+    capture = Mock(**{"open.return_value": False})
+    monkeypatch.setattr(cv2, "VideoCapture", lambda: capture)
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(CameraError, match=said):
+        open_camera("0")
+    capture.open.assert_called_once_with(0, backend)

@@ -1,3 +1,4 @@
+import struct
 import sys
 from types import SimpleNamespace
 
@@ -77,19 +78,16 @@ def test_knows_a_pi_by_its_device_tree(tmp_path):
     assert pi_model(tmp_path) == "Raspberry Pi 5 Model B Rev 1.0"
 
 
-def test_finds_the_headers_chip_by_its_label(tmp_path, monkeypatch):
-    labels = {0: "gpio-brcmstb@107d508500", 10: "gpio-brcmstb@107d517c00", 15: "pinctrl-rp1"}
-    lgpio = SimpleNamespace(
-        error=LookupError,
-        gpiochip_open=lambda chip: chip,
-        gpio_get_chip_info=lambda handle: [0, 54, f"gpiochip{handle}", labels[handle]],
-        gpiochip_close=lambda handle: None,
-    )
-    monkeypatch.setitem(sys.modules, "lgpio", lgpio)
-    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=dict))
-    for chip in (0, 4, 10):
-        (tmp_path / f"gpiochip{chip}").touch()
+def test_finds_the_headers_chip_by_its_label_and_has_lgpio_open_no_other(tmp_path, monkeypatch):
+    def ioctl(device, _request, _blank):
+        return struct.pack("32s32sI", b"gpiochip", device.read(), 54)
+
+    monkeypatch.setattr("fcntl.ioctl", ioctl)
+    monkeypatch.setitem(sys.modules, "lgpio", SimpleNamespace(error=LookupError))
+    monkeypatch.setitem(sys.modules, "hardware.header", SimpleNamespace(HeaderPins=lambda chip: chip))
+    (tmp_path / "gpiochip0").write_text("gpio-brcmstb@107d508500")
+    (tmp_path / "gpiochip4").mkdir()
     with pytest.raises(HardwareError, match="`gpio` group"):
         pi_pins(tmp_path)
-    (tmp_path / "gpiochip15").touch()
-    assert pi_pins(tmp_path) == {"chip": 15}
+    (tmp_path / "gpiochip15").write_text("pinctrl-rp1")
+    assert pi_pins(tmp_path) == 15

@@ -13,16 +13,43 @@ from hardware.errors import CameraError
 MODULE_3 = "FrameDurationLimits ExposureTime AnalogueGain AeEnable AwbEnable ColourGains AfMode LensPosition"
 
 
+def modes(*rows):
+    return [dict(zip(("size", "bit_depth", "fps", "crop_limits"), row, strict=True)) for row in rows]
+
+
+SENSORS = {
+    1: modes(
+        ((640, 480), 10, 58.9, (16, 0, 2560, 1920)),
+        ((1296, 972), 10, 43.3, (0, 0, 2592, 1944)),
+        ((1920, 1080), 10, 30.6, (348, 434, 1928, 1080)),
+        ((2592, 1944), 10, 15.6, (0, 0, 2592, 1944)),
+    ),
+    2: modes(
+        ((640, 480), 10, 103.3, (1000, 752, 1280, 960)),
+        ((1640, 1232), 10, 41.9, (0, 0, 3280, 2464)),
+        ((1920, 1080), 10, 47.6, (680, 692, 1920, 1080)),
+        ((3280, 2464), 10, 21.2, (0, 0, 3280, 2464)),
+        ((1640, 1232), 8, 83.7, (0, 0, 3280, 2464)),
+    ),
+    3: modes(
+        ((1536, 864), 10, 120.1, (768, 432, 3072, 1728)),
+        ((2304, 1296), 10, 56.0, (0, 0, 4608, 2592)),
+        ((4608, 2592), 10, 14.4, (0, 0, 4608, 2592)),
+    ),
+}
+
+
 @pytest.fixture
 def library(monkeypatch):
     state = SimpleNamespace(found=[{}], busy=False, loose=False, calls=[], set={}, known=MODULE_3.split())
-    state.format = "RGB888"
+    state.format, state.module = "RGB888", 3
     taken = {"ExposureTime": 9000, "AnalogueGain": 2.0, "DigitalGain": 1.5, "ColourGains": (1.8, 1.6)}
 
     class Picamera2:
         camera_controls = state.known
         global_camera_info = staticmethod(lambda: state.found)
         create_video_configuration = staticmethod(dict)
+        sensor_modes = property(lambda _: SENSORS[state.module])
 
         def __init__(self):
             if state.busy:
@@ -56,9 +83,11 @@ def library(monkeypatch):
     return state
 
 
-def test_asks_for_the_full_field_in_opencvs_order(library):
+@pytest.mark.parametrize(("module", "size"), [(1, (1296, 972)), (2, (1640, 1232)), (3, (2304, 1296))])
+def test_asks_for_the_full_field_in_opencvs_order(library, module, size):
+    library.module = module
     assert open_camera("pi").read().picture.shape == (4, 8, 3)
-    assert library.configuration["sensor"] == {"output_size": (2304, 1296), "bit_depth": 10}
+    assert library.configuration["sensor"] == {"output_size": size, "bit_depth": 10}
     assert library.configuration["main"] == {"size": (1152, 648), "format": "RGB888"}
 
 

@@ -67,7 +67,7 @@ class ShuttingDown(Page):
     throws = Throws.IGNORED
 
     def dialog(self, table: Table) -> Dialog:
-        text = "The game is saved. Unplug the tray once the Pi's green light has stopped flashing."
+        text = "The game is saved. Unplug the tray 20 seconds after this screen goes dark."
         return Dialog(TextScreen("Shutting down", text))
 
 

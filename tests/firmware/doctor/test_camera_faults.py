@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from firmware.doctor.examination import Build, examine
 from firmware.doctor.finding import Verdict
 from firmware.doctor.optics import check_camera
 from firmware.doctor.speed import check_reader
@@ -72,6 +73,18 @@ def test_glare_on_the_felt_or_on_a_die_but_not_outside_the_tray(camera, calibrat
     assert "hides the pips" in complaints(camera, calibration)["glare"]
     camera.spoil = shine(10, 215, 18)
     assert complaints(camera, calibration) == {}
+
+
+def test_a_good_build_passes_before_it_is_calibrated_though_the_camera_over_exposes(tmp_path):
+    camera = TrayCamera(automatic=3)
+    camera.tray.scatter()
+    with_pale_walls = camera.tray.picture().copy()
+    with_pale_walls[:, :20] = 215
+    camera.tray.picture = lambda: with_pale_walls
+    assert "glare" in complaints(camera, None)
+    build = Build(None, Reader(), "0", open_camera=lambda *_: camera)
+    verdicts = {finding.part: finding.verdict for finding in examine(build, tmp_path, None)}
+    assert [verdicts[part] for part in ("light level", "focus", "glare")] == [Verdict.OK] * 3
 
 
 def test_a_slow_camera_an_empty_tray_and_no_calibration():

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from firmware.runtime.console import DISPLAY_RETRY
+from firmware.runtime.console import DISPLAY_REFRESH, DISPLAY_RETRY
 from firmware.runtime.piezo import TUNES
 from firmware.store import keeper
 from firmware.store.database import FILE_NAME
@@ -14,6 +14,7 @@ from firmware.store.keeper import CLOCK_STEP
 from firmware.table import flow
 from firmware.table.effects import Cue
 from firmware.table.events import CameraLost, Trouble
+from firmware.table.state import DISPLAY_OFF
 from firmware.table.view import IdleScreen, PlayScreen, WinnerScreen
 from hardware.display import SIZE
 from tests.firmware.store.disk import Disk
@@ -139,7 +140,7 @@ def test_only_what_changed_goes_to_the_display(open_pub):
     pub.throw(1, 1, 5, 4, 4)
     lcd = pub.rig.wires.lcd
     before = lcd.bytes_received
-    pub.wait(10)
+    pub.wait(DISPLAY_REFRESH / 2)
     assert lcd.bytes_received == before
     pub.press(HOLD)
     assert 0 < lcd.bytes_received - before < 0.7 * 3 * SIZE[0] * SIZE[1]
@@ -218,6 +219,25 @@ def test_a_dead_display_stops_nothing_and_is_redrawn_when_it_returns(open_pub, m
     assert len([record for record in caplog.records if "display" in record.message]) == 1
     pub.wait(DISPLAY_RETRY + 0.5)
     assert pub.rig.display_is_true
+
+
+def test_a_display_that_was_unplugged_comes_back_by_itself(open_pub):
+    pub = open_pub()
+    pub.rig.wires.lcd.lose_power()
+    pub.wait(DISPLAY_REFRESH + 0.5)
+    assert pub.rig.wires.lcd.is_on and pub.rig.display_is_true
+
+
+def test_the_backlight_sleeps_and_the_press_that_wakes_it_does_nothing_else(open_pub):
+    pub = open_pub()
+    pub.throw(1, 1, 3, 4, 4)
+    backlight = pub.rig.wires.factory.pin(18)
+    for seconds, lit in ((DISPLAY_OFF - 60, True), (60, False)):
+        pub.rig.now += seconds
+        pub.wait(1)
+        assert backlight.state == lit
+    pub.rig.press("hold")  # with the display on, this is "New game"
+    assert backlight.state and pub.screen.title == "Carry on or new game?"
 
 
 def test_a_bouncing_button_bids_once(open_pub):

@@ -147,7 +147,7 @@ def test_an_idle_tray_turns_its_light_off_and_changes_nothing():
     pub.wait(121)
     assert (type(pub.screen), pub.view.light) == (IdleScreen, False)
     before = pub.step
-    pub.wait(3600)
+    pub.wait(3000)
     assert (pub.view, pub.step.played, pub.step.preferences) == (
         before.view,
         before.played,
