@@ -178,11 +178,11 @@ def test_the_caller_says_each_event_once_and_a_correction_as_one(board, page):
     assert show(lines[:1]) == []
     page.get_by_role("button", name="Caller").click()
     assert spoken(page) == ["The caller is on."]
-    assert show(lines[:3]) == ["4 4 4 for 400."]
+    assert show(lines[:3]) == ["Three 4s for 400."]
     assert show(lines[:3], players=("Amy", "Bob")) == []
     assert show(lines[:5]) == ["Ann: Banked 500. Bob to play."]
     assert show(lines[:3]) == ["Correction. That is taken back. Ann to play."]
-    assert show([*lines[:2], "roll 1 3 4 4 4"]) == ["Correction. 1 4 4 4 for 500."]
+    assert show([*lines[:2], "roll 1 3 4 4 4"]) == ["Correction. Three 4s and a 1 for 500."]
     show(lines[:5])
     assert show(lines) == ["Bob: Farkle! Nothing scores. Ann wins."]
     check_usable(page)
