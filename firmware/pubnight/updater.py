@@ -47,7 +47,9 @@ class RecordsUpdater:
         self._shown: GameReport | None = None
         self._publisher: Publisher | None = None
         if settings.mqtt.broker:
-            self._publisher = Publisher(read_address(settings.mqtt), settings.table.name, self._woken.set)
+            self._publisher = Publisher(
+                read_address(settings.mqtt), settings.table.name, self._woken.set, data
+            )
         self._thread = threading.Thread(target=self._run, name="updater", daemon=True)
 
     def start(self) -> None:

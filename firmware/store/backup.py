@@ -24,7 +24,7 @@ VERSION = 1
 MANIFEST = "dicetray-backup.json"
 GAMES = database.FILE_NAME
 # What goes in beside the games, as patterns in the data folder. The rest is worked out again, or is film.
-KEPT = ("settings.toml", "calibration.json", identity.FILE_NAME)
+KEPT = ("settings.toml", "calibration.json", "*.pem", identity.FILE_NAME)
 REPLACED = "replaced"  # the folder in which a restore keeps what was there
 MOST_BYTES = 500_000_000  # unpacked; some 200,000 games
 

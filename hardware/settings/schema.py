@@ -98,6 +98,7 @@ class MqttSettings:
     password: str = _setting("", "always in quotes", secret=True)
     ca_file: str = _setting("", "the certificate that signed the broker's, if it is a private one")
     prefix: str = _setting("dicetray", "the first level of every topic")
+    home_assistant: str = _setting("homeassistant", "its discovery prefix; empty not to announce the tray")
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Address(NamedTuple):
     password: str
     ca_file: str | None
     prefix: str
+    discovery: str = MqttSettings.home_assistant  # Home Assistant's prefix; empty for none
 
     def __repr__(self) -> str:
         """Without the password, since it is logged."""
@@ -39,11 +40,8 @@ def read_address(settings: MqttSettings) -> Address:
         raise UserError(
             f"{shown!r} is no broker's address. Write mqtt://HOST:PORT, or mqtts:// for TLS."
         ) from None
-    prefix = settings.prefix.strip().strip("/")
-    if not prefix or re.search(r"[+#]|^\$", prefix) or not prefix.isprintable():
-        raise UserError(
-            f"The MQTT prefix {settings.prefix!r} cannot start a topic. Use a word such as dicetray."
-        )
+    prefix = _prefix(settings.prefix, MqttSettings.prefix)
+    discovery = settings.home_assistant.strip() and _prefix(settings.home_assistant, "homeassistant")
     username, password = (
         unquote(url.username or "") or settings.username,
         unquote(url.password or "") or settings.password,
@@ -51,7 +49,16 @@ def read_address(settings: MqttSettings) -> Address:
     if password and not username:
         raise UserError("The MQTT password has no username. Set username under [mqtt] too.")
     tls = url.scheme == "mqtts"
-    return Address(host, port, tls, username, password, _certificate(settings.ca_file, tls), prefix)
+    return Address(
+        host, port, tls, username, password, _certificate(settings.ca_file, tls), prefix, discovery
+    )
+
+
+def _prefix(setting: str, example: str) -> str:
+    prefix = setting.strip().strip("/")
+    if not prefix or re.search(r"[+#]|^\$", prefix) or not prefix.isprintable():
+        raise UserError(f"The MQTT prefix {setting!r} cannot start a topic. Use a word such as {example}.")
+    return prefix
 
 
 def _certificate(ca_file: str, tls: bool) -> str | None:
@@ -67,6 +74,7 @@ def _certificate(ca_file: str, tls: bool) -> str | None:
     except OSError as error:
         cause = "it holds no certificate" if isinstance(error, ssl.SSLError) else error.strerror
         raise UserError(
-            f"Cannot use {path} ({cause}). Set ca_file to the broker's CA certificate, as PEM."
+            f"Cannot use {path} ({cause}). Set ca_file to the broker's CA certificate, as PEM. "
+            "An installed tray cannot read home folders: keep it in the data folder."
         ) from error
     return path

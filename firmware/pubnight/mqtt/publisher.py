@@ -3,16 +3,29 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
+
+from paho.mqtt.client import MQTTMessage
 
 from firmware.pubnight.board import free_throw
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt import topics
 from firmware.pubnight.mqtt.address import Address
 from firmware.pubnight.mqtt.broker import Broker
+from firmware.pubnight.mqtt.claim import TopicClaim
+from firmware.pubnight.mqtt.discovery import announcements
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.ledger import Ledger
-from firmware.pubnight.report import VERSION, GameReport, check_version, id_field, number_field, to_message
+from firmware.pubnight.report import (
+    VERSION,
+    GameReport,
+    Malformed,
+    check_version,
+    id_field,
+    number_field,
+    to_message,
+)
 from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow
@@ -27,9 +40,13 @@ BACKLOGS_A_SECOND = 20
 class Publisher:
     """`show` may be called from any thread, and `work` from the ledger's, each time that `wake` asks."""
 
-    def __init__(self, address: Address, table_setting: str, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, address: Address, table_setting: str, wake: Callable[[], None], data: Path | None = None
+    ) -> None:
         self._table = topics.table_title(table_setting)
-        self._root = f"{address.prefix}/{topics.table_level(table_setting)}"
+        self._address = address
+        self._claim = TopicClaim(table_setting, data)
+        self._rival: dict[str, Any] | None = None  # the state of a tray that this one must give way to
         self._wake = wake
         self._lock = threading.Lock()
         self._game: dict[str, Any] | None = None
@@ -41,10 +58,7 @@ class Publisher:
         self._backlogs = Buckets(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
         self._in_flight: tuple[str | None, int, set[int]] | None = None  # log, cursor, and message ids
         self._acknowledged: set[int] = set()
-        self._broker = Broker(address, [self._topic(topics.WANTED)], self._connection_changed, self._asked)
-        self._client = self._broker.client
-        self._client.will_set(self._topic(topics.STATUS), topics.OFFLINE, qos=1, retain=True)
-        self._client.on_publish = self._published
+        self._prepare_connection()
         self.all_sent = False
 
     def start(self) -> None:
@@ -68,6 +82,8 @@ class Publisher:
                 self._client.publish(self._topic(topics.THROW), topics.encode(message))
 
     def work(self, store: GameStore, ledger: Ledger) -> None:
+        if self._rival is not None:
+            self._move(self._rival)
         position = ledger.note("log"), ledger.note("cursor", 0)
         if position != (self._log, self._latest):
             self._log, self._latest = position
@@ -77,6 +93,40 @@ class Publisher:
             log_id, after = self._wanted.pop()
             if log_id == self._log:
                 self._send_backlog(store, after)
+
+    def _prepare_connection(self) -> None:
+        self._root = f"{self._address.prefix}/{self._claim.level}"
+        heard = [self._topic(topics.WANTED), self._topic(topics.STATE)]
+        self._broker = Broker(self._address, heard, self._connection_changed, self._asked)
+        self._client = self._broker.client
+        self._client.will_set(self._topic(topics.STATUS), topics.OFFLINE, qos=1, retain=True)
+        self._client.message_callback_add(self._topic(topics.STATE), self._state_heard)
+        self._client.on_publish = self._published
+
+    def _state_heard(self, _client: object, _data: object, message: MQTTMessage) -> None:
+        """A retained one may be from a tray long gone, whose place this one has taken."""
+        if message.retain or not message.payload:
+            return
+        try:
+            check_version(state := topics.decode(bytes(message.payload)))
+            number_field(state, "latest")
+            if self._claim.is_own(state):
+                return
+            if self._claim.yields_to(state):
+                self._rival = state
+                self._wake()
+            else:
+                self._announce()  # which the other tray hears, and which puts right what it overwrote
+        except Malformed as error:
+            self._broker.complain(message.topic, error)
+
+    def _move(self, rival: dict[str, Any]) -> None:
+        """A last will cannot be changed, so it takes a new connection. The old topic is left as it is."""
+        self._broker.close()
+        self._claim.cede(rival)
+        self._rival = self._in_flight = None
+        self._prepare_connection()
+        self._broker.start()
 
     def _topic(self, leaf: str) -> str:
         return f"{self._root}/{leaf}"
@@ -92,16 +142,22 @@ class Publisher:
 
     def _publish_state(self) -> None:
         with self._lock:
-            if self._broker.connected:
+            if self._broker.connected and self._rival is None:
                 state = {"table": self._table, "log": self._log, "latest": self._latest, "game": self._game}
-                payload = topics.encode({"version": VERSION, **state})
+                payload = topics.encode({"version": VERSION, **state, **self._claim.mark})
                 self._client.publish(self._topic(topics.STATE), payload, retain=True)
 
     def _connection_changed(self, connected: bool) -> None:
         if connected:
-            self._client.publish(self._topic(topics.STATUS), topics.ONLINE, retain=True)
-            self._publish_state()
+            self._announce()
             self._wake()
+
+    def _announce(self) -> None:
+        self._client.publish(self._topic(topics.STATUS), topics.ONLINE, retain=True)
+        self._publish_state()
+        if prefix := self._address.discovery:
+            for topic, sensor in announcements(prefix, self._root, self._claim.tray, self._table):
+                self._client.publish(topic, topics.encode(sensor), retain=True)
 
     def _published(self, _client: object, _data: object, message_id: int, *_: object) -> None:
         if self._in_flight:

@@ -21,14 +21,14 @@ def table_title(setting: str) -> str:
     return " ".join((setting.strip() or socket.gethostname()).split())[:LONGEST_TABLE_NAME]
 
 
-def table_level(setting: str) -> str:
+def table_level(setting: str, stored_tag: str = "") -> str:
     """The table's level in a topic. No name can make it a wildcard or add a level."""
     level = re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", table_title(setting)).casefold()).strip("-")
     if setting.strip() and level:
         return level
     # Every new Pi has the same host name, and a name of symbols alone leaves nothing.
     tag = hashlib.sha256((setting.strip() or str(uuid.getnode())).encode()).hexdigest()[:4]
-    return f"{level or 'table'}-{tag}"
+    return f"{level or 'table'}-{tag if setting.strip() else stored_tag or tag}"
 
 
 def encode(message: object) -> bytes:

@@ -7,6 +7,7 @@ import socket
 import sqlite3
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,7 @@ class VenueTable:
     log: str | None = None
     latest: int = 0
     ask_at: float = 0.0
+    tray: str | None = None  # its stored identity
 
 
 class Venue:
@@ -140,7 +142,7 @@ class Venue:
             raise Malformed(f"the board shows at most {MOST_TABLES} tables")
         return self._tables.setdefault(level, VenueTable(level[:LONGEST_TABLE_NAME]))
 
-    def _take_state(self, ledger: Ledger, level: str, message: object) -> None:
+    def _take_state(self, ledger: Ledger, level: str, message: Any) -> None:
         check_version(message)
         name, latest = text_field(message, "table", LONGEST_TABLE_NAME), number_field(message, "latest")
         log_id = None if field(message, "log", object) is None else id_field(message, "log")
@@ -149,6 +151,7 @@ class Venue:
         if report and (report.state.over or ledger.counts(report.uid)):
             self._entered += ledger.add([report])
         table = self._table(level)
+        table.tray = id_field(message, "tray") if "tray" in message else None
         table.name, table.game, table.log, table.latest = (
             name,
             glance(report) if report else None,
@@ -183,9 +186,20 @@ class Venue:
                     self._broker.client.publish(f"{self._prefix}/{level}/{topics.WANTED}", wanted)
 
     def _show_tables(self) -> None:
+        # A renamed tray leaves its old topic behind.
+        online = {table.tray for table in self._tables.values() if table.online and table.tray}
+        present = {
+            level: each for level, each in self._tables.items() if each.online or each.tray not in online
+        }
+        times = Counter(table.name.casefold() for table in present.values())
+
+        def title(level: str, table: VenueTable) -> str:
+            """The owner should see that two need telling apart."""
+            return table.name if times[table.name.casefold()] == 1 else f"{table.name} ({level})"
+
         tables = [
-            {"id": level, "name": table.name, "online": table.online, "game": table.game}
-            for level, table in self._tables.items()
+            {"id": level, "name": title(level, table), "online": table.online, "game": table.game}
+            for level, table in present.items()
         ]
         shown = {"broker": self._broker.connected, "tables": tables}
         if shown != self._shown:
