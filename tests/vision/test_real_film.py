@@ -2,6 +2,7 @@
 
 import statistics
 
+import cv2
 import pytest
 
 from tests.vision.film import Overlooking
@@ -65,3 +66,14 @@ def test_no_throw_is_sure_without_a_die_that_the_networks_overlook(shared):
         scenes = scenes_of(frames_of(path), Overlooking(label["throws"][0]["dice"][-1]))
         assert sure_throws(scenes) == []
         assert scenes[-1].unexplained
+
+
+def with_bars(picture):
+    return cv2.copyMakeBorder(picture, 40, 40, 60, 60, cv2.BORDER_CONSTANT, value=0)
+
+
+def test_fingers_that_come_from_behind_black_bars_throw_nothing(shared, reader):
+    ((path, _),) = films(shared / "real/videos/matousc89")
+    scenes = scenes_of(((with_bars(picture), time) for picture, time in frames_of(path)), reader)
+    assert sure_throws(scenes) == []
+    assert [die.value for die in scenes[0].dice] == [1]

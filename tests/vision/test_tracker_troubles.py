@@ -143,6 +143,27 @@ def test_a_camera_that_cannot_see_says_so_keeps_the_dice_and_carries_on(film, sp
     film.lay([6])
 
 
+def test_a_camera_that_warms_up_from_black_loses_no_throw(reader):
+    def warming(picture, time):
+        return noisy(cv2.convertScaleAbs(picture, alpha=min(1, 0.1 + 2 * time)), time)
+
+    film = Film(reader, fps=30, spoil=warming)
+    film.lay([2, 5])
+
+
+@pytest.mark.parametrize("shift", [25, 60, 120])
+def test_a_webcam_that_is_knocked_aside_throws_nothing_and_soon_carries_on(reader, shift):
+    film = Film(reader, calibrated=False)
+    film.lay([2, 5])
+    spoilt_from(
+        film, 0, lambda picture: np.pad(picture, [(shift // 3, 0), (shift, 0), (0, 0)], "edge")[:432, :768]
+    )
+    scenes = film.scenes(3)
+    assert throws(scenes) == []
+    film.tray.throw([6])
+    assert throws(film.scenes()) == [[6]]
+
+
 def test_dice_that_came_in_the_dark_are_asked_about(film):
     spoilt_from(film, 0, lambda picture: picture // 20)
     film.tray.throw([2, 5])

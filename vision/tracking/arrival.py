@@ -64,6 +64,8 @@ def swept(place: Place, since: float, history: History) -> bool:
 
 def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimpse], now: Glimpse) -> Arrival:
     """A die that is all at once in its place was uncovered, if a hand or a shadow has been about."""
+    if sum(one.has_mover for one in lately) < 2:
+        return Arrival.UNKNOWN  # the film was cut, or the camera knocked
     hand_about = any(one.arm.any() or one.share(one.hand, place, 2 * _REACH) for one in lately)
     if not hand_about and all(one.share(one.shaded, place, _REACH) < 0.5 for one in approach):
         return Arrival.THROWN

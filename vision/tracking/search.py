@@ -29,11 +29,13 @@ class Search:
         self._reader, self._layout, self._longer = reader, layout, max(width, height)
         self.size_known = layout.die_size is not None
         self.die_size = layout.die_size * width if layout.die_size else self._longer * _USUAL
+        self._biggest = math.inf  # that a doubtful die may be
         self._zooms = itertools.cycle(_ZOOMS)
 
     def learn_size(self, dice: Sequence[Face]) -> None:
         if dice:
             self.die_size = statistics.median(die.size for die in dice)
+            self._biggest = _GIANT * self.die_size
 
     def everywhere(self, pyramid: Pyramid) -> list[Candidate]:
         tray, zoom = self._layout.bounds(pyramid.width), next(self._zooms)
@@ -60,7 +62,9 @@ class Search:
         return [face if face and (self._is_usual(face) or beyond_doubt(face)) else None for face in faces]
 
     def _is_usual(self, face: Face) -> bool:
-        return not self.size_known or 1 / SIZE_RANGE < face.size / self.die_size < SIZE_RANGE
+        if self.size_known:
+            return 1 / SIZE_RANGE < face.size / self.die_size < SIZE_RANGE
+        return face.size < self._biggest
 
     def _in_tray(self, found: Iterable[Candidate], pyramid: Pyramid) -> list[Candidate]:
         return [
