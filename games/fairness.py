@@ -35,8 +35,9 @@ class Fairness(NamedTuple):
     biased: bool
     detectable: float | None  # the smallest share of one face that would be caught nine times in ten
     headline: str
-    verdict: str
+    verdict: str  # for a player
     scope: str
+    detail: str = ""  # how far the verdict can be trusted
 
     def as_json(self) -> dict[str, object]:
         return self._asdict() | {"faces": [face._asdict() for face in self.faces]}
@@ -49,20 +50,25 @@ def judge(counts: Sequence[int], one_die: bool = False) -> Fairness:
     suspects = sorted((face for face in faces if face.suspect), key=lambda face: -abs(face.share - FAIR))
     detectable = _detectable(dice)
     seen = counted(dice, "throw", "throws") if one_die else counted(dice)
+    these = "This die looks" if one_die else "These dice look"
     if suspects:
-        worst = suspects[0]
-        headline = "This die looks biased" if one_die else "These dice look biased"
+        worst, headline = suspects[0], f"{these} unfair"
         verdict = (
-            f"In {seen}, the {worst.face} came up {worst.share:.1%} of the time; fair is {FAIR:.1%}. "
+            f"In {seen}, the {worst.face} came up {counted(worst.count, 'time', 'times')}. Fair is about "
+            f"{dice * FAIR:,.0f}, and luck is very unlikely to explain the gap."
+        )
+        detail = (
+            f"That is {worst.share:.1%} of the time, against {FAIR:.1%}. "
             "Fair dice are accused like this at most 1 time in 20."
         )
     elif detectable is None:
-        headline = "Too few throws to tell"
-        verdict = f"{seen} could not show even a gross bias. Keep throwing."
+        headline, verdict = "Too few throws to tell", f"Only {seen} so far. Keep throwing."
+        detail = "So few could not show even a gross bias."
     else:
-        headline = "No sign of bias"
-        verdict = (
-            f"In {seen}, a face that comes up {detectable:.1%} of the time, not {FAIR:.1%}, "
+        headline = f"{these} fair so far"
+        verdict = f"In {seen}, no face came up more or less often than luck can explain."
+        detail = (
+            f"A face that comes up {detectable:.1%} of the time, not {FAIR:.1%}, "
             "would show nine times in ten. A smaller bias could still hide."
         )
     scope = (
@@ -71,7 +77,7 @@ def judge(counts: Sequence[int], one_die: bool = False) -> Fairness:
         else "This judges the set as a whole: one bad die can hide among good ones. "
         "To test one die, throw it alone."
     )
-    return Fairness(dice, faces, bool(suspects), detectable, headline, verdict, scope)
+    return Fairness(dice, faces, bool(suspects), detectable, headline, verdict, scope, detail)
 
 
 def is_suspect(count: int, dice: int, chance: float = FAIR) -> bool:

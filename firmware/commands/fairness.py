@@ -110,5 +110,5 @@ def _described(fairness: Fairness) -> Iterator[str]:
         yield f"{figures} {''.join(bar).rstrip()}{'  !' * face.suspect}"
     yield "(o is the share, - what the true chance could be, and | a fair 1 in 6)"
     yield ""
-    yield fairness.verdict
+    yield f"{fairness.verdict} {fairness.detail}"
     yield fairness.scope

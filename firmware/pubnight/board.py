@@ -23,7 +23,8 @@ def glance(report: GameReport) -> dict[str, Any]:
     """Who is playing, the scores and the last throw."""
     state = report.state
     last, throw = state.last, state.last_throw
-    in_hand = state.tray.live if state.game.card(state, state.seat) else ()  # a box takes the kept dice too
+    boxed = state.tray.live or (last.aside if last else ())
+    in_hand = boxed if state.game.card(state, state.seat) else ()  # a box takes the kept dice too
     return {
         "id": report.uid,
         "name": state.game.name,

@@ -40,7 +40,7 @@ def test_only_camera_throws_that_are_free_of_choice_count(fairness, tmp_path):
 
 def test_the_chart_marks_the_face_at_fault(fairness):
     lines = fairness("--counts 312 312 312 312 312 440").splitlines()
-    assert lines[0] == "These dice look biased."
+    assert lines[0] == "These dice look unfair."
     assert [line.split()[0] for line in lines if line.endswith("!")] == ["6"]
 
 

@@ -33,13 +33,14 @@ def test_the_chart_and_the_verdict_agree(counts):
 def test_the_verdicts_in_words():
     assert judge([0] * 6).headline == judge([1] * 6).headline == "Too few throws to tell"
     fair = judge([333] * 6)
-    assert fair.headline == "No sign of bias"
-    assert "In 1,998 dice, a face that comes up 21.0% of the time" in fair.verdict
+    assert fair.headline == "These dice look fair so far"
+    assert "In 1,998 dice" in fair.verdict and "A face that comes up 21.0% of the time" in fair.detail
     assert "set as a whole" in fair.scope
     assert "one die" in fair.scope
     loaded = judge([312] * 5 + [440], one_die=True)
-    assert loaded.headline == "This die looks biased"
-    assert "In 2,000 throws, the 6 came up 22.0%" in loaded.verdict
+    assert loaded.headline == "This die looks unfair"
+    assert "In 2,000 throws, the 6 came up 440 times. Fair is about 333" in loaded.verdict
+    assert "22.0%" in loaded.detail and "%" not in loaded.verdict + fair.verdict
 
 
 def test_a_face_that_comes_up_too_seldom_is_a_bias_too():

@@ -15,7 +15,7 @@ from vision.scene import Scene
 
 def _chart(fairness: Fairness, text: str) -> Dialog:
     bars = tuple(Bar(face.share, face.low, face.high) for face in fairness.faces)
-    more = Action("Explain", Open(TextPage(fairness.headline, (fairness.verdict, fairness.scope))))
+    more = Action("Explain", Open(TextPage(fairness.headline, (fairness.detail, fairness.scope))))
     return Dialog(FairnessScreen(fairness.headline, bars, text), (None, more, BACK))
 
 

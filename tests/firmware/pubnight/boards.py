@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
@@ -91,6 +92,13 @@ def chromium():
         )
         yield browser
         browser.close()
+
+
+def check_usable(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.locator("img, canvas, video").count() == 0
 
 
 def main():

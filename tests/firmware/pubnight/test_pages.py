@@ -3,49 +3,17 @@ import itertools
 from dataclasses import replace
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from firmware.table.effects import FreeThrow
 from firmware.table.events import SeatsNamed
-from tests.firmware.pubnight.boards import FOUR, PHONE, TV, Board, a_season, chromium, venue_board
-from tests.firmware.pubnight.night import PATIENCE, cargo, first_moves, played, random_game
+from tests.firmware.pubnight.boards import FOUR, PHONE, TV, Board, a_season, check_usable, venue_board
+from tests.firmware.pubnight.night import cargo, first_moves, played, random_game
 from tests.firmware.screens.gallery import EIGHT
 
 pytestmark = pytest.mark.browser
 
 MARKUP = "<img src=x onerror=a()>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=1000 * PATIENCE)
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def board(tmp_path):
-    with contextlib.closing(Board(tmp_path)) as board:
-        yield board
-
-
-@pytest.fixture
-def page(browser):
-    faults, requests = [], []
-    with browser.new_page(viewport=PHONE) as page:
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
-    assert not faults and all(url.startswith("http://127.0.0.1:") for url in requests)
-
-
-def check_usable(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.locator("img, canvas, video").count() == 0
 
 
 def test_a_whole_game_is_followed_to_its_review_and_back_through_an_undo(board, page):
@@ -140,7 +108,7 @@ def test_the_records_the_dice_and_the_venue(board, page):
     expect(page.locator("#recent li").first).to_contain_text("coached")
     check_usable(page)
     page.goto(f"{board.url}dice")
-    expect(page.locator("#headline")).to_have_text("These dice look biased")
+    expect(page.locator("#headline")).to_have_text("These dice look unfair")
     expect(page.locator("#faces tbody th").last).to_have_text("6suspect")
     expect(page.locator(".bar")).to_have_count(6)
     check_usable(page)

@@ -219,7 +219,7 @@ def test_the_menu_judges_all_throws_so_far():
     pub.menu("Are the dice fair?", "All throws so far")
     assert pub.effects == [CountFaces()]
     pub.send(FacesCounted((100, 100, 100, 100, 100, 250)))
-    assert (pub.screen.title, pub.screen.bars[5].share) == ("These dice look biased", pytest.approx(1 / 3))
+    assert (pub.screen.title, pub.screen.bars[5].share) == ("These dice look unfair", pytest.approx(1 / 3))
     pub.answer("Explain")
     words = pub.screen.text
     pub.press(PASS)

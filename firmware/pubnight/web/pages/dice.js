@@ -15,12 +15,13 @@ async function refresh() {
   byId("headline").textContent = fairness.error ?? fairness.headline;
   if (fairness.error) return;
   byId("verdict").textContent = fairness.verdict;
+  byId("detail").textContent = fairness.detail;
   byId("scope").textContent = fairness.scope;
   paintFaces(faceShares(fairness.faces));
   const rows = fairness.faces.map(({ face, count, share, low, high, suspect }) =>
     row({}, [face, suspect && tag("suspect")], number(count), percent(share), `${percent(low)} to ${percent(high)}`),
   );
-  fill(byId("faces"), table(["Face", "Seen", "Share", "Interval"], rows));
+  fill(byId("faces"), table(["Face", "Seen", "Share", "Could really be"], rows));
 }
 
 listen({

@@ -42,13 +42,21 @@ export function lastThrow(game) {
   ];
 }
 
+const ONE_LINE = 12; // letters
+
+function fitted(name) {
+  const holder = html("span", { class: "name" }, html("span", { dir: "auto" }, name));
+  holder.style.setProperty("--letters", Math.min([...name].length, ONE_LINE));
+  return holder;
+}
+
 export function scores(game) {
   const lines = game.players.map((player, seat) => {
     const playing = game.status === "playing" && seat === game.seat;
     return html(
       "li",
       { class: `seat-${seat}${playing || player.winner ? " lit" : ""}`, "aria-current": playing },
-      html("span", { class: "name", dir: "auto" }, player.name),
+      fitted(player.name),
       player.winner && tag("winner"),
       player.gone && tag("left"),
       player.house && !player.guest && tag("house"),

@@ -4,6 +4,7 @@ import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
 import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
 import { diceRow, headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
+import { takeTurns } from "./turns.js";
 
 const paintRace = chartIn(byId("race-chart"));
 let game = null;
@@ -27,6 +28,7 @@ function showTable(shown) {
   fill(byId("scores"), scores(game));
   byId("scores").style.setProperty("--seats", game.players.length);
   byId("game").classList.toggle("with-card", Boolean(game.card));
+  byId("game").classList.toggle("crowded", game.players.length > 4);
   (game.card ? showCard : showSheet)();
   showBest();
   paintRace(race(game));
@@ -87,6 +89,7 @@ function showBest() {
 
 function showReview(review) {
   byId("review").hidden = !review;
+  byId("game").classList.toggle("reviewed", Boolean(review));
   if (!review) return;
   const digits = review.players.some((player) => Math.abs(player.par) > 200) ? 0 : 1;
   const rows = review.players.map(({ name, score, par, luck, choices }, seat) =>
@@ -95,10 +98,10 @@ function showReview(review) {
   fill(
     byId("review-body"),
     rows.length > 0 && table(["Player", "Par", "Luck", "Choices", "Score"], rows),
+    html("p", { class: "quiet" }, review.note),
     review.players.map(
       ({ name, costliest }) => costliest && html("p", {}, html("b", {}, named(name), "’s costliest choice. "), costliest.text),
     ),
-    html("p", { class: "quiet" }, review.note),
   );
 }
 
@@ -110,4 +113,7 @@ function showRecords(shown) {
 }
 
 listen({ table: showTable, throws: showThrows, review: showReview, records: showRecords });
+takeTurns(byId("review-body"), "tbody tr, p");
+takeTurns(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns
+takeTurns(byId("tonight"), ".card");
 setInterval(() => deadline && showSubtitle(), 5000);

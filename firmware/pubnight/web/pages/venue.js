@@ -1,12 +1,13 @@
 import { byId, fill, html, named } from "./dom.js";
 import { listen } from "./live.js";
 import { headline, lastThrow, marks, recordCards, scores, tag } from "./parts.js";
+import { takeTurns } from "./turns.js";
 
 function tableCard({ name, online, game }) {
   const facts = game && [game.name, game.status === "playing" && game.progress, game.rules].filter(Boolean).join(" · ");
   return html(
     "section",
-    { class: online ? "card" : "card offline" },
+    { class: online ? "card live" : "card offline" },
     html("h2", {}, named(name), !online && tag("offline")),
     html("p", { class: "quiet" }, game ? [facts, marks(game)] : "No game yet"),
     game && [html("h3", {}, headline(game)), scores(game), ...lastThrow(game).flat()],
@@ -24,3 +25,4 @@ listen({
     for (const period of ["tonight", "all_time"]) fill(byId(period), recordCards(records[period], 5));
   },
 });
+takeTurns(document.querySelector("main"), ".card");

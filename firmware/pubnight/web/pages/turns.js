@@ -1,0 +1,65 @@
+// A TV cannot be scrolled, so what does not fit on it takes turns. Anyone who can scroll gets it all at once.
+
+import { fill, html } from "./dom.js";
+
+const TURN = 10_000; // milliseconds
+const LEFT_ALONE = 120_000;
+const large = matchMedia("(min-width: 60rem) and (min-height: 33rem)"); // as in tv.css
+const layouts = [];
+let scrolled = null; // a timer, for as long as someone is reading by hand
+
+const show = (pieces, shown) => pieces.forEach((piece) => piece.classList.toggle("away", !shown));
+
+// In order, as many whole pieces to a page as the box holds.
+function pagesOf(box, pieces, most) {
+  const pages = [[]];
+  show(pieces, false);
+  for (const piece of pieces) {
+    show([piece], true);
+    if (box.scrollHeight > box.clientHeight && pages.at(-1).length > 0) {
+      show(pages.at(-1), false);
+      if (pages.length === most) break;
+      pages.push([]);
+    }
+    pages.at(-1).push(piece);
+  }
+  return pages;
+}
+
+// Games in play come round again after each page of anything else.
+function inTurn(pages) {
+  const live = pages.filter((page) => page.some((piece) => piece.matches(".live")));
+  const others = pages.filter((page) => !live.includes(page));
+  return others.length > 0 ? others.flatMap((page) => [...live, page]) : live;
+}
+
+// Shows the pieces of `box` that match `selector` a page at a time, and no more than `most` pages of them.
+export function takeTurns(box, selector, most = Infinity) {
+  const counter = html("p", { class: "turns quiet", "aria-hidden": true });
+  box.after(counter);
+  let turn = 0;
+  function layOut() {
+    const pieces = [...box.querySelectorAll(selector)];
+    const pages = large.matches && !scrolled ? pagesOf(box, pieces, most) : [pieces];
+    const order = inTurn(pages);
+    const shown = order[turn % order.length];
+    pieces.forEach((piece) => show([piece], shown.includes(piece)));
+    fill(counter, pages.length > 1 && `${pages.indexOf(shown) + 1} of ${pages.length}`);
+  }
+  new MutationObserver(layOut).observe(box, { childList: true, subtree: true });
+  new ResizeObserver(() => requestAnimationFrame(layOut)).observe(box);
+  setInterval(() => layOut(++turn), TURN);
+  layouts.push(layOut);
+}
+
+function readByHand(timer) {
+  const changed = Boolean(scrolled) !== Boolean(timer);
+  clearTimeout(scrolled);
+  scrolled = timer;
+  document.body.classList.toggle("by-hand", Boolean(timer));
+  if (changed) layouts.forEach((layOut) => layOut());
+}
+
+for (const event of ["wheel", "touchmove", "keydown"]) {
+  addEventListener(event, () => readByHand(setTimeout(readByHand, LEFT_ALONE, null)), { passive: true });
+}
