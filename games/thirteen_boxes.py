@@ -123,10 +123,11 @@ def placings(dice: Dice, open_boxes: tuple[int, ...], joker_rule: str) -> dict[i
 
 @lru_cache(maxsize=256)
 def _keeps(dice: Dice) -> tuple[Option, ...]:
+    """Of as many dice, the likeliest first: the most alike, and then the highest."""
     return tuple(
         Option(Move("keep", kept), Kind.KEEP, f"Keep {spelled(kept) or 'none'}", held=kept, throws=5 - size)
         for size in range(5)
-        for kept in dict.fromkeys(combinations(dice, size))
+        for kept in sorted(set(combinations(dice, size)), key=lambda kept: (len(set(kept)), -sum(kept), kept))
     )
 
 

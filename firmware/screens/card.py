@@ -25,7 +25,7 @@ def draw_card(
 
 def _draw_line(canvas: Canvas, line: CardBox, would: int | None, row: Box, icon: str, selected: bool) -> None:
     """A filled box is grey, with the icon. An open one is green, with a plus before what it would score."""
-    filled, size = line.points is not None, min(17, max(13, row.height))
+    filled, size = line.points is not None, min(17, row.height + 1)
     canvas.fill(row._replace(height=row.height - 1), GOLD if selected else PANEL if filled else FELT_DARK, 3)
     ink = NIGHT if selected else SOFT if filled else WHITE
     mark, words = row.inset(3).split_left(size - 2)

@@ -22,6 +22,12 @@ def fullest(wordings: Iterable[str], width: int) -> str:
     return words
 
 
+def by_sentence(words: str, width: int) -> str:
+    """With each sentence on a new line, if that takes no more lines."""
+    broken = words.replace(". ", ".\n")
+    return broken if len(text.wrap(broken, width, LARGE)) <= len(text.wrap(words, width, LARGE)) else words
+
+
 def with_name(pattern: str, name: str, width: int) -> str:
     """The pattern with the name in its braces. The name is cut short, and never the rest."""
     room = width - text.measure(pattern.replace("{}", ""), LARGE)
@@ -36,7 +42,7 @@ def scored(screen: PlayScreen, width: int) -> str:
             f"{{}} {result if entry.is_turn else 'loses a die'}", state.players[entry.seat], width
         )
     if screen.choice and not (state.last and state.last.ended_turn):
-        return fullest(_choice_wordings(screen), width)
+        return fullest(choice_wordings(screen), width)
     words = fullest(_clauses(screen.outcome), width)
     name = max((name for name in state.players if words.startswith(name)), key=len, default=None)
     if name is None or text.measure(words, LARGE) <= width:
@@ -45,7 +51,7 @@ def scored(screen: PlayScreen, width: int) -> str:
     return with_name(fullest(patterns, width - SHORTEST_NAME), name, width)
 
 
-def _choice_wordings(screen: PlayScreen) -> Iterator[str]:
+def choice_wordings(screen: PlayScreen) -> Iterator[str]:
     assert screen.choice is not None
     label = screen.choice.label
     option = next((option for option in screen.state.options if option.label == label), None)

@@ -3,7 +3,7 @@
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
-from firmware.screens.headlines import LARGE
+from firmware.screens.headlines import LARGE, by_sentence
 from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
 from firmware.screens.widgets import draw_pair, draw_qr, draw_title, shown_faces
 from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, ScreenTone, TextScreen
@@ -109,4 +109,4 @@ def draw_question(canvas: Canvas, screen: DiceScreen, body: Box) -> None:
         felt, rest = rest.split_top(max(LEAST_FELT, rest.height - max(2, lines) * text.leading(LARGE)))
         canvas.fill(felt, FELT, 8)
         draw_dice(canvas, shown_faces(screen.dice), felt.inset(8, min(8, felt.height // 7)), largest=52)
-    canvas.paragraph(screen.text, rest, LARGE)
+    canvas.paragraph(by_sentence(screen.text, rest.width), rest, LARGE)

@@ -163,7 +163,7 @@ def _beside_the_dice(screen: PlayScreen) -> list[tuple[str, str]]:
 
 def _draw_doubt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     """It grows upwards, over the picture if it must."""
-    lines = text.wrap(screen.prompt, box.width - 36, LARGE)[:4]
+    lines = text.wrap(headlines.by_sentence(screen.prompt, box.width - 36), box.width - 36, LARGE)[:4]
     height = max(box.height - 2, len(lines) * (LARGE + 2) + 2)
     box = box._replace(y=box.bottom - height, height=height)
     canvas.fill(box, AMBER, 6)

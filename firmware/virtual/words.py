@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from firmware.screens.headlines import choice_wordings
 from firmware.table.names import titled
 from firmware.table.view import (
     DiceScreen,
@@ -31,7 +32,7 @@ def _parts(screen: Screen) -> Iterator[str]:
         case PlayScreen(state=state):
             yield from (_dice(screen.dice), screen.outcome, screen.prompt)
             if screen.choice:
-                yield from (screen.choice.label, screen.choice.advice)
+                yield from (next(choice_wordings(screen)), screen.choice.advice)
             yield titled(state.player, screen.levels[state.seat] if screen.levels else None)
             yield _scores(state)
         case WinnerScreen(state=state):

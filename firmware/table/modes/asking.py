@@ -37,7 +37,7 @@ class Asking(Mode):
             first, second = Action("A", Accept(offers[0])), Action("B", Accept(offers[1]))
             lead = lead if _is_irregular(query) or offers[0].tray.problem else ""
         else:
-            text = f"{offers[at].label}? ({at + 1} of {len(offers)})"
+            text = f"{'Or: ' * _is_irregular(query)}{offers[at].label}? ({at + 1} of {len(offers)})"
             first, second = (
                 Action("Another", Show(replace(self, offer=at + 1))),
                 Action("Yes", Accept(offers[at])),

@@ -7,7 +7,7 @@ from firmware.table.bags import less
 from firmware.table.history import Match
 from firmware.table.names import is_guest
 from firmware.table.play.thinking import advice, is_slow_to_answer
-from firmware.table.referee.choices import Choice, no_choice
+from firmware.table.referee.choices import Choice, no_choice, of_kind
 from firmware.table.referee.evidence import forbidden
 from firmware.table.referee.memory import KnownDie, TrayMemory
 from firmware.table.referee.rulings import Query
@@ -143,4 +143,6 @@ def problem_of(table: Table) -> str | None:
         return f"{ruling.title}. {ruling.text}"
     if table.referee.tray.blind:
         return table.referee.tray.problem
+    if of_kind(table.state, Kind.BOX):  # a box takes any dice, so all five may go on the rail
+        return None
     return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None

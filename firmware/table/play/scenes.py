@@ -13,7 +13,7 @@ from firmware.table.state import Mode, Table, Throws
 from games import Kind
 from vision.scene import Scene
 
-HOUSE_IS_NEXT = Refused("The house is next", "End your turn, and it throws its own dice.")
+HOUSE_IS_NEXT = Refused("The house is next", "End your turn first.")
 
 
 def awaits_throw(table: Table) -> bool:

@@ -1,6 +1,6 @@
 """What the dice left in the tray say about the choice that a player has made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from firmware.table.bags import alike, among, less
 from firmware.table.referee.choices import (
@@ -100,6 +100,14 @@ def follow_hands(
     """The selection once the dice have been moved from `before` to `tray`."""
     if not first_picks(state):
         return selection
+    if (box := selection.picked) and box.options[0].kind is Kind.BOX:  # no hand picks one, or drops it
+        return replace(selection, seen=_followed(state, before, tray, Selection(), has_rail).seen)
+    return _followed(state, before, tray, selection, has_rail)
+
+
+def _followed(
+    state: State, before: TrayMemory, tray: TrayMemory, selection: Selection, has_rail: bool
+) -> Selection:
     railed = on_rail(state, tray)
     if _rail_overrules(before, tray, selection, railed):
         selection = Selection(railed)

@@ -145,3 +145,42 @@ def test_the_winners_screen_has_all_five_dice_of_the_last_box():
     pub.throw(3, 4)
     pub.press(END_TURN)
     assert pub.state.over and [die.value for die in pub.screen.dice] == [3, 4, 5, 5, 5]
+
+
+def test_all_five_on_the_rail_is_no_fault():
+    pub = Pub("thirteen-boxes")
+    pub.throw(2, 2, 5, 5, 5)
+    pub.to_rail(2, 2, 5, 5, 5)
+    assert (pub.view.amber, pub.labels[END_TURN]) == (False, "Score 25")
+
+
+@pytest.mark.parametrize(
+    "hands", [lambda pub: pub.to_rail(5, 5), lambda pub: pub.pick_up(6), Pub.clear, Pub.bump]
+)
+def test_the_selected_box_stays_selected_whatever_the_hands_do(hands):
+    pub = Pub("thirteen-boxes")
+    pub.throw(2, 2, 5, 5, 6)
+    pub.press(HOLD, HOLD)
+    hands(pub)
+    pub.press(END_TURN)
+    assert pub.moves[-1] == "score sixes"
+
+
+def test_a_selected_box_does_not_stop_a_keep_and_a_throw():
+    pub = Pub("thirteen-boxes")
+    pub.throw(2, 2, 5, 5, 6)
+    pub.press(HOLD)
+    pub.to_rail(5, 5)
+    pub.clear_felt()
+    pub.throw(1, 3, 5)
+    assert pub.moves[1:] == ["keep 5 5", "roll 1 3 5"]
+
+
+def test_dice_kept_out_of_the_tray_are_asked_about_the_likeliest_first():
+    pub = Pub("thirteen-boxes", rail=False)
+    pub.throw(2, 2, 5, 5, 6)
+    pub.clear()
+    pub.throw(1, 3, 4)
+    assert len(pub.moves) == 1
+    pub.answer("Yes")
+    assert pub.moves[1:] == ["keep 5 5", "roll 1 3 4"]
