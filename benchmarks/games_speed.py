@@ -1,5 +1,7 @@
 """Processor time for long records, for the odds, and for a hint or a move of the house."""
 
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -56,7 +58,20 @@ def advice_speed(game: Game) -> None:
     print(f"  {game.id:18}load {loading:4.2f} s, hint {1000 * hint:4.1f} ms, house {1000 * move:4.0f} ms")
 
 
+def boxes_memory() -> float:
+    """Peak megabytes of a fresh process that solves Thirteen Boxes under other rules, and coaches with both."""
+    program = (
+        "import resource; from games import GAMES, roll; from games.odds import load_odds\n"
+        "starts = [GAMES['thirteen-boxes'].start('AB', rules) for rules in ({}, {'joker': 'free'})]\n"
+        "for start, odds in [(start, load_odds(start)) for start in starts]:\n"
+        "    odds.hints(start.apply(roll((1, 2, 3, 3, 5))))\n"
+        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", program])) / 1024
+
+
 def main() -> None:
+    print(f"Peak memory of Thirteen Boxes' odds, solved afresh (goal: 200 MB): {boxes_memory():.0f} MB")
     print(f"Replay of one game of {MOVES:,} moves (goal: 2 s)")
     for game in GAMES.values():
         replay_speed(game)

@@ -159,6 +159,10 @@ class Farkle(Game[Run]):
         bank = Option(Move("bank"), Kind.STOP, f"Bank {run.points:,}", points=run.points, ends_turn=True)
         return (bank, throw) if _would_bank(state) else (throw, bank)
 
+    def whims(self, state: State[Run]) -> tuple[Option, ...]:
+        chasing = state.turn.last_turns is not None and not _would_bank(state)
+        return tuple(option for option in state.choices if not (chasing and option.ends_turn))
+
     def play(self, state: State[Run], move: Move) -> State[Run]:
         if bool(state.turn.thrown) != (move.verb == "keep"):
             raise self.not_now(state, move)

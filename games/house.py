@@ -35,7 +35,7 @@ def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice =
     if opponent := state.game.opponent():
         return opponent(state, level, rng, hand)
     if level is Level.NOVICE:
-        return rng.choice(choices) if rng.random() < NOVICE_WHIMS else state.game.usual(state)
+        return rng.choice(state.game.whims(state)) if rng.random() < NOVICE_WHIMS else state.game.usual(state)
     if level is Level.SHARK and (chances := odds.win_chances(state)):
         most = max(chances.values())
         choices = tuple(choice for choice in choices if chances[choice] >= most - SAME_CHANCE)

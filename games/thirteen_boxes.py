@@ -189,6 +189,11 @@ class ThirteenBoxes(Game[BoxTurn]):
             kept = (face,) * hand.dice.count(face)
         return next((keep for keep in others if keep.kind is Kind.KEEP and keep.held == kept), best)
 
+    def whims(self, state: State[BoxTurn]) -> tuple[Option, ...]:
+        """Nobody writes a nought while they have a throw or a score to be had."""
+        hopeful = tuple(option for option in state.choices if option.points or option.kind is Kind.KEEP)
+        return hopeful or state.choices
+
     def play(self, state: State[BoxTurn], move: Move) -> State[BoxTurn]:
         hand = state.turn
         if hand.choosing == (move.verb == "roll"):

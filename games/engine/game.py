@@ -135,6 +135,10 @@ class Game(ABC, Generic[Turn]):
     def usual(self, state: State[Turn]) -> Option:
         return self.options(state)[0]
 
+    def whims(self, state: State[Turn]) -> tuple[Option, ...]:
+        """The choices that a novice might make in place of the usual one."""
+        return state.choices
+
     def prompt(self, state: State[Turn]) -> str:
         return self.options(state)[0].label
 

@@ -1,5 +1,5 @@
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean, mode, stdev
 
 import pytest
 
@@ -64,15 +64,12 @@ def test_the_others_have_one_more_turn_and_no_more():
 
 @pytest.mark.parametrize("level", Level)
 def test_the_house_chases_in_its_last_turn_and_banks_once_it_leads(level):
-    def choice(state):
-        return max(
-            labels(state),
-            key=[house_move(odds_for(state), state, level, Random(n)).label for n in range(9)].count,
-        )
+    def choices(state):
+        return [house_move(odds_for(state), state, level, Random(n)).label for n in range(40)]
 
     behind = game(f"{BANK_1500}/roll 1 2 6 6 6 6/keep 1 6 6 6 6", target=1500)
-    assert choice(behind) == "Throw 1 die"
-    assert choice(then(behind, "roll 1/keep 1/roll 2 3 4 4 4 6/keep 4 4 4")) == "Bank 1,600"
+    assert set(choices(behind)) == {"Throw 1 die"}
+    assert mode(choices(then(behind, "roll 1/keep 1/roll 2 3 4 4 4 6/keep 4 4 4"))) == "Bank 1,600"
 
 
 def test_the_coach_gives_the_chance_of_winning_in_a_last_turn():

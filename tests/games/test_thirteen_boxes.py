@@ -128,6 +128,12 @@ def test_the_coach_keeps_the_pair_and_the_shark_goes_for_what_can_still_win():
     assert choices == ["Chance", "Keep 5 5 6 6"]
 
 
+def test_a_novice_writes_no_nought_on_a_whim():
+    state = game("roll 2 2 5 5 6")
+    made = {house_move(odds_for(state), state, Level.NOVICE, Random(n)) for n in range(200)}
+    assert len(made) > 10 and all(option.points for option in made if option.kind is Kind.BOX)
+
+
 def best_game(rng):
     start = state = game()
     moves = []
