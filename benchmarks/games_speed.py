@@ -59,7 +59,7 @@ def advice_speed(game: Game) -> None:
 
 
 def boxes_memory() -> float:
-    """Peak megabytes of a fresh process that solves Thirteen Boxes under other rules, and coaches with both."""
+    """Peak megabytes of a fresh process that coaches by the shipped table, and by one that it solves."""
     program = (
         "import resource; from games import GAMES, roll; from games.odds import load_odds\n"
         "starts = [GAMES['thirteen-boxes'].start('AB', rules) for rules in ({}, {'joker': 'free'})]\n"
