@@ -3,3 +3,15 @@
 
 class UserError(Exception):
     """Something that the user can mend. The message is one line that names the cause and the cure."""
+
+
+class Refusal(UserError):
+    """Of something that was typed into a page. `field` names where, if it was one field's fault."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class ShutOut(Refusal):
+    """Whoever asked is not the owner."""

@@ -8,16 +8,18 @@ examples:
 """
 
 import argparse
+import contextlib
 import sys
-import time
 from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import current_ledger
 from firmware.pubnight.records.spreadsheet import records_csv
-from firmware.pubnight.records.summary import PERIODS, Summary, night_began, summarise
+from firmware.pubnight.records.summary import PERIODS, Summary, summarise
+from firmware.pubnight.records.tonight import tonight_began
 from firmware.setup.settings import load_settings
+from firmware.store.reading import open_games
 from games import GameError, find_game
 
 LEADERS = 10
@@ -39,9 +41,14 @@ def run(args: argparse.Namespace) -> int:
         only = args.game and find_game(args.game).id
     except GameError as error:
         raise UserError(str(error)) from error
+    if args.csv and _is_a_game(args.csv):
+        raise UserError(f"{args.csv} is a game, not a file. Write: dicetray records {args.csv} --csv [FILE].")
     settings = load_settings(args.data)
-    with current_ledger(args.data, table_title(settings.table.name)) as ledger:
-        summary = summarise(ledger, night_began(time.time(), settings.records.night_ends))
+    with (
+        current_ledger(args.data, table_title(settings.table.name)) as ledger,
+        open_games(args.data) as store,
+    ):
+        summary = summarise(ledger, tonight_began(store, settings.records.night_ends))
     for period in PERIODS:
         summary[period] = [game for game in summary[period] if only in (None, game["id"])]
     if args.csv == "-":
@@ -55,16 +62,24 @@ def run(args: argparse.Namespace) -> int:
             )
         )
     else:
-        print("There are no records yet: they come from finished games whose players have names.")
+        print("There are no records yet: they come from finished games.")
     return 0
 
 
+def _is_a_game(word: str) -> bool:
+    with contextlib.suppress(GameError):
+        return Path(word).name == Path(word).stem == word and find_game(word) is not None
+    return False
+
+
 def _in_words(game: Summary, period: str) -> str:
-    lines = [f"{game['name']}, {period}", "  wins  played  rating  player"]
+    lines = [f"{game['name']}, {period}", *["  wins  played  rating  player"] * bool(game["players"])]
     for player in game["players"][:LEADERS]:
         rating = "-" if player["rating"] is None else player["rating"]
         marked = f" ({player['marked']} won coached or with the house)" if player["marked"] else ""
         lines.append(f"  {player['wins']:>4}  {player['played']:>6}  {rating:>6}  {player['name']}{marked}")
+    if (more := len(game["players"]) - LEADERS) > 0:
+        lines.append(f"  … and {more:,} more, whom --csv lists")
     for best in game["bests"]:
         rules = f" ({best['rules']})" if best["rules"] else ""
         for kind in ("game", "turn"):

@@ -18,14 +18,11 @@ import threading
 from dataclasses import replace
 
 from firmware.errors import UserError
+from firmware.pubnight.hosting import PAGES as PAGES
+from firmware.pubnight.hosting import serve_board
 from firmware.pubnight.mqtt.address import read_address
-from firmware.pubnight.mqtt.venue import Venue
 from firmware.pubnight.network import listen, page_url
-from firmware.pubnight.web.records import RecordsRoutes
-from firmware.pubnight.web.server import Server
 from firmware.setup.settings import load_settings
-
-PAGES = {"/": "venue.html", "/records": "records.html"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,20 +43,10 @@ def run(args: argparse.Namespace) -> int:
     address = read_address(mqtt)
     logging.basicConfig(format="dicetray: %(message)s")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with listen(args.host, args.port, "choose another with --host and --port") as listener:
+    with contextlib.ExitStack() as stack, contextlib.suppress(KeyboardInterrupt):
+        listener = stack.enter_context(listen(args.host, args.port, "choose another with --host and --port"))
         url = page_url(listener) or f"http://localhost:{listener.getsockname()[1]}/"
-        server = Server(listener, PAGES)
-        records = RecordsRoutes(server)
-        venue = Venue(
-            address,
-            args.data,
-            settings.records.night_ends,
-            lambda tables: server.publish("venue", tables),
-            records.show,
-        )
-        server.start()
-        venue.start()
-        with contextlib.closing(server), contextlib.closing(venue), contextlib.suppress(KeyboardInterrupt):
-            print(f"The venue board is at {url}", flush=True)
-            threading.Event().wait()
+        serve_board(stack, listener, address, args.data, settings.records.night_ends)
+        print(f"The venue board is at {url}", flush=True)
+        threading.Event().wait()
     return 0

@@ -10,6 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from firmware.errors import UserError
+from firmware.launch.applying import apply_to_camera, apply_to_display, apply_to_film, apply_to_pub_night
+from firmware.owner.bus import system_bus
+from firmware.owner.configuration import Configuration
+from firmware.owner.desk import Desk
+from firmware.owner.page import OwnersPage
 from firmware.pubnight.link import PubNight
 from firmware.runtime.assembly import Parts, assemble
 from firmware.runtime.feed import Feed
@@ -26,7 +31,7 @@ from firmware.store.model import Played
 from firmware.table.events import Trouble
 from firmware.table.flow import Step
 from firmware.table.menus.owner import Calibrating
-from hardware.camera import open_camera
+from hardware.camera import is_stream, open_camera
 from hardware.errors import HardwareError
 from hardware.pins import pi_model, pi_pins
 from hardware.settings import DisplaySettings, Settings
@@ -59,7 +64,11 @@ def launch(options: Launch) -> None:
         settings = _settings(options, physical, mailbox)
         recorder = options.record and stack.enter_context(closing(Recorder(options.record)))
         sources = checked_sources(stack, options.cameras, settings.camera)
-        pub = _pub_night(stack, options, settings, physical, mailbox) if settings.pub_night else None
+        if not sources.openers and (physical or is_stream(settings.camera.source)):
+            name = settings.camera.source  # the tray's own camera may be away, and is waited for
+            sources = Sources([partial(open_camera, name, settings.camera)], name)
+        pub = stack.enter_context(closing(PubNight(settings, options.data, mailbox.post)))
+        pub.start(strict=not physical)
         try:
             set_up = _on_a_pi if physical else _on_a_page
             tray, feed, greeting = set_up(stack, options, settings, sources, mailbox)
@@ -67,11 +76,13 @@ def launch(options: Launch) -> None:
             raise UserError(str(error)) from error
         if recorder:
             tray.watchers.append(recorder.follow)
-        if pub:
-            tray.session.on_commit = pub.show
-            tray.watchers.append(pub.follow)
-            pub.show(tray.session.keeper.latest)
-            greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
+        tray.session.on_commit = pub.show
+        tray.watchers.append(pub.follow)
+        pub.show(tray.session.keeper.latest)
+        greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
+        configuration = Configuration(options.data, settings)
+        desk = Desk(options.data, configuration, pub, mailbox.post, system_bus(physical))
+        _open_desk(options, stack.enter_context(closing(desk)), tray, feed, sources, physical)
         if options.calibrate:
             tray.watchers.append(partial(_end_with_calibration, mailbox))
         service = Service()
@@ -96,31 +107,27 @@ def _settings(options: Launch, physical: bool, mailbox: Mailbox) -> Settings:
         settings = Settings()
     if options.scoreboard:
         settings = replace(settings, scoreboard=replace(settings.scoreboard, enabled=True))
-    # A real panel's quirks, such as being upside down, would show on the page.
-    return settings if physical else replace(settings, display=DisplaySettings())
+    return settings
 
 
-def _pub_night(
-    stack: ExitStack, options: Launch, settings: Settings, physical: bool, mailbox: Mailbox
-) -> PubNight | None:
-    pub = stack.enter_context(closing(PubNight(settings, options.data, mailbox.post)))
-    try:
-        pub.start()
-    except UserError as error:
-        if not physical:
-            raise
-        log.warning("Playing without the scoreboard. %s", error)
-        mailbox.post(Trouble("pub night", "The scoreboard could not start"))
-        return None
-    return pub
+def _open_desk(
+    options: Launch, desk: Desk, tray: EventLoop, feed: Feed, sources: Sources, physical: bool
+) -> None:
+    appliers = desk.configuration.appliers
+    appliers += [partial(apply_to_pub_night, desk.pub), partial(apply_to_film, tray)]
+    if physical:
+        appliers.append(partial(apply_to_display, tray))
+    if sources.live:
+        named = sources.live if options.cameras else None
+        appliers.append(partial(apply_to_camera, options.data, tray, feed, named))
+    desk.pub.on_owner = OwnersPage(options.data, desk, tray.scenes).answer
+    tray.watchers.append(desk.follow)
+    tray.chores.append(desk.check)
 
 
 def _on_a_pi(
     stack: ExitStack, options: Launch, settings: Settings, sources: Sources, mailbox: Mailbox
 ) -> tuple[EventLoop, Feed, str]:
-    if not sources.openers:  # the tray's own camera may be away, and is waited for
-        name = settings.camera.source
-        sources = Sources([partial(open_camera, name, settings.camera)], name)
     parts = Parts(
         settings,
         stack.enter_context(closing(pi_pins())),
@@ -144,9 +151,9 @@ def _on_a_page(
     from vision.render.tray import SimulatedTray
 
     bridge = PageBridge(stack.enter_context(listen(options.port)), settings.pins)
-    # "Shut down" ends the program here, not the computer.
+    # "Shut down" ends the program here, not the computer. A real panel's quirks would show on the page.
     parts = Parts(
-        settings,
+        replace(settings, display=DisplaySettings()),
         bridge.wires.factory,
         bridge.wires.lcd,
         sources.live,

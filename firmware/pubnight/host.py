@@ -15,6 +15,7 @@ from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import readable_report
 from firmware.pubnight.records.summary import Summary, cards
 from firmware.pubnight.updater import RecordsUpdater
+from firmware.pubnight.wire import Asker, TrayState
 from firmware.setup.log import keep_log
 from firmware.table.events import HouseNews, SeatsNamed
 from hardware.settings import Settings
@@ -39,35 +40,51 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
             scoreboard.show_records(summary, regulars)
 
     def on_renamed(names: tuple[str, ...], uid: str) -> None:
-        post(SeatsNamed(names), uid)
+        post(SeatsNamed(names, updater.renamed_from), uid)
 
+    asker = Asker(post)
     with contextlib.ExitStack() as running:
-        scoreboard = None
-        if listener:
-            from firmware.pubnight.web.scoreboard import (
-                Scoreboard,
-            )  # aiohttp is 20 MB that records alone can spare
+        # aiohttp is 20 MB that records alone can spare, so its users are imported at need.
+        if settings.venue.host:
+            from firmware.pubnight.hosting import host_venue
 
-            scoreboard = running.enter_context(contextlib.closing(Scoreboard(settings, data, listener, post)))
-            scoreboard.start()
-        updater = running.enter_context(
-            contextlib.closing(RecordsUpdater(settings, data, on_records, on_renamed))
-        )
+            host_venue(running, settings, data)
+        scoreboard = None
+        updater = RecordsUpdater(settings, data, on_records, on_renamed)
+        if listener:
+            from firmware.pubnight.web.owner import OwnerRoutes
+            from firmware.pubnight.web.scoreboard import Scoreboard
+
+            scoreboard = Scoreboard(settings, data, listener, post, asker.ask)
+            OwnerRoutes(scoreboard.server, settings, data, asker.ask, updater)
         updater.start()
-        closing = False
-        while not closing:
-            if pipe.poll(TICK):
-                game, throws, closing = pipe.recv()
-                while not closing and pipe.poll():
-                    game, throws, closing = pipe.recv()
-                report = game and readable_report(game, table_title(settings.table.name))
+        running.callback(updater.close)
+        if scoreboard:
+            scoreboard.start()
+            running.callback(scoreboard.close)
+        state = TrayState()
+        while not state.closing:
+            if pipe.poll(TICK) and (newest := _newest_state(pipe, asker)):
+                state, game = newest, newest.game
+                report = readable_report(game, table_title(settings.table.name)) if game else None
                 if scoreboard:
-                    scoreboard.show(report, game and game.played.seconds_left)
-                    scoreboard.show_throws(throws)
+                    scoreboard.show(report, game.played.seconds_left if game else None, state.idle)
+                    scoreboard.show_throws(state.throws)
                 updater.show(report)
-                updater.show_throws(throws)
+                updater.show_throws(state.throws)
             if scoreboard:
                 scoreboard.invite()
+
+
+def _newest_state(pipe: Connection, asker: Asker) -> TrayState | None:
+    """Reads all that is waiting, and hands on the answers among it."""
+    state = None
+    while not (state and state.closing) and pipe.poll():
+        if isinstance(message := pipe.recv(), TrayState):
+            state = message
+        else:
+            asker.take(message)
+    return state
 
 
 def _die_with_any_thread(failure: threading.ExceptHookArgs) -> None:

@@ -1,25 +1,31 @@
-"""The tray's end of pub night: starts its process, hands it each move, and takes back three kinds of event.
+"""The tray's end of pub night: starts its process, hands it each move, and answers its requests.
 
 Phones, ratings and the broker run in a process of their own at low priority, so that they never hold the
-table's interpreter, slow its start or bring it down.
+table's interpreter, slow its start or bring it down. All that it can send to the table is in `_deliver`.
 """
 
 import contextlib
+import itertools
 import logging
 import socket
 import subprocess
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
+from firmware.errors import ShutOut, UserError
 from firmware.pubnight.handover import start_module
-from firmware.pubnight.mqtt.address import read_address
+from firmware.pubnight.mqtt.joining import broker_address
 from firmware.pubnight.network import listen, page_url
+from firmware.pubnight.wire import NamesRequest, Numbered, OwnerRequest, TrayState
 from firmware.store.model import StoredGame
-from firmware.table.effects import FreeThrow
-from firmware.table.events import HouseNews, Invitation, SeatsNamed
+from firmware.table.effects import FreeThrow, NamesJudged
+from firmware.table.events import HouseNews, Invitation, NamesOffered, SeatsNamed, Trouble
 from firmware.table.flow import Step
+from firmware.table.play.seating import judge_names
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -29,49 +35,78 @@ HEAD_START = 0.03  # seconds in which the table draws a move before this spends 
 THROWS_SHOWN = 8
 PATIENCE = 4.0  # seconds that the process gets to finish
 
+News = Invitation | SeatsNamed | NamesOffered | HouseNews | Trouble
+
+
+def _no_owner(request: OwnerRequest) -> Any:
+    raise ShutOut("This tray has no owner's page.")
+
 
 class PubNight:
-    def __init__(
-        self, settings: Settings, data: Path, post: Callable[[Invitation | SeatsNamed | HouseNews], None]
-    ) -> None:
+    """`on_owner` answers the owner's page, on a thread of its own. `on_address` follows a change of `url`."""
+
+    def __init__(self, settings: Settings, data: Path, post: Callable[[News], None]) -> None:
+        self.on_owner: Callable[[OwnerRequest], Any] = _no_owner
+        self.on_address: Callable[[], None] = lambda: None
+        self.process: subprocess.Popen[bytes] | None = None
         self._settings, self._data, self._post = settings, data, post
         self._listener: socket.socket | None = None
-        self.process: subprocess.Popen[bytes] | None = None
-        self._game: StoredGame | None = None
-        self._throws: tuple[FreeThrow, ...] = ()
-        self._changed = threading.Event()
-        self._closing = threading.Event()
+        self._bound: tuple[str, int] | None = None  # as the settings gave it
+        self._follows = False
+        self._troubles: dict[str, str] = {}
+        self._changed = threading.Condition()  # guards all below
+        self._state = TrayState()
+        self._restart = False
+        self._tickets = itertools.count()
+        self._unanswered: dict[int, int] = {}  # the process's number for each ticket
+        self._answers: list[Numbered] = []
         self._thread = threading.Thread(target=self._supervise, name="pub night", daemon=True)
 
     @property
     def url(self) -> str | None:
         """The scoreboard's address, if it is on and the tray is on a network."""
-        return page_url(self._listener, self._settings.scoreboard.address) if self._listener else None
+        with contextlib.suppress(OSError):  # it is being closed
+            if listener := self._listener:
+                return page_url(listener, self._settings.scoreboard.address)
+        return None
 
-    def start(self) -> None:
-        """Returns at once. Raises `UserError` for a port in use or a broker's address that is none."""
-        board = self._settings.scoreboard
-        if self._settings.mqtt.broker:
-            read_address(self._settings.mqtt)
-        if board.enabled:
-            self._listener = listen(board.host, board.port, "change [scoreboard] in the settings")
+    @property
+    def port(self) -> int | None:
+        """The one that the scoreboard was set to, while it is being served."""
+        return self._bound and self._bound[1]
+
+    def start(self, *, strict: bool = True) -> None:
+        """Returns at once. A port in use or a broker's address that is none raises `UserError` if `strict`.
+
+        Otherwise the display warns of it, and the rest runs.
+        """
+        self._prepare(strict=strict)
         self._thread.start()
+
+    def restart(self, settings: Settings) -> None:
+        """Once every request has its answer. Phones wait meanwhile at the open port, and notice little."""
+        with self._changed:
+            self._settings, self._restart = settings, True
+            self._changed.notify_all()
 
     def show(self, game: StoredGame | None) -> None:
         """Never blocks: a process that falls behind gets only the newest."""
-        self._game, self._throws = game, ()
-        self._changed.set()
+        self._update(game=game, throws=())
 
     def follow(self, step: Step) -> None:
-        """Passes on throws made outside a game. They stand until the next move."""
-        for throw in (effect for effect in step.effects if isinstance(effect, FreeThrow)):
-            earlier = (each for each in self._throws if each.number != throw.number)
-            self._throws = (throw, *earlier)[:THROWS_SHOWN]
-            self._changed.set()
+        """Passes on the table's answers, and throws made outside a game, which stand until the next move."""
+        self._follows = True
+        for effect in step.effects:
+            if isinstance(effect, FreeThrow):
+                earlier = (each for each in self._state.throws if each.number != effect.number)
+                self._update(throws=(effect, *earlier)[:THROWS_SHOWN])
+            elif isinstance(effect, NamesJudged):
+                self._answer(effect.number, effect)
+        if step.table.asleep != self._state.idle:
+            self._update(idle=step.table.asleep)
 
     def close(self) -> None:
-        self._closing.set()
-        self._changed.set()
+        self._update(closing=True)
         if self._thread.is_alive():
             self._thread.join(PATIENCE)
         if self.process:
@@ -80,51 +115,146 @@ class PubNight:
         if self._listener:
             self._listener.close()
 
+    def _update(self, **changes: Any) -> None:
+        with self._changed:
+            self._state = replace(self._state, **changes)
+            self._changed.notify_all()
+
+    def _prepare(self, *, strict: bool) -> None:
+        for key, warning, attempt in (
+            ("mqtt", "Mistake in the MQTT settings", lambda: broker_address(self._settings)),
+            ("pub night", "The scoreboard could not start", self._listen),
+        ):
+            try:
+                attempt()
+            except UserError as error:
+                if strict:
+                    raise
+                if self._troubles.get(key) != str(error):
+                    log.warning("%s. %s", warning, error)
+                    self._post(Trouble(key, warning))
+                self._troubles[key] = str(error)
+            else:
+                if self._troubles.pop(key, None):
+                    self._post(Trouble(key))
+
+    def _listen(self) -> None:
+        board = self._settings.scoreboard
+        wanted = (board.host, board.port) if board.enabled else None
+        if wanted != self._bound and self._listener:
+            listener, self._listener, self._bound = self._listener, None, None
+            listener.close()
+            self._post(Invitation(None))
+        if wanted and not self._listener:
+            self._listener, self._bound = listen(*wanted, "change [scoreboard] in the settings"), wanted
+
     def _supervise(self) -> None:
         pause = FIRST_RESTART
         while True:
-            try:
-                cause = f"exit status {self._run_process()}"
-            except OSError as error:
-                cause = str(error)
-            if self._closing.is_set():
-                return
-            log.warning("The scoreboard and records stopped (%s), and will start again.", cause)
-            self._post(Invitation(None))
-            if self._closing.wait(pause):
-                return
-            pause = min(2 * pause, LAST_RESTART)
+            wait = None
+            if self._settings.pub_night:
+                cause = self._run_process()
+                if not (self._restart or self._state.closing):
+                    log.warning("The scoreboard and records stopped (%s), and will start again.", cause)
+                    self._post(Invitation(None))
+                    wait, pause = pause, min(2 * pause, LAST_RESTART)
+            else:
+                self._post(HouseNews())
+            with self._changed:
+                self._changed.wait_for(lambda: self._restart or self._state.closing, wait)
+                if self._state.closing:
+                    return
+                self._restart = False
+            self._prepare(strict=False)
+            self.on_address()
 
-    def _run_process(self) -> int:
+    def _run_process(self) -> str:
+        """Returns why it ended."""
         near, far = socket.socketpair()
         with Connection(near.detach()) as ours:
-            with far:
-                self.process = start_module("firmware.pubnight.host", [*filter(None, (far, self._listener))])
-            sender = threading.Thread(target=self._send, args=(ours,), name="pub night sender", daemon=True)
+            try:
+                with far:
+                    process = start_module("firmware.pubnight.host", [*filter(None, (far, self._listener))])
+            except OSError as error:
+                return str(error)
+            self.process = process
+            sender = threading.Thread(target=self._send, args=(ours, process), name="sender", daemon=True)
             sender.start()
             with contextlib.suppress(EOFError, OSError):
                 while True:
                     self._deliver(*ours.recv())
-            status = self.process.wait()
-            self._changed.set()
+            process.wait()
+            with self._changed:
+                self._unanswered.clear()
+                self._answers.clear()
+                self._changed.notify_all()
             sender.join()
-        return status
+        return f"exit status {process.returncode}"
 
-    def _send(self, pipe: Connection) -> None:
+    def _send(self, pipe: Connection, process: subprocess.Popen[bytes]) -> None:
+        sent: TrayState | None = None
+
+        def due() -> TrayState:
+            restarting = self._restart and not self._unanswered
+            return replace(self._state, closing=True) if restarting else self._state
+
+        def has_news() -> bool:
+            return due() is not sent or bool(self._answers) or process.returncode is not None
+
         with contextlib.suppress(OSError):  # the process has gone
             pipe.send((self._settings, self._data))
-            while True:
-                self._changed.clear()
-                closing = self._closing.is_set()
-                pipe.send((self._game, self._throws, closing))
-                if closing:
-                    return
-                self._changed.wait()
-                self._closing.wait(HEAD_START)
+            while process.returncode is None and not (sent and sent.closing):
+                with self._changed:
+                    self._changed.wait_for(has_news)
+                    self._changed.wait_for(lambda: self._state.closing, HEAD_START)
+                    state, answers, self._answers = due(), self._answers, []
+                for message in answers if state is sent else [*answers, state]:
+                    pipe.send(message)
+                sent = state
 
-    def _deliver(self, event: object, uid: str | None) -> None:
-        game = self._game
-        if isinstance(event, Invitation | HouseNews) or (
-            isinstance(event, SeatsNamed) and game and game.uid == uid
-        ):
-            self._post(event)
+    def _deliver(self, message: object, uid: str | None) -> None:
+        game = self._state.game
+        match message:
+            case Invitation() | HouseNews():
+                self._post(message)
+            case SeatsNamed() if game and game.uid == uid:
+                self._post(message)
+            case Numbered(number, NamesRequest() as names):
+                self._offer(self._ticket(number), names, game if game and game.uid == names.uid else None)
+            case Numbered(number, OwnerRequest() as request):
+                work = (self._ticket(number), request)
+                threading.Thread(target=self._ask_owner, args=work, name="owner", daemon=True).start()
+
+    def _offer(self, ticket: int, names: NamesRequest, game: StoredGame | None) -> None:
+        """The table judges names. One that is not followed cannot answer, so it is only told the result."""
+        offer = NamesOffered(ticket, game and game.played.extra.get("id"), names.typed, names.seen)
+        if self._follows or game is None:
+            self._post(offer)
+            return
+        judged = judge_names(offer, game.played.players, game.played.house)
+        if judged.refusal is None:
+            self._post(SeatsNamed(judged.names, game.played.players))
+        self._answer(ticket, judged)
+
+    def _ticket(self, number: int) -> int:
+        """Each process counts from 0, and a late answer to the last one's request must not pass for new."""
+        with self._changed:
+            ticket = next(self._tickets)
+            self._unanswered[ticket] = number
+        return ticket
+
+    def _ask_owner(self, ticket: int, request: OwnerRequest) -> None:
+        try:
+            answer = self.on_owner(request)
+        except UserError as refusal:
+            answer = refusal
+        except Exception:
+            log.exception("A fault in dicetray; please report it. The game goes on.")
+            answer = UserError("The tray met a fault. Please send a bug report.")
+        self._answer(ticket, answer)
+
+    def _answer(self, ticket: int, content: object) -> None:
+        with self._changed:
+            if (number := self._unanswered.pop(ticket, None)) is not None:
+                self._answers.append(Numbered(number, content))
+                self._changed.notify_all()

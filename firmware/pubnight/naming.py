@@ -3,22 +3,17 @@
 import secrets
 import threading
 import time
-import unicodedata
 from collections.abc import Callable
 
 from firmware.pubnight.report import GameReport
 from firmware.store.model import Status
-from firmware.table.names import LONGEST_NAME, free_guest_name
-from games import GameError
-from games.engine.names import tidy_names
+from firmware.table.names import with_typed_names
 
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 CODE_LENGTH = 8
 SHOWN_FOR = 5 * 60  # seconds
 GOOD_FOR = 10 * 60  # so whoever scans a code has at least five minutes to type
 AFTER_THE_GAME = 5 * 60  # the winner may still put their name up, but not whoever comes by later
-# These would turn round the text that follows a name.
-DIRECTION_CONTROLS = frozenset(map(chr, (*range(0x202A, 0x202F), *range(0x2066, 0x206A))))
 
 
 class CodeRefused(Exception):
@@ -59,33 +54,20 @@ class Naming:
                 self._issued = [*self._issued[-1:], (code, now)]
             return self._issued[-1][0]
 
-    def check(self, code: str, names: list[str | None]) -> tuple[str, tuple[str, ...]]:
-        """The game's id and its seats' names, unchanged where None. Raises `CodeRefused` or `GameError`."""
+    def game_for(self, code: str) -> GameReport:
+        """Raises `CodeRefused`."""
         with self._lock:
             now, report = self._clock(), self._report
-            good = [issued for issued, when in self._issued if now - when < GOOD_FOR and now < self._closes]
-        if (
-            report is None
-            or not code.isascii()
-            or not any(secrets.compare_digest(code, each) for each in good)
-        ):
-            raise CodeRefused("That code has run out. Scan the one on the tray again.")
-        seated = report.state.players
-        if len(names) != len(seated):
-            raise GameError(f"this game has {len(seated)} seats")
-        named = [
-            old if seat in report.house or new is None else _typed_name(new)
-            for seat, (old, new) in enumerate(zip(seated, names, strict=True))
-        ]
-        for seat, name in enumerate(named):
-            named[seat] = name or free_guest_name(named, seat)
-        return report.uid, tidy_names(named)
+            if report is None or now >= self._closes:
+                raise CodeRefused("That game's seats can no longer be named from a phone.")
+            good = [issued for issued, when in self._issued if now - when < GOOD_FOR]
+        if not code.isascii() or not any(secrets.compare_digest(code, each) for each in good):
+            raise CodeRefused(
+                "That code has run out. For a new one, hold END TURN on the tray and choose Phones."
+            )
+        return report
 
-
-def _typed_name(text: str) -> str:
-    name = unicodedata.normalize(
-        "NFC", " ".join("".join(c for c in text if c not in DIRECTION_CONTROLS).split())
-    )
-    if len(name) > LONGEST_NAME:
-        raise GameError(f"a name can have at most {LONGEST_NAME} characters")
-    return name if any(unicodedata.category(c)[0] in "LNPS" for c in name) else ""
+    def check(self, code: str, names: list[str | None]) -> tuple[str, tuple[str, ...]]:
+        """The game's id and its seats' names, unchanged where None. Raises `CodeRefused` or `GameError`."""
+        report = self.game_for(code)
+        return report.uid, with_typed_names(report.state.players, report.house, names)

@@ -31,9 +31,12 @@ def page_url(listener: socket.socket, given: str = "") -> str | None:
     if given := given.strip().partition("#")[0]:
         return (given if "://" in given else f"http://{given}").rstrip("/") + "/"
     host, port = listener.getsockname()[:2]
-    if host in EVERYWHERE:
-        host = _own_address()
+    host = reachable_host(host)
     return host and f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def reachable_host(listening_on: str) -> str | None:
+    return _own_address() if listening_on in EVERYWHERE else listening_on
 
 
 def _own_address() -> str | None:

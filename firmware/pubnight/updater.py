@@ -1,5 +1,6 @@
 """The thread that reads a tray's stored games into the house records, and sends them on to the broker."""
 
+import contextlib
 import logging
 import sqlite3
 import threading
@@ -7,12 +8,15 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from firmware.pubnight.mqtt.address import read_address
+from firmware.errors import UserError
+from firmware.pubnight.mqtt.joining import broker_address
 from firmware.pubnight.mqtt.publisher import Publisher
 from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import BATCH, FILE_NAME, take_in
 from firmware.pubnight.records.ledger import Ledger
-from firmware.pubnight.records.summary import Summary, night_began, regulars, summarise
+from firmware.pubnight.records.roster import added_regulars, with_added
+from firmware.pubnight.records.summary import Summary, regulars, summarise
+from firmware.pubnight.records.tonight import tonight_began
 from firmware.pubnight.report import GameReport
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
@@ -35,7 +39,11 @@ class RecordsUpdater:
         on_records: Callable[[Summary, list[str]], None],
         on_renamed: Callable[[tuple[str, ...], str], None],
     ) -> None:
-        """`on_renamed` gets the names and id of the game on the table, if a command changes them."""
+        """`on_renamed` gets the names and id of the game on the table, if a command changes them.
+
+        `renamed_from` then has the names that they were.
+        """
+        self.renamed_from: tuple[str, ...] = ()
         self._data, self._on_records, self._on_renamed = data, on_records, on_renamed
         self._table = table_title(settings.table.name)
         self._night_ends = settings.records.night_ends
@@ -46,11 +54,18 @@ class RecordsUpdater:
         self._trouble: str | None = None
         self._shown: GameReport | None = None
         self._publisher: Publisher | None = None
-        if settings.mqtt.broker:
-            self._publisher = Publisher(
-                read_address(settings.mqtt), settings.table.name, self._woken.set, data
-            )
+        with contextlib.suppress(UserError):  # the tray tells of it, and the records go on
+            if address := broker_address(settings):
+                self._publisher = Publisher(address, settings.table.name, self._woken.set, data)
         self._thread = threading.Thread(target=self._run, name="updater", daemon=True)
+
+    @property
+    def connected(self) -> bool | None:
+        """To the broker, if there is one."""
+        return self._publisher.connected if self._publisher else None
+
+    def wake(self) -> None:
+        self._woken.set()
 
     def start(self) -> None:
         self._thread.start()
@@ -97,14 +112,14 @@ class RecordsUpdater:
                     return
 
     def _work(self, ledger: Ledger) -> None:
-        if self._summarised is None:  # what is known already, before any long catching up
-            self._summarise(ledger)
         # Opened afresh each time, since a file that is found damaged may be replaced.
         with open_games(self._data) as store:
+            if self._summarised is None:  # what is known already, before any long catching up
+                self._summarise(store, ledger)
             if take_in(store, ledger, self._table) == BATCH:
                 self._woken.set()
             else:
-                self._summarise(ledger)
+                self._summarise(store, ledger)
             if self._publisher:
                 self._publisher.work(store, ledger)
             self._notice_renaming(store)
@@ -121,13 +136,14 @@ class RecordsUpdater:
             and stored.revision > shown.revision
             and stored.played.players != shown.state.players
         ):
+            self.renamed_from = shown.state.players
             self._on_renamed(stored.played.players, stored.uid)
 
-    def _summarise(self, ledger: Ledger) -> None:
-        tonight = night_began(time.time(), self._night_ends)
-        position = ledger.note("log"), ledger.note("cursor"), tonight
+    def _summarise(self, store: GameStore, ledger: Ledger) -> None:
+        tonight, added = tonight_began(store, self._night_ends), added_regulars(store)
+        position = ledger.note("log"), ledger.note("cursor"), tonight, added
         if position != self._summarised:
             ledger.settle()
-            names = [regular.name for regular in regulars(ledger, MOST_REGULARS)]
+            names = [regular.name for regular in with_added(regulars(ledger), added)[:MOST_REGULARS]]
             self._on_records(summarise(ledger, tonight), names)
             self._summarised = position

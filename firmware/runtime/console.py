@@ -17,7 +17,7 @@ from firmware.table.view import View
 from hardware.display import Bus, Display
 from hardware.errors import HardwareError
 from hardware.panel import BUTTONS, Panel
-from hardware.settings import Settings
+from hardware.settings import DisplaySettings, Settings
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,9 @@ class Front:
     def play(self, cue: Cue) -> None:
         pass
 
+    def use_display(self, settings: DisplaySettings) -> None:
+        """From any thread."""
+
     def advance(self, now: float) -> float:
         """Does what is due, and returns when more will be."""
         return math.inf
@@ -56,7 +59,8 @@ class Console(Front):
         super().__init__()
         self._post = post
         self._later = later
-        self._open_display = partial(Display, settings.display, settings.pins, pins, bus)
+        self._wanted = self._opened_with = settings.display
+        self._open_display = lambda: Display(self._opened_with, settings.pins, pins, bus)
         self._display: Display | None = None
         self._display_fault: str | None = None
         self._retry_at = -math.inf
@@ -91,6 +95,11 @@ class Console(Front):
                 self._later(partial(self._paint, self._view))
         return self._piezo.advance(now)
 
+    def use_display(self, settings: DisplaySettings) -> None:
+        self._wanted = settings
+        if self._view is not None:
+            self._later(partial(self._paint, self._view))
+
     def close(self) -> None:
         self._close_display()
         self._panel.close()
@@ -104,6 +113,9 @@ class Console(Front):
         self.on_pins()
 
     def _paint(self, view: View) -> None:
+        if self._opened_with != self._wanted:
+            self._opened_with = self._wanted
+            self._close_display()
         try:
             self._display = self._display or self._open_display()
             self._display.show(draw(view))

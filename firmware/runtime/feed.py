@@ -67,6 +67,10 @@ class Feed:
         )
         self._threads[-1].start()
 
+    def switch(self, camera: Opener) -> None:
+        """From any thread: this takes the place of the live camera, which is closed first."""
+        self._sources[-1:] = [camera]
+
     def check(self, now: float) -> None:
         """Call this often from another thread: a hung one cannot report itself."""
         deadline = self._attempt.deadline
@@ -97,13 +101,14 @@ class Feed:
 
     def _watch(self, attempt: _Attempt) -> None:
         attempt.deadline = self._clock() + HUNG_OPENING
-        with self._sources[0]() as camera:
+        opener = self._sources[0]
+        with opener() as camera:
             started: float | None = None
             if not camera.live:
                 del self._sources[0]  # played again after a fault, its throws would count twice
             for frame in camera:
                 attempt.deadline = None
-                if attempt.dropped.is_set():
+                if attempt.dropped.is_set() or (camera.live and opener is not self._sources[0]):
                     return
                 if started is None or self._fault:  # while it was away, dice may have moved
                     started, self._fault = self._clock() - frame.time, None

@@ -1,6 +1,7 @@
 """Frames in, the table's events out."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -47,37 +48,51 @@ class SceneReporter:
         self._reel: Reel | None = None
         self._stirring: Stirring | None = None
         self.lit = True
+        self.last_seen: Frame | None = None  # timed by `time.monotonic()`, even from a film
+        self.last_scene: Scene | None = None
         self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
-        self._reader = reader
+        self.reader = reader
         self._layout = layout
         self._die_size = die_size
-        self._care = care
+        self.care = care
         self._post = post
         self._live = True
         self._tracker: Tracker | None = None
         self._last_blind = -math.inf
         self._pictures: deque[tuple[int, Picture]] = deque(maxlen=PICTURES_KEPT)
 
+    @property
+    def is_laid_out(self) -> bool:
+        """Whether it knows where the felt and the rail are."""
+        return self._layout != Layout() or (self.care is not None and self.care.calibrated)
+
+    def keep_film(self, keeps: bool) -> None:
+        if keeps != self._keeps_film:
+            self._keeps_film, self._reel = keeps, Reel() if keeps else None
+            self._pictures.clear()
+
     def begin(self, camera: Camera) -> None:
         """A camera has been opened, so nothing that was seen before can be trusted."""
         self._live = camera.live
         self._tracker = None
         self._last_blind = -math.inf
-        if self._care and camera.live:
-            self._care.attach(camera)
+        if self.care and camera.live:
+            self.care.attach(camera)
 
     def see(self, frame: Frame) -> None:
         self._watch_the_dark(frame)
         scene = self._track(frame)
+        self.last_seen = Frame(frame.picture, time.monotonic())
         if scene is not None:
+            self.last_scene = scene
             if self._keeps_film:
                 self._pictures.append((scene.frame, frame.picture))
             self._post(scene)
         self.on_frame(frame.picture, scene)
 
     def calibrate(self, command: Calibrate) -> None:
-        if self._care:
-            self._care.command(command)
+        if self.care:
+            self.care.command(command)
         else:
             self._post(_ONLY_FILMS)
 
@@ -105,7 +120,7 @@ class SceneReporter:
             self._post(Stirred())
 
     def _track(self, frame: Frame) -> Scene | None:
-        care = self._care if self._live else None
+        care = self.care if self._live else None
         calibrating = care is not None and care.see(frame, self.lit)
         if calibrating or (self._live and not self.lit):
             self._last_blind = frame.time
@@ -116,12 +131,12 @@ class SceneReporter:
             layout = care.layout if care and care.calibrated else self._layout
             if layout.die_size is None and self._die_size is not None:
                 layout = replace(layout, die_size=self._die_size / frame.picture.shape[1])
-            self._tracker = Tracker(self._reader, layout)
+            self._tracker = Tracker(self.reader, layout)
             self._reel = Reel() if self._keeps_film else None  # its frames are numbered afresh
             self._post(CameraStarted(has_rail=layout.rail is not None))
         tracker = self._tracker
         scene = tracker.see(frame.picture, frame.time)
-        if self._reel is not None:
+        if (reel := self._reel) is not None:
             resting = tracker.status.phase is TrackingPhase.RESTING
-            self._reel.add(frame.picture, frame.time, tracker.layout, scene, resting)
+            reel.add(frame.picture, frame.time, tracker.layout, scene, resting)
         return scene

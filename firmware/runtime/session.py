@@ -10,7 +10,7 @@ from firmware.store.keeper import Keeper
 from firmware.store.model import Played, StoredGame
 from firmware.table import flow
 from firmware.table.effects import Effect
-from firmware.table.events import Event, PreferencesFound, Trouble
+from firmware.table.events import Event, PreferencesFound, SeatsNamed, Trouble
 from firmware.table.preferences import read_preferences
 
 log = logging.getLogger(__name__)
@@ -100,6 +100,11 @@ class Session:
             self._game_id = game_id(step)
             self.keeper.begin()
         if step.played is not None and self.keeper.keep(step.played):
+            stored, seated = self.keeper.stored, self.keeper.seated
+            if stored and seated and stored.played.players != seated:  # a command has renamed a player
+                named = flow.step(step.table, SeatsNamed(stored.played.players, seated), now)
+                self.step = replace(named, effects=step.effects + named.effects)
+                self.keeper.keep(named.table.match.played)
             self.on_commit(self.keeper.latest)
         self._keep_preferences(now)
         if self.keeper.warning == self._warning:

@@ -7,6 +7,7 @@ import sqlite3
 import time
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -24,14 +25,15 @@ from firmware.store.database import (
     worded_errors,
 )
 from firmware.store.lock import replacing_games
-from firmware.store.model import Played, Source, StoredGame, StoredMove
-from firmware.store.rows import GARBLED, GameRow, from_rows, to_row
+from firmware.store.model import Played, Source, StoredGame, StoredMove, joined_names
+from firmware.store.rows import GARBLED, GameRow, from_rows, is_time, to_row
 
 T = TypeVar("T")
 
 _NEXT_NUMBER = "(SELECT coalesce(max(number), 0) + 1 FROM games)"
 _NEXT_CHANGE = "(SELECT coalesce(max(change), 0) + 1 FROM games)"
 _PAGE = 500
+SET_BACK = 2 * 3600.0  # seconds
 
 
 def new_uid() -> str:
@@ -135,13 +137,18 @@ class GameStore:
         """The whole database as of one moment."""
         return self._query(lambda db: db.serialize())
 
-    def save(self, uid: str, played: Played, *, past_revision: int = 0) -> StoredGame:
+    def save(
+        self, uid: str, played: Played, *, past_revision: int = 0, seated: Sequence[str] = ()
+    ) -> StoredGame:
         """Makes the stored game equal `played`, in one commit, however far behind it was.
 
         `past_revision` keeps the revision rising for a game that began in a file since set aside.
+        `seated` has the names that the caller last saved: a seat that was renamed here since keeps its name.
         """
         with self._writing() as connection:
-            return _write(connection, uid, played, time.time(), past_revision)
+            if seated and (stored := _players(connection, uid)) != tuple(seated):
+                played = replace(played, players=joined_names(seated, played.players, stored))
+            return _write(connection, uid, played, _time_of(connection, uid, played), past_revision)
 
     def add_all(self, games: Iterable[tuple[Played, float]]) -> None:
         """Stores many new games, each with its Unix time, in one commit."""
@@ -151,7 +158,12 @@ class GameStore:
 
     def set_players(self, uid: str, names: Sequence[str]) -> None:
         """Renames a game's seats. It is a new revision, but the game keeps its time."""
+        self.change_players(uid, lambda _: names)
+
+    def change_players(self, uid: str, change: Callable[[tuple[str, ...]], Sequence[str]]) -> None:
+        """As `set_players`, from the names as they are at that very moment."""
         with self._writing() as connection:
+            names = change(_players(connection, uid))
             connection.execute(
                 f"UPDATE games SET players = ?, revision = revision + 1, change = {_NEXT_CHANGE} "
                 "WHERE uid = ?",
@@ -197,6 +209,25 @@ def _move_rows(connection: sqlite3.Connection, number: int) -> list[tuple[int, s
 
 def _read(connection: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
     return from_rows(GameRow(*row), _move_rows(connection, row[0]))
+
+
+def _players(connection: sqlite3.Connection, uid: str) -> tuple[str, ...]:
+    row = connection.execute("SELECT players FROM games WHERE uid = ?", (uid,)).fetchone()
+    with contextlib.suppress(*GARBLED):
+        return tuple(json.loads(row[0]))
+    return ()
+
+
+def _time_of(connection: sqlite3.Connection, uid: str, played: Played) -> float:
+    """That of the last move, so a new name dates nothing. A power cut can set a Pi's clock back a little."""
+    now, select = time.time(), "SELECT number, status, updated FROM games"
+    own = connection.execute(f"{select} WHERE uid = ?", (uid,)).fetchone()
+    if own and own[1] == played.status and is_time(own[2]):
+        stored = [row[1:] for row in _move_rows(connection, own[0])]
+        if stored == list(played.moves):
+            return float(own[2])
+    last = connection.execute(f"{select} ORDER BY number DESC LIMIT 1").fetchone()
+    return last[2] + 0.001 if last and is_time(last[2]) and 0 <= last[2] - now < SET_BACK else now
 
 
 def _write(

@@ -39,6 +39,7 @@ class Keeper:
     def __init__(self, data: Path) -> None:
         self.warning: str | None = None
         self.stored: StoredGame | None = None  # the game in play, as last committed
+        self.seated: tuple[str, ...] = ()  # the table's names for it then; a command may have changed some
         self._data = data
         self._store: GameStore | None = None
         self._uid = new_uid()
@@ -69,6 +70,7 @@ class Keeper:
         if recent := self._read(lambda store: store.recent(1)):
             self.stored = recent[0]
             self._uid, self._played = self.stored.uid, self.stored.played
+            self.seated = self._played.players
         return self._played
 
     def recently_played(self) -> list[str]:
@@ -84,6 +86,7 @@ class Keeper:
         if self._played is not None:
             self._damage_news = None  # it has been on the display for a whole game
         self._uid, self._played, self.stored = new_uid(), None, None
+        self.seated = ()
 
     def keep(self, played: Played) -> bool:
         """Commits the game if it has changed, and says whether it had."""
@@ -113,9 +116,9 @@ class Keeper:
     def _write(self, store: GameStore) -> None:
         for uid, played in list(self._unsaved.items()):
             if uid == self._uid:
-                self.stored = store.save(
-                    uid, played, past_revision=self.stored.revision if self.stored else 0
-                )
+                past = self.stored.revision if self.stored else 0
+                self.stored = store.save(uid, played, past_revision=past, seated=self.seated)
+                self.seated = played.players
             else:
                 store.save(uid, played)
             del self._unsaved[uid]
@@ -194,6 +197,7 @@ class Keeper:
             store.set_note(NEWS, None)  # it is told once
         if before in (None, self._file):
             return
+        self.seated = ()
         # Restored notes are read afresh.
         self._notes = {key: value for key, value in self._notes.items() if key in self._unsaved_notes}
         if self._played is not None and (news or self._played.status is Status.PLAYING):

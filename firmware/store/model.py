@@ -1,6 +1,6 @@
 """A game as it is stored. Plain values, so that any module or process can hold them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -67,3 +67,11 @@ class StoredGame:
     @property
     def over(self) -> bool:
         return self.played.status is Status.OVER
+
+
+def joined_names(before: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> tuple[str, ...]:
+    """Two sets of changes to a game's seats, a seat at a time. Where they clash, ours stand."""
+    if not len(before) == len(ours) == len(theirs):
+        return tuple(ours)
+    joined = tuple(other if own == old else own for old, own, other in zip(before, ours, theirs, strict=True))
+    return joined if len({name.casefold() for name in joined}) == len(joined) else tuple(ours)

@@ -1,7 +1,7 @@
 """What the table asks of the world. They are carried out in order, before the view is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from firmware.store.throws import ThrowKey
@@ -105,6 +105,35 @@ class Calibrate(StrEnum):
 
 
 @dataclass(frozen=True)
+class NamesJudged:
+    """The answer to `NamesOffered`: the seats' names now, and why none changed if none did."""
+
+    number: int
+    names: tuple[str, ...]
+    refusal: str | None = None
+    seat: int | None = None  # that the refusal is about
+
+
+@dataclass(frozen=True)
+class TryPin:
+    """Answer with `PinTried`."""
+
+    pin: str = field(repr=False)
+
+
+class Wish(StrEnum):
+    """Each is answered with `OwnerNews`."""
+
+    OWNERS_PAGE = "owner's page"
+    PHONES_ON = "phones on"
+    PHONES_OFF = "phones off"
+    HOTSPOT_ON = "hotspot on"
+    HOTSPOT_OFF = "hotspot off"
+    NEW_NIGHT = "new night"
+    SAME_NIGHT = "same night"
+
+
+@dataclass(frozen=True)
 class ShutDown:
     pass
 
@@ -121,5 +150,8 @@ Effect = (
     | Think
     | CountFaces
     | Calibrate
+    | NamesJudged
+    | TryPin
+    | Wish
     | ShutDown
 )

@@ -1,7 +1,8 @@
 """Everything that can happen to the table. A `Scene` from vision is an event too."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from firmware.store.model import ThrowPictures
 from firmware.store.throws import ThrowKey
@@ -80,9 +81,48 @@ class Invitation:
     url: str | None
 
 
+class Hotspot(NamedTuple):
+    name: str
+    password: str
+
+
+@dataclass(frozen=True)
+class OwnerNews:
+    """How things stand with all that the owner's menu can change."""
+
+    pin_digits: int = 0  # none is set
+    phones: bool = False  # the scoreboard is on
+    page_url: str | None = None  # of the owner's page, with a key that is still good
+    page_note: str = ""  # why there is none
+    radio: bool = False
+    hotspot: Hotspot | None = None  # while it is on
+    wifi_note: str = ""  # what the Wi-Fi is doing, or why that failed
+    night_in_doubt: bool = False
+
+
+@dataclass(frozen=True)
+class PinTried:
+    """The answer to `TryPin`."""
+
+    refusal: str | None
+
+
 @dataclass(frozen=True)
 class SeatsNamed:
+    """The stored game has these names. If it says what they `were`, only the seats that differ change."""
+
     names: tuple[str, ...]
+    were: tuple[str, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class NamesOffered:
+    """From a phone, for the game with this id. It is answered with `NamesJudged`."""
+
+    number: int
+    game: object
+    typed: tuple[str | None, ...]  # None leaves a seat alone
+    seen: tuple[str | None, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -134,6 +174,9 @@ Event = (
     | CalibrationShown
     | Invitation
     | SeatsNamed
+    | NamesOffered
+    | OwnerNews
+    | PinTried
     | HouseNews
     | PreferencesFound
     | FacesCounted

@@ -10,14 +10,20 @@ from firmware.table import events
 from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
 from firmware.table.menus.fairness import on_faces_counted
-from firmware.table.menus.owner import AnswerCalibrationOffer, CalibrationOffer, on_calibration
+from firmware.table.menus.owner import (
+    AnswerCalibrationOffer,
+    CalibrationOffer,
+    on_calibration,
+    on_pin_tried,
+    relock,
+)
 from firmware.table.menus.sheet import on_throw_found
 from firmware.table.modes.due import in_due_mode
 from firmware.table.modes.idle import doze
 from firmware.table.play.clock import run_clock
 from firmware.table.play.pending import with_pending_noted
 from firmware.table.play.scenes import on_input_ended, on_scene, settle, view_lost
-from firmware.table.play.seating import renamed, take_up
+from firmware.table.play.seating import on_names_offered, on_seats_named, take_up
 from firmware.table.play.thinking import consult, on_thought
 from firmware.table.preferences import read_preferences
 from firmware.table.pressing import on_gesture, rest_changed_buttons
@@ -84,7 +90,7 @@ def start(
 
 def step(table: Table, event: events.Event, now: float) -> Step:
     now, passed = max(now, table.now), max(now - table.now, 0.0)
-    table = doze(run_clock(replace(table, now=now), passed))
+    table = relock(doze(run_clock(replace(table, now=now), passed)))
     contacts, gestures = table.buttons.contacts.after(event, now)
     if contacts is not table.buttons.contacts:
         table = replace(table, buttons=replace(table.buttons, contacts=contacts))
@@ -125,12 +131,18 @@ def _on_event(table: Table, event: events.Event) -> Table:
 
 
 def _on_news(table: Table, event: events.Event) -> Table:
-    """From the store and the scoreboard."""
+    """From the store, the scoreboard and the owner's desk."""
     match event:
         case events.Invitation():
             return replace(table, url=event.url)
         case events.SeatsNamed():
-            return renamed(table, event.names)
+            return on_seats_named(table, event)
+        case events.NamesOffered():
+            return on_names_offered(table, event)
+        case events.OwnerNews():
+            return replace(table, owner=event)
+        case events.PinTried():
+            return on_pin_tried(table, event)
         case events.HouseNews():
             return replace(table, news=event)
         case events.PreferencesFound():

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from firmware.table.menus.owner import OwnersMenu
+from firmware.table.menus.owner import owners_menu
 from firmware.table.modes.due import leave_for
 from firmware.table.panel.gestures import Gesture, Stroke
 from firmware.table.panel.rests import Rests
@@ -12,7 +12,7 @@ from firmware.table.state import Action, Dialog, Table
 
 def on_gesture(table: Table, gesture: Gesture) -> Table:
     if gesture.stroke is Stroke.OWNER:
-        return leave_for(table.woken(), OwnersMenu()) if table.machine.owner else table
+        return leave_for(table.woken(), owners_menu(table)) if table.machine.owner else table
     dialog, hold_used = dialog_of(table), table.buttons.hold_used
     held = dialog.hold[gesture.button]
     if gesture.stroke is Stroke.HOLD:

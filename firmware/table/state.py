@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from firmware.table.effects import Cue, Effect
-from firmware.table.events import HouseNews, Thought
+from firmware.table.events import HouseNews, OwnerNews, Thought
 from firmware.table.history import Made, Match
 from firmware.table.lineup import Lineup
 from firmware.table.panel import Buttons
@@ -156,6 +156,7 @@ class Table:
     troubles: Mapping[str, str] = field(default_factory=dict)
     url: str | None = None
     news: HouseNews = field(default_factory=HouseNews)
+    owner: OwnerNews | None = None  # None on a table that has no phones, Wi-Fi or PIN
     outbox: tuple[Effect, ...] = ()
 
     @property

@@ -73,7 +73,7 @@ class Pins:
 
 @dataclass(frozen=True)
 class ScoreboardSettings:
-    """A read-only page for phones and a TV."""
+    """The pages for phones and a TV."""
 
     enabled: bool = _setting(False, "true serves it to the local network")
     port: int = _setting(8080, "the port that it is served on", range(65536))
@@ -85,7 +85,7 @@ class ScoreboardSettings:
 class RecordsSettings:
     """House records on the idle display."""
 
-    enabled: bool = _setting(False, "true keeps them even with no scoreboard")
+    enabled: bool = _setting(True, "false keeps none, unless the scoreboard or MQTT is on")
     night_ends: int = _setting(6, 'the hour at which "tonight" starts afresh', range(24))
 
 
@@ -102,6 +102,17 @@ class MqttSettings:
 
 
 @dataclass(frozen=True)
+class VenueSettings:
+    """One board for several trays, with no other computer. Either way, it takes the place of [mqtt]."""
+
+    host: bool = _setting(False, "true runs the venue board and its broker on this tray")
+    port: int = _setting(8090, "the board's port, on the tray that hosts it", range(1, 65536))
+    broker_port: int = _setting(1884, "the broker's port, on that tray", range(1, 65536))
+    password: str = _setting("", "on that tray: any long text, from which its code is made", secret=True)
+    join: str = _setting("", "on every other tray: the code that the host shows", secret=True)
+
+
+@dataclass(frozen=True)
 class Settings:
     table: TableSettings = field(default_factory=TableSettings)
     camera: CameraSettings = field(default_factory=CameraSettings)
@@ -110,10 +121,12 @@ class Settings:
     scoreboard: ScoreboardSettings = field(default_factory=ScoreboardSettings)
     records: RecordsSettings = field(default_factory=RecordsSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
+    venue: VenueSettings = field(default_factory=VenueSettings)
 
     @property
     def pub_night(self) -> bool:
-        return self.scoreboard.enabled or self.records.enabled or bool(self.mqtt.broker)
+        publishes = self.mqtt.broker or self.venue.host or self.venue.join
+        return self.scoreboard.enabled or self.records.enabled or bool(publishes)
 
 
 def typed_name(attribute: str) -> str:

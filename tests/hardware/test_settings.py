@@ -30,7 +30,7 @@ def test_the_starter_file_is_toml_and_states_the_defaults():
     uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", settings_template())
     assert tomllib.loads(uncommented)["pins"]["pass"] == 6
     assert parse_settings(uncommented) == parse_settings(settings_template()) == Settings()
-    assert not Settings().pub_night
+    assert Settings().records.enabled and not Settings().scoreboard.enabled
 
 
 @pytest.mark.parametrize(

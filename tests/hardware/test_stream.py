@@ -65,7 +65,7 @@ def test_a_wrong_address_is_explained_without_its_password(change, reason, capfd
         open_camera(phone.address().replace(*change)) as camera,
     ):
         list(camera)
-    assert "hunter" not in str(error.value) and capfd.readouterr() == ("", "")
+    assert "hunter" not in "".join([str(error.value), *capfd.readouterr()])
 
 
 @given(st.text(max_size=12))

@@ -1,5 +1,6 @@
 """A connection to the broker that waits for it, and comes back by itself."""
 
+import contextlib
 import logging
 import sys
 import uuid
@@ -10,6 +11,7 @@ from paho.mqtt.client import Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
+from firmware.errors import UserError
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt.address import Address
 from firmware.pubnight.report import Malformed
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 
 KEEPALIVE = 15  # seconds; the broker gives the last will after one and a half of these
 LONGEST_RETRY = 10
+KNOCKING = 5.0  # seconds
 COMPLAINTS_A_MINUTE = 20
 
 
@@ -101,3 +104,19 @@ class Broker:
     def complain(self, topic: str, error: Malformed) -> None:
         if self._complaints.take(""):
             log.warning("Dropped a message on %.100r: %.200s", topic, error)
+
+
+def knock(address: Address) -> None:
+    """Connects once. Raises `UserError` unless the broker lets the tray in."""
+    answers: list[ReasonCode] = []
+    client = Client(CallbackAPIVersion.VERSION2)
+    client.username_pw_set(address.username, address.password)
+    client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
+    with contextlib.suppress(OSError):
+        client.connect(address.host, address.port)
+        client.loop(KNOCKING)
+        client.disconnect()
+    if not answers:
+        raise UserError(f"No tray answers at {address.host}. Both must be on, and on the same network.")
+    if answers[0].is_failure:
+        raise UserError("That code is no longer good. Look at the other tray's page again.")

@@ -61,6 +61,10 @@ class Publisher:
         self._prepare_connection()
         self.all_sent = False
 
+    @property
+    def connected(self) -> bool:
+        return self._broker.connected
+
     def start(self) -> None:
         self._broker.start()
 

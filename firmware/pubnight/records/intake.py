@@ -25,8 +25,9 @@ def take_in(store: GameStore, ledger: Ledger, table: str) -> int:
     """Enters the next batch of changed games. Returns how many it read: `BATCH` if more may follow."""
     cursor = ledger.note("cursor", 0)
     # Another file, or an older copy of this one: nothing that was derived can be trusted.
-    if ledger.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1)):
-        ledger.clear({"store": store.identity})
+    replaced = ledger.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1))
+    if replaced or not ledger.note("guests"):  # the first release left them out
+        ledger.clear({"store": store.identity, "guests": True})
         cursor = 0
     changed = store.changed_since(cursor, BATCH)
     if ledger.note("store") != store.identity:  # that very read met damage, and the games were salvaged

@@ -24,8 +24,8 @@ SCHEMA = (
     """CREATE TABLE games (uid TEXT PRIMARY KEY, revision INTEGER, over INTEGER, time REAL, table_name TEXT,
         game TEXT, rules TEXT, marks TEXT, results TEXT)""",
     "CREATE INDEX finished ON games (time, uid) WHERE over",
-    # Named people only. `merit` is the score, negated where lowest wins; it and `best_turn` are NULL where
-    # they can be no record. `mu` and `sigma` are the rating after the game.
+    # People only, and a guest's `player` is NULL. `merit` is the score, negated where lowest wins; it and
+    # `best_turn` are NULL where they can be no record. `mu` and `sigma` are the rating after the game.
     """CREATE TABLE seats (uid TEXT, player TEXT, name TEXT, game TEXT, time REAL, rules TEXT, place INTEGER,
         won INTEGER, marked INTEGER, merit INTEGER, best_turn INTEGER, mu REAL, sigma REAL)""",
     "CREATE INDEX by_uid ON seats (uid)",
@@ -37,6 +37,7 @@ SCHEMA = (
         marked INTEGER, last REAL, mu REAL, sigma REAL, PRIMARY KEY (game, player))""",
     "CREATE TABLE stale (game TEXT PRIMARY KEY, since REAL)",  # ratings to be worked out again
 )
+GUEST = "a guest"
 TABLES = ("notes", "games", "seats", "standings", "stale")
 
 
@@ -137,7 +138,7 @@ class Ledger:
         """Adds a game's seats to the standings, or takes them out."""
         self.db.execute(
             """INSERT INTO standings SELECT game, player, name, :sign, :sign * won, :sign * won * marked,
-                time, NULL, NULL FROM seats WHERE uid = :uid
+                time, NULL, NULL FROM seats WHERE uid = :uid AND player IS NOT NULL
             ON CONFLICT DO UPDATE SET played = played + excluded.played, wins = wins + excluded.wins,
                 marked = marked + excluded.marked, last = max(last, excluded.last)""",
             {"sign": sign, "uid": uid},
@@ -153,14 +154,15 @@ def _seats(report: GameReport, rules: str) -> Iterable[tuple[object, ...]]:
     state, sheet, places = report.state, report.state.sheet, report.state.places
     merits = [-score if state.game.lowest_wins else score for score in state.scores]
     for seat, name in enumerate(state.players):
-        if is_guest(name) or seat in report.house:
+        if seat in report.house:
             continue
         place = places[seat]
         won = seat in state.winners and len(state.players) > 1
         best_turn = max((entry.points for entry in sheet if entry.seat == seat and entry.is_turn), default=0)
         bests = (None, None) if report.marks else (merits[seat], best_turn if best_turn > 0 else None)
         helped = report.coached or bool(report.house)
-        yield report.uid, name.casefold(), name, state.game.id, report.time, rules, place, won, helped, *bests
+        player = (None, GUEST) if is_guest(name) else (name.casefold(), name)
+        yield report.uid, *player, state.game.id, report.time, rules, place, won, helped, *bests
 
 
 def _connect(name: str) -> sqlite3.Connection:

@@ -22,12 +22,14 @@ def replace_player(
     store: GameStore, games: Iterable[tuple[str, tuple[str, ...]]], old: str, new: str | None
 ) -> None:
     """With no `new` name, or where `new` played in the same game, the seat becomes a guest's."""
-    for uid, players in games:
-        store.set_players(uid, _reseated(players, old, new))
+    for uid, _ in games:  # a phone may have named another seat since they were listed
+        store.change_players(uid, lambda players: _reseated(players, old, new))
 
 
 def _reseated(players: Sequence[str], old: str, new: str | None) -> list[str]:
     folded = [player.casefold() for player in players]
+    if old.casefold() not in folded:
+        return list(players)
     seat = folded.index(old.casefold())
     del folded[seat]
     choices = [*([new] if new else []), guest_name(seat), *map(guest_name, range(len(players)))]

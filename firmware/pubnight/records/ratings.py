@@ -28,7 +28,8 @@ def rate_stale_games(db: sqlite3.Connection) -> None:
 def _rate(db: sqlite3.Connection, game: str, since: float) -> None:
     skills: dict[str, Skill] = {}
     rows = db.execute(
-        "SELECT uid, rowid, player, place FROM seats WHERE game = ? AND time >= ? ORDER BY time, uid",
+        """SELECT uid, rowid, player, place FROM seats INDEXED BY by_time
+        WHERE game = ? AND time >= ? AND player IS NOT NULL ORDER BY time, uid""",
         (game, since),
     ).fetchall()
     for _, group in groupby(rows, key=lambda row: row[0]):

@@ -32,13 +32,16 @@ def night_began(now: float, night_ends: int) -> float:
 
 
 def summarise(ledger: Ledger, tonight: float) -> Summary:
-    """For each period, the games that named people have finished in it; and the latest results."""
+    """For each period, the games that have a record or a named player in it; and the latest results."""
     summary: Summary = {"recent": _recent(ledger)}
     for period, since in zip(PERIODS, (tonight, None), strict=True):
+        found = (
+            (game, _standings(ledger, game, since), _bests(ledger, game, since)) for game in GAMES.values()
+        )
         summary[period] = [
-            {"id": game.id, "name": game.name, "players": players, "bests": _bests(ledger, game, since)}
-            for game in GAMES.values()
-            if (players := _standings(ledger, game, since))
+            {"id": game.id, "name": game.name, "players": players, "bests": bests}
+            for game, players, bests in found
+            if players or bests
         ]
     return summary
 
@@ -127,10 +130,14 @@ def cards(summary: Summary) -> tuple[RecordCard, ...]:
     found = []
     for period, words in PERIODS.items():
         for game in summary[period]:
-            leader = game["players"][0]
-            rated = max(game["players"], key=lambda player: player["rating"] or 0)
-            rows = [_row("Most wins", leader, "wins")] if leader["wins"] else []
-            rows += [_row("Top rating", rated, "rating")] if rated["rating"] is not None else []
+            leaders = [player for player in game["players"][:1] if player["wins"]]
+            rated = [player for player in game["players"] if player["rating"] is not None]
+            rows = [_row("Most wins", leader, "wins") for leader in leaders]
+            rows += (
+                [_row("Top rating", max(rated, key=lambda player: player["rating"]), "rating")]
+                if rated
+                else []
+            )
             if game["bests"]:
                 best = game["bests"][0]
                 rows += [_row(f"Best {kind}", best[kind], "score") for kind in ("game", "turn") if best[kind]]

@@ -1,7 +1,6 @@
 """A tray's own pages: the live game, the records, the test of the dice, and naming the seats."""
 
 import asyncio
-import json
 import socket
 import threading
 import time
@@ -19,13 +18,15 @@ from firmware.pubnight.network import page_url
 from firmware.pubnight.records.summary import Summary
 from firmware.pubnight.report import GameReport
 from firmware.pubnight.reviewer import Reviewer
+from firmware.pubnight.web.forms import read_form
 from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.server import STALLED, Server, refusal
+from firmware.pubnight.wire import Ask, NamesRequest
 from firmware.store.database import StoreError
 from firmware.store.reading import open_games
-from firmware.table.effects import FreeThrow
-from firmware.table.events import Invitation, SeatsNamed
-from games import GameError
+from firmware.table.effects import FreeThrow, NamesJudged
+from firmware.table.events import Invitation, NamesOffered, SeatsNamed
+from firmware.table.play.seating import judge_names
 from games.fairness import judge
 from hardware.settings import Settings
 
@@ -40,38 +41,43 @@ class Scoreboard:
         data: Path,
         listener: socket.socket,
         post: Callable[[object, str | None], None],
+        ask: Ask | None = None,
     ) -> None:
-        """`post` takes an event for the table, and the id of the game that it is meant for."""
+        """`post` takes an event for the table, and the id of the game that it is meant for.
+
+        The table judges names. With no way to `ask` it, they are judged by the game last shown, and posted.
+        """
+        self._ask = ask
         self._data, self._listener, self._post = data, listener, post
         self._table, self._address = table_title(settings.table.name), settings.scoreboard.address
-        self._server = Server(listener, PAGES)
-        self._records = RecordsRoutes(self._server)
+        self.server = Server(listener, PAGES)
+        self._records = RecordsRoutes(self.server)
         self._naming = Naming()
         self._namings = Buckets(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
         self._invitation: Invitation | None = None
-        self._reviewer = Reviewer(data, lambda review: self._server.publish("review", review))
+        self._reviewer = Reviewer(data, lambda review: self.server.publish("review", review))
         self._counting = threading.Lock()
         self._fairness: dict[str, Any] = {}
         self._recount_at = 0.0
-        self._server.app.router.add_get("/api/fairness", self._judge_dice)
-        self._server.app.router.add_post("/api/names", self._name_seats)
+        self.server.app.router.add_get("/api/fairness", self._judge_dice)
+        self.server.app.router.add_post("/api/names", self._name_seats)
 
     def start(self) -> None:
-        self._server.start()
+        self.server.start()
         self.show_throws(())
 
     def close(self) -> None:
-        self._server.close()
+        self.server.close()
 
-    def show(self, report: GameReport | None, seconds_left: float | None = None) -> None:
+    def show(self, report: GameReport | None, seconds_left: float | None = None, idle: bool = False) -> None:
         self._naming.follow(report)
         game = report and {**whole_board(report), "seconds_left": seconds_left}
-        self._server.publish("table", {"name": self._table, "game": game})
+        self.server.publish("table", {"name": self._table, "game": game, "idle": idle})
         self._reviewer.follow(report)
 
     def show_throws(self, throws: Sequence[FreeThrow]) -> None:
         """Those made outside a game, the latest first."""
-        self._server.publish("throws", [free_throw(throw) for throw in throws])
+        self.server.publish("throws", [free_throw(throw) for throw in throws])
 
     def show_records(self, summary: Summary, regulars: list[str]) -> None:
         self._records.show({**summary, "regulars": regulars})
@@ -88,28 +94,32 @@ class Scoreboard:
     async def _name_seats(self, request: web.Request) -> web.Response:
         if not self._namings.take(request.remote or ""):
             return refusal(429, "Too many tries. Wait a minute.")
-        if request.content_type != "application/json":  # which another site's page cannot send unasked
-            return refusal(415, "Send JSON.")
+        match await read_form(request):
+            case {"code": str(code), "names": list(names), **rest} if _are_names(names, rest.get("seen", [])):
+                seen = rest.get("seen", [])
+            case _:
+                return refusal(400, 'Send {"code": "…", "names": ["…"]}.')
         try:
-            async with asyncio.timeout(STALLED):
-                form = json.loads(await request.read())
-            code, names = form["code"], form["names"]
-            if not (
-                isinstance(code, str)
-                and isinstance(names, list)
-                and all(isinstance(name, str | None) for name in names)
-            ):
-                raise TypeError
-        except (ValueError, KeyError, TypeError, RecursionError, TimeoutError):
-            return refusal(400, 'Send {"code": "…", "names": ["…"]}.')
-        try:
-            uid, seats = self._naming.check(code, names)
+            judged = await self._offer(code, names, seen)
         except CodeRefused as error:
             return refusal(403, str(error))
-        except GameError as error:
-            return refusal(422, f"{str(error)[0].upper()}{str(error)[1:]}.")
-        self._post(SeatsNamed(seats), uid)
-        return web.json_response({"names": seats})
+        except TimeoutError:
+            return refusal(503, "The tray gave no answer. Try again.")
+        if (reason := judged.refusal) is None:
+            return web.json_response({"names": judged.names})
+        fault = {"error": f"{reason[0].upper()}{reason[1:]}.", "seat": judged.seat, "names": judged.names}
+        return web.json_response(fault, status=422)
+
+    async def _offer(self, code: str, names: list[str | None], seen: list[str | None]) -> NamesJudged:
+        report = self._naming.game_for(code)
+        if self._ask:
+            asked = self._ask(NamesRequest(report.uid, tuple(names), tuple(seen)))
+            return await asyncio.wait_for(asyncio.wrap_future(asked), STALLED)
+        players = report.state.players
+        judged = judge_names(NamesOffered(0, None, tuple(names), tuple(seen)), players, report.house)
+        if judged.refusal is None:
+            self._post(SeatsNamed(judged.names, players), report.uid)
+        return judged
 
     async def _judge_dice(self, _: web.Request) -> web.Response:
         try:
@@ -126,3 +136,9 @@ class Scoreboard:
                 # Counting reads every stored throw, so however many ask, it gets a twentieth of the time.
                 self._recount_at = began + 20 * (time.monotonic() - began)
             return self._fairness
+
+
+def _are_names(*lists: object) -> bool:
+    return all(
+        isinstance(each, list) and all(isinstance(name, str | None) for name in each) for each in lists
+    )

@@ -23,10 +23,12 @@ REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 2000, 100  # from one address; a guest net
 MOST_STREAMS, STREAMS_AN_ADDRESS = 400, 150
 SEND_BUFFER = 32_768  # bytes; the kernel would hoard megabytes of old scores for each stalled phone
 HEARTBEAT = 10.0  # seconds
+LAST_ANSWERS = 1.0  # seconds that closing waits for them
 STALLED = 10.0  # seconds that a phone may leave its stream unread, or a connection idle
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; "
+    "base-uri 'none'; form-action 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -49,7 +51,7 @@ class Server:
         self.app.router.add_get("/api/live", self._stream, allow_head=False)
         assets = {f"/static/{file.name}": file.name for file in PAGES.iterdir() if file.suffix != ".html"}
         for path, name in {**assets, **pages}.items():
-            self.app.router.add_get(path, _file(PAGES / name))
+            self.app.router.add_get(path, page_file(name))
         self._listener = listener
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
@@ -93,7 +95,8 @@ class Server:
             logger=errors,
             handler_cancellation=True,
             keepalive_timeout=STALLED,
-            shutdown_timeout=0.05,
+            shutdown_timeout=LAST_ANSWERS,
+            auto_decompress=False,
         )
         await runner.setup()
         assert runner.server is not None
@@ -108,6 +111,8 @@ class Server:
             for connection in (silent & connections) - self._heard:
                 connection.force_close()
             silent = connections - self._heard
+        for stream in self._streams:
+            stream.set()
         await runner.cleanup()
 
     @web.middleware
@@ -131,7 +136,7 @@ class Server:
         sent: dict[str, bytes] = {}
         try:
             await response.prepare(request)
-            while True:
+            while not self._closing.is_set():
                 changed.clear()
                 news = b"".join(event for kind, event in self._events.items() if sent.get(kind) is not event)
                 sent = dict(self._events)
@@ -143,13 +148,14 @@ class Server:
         except (TimeoutError, ConnectionError):
             if request.transport:
                 request.transport.abort()
-            return response
         finally:
             self._streams.remove(changed)
             self._streams_from -= Counter([address])
+        return response
 
 
-def _file(path: Path) -> Handler:
+def page_file(name: str) -> Handler:
+    path = PAGES / name
     body = path.read_bytes()
 
     async def handler(_: web.Request) -> web.Response:
@@ -159,9 +165,12 @@ def _file(path: Path) -> Handler:
 
 
 async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(HEADERS)
+    for name, value in HEADERS.items():
+        response.headers.setdefault(name, value)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
     """A phone that tries HTTPS here, or sends rubbish, gets its 400 without a traceback in the journal."""
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    return not (
+        record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError)
+    )

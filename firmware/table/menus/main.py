@@ -7,8 +7,9 @@ from firmware.store.model import Status
 from firmware.table.menus.editors import last_throw_editor, throw_editor
 from firmware.table.menus.fairness import FairnessMenu
 from firmware.table.menus.pages import Confirmation, Item, ListPage, Open
+from firmware.table.menus.phones import Phones
 from firmware.table.menus.players import PlayersMenu
-from firmware.table.menus.reading import Phones, how_to_play
+from firmware.table.menus.reading import how_to_play
 from firmware.table.menus.settings import SettingsMenu
 from firmware.table.menus.sheet import ScoreSheet
 from firmware.table.play.mending import GiveThrowToNext, Redo, Undo, can_redo, next_thrower, undo_note

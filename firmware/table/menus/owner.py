@@ -3,10 +3,14 @@
 from dataclasses import dataclass, replace
 
 from firmware.table.effects import Calibrate, ShutDown
-from firmware.table.events import CalibrationShown
+from firmware.table.events import CalibrationShown, PinTried
 from firmware.table.menus.pages import BACK, Confirmation, Item, ListPage, Open, Request
+from firmware.table.menus.phones import phone_items
+from firmware.table.menus.pin import PinPad
 from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
 from firmware.table.view import TextScreen
+
+LEFT_OPEN = 120.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -77,13 +81,48 @@ class PowerOff(Command):
         return table.closed().opening(ShuttingDown()).emit(ShutDown())
 
 
+SHUT_DOWN = Item("Shut down", Open(Confirmation("Shut down?", "Shut down", PowerOff())))
+
+
 @dataclass(frozen=True)
 class OwnersMenu(ListPage):
+    radio: bool = False  # as it was opened, since its items must not move
+
     def title(self, table: Table) -> str:
         return "Owner's menu"
 
     def items(self, table: Table) -> list[Item]:
-        return [
-            Item("Calibrate", StartCalibration(), note="Find the felt and the rail again."),
-            Item("Shut down", Open(Confirmation("Shut down?", "Shut down", PowerOff()))),
-        ]
+        calibrate = Item("Calibrate", StartCalibration(), note="Find the felt and the rail again.")
+        return [calibrate, *(phone_items(table.owner, self.radio) if table.owner else ()), SHUT_DOWN]
+
+
+@dataclass(frozen=True)
+class LockedMenu(ListPage):
+    def title(self, table: Table) -> str:
+        return "Owner's menu"
+
+    def items(self, table: Table) -> list[Item]:
+        return [Item("Enter the PIN", Open(PinPad()), note="For all but shutting down."), SHUT_DOWN]
+
+
+def owners_menu(table: Table) -> Page:
+    return LockedMenu() if table.owner and table.owner.pin_digits else _unlocked(table)
+
+
+def _unlocked(table: Table) -> OwnersMenu:
+    return OwnersMenu(table.owner is not None and table.owner.radio)
+
+
+def on_pin_tried(table: Table, tried: PinTried) -> Table:
+    if not (isinstance(table.top, PinPad) and table.top.is_full(table)):
+        return table
+    if tried.refusal is not None:
+        return table.showing(PinPad(refusal=tried.refusal))
+    return table.closed().opening(_unlocked(table))
+
+
+def relock(table: Table) -> Table:
+    """An owner who is called away does not leave the menu open to all."""
+    guarded = table.owner and table.owner.pin_digits and table.now - table.active_at >= LEFT_OPEN
+    unlocked = guarded and any(isinstance(page, OwnersMenu | PinPad) for page in table.pages)
+    return table.closed() if unlocked else table

@@ -1,19 +1,7 @@
-"""Pages that are only read: the rules, and the way to the scoreboard."""
+"""The rules, to be read on the display."""
 
-from dataclasses import dataclass
-
-from firmware.table.menus.pages import BACK, TextPage
-from firmware.table.state import Dialog, Page, Table
-from firmware.table.view import TextScreen
+from firmware.table.menus.pages import TextPage
 from games import Game, Rules
-
-
-@dataclass(frozen=True)
-class Phones(Page):
-    def dialog(self, table: Table) -> Dialog:
-        scan = "Scan this to follow the scores, and to name the players."
-        screen = TextScreen("Phones", scan if table.url else "The scoreboard is off.", url=table.url)
-        return Dialog(screen, (None, None, BACK))
 
 
 def changed_rules(game: Game, rules: Rules) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from firmware.table.effects import Cue, FreeThrow
+from firmware.table.effects import Cue, FreeThrow, Wish
 from firmware.table.modes.choosing import OTHER_GAME, ChooseGame, Choosing, SetUp
 from firmware.table.play.seating import Begin, Quit
 from firmware.table.state import LIGHT_OFF, LONG_AGO, Action, Actions, Command, Dialog, Mode, Page, Table
@@ -43,6 +43,24 @@ class LightOn(Command):
         return replace(table, stirred_at=table.now)
 
 
+@dataclass(frozen=True)
+class AnswerNight(LightOn):
+    wish: Wish
+
+    def run(self, table: Table) -> Table:
+        owner = table.owner and replace(table.owner, night_in_doubt=False)
+        return replace(super().run(table), owner=owner).emit(self.wish)
+
+
+def _new_night(table: Table) -> Dialog:
+    """A tray that does not know the time cannot tell when tonight's records should start afresh."""
+    same = Action("Same night", AnswerNight(Wish.SAME_NIGHT))
+    new = Action("New night", AnswerNight(Wish.NEW_NIGHT))
+    return Dialog(
+        IdleScreen("New night?", "Tonight's records then start afresh"), _or_light(table, (same, new, None))
+    )
+
+
 def _or_light(table: Table, press: Actions) -> Actions:
     """In the dark every button does something."""
     first, second, third = (
@@ -65,6 +83,8 @@ class Idle(Mode):
         return ChooseGame()
 
     def dialog(self, table: Table) -> Dialog:
+        if table.owner and table.owner.night_in_doubt:
+            return _new_night(table)
         lineup = table.lineup
         press: Actions = (None, Action("Choose game", ChooseGame()), None)
         text = "Throw any dice,\nor choose a game"

@@ -1,13 +1,15 @@
 """Starting and ending games, and who sits in them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from firmware.store.model import Status
+from firmware.store.model import Status, joined_names
+from firmware.table.effects import NamesJudged
+from firmware.table.events import NamesOffered, SeatsNamed
 from firmware.table.history import Match, replayed
 from firmware.table.lineup import Lineup, lineup_of
-from firmware.table.names import free_guest_name
+from firmware.table.names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.play.moves import by_button, changed, make
 from firmware.table.play.pending import PENDING, read_pending
 from firmware.table.referee.reasons import Why, is_aside
@@ -75,6 +77,26 @@ class NameSeat(Command):
     def run(self, table: Table) -> Table:
         players = table.state.players
         return renamed(table.back(), (*players[: self.seat], self.name, *players[self.seat + 1 :]))
+
+
+def on_names_offered(table: Table, offer: NamesOffered) -> Table:
+    if table.sitting is None or table.match.played.extra["id"] != offer.game:
+        return table.emit(NamesJudged(offer.number, (), "that game is no longer on the tray"))
+    judged = judge_names(offer, table.state.players, table.match.played.house)
+    return (table if judged.refusal else renamed(table, judged.names)).emit(judged)
+
+
+def judge_names(offer: NamesOffered, players: tuple[str, ...], house: Container[int]) -> NamesJudged:
+    try:
+        return NamesJudged(offer.number, with_typed_names(players, house, offer.typed, offer.seen))
+    except NameRefused as refusal:
+        return NamesJudged(offer.number, players, str(refusal), refusal.seat)
+
+
+def on_seats_named(table: Table, named: SeatsNamed) -> Table:
+    if table.sitting is None or not named.were:
+        return renamed(table, named.names)
+    return renamed(table, joined_names(named.were, table.state.players, named.names))
 
 
 def renamed(table: Table, names: Sequence[str]) -> Table:

@@ -51,15 +51,17 @@ def test_a_rename_reaches_the_games_and_the_records(dicetray, tmp_path):
 
 
 def test_a_merge_adds_the_games_up_and_leaves_a_guest_where_both_played(dicetray, tmp_path):
-    dicetray("players", "merge", "Bobby", "Bob")
+    assert dicetray("players", "merge", "Bobby", "Bob") == (
+        "Bobby is now Bob in 1 game. In 1 game that both played, Bobby's seat is now a guest's.\n"
+    )
     assert listed(dicetray)["Bob"] == (3, 1) and "Bobby" not in listed(dicetray)
     assert seats(tmp_path)[2] == ("Bob", "Player 2")
 
 
-def test_a_removed_player_is_gone_from_the_games_and_the_record_passes_on(dicetray, tmp_path):
+def test_a_removed_player_is_gone_from_the_games_and_their_best_is_a_guests(dicetray, tmp_path):
     for name in ("Ann", "Zoe\u0308"):
         dicetray("players", "remove", name)
-    assert "Best game (Rounds: 1): 9 by Bob" in dicetray("records", "Cargo")
+    assert "Best game (Rounds: 1): 12 by a guest" in dicetray("records", "Cargo")
     assert "Ann" not in dicetray("records", "--csv")
     assert [seats(tmp_path)[i] for i in (0, 3)] == [("Player 1", "Bobby"), ("Player 2", "Player 1")]
 
@@ -69,7 +71,11 @@ def test_a_removed_player_is_gone_from_the_games_and_the_record_passes_on(dicetr
     [
         (["players", "remove", "Anne"], "no player called Anne. Did you mean Ann?"),
         (["players", "merge", "Ann", "Xerxes"], "no player called Xerxes"),
-        (["players", "rename", "Ann", "bob"], "use 'players merge'"),
+        (["players", "rename", "Ann", "bob"], "To make them one, merge them"),
+        (["players", "merge", "Ann", "ANN"], "two different players"),
+        (["players", "rename", "Ann", "A" * 25], "at most 24 characters"),
+        (["players", "add", "ann"], "already a player called ann"),
+        (["records", "--csv", "cargo"], "Write: dicetray records cargo --csv"),
         (["players", "rename", "Ann", "A, B"], "cannot have a comma"),
         (["players", "rename", "Ann", "Player 2"], "a seat's own name"),
         (["players", "rename", "Ann"], "dicetray players rename OLD NEW"),
@@ -85,6 +91,22 @@ def test_a_removed_player_is_gone_from_the_games_and_the_record_passes_on(dicetr
 def test_a_mistake_gets_one_line_and_changes_nothing(dicetray, tmp_path, words, reason):
     before = seats(tmp_path)
     assert reason in dicetray(*words) and seats(tmp_path) == before
+
+
+def test_a_regular_can_be_added_before_their_first_game_and_changed_like_any_other(dicetray):
+    dicetray("players", "add", "Cyy")
+    dicetray("players", "rename", "cyy", "Cy")
+    assert listed(dicetray)["Cy"] == (0, 0) and "Cyy" not in listed(dicetray)
+    dicetray("players", "merge", "Ann", "Cy")
+    assert listed(dicetray)["Cy"] == (2, 1)
+    dicetray("players", "remove", "Cy")
+    assert set(listed(dicetray)) == {"Zoë", "Bob", "Bobby"}
+
+
+def test_a_list_that_is_cut_says_so(dicetray, tmp_path):
+    with GameStore(tmp_path) as store:
+        store.add_all((cargo({"Ann": 5, f"Visitor {n}": 6}), 1000.0) for n in range(9))
+    assert "… and 3 more, whom --csv lists" in dicetray("records")
 
 
 def test_a_port_in_use_is_named(dicetray):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from firmware.table.effects import FreeThrow
 from firmware.table.events import SeatsNamed
 from tests.firmware.pubnight.boards import FOUR, PHONE, TV, Board, a_season, check_usable, venue_board
-from tests.firmware.pubnight.night import cargo, first_moves, played, random_game
+from tests.firmware.pubnight.night import cargo, first_moves, played, random_game, report
 from tests.firmware.screens.gallery import EIGHT
 
 pytestmark = pytest.mark.browser
@@ -78,13 +78,77 @@ def test_two_phones_each_name_a_seat(board, page):
     board.show(seated("Ann", "Player 2"))
     expect(page.get_by_label("Seat 1")).to_have_value("Ann")
     page.get_by_role("button", name="Put the names").click()
-    expect(page.locator("#named")).to_contain_text("Two players are called ann")
+    expect(page.locator("#seat-fault-1")).to_contain_text("Two players are called ann")
     check_usable(page)
     page.get_by_label("Seat 2").fill(MARKUP)
     page.get_by_role("button", name="Put the names").click()
     assert board.posted.wait_for() == SeatsNamed(("Ann", MARKUP))
     board.show(seated("Player 1", "Player 2"), "another")
     expect(page.locator("#naming")).to_be_hidden()
+
+
+def guests(*names, count=2):
+    seats = [*names, *(f"Player {seat + 1}" for seat in range(len(names), count))]
+    return played("share-the-wealth", seats, [])
+
+
+def test_a_field_that_was_typed_in_and_cleared_wipes_no_other_phones_name(board, page):
+    board.show(guests())
+    page.goto(board.scan())
+    page.get_by_label("Seat 2").fill("A")
+    page.get_by_label("Seat 2").fill("")
+    board.show(guests("Player 1", "Bob"))
+    expect(page.get_by_label("Seat 2")).to_have_value("Bob")
+    page.get_by_label("Seat 1").fill("Ann")
+    page.get_by_role("button", name="Put the names").click()
+    assert board.posted.wait_for() == SeatsNamed(("Ann", "Bob"))
+
+
+def test_a_seat_that_was_named_meanwhile_is_changed_only_on_purpose(board, page):
+    board.show(guests())
+    page.goto(board.scan())
+    page.get_by_label("Seat 1").fill("Ann")
+    board.show(guests("Bob"))
+    expect(page.locator(".name").first).to_have_text("Bob")
+    page.get_by_role("button", name="Put the names").click()
+    expect(page.locator("#seat-fault-0")).to_contain_text("has just been named Bob")
+    assert not board.posted.items
+    page.get_by_role("button", name="Put the names").click()
+    assert board.posted.wait_for() == SeatsNamed(("Ann", "Player 2"))
+
+
+def test_the_form_outlasts_reload_and_back_and_after_a_restart_says_where_the_code_is(tmp_path, page):
+    with contextlib.closing(Board(tmp_path)) as board:
+        board.show(guests(count=8))
+        page.goto(board.scan())
+        page.get_by_label("Seat 1").fill("A, B")
+        page.reload()
+        page.get_by_role("link", name="Records").click()
+        page.go_back()
+        expect(page.get_by_label("Seat 1")).to_have_value("A, B")
+        page.get_by_role("button", name="Put the names").click()
+        expect(page.get_by_text("cannot have a comma")).to_be_in_viewport(ratio=1)
+        page.get_by_label("Seat 1").fill("Ann")
+    with contextlib.closing(Board(tmp_path, board.port)) as board:
+        board.show(guests(count=8))
+        page.get_by_role("button", name="Put the names").click()
+        expect(page.get_by_text("hold END TURN on the tray and choose Phones")).to_be_in_viewport(ratio=1)
+        page.goto(board.scan())
+        expect(page.locator("#names-fault")).to_be_hidden()
+        page.get_by_role("button", name="Put the names").click()
+        assert board.posted.wait_for().names[0] == "Ann"
+
+
+def test_the_winner_gives_way_when_the_tray_goes_idle(board, page):
+    game = report(cargo({"Ann": 9, "Bob": 4}))
+    board.scoreboard.show(game)
+    page.goto(board.url)
+    expect(page.get_by_text("Ann wins!")).to_be_visible()
+    board.scoreboard.show(game, idle=True)
+    expect(page.get_by_text("The tray is free")).to_be_visible()
+    expect(page.get_by_text("Ann wins!")).to_be_hidden()
+    page.get_by_role("button", name="See the last game").click()
+    expect(page.get_by_text("Ann wins!")).to_be_visible()
 
 
 def test_the_page_says_when_the_tray_is_away_and_finds_it_again(tmp_path, page):

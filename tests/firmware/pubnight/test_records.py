@@ -95,13 +95,21 @@ def test_where_lowest_wins_the_best_game_is_the_lowest_and_a_walkover_is_none(le
     assert figures(game, "rating")["Bob"] > figures(game, "rating")["Ann"]
 
 
-def test_guests_hold_nothing_and_playing_alone_is_no_win(ledger):
+def test_guests_hold_only_best_scores_and_playing_alone_is_no_win(ledger):
     solo = random_game("plus-minus", ["Ann"])
     summary = records(ledger, report(cargo({"Player 1": 12, "Ann": 5})), report(solo))
     sums, ship = summary["all_time"]
-    assert holders(ship) == {"Rounds: 1": ("Ann", 5)}
+    assert holders(ship) == {"Rounds: 1": ("a guest", 12)} and figures(ship, "wins") == {"Ann": 0}
     assert sums["players"] == [{"name": "Ann", "played": 1, "wins": 0, "marked": 0, "rating": None}]
     assert [regular.name for regular in regulars(ledger)] == ["Ann"]
+
+
+def test_a_tray_whose_players_never_give_a_name_still_has_cards_to_show(ledger):
+    summary = records(ledger, report(cargo({"Player 1": 7, "Player 2": 11}), time=TONIGHT + 1))
+    assert [(card.title, card.rows[:2]) for card in cards(summary)] == [
+        (f"Cargo, {period}", (("Best game", "a guest, 11"), ("Best turn", "a guest, 11")))
+        for period in ("tonight", "all time")
+    ]
 
 
 def test_ratings_are_those_of_openskill(ledger):

@@ -58,6 +58,25 @@ def test_a_bad_request_is_refused(board, body, kind, expected):
     assert status(f"{board.url}api/names", body, kind=kind) == expected and not board.posted.items
 
 
+@pytest.mark.parametrize(
+    "ending",
+    [
+        b"Content-Encoding: gzip\r\nContent-Length: 8\r\n\r\nnot gzip",
+        b"Content-Encoding: deflate\r\nContent-Length: 3\r\n\r\n\x78\x9c\xff",
+        b"Content-Encoding: br\r\nContent-Length: 2\r\n\r\n{}",
+        b"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\nrubbish\r\n",
+    ],
+    ids=["gzip", "deflate", "brotli", "chunks"],
+)
+def test_a_body_that_cannot_be_unpacked_is_refused_quietly(board, caplog, ending):
+    with socket.create_connection(("127.0.0.1", board.port), PATIENCE) as phone:
+        phone.sendall(
+            b"POST /api/names HTTP/1.1\r\nHost: tray\r\nContent-Type: application/json\r\n" + ending
+        )
+        assert b" 400 " in phone.recv(100)
+    assert status(board.url) == 200 and not caplog.records
+
+
 def test_guessing_codes_is_cut_off(board):
     answers = [status(f"{board.url}api/names", {"code": "guess", "names": []}) for _ in range(11)]
     assert answers == [403] * 10 + [429]

@@ -7,7 +7,7 @@ from collections import deque
 import pytest
 
 from firmware.store.model import Status
-from firmware.table.events import Button, ButtonDown, ButtonUp, Invitation
+from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, Invitation, OwnerNews
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
 from tests.firmware.table.mashing import Thoughtless, kinds_of
@@ -53,6 +53,15 @@ def openings():
         after(Thoughtless("frozen"), lambda pub: pub.look(missed_throw=True)),
         after(Thoughtless("frozen", moves=["roll 1 3 3 4 6"]), lambda pub: pub.wait(1000)),
         after(Thoughtless(owner=True), lambda pub: pub.hold_together(3.2)),
+        *(
+            after(
+                Thoughtless(owner=True),
+                lambda pub, news=news: pub.send(news),
+                lambda pub: pub.hold_together(3.2),
+            )
+            for news in (OwnerNews(pin_digits=4), OwnerNews(radio=True, hotspot=Hotspot("tray", "password")))
+        ),
+        after(Thoughtless(), lambda pub: pub.send(OwnerNews(night_in_doubt=True))),
     ]
 
 

@@ -32,3 +32,28 @@ export function table(headings, rows) {
 
 export const row = (attributes, heading, ...cells) =>
   html("tr", attributes, html("th", { scope: "row" }, heading), cells.map((cell) => html("td", {}, cell)));
+
+// What a QR code put after the #. It is taken out of the address, so that sharing the page does not share it.
+export function takeFragment() {
+  const fragment = location.hash.slice(1);
+  if (fragment) history.replaceState(null, "", location.pathname);
+  return fragment;
+}
+
+// A value that outlasts a reload of this tab, where the browser allows that.
+export function remembered(key) {
+  function quietly(action) {
+    try {
+      return action();
+    } catch {
+      return null;
+    }
+  }
+  return {
+    get: () => quietly(() => JSON.parse(sessionStorage.getItem(key))),
+    set(value) {
+      quietly(() => sessionStorage.setItem(key, JSON.stringify(value)));
+      return value;
+    },
+  };
+}

@@ -1,76 +1,103 @@
 // The form that a phone gets by scanning the QR code on the tray.
 
-import { byId, fill, html } from "./dom.js";
+import { byId, fill, html, remembered, takeFragment } from "./dom.js";
 
 const LONGEST_NAME = 24;
-let code = null;
-let offeredFor = null; // the id of the game that the code was scanned at
+const store = remembered("naming");
+// The code, the id of the game that it was scanned at, and by seat what is typed and the name that it would replace.
+let form = store.get();
 let game = null;
-const typedIn = new Set();
+let builtFor = null;
 const inputs = () => [...byId("seats").querySelectorAll("input")];
+const shownName = ({ name, guest }) => (guest ? "" : name);
 
 function takeCode() {
-  if (location.hash.length < 2) return;
-  code = location.hash.slice(1);
-  offeredFor = null;
-  // Out of the address, so that sharing the page does not share the code.
-  history.replaceState(null, "", location.pathname);
+  const code = takeFragment();
+  if (!code) return;
+  form = store.set({ drafts: {}, ...form, code, fresh: true });
   if (game) offerNames(game);
 }
 
 export function offerNames(shown) {
   game = shown;
-  if (offeredFor && offeredFor !== game?.id) withdraw("");
-  if (!code || !game) return;
-  if (!offeredFor) buildForm();
+  if (!form || !game) return;
+  if (form.game !== game.id && !form.fresh) return withdraw();
+  const drafts = form.game === game.id ? form.drafts : {};
+  if (form.fresh) builtFor = null;
+  form = store.set({ code: form.code, game: game.id, drafts });
+  if (builtFor !== game.id) buildForm();
   // Another phone may be naming other seats, so only the fields typed in here are this phone's.
   inputs().forEach((input, seat) => {
-    const { name, guest, house } = game.players[seat];
-    if (!typedIn.has(input)) Object.assign(input, { value: guest ? "" : name, placeholder: name, disabled: house });
+    const player = game.players[seat];
+    const value = drafts[seat]?.text ?? shownName(player);
+    if (input.value !== value) input.value = value;
+    Object.assign(input, { placeholder: player.name, disabled: player.house });
   });
 }
 
 function buildForm() {
-  offeredFor = game.id;
+  builtFor = game.id;
   const fields = game.players.map((_, seat) => {
     const input = html("input", { list: "regulars", maxlength: LONGEST_NAME, autocomplete: "off", autocapitalize: "words", dir: "auto" });
-    return html("label", { class: `seat-${seat}` }, `Seat ${seat + 1}`, input);
+    input.setAttribute("aria-describedby", `seat-fault-${seat}`);
+    input.addEventListener("input", () => typed(seat, input.value));
+    return [html("label", { class: `seat-${seat}` }, `Seat ${seat + 1}`, input), html("p", { id: `seat-fault-${seat}`, class: "fault", role: "alert" })];
   });
   fill(byId("seats"), fields);
-  Object.assign(byId("naming"), { hidden: false, open: game.players.some((player) => player.guest && !player.house) });
-  byId("named").textContent = "";
+  const wanted = game.players.some((player) => player.guest && !player.house) || Object.keys(form.drafts).length > 0;
+  Object.assign(byId("naming"), { hidden: false, open: wanted });
+  byId("named").textContent = byId("names-fault").textContent = "";
+}
+
+// A field that is put back as it was is no longer this phone's.
+function typed(seat, text) {
+  const player = game.players[seat];
+  const { seen, shown } = form.drafts[seat] ?? { seen: player.name, shown: shownName(player) };
+  form.drafts[seat] = { text, seen, shown };
+  if (text === shown) delete form.drafts[seat];
+  offerNames(game);
 }
 
 export function suggest(regulars) {
   fill(byId("regulars"), regulars.map((name) => html("option", { value: name })));
 }
 
-function withdraw(reason) {
-  code = offeredFor = null;
+function withdraw() {
+  form = builtFor = store.set(null);
   byId("naming").hidden = true;
-  byId("named").textContent = reason;
+  byId("named").textContent = "";
+}
+
+function showFault(words, seat) {
+  for (const fault of byId("names").querySelectorAll(".fault")) fault.textContent = "";
+  inputs().forEach((input, each) => input.setAttribute("aria-invalid", each === seat));
+  const place = byId(`seat-fault-${seat}`) ?? byId("names-fault");
+  place.textContent = words;
+  if (words) place.scrollIntoView({ block: "center" });
 }
 
 async function send(event) {
   event.preventDefault();
-  const names = inputs().map((input) => (typedIn.has(input) ? input.value : null));
+  const { code, drafts } = form;
+  const each = (key) => game.players.map((_, seat) => drafts[seat]?.[key] ?? null);
+  byId("named").textContent = "";
+  let answer;
   try {
-    const response = await fetch("api/names", {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ code, names }),
-    });
-    const { error } = await response.json();
-    if (response.status === 403) return withdraw(error);
-    byId("named").textContent = error ?? "The names are on the tray.";
-    byId("naming").open = !response.ok;
-    if (response.ok) typedIn.clear();
+    const body = JSON.stringify({ code, names: each("text"), seen: each("seen") });
+    answer = await (await fetch("api/names", { method: "POST", headers: { "Content-Type": "application/json" }, body })).json();
   } catch {
-    byId("named").textContent = "The tray cannot be reached. Check the Wi-Fi and try again.";
+    answer = { error: "The tray cannot be reached. Check the Wi-Fi and try again." };
   }
+  const { error, seat, names } = answer;
+  showFault(error ?? "", seat);
+  if (!form) return;
+  if (error && drafts[seat]) drafts[seat].seen = names[seat];
+  form = store.set({ ...form, drafts: error ? drafts : {} });
+  if (error) return;
+  byId("named").textContent = "The names are on the tray.";
+  byId("naming").open = false;
 }
 
 byId("names").addEventListener("submit", send);
-byId("names").addEventListener("input", (event) => typedIn.add(event.target));
 addEventListener("hashchange", takeCode);
 takeCode();

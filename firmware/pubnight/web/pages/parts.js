@@ -83,7 +83,7 @@ function recordCard(game, leaders) {
     "article",
     { class: "card record" },
     html("h3", {}, game.name),
-    table(["Player", "Wins", "Games", "Rating"], rows),
+    rows.length > 0 && table(["Player", "Wins", "Games", "Rating"], rows),
     note && html("p", { class: "quiet" }, note),
     bests.length > 0 && html("div", { class: "bests" }, bests),
   );

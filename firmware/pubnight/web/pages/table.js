@@ -11,10 +11,11 @@ let game = null;
 let throws = [];
 let records = null;
 let tableName = "";
+let idle = false; // the tray has gone to rest, and nobody here has asked for its last game
 let deadline = null;
 
 function showTable(shown) {
-  ({ game, name: tableName } = shown);
+  ({ game, name: tableName, idle } = shown);
   deadline = game?.status === "playing" && game.seconds_left > 0 ? performance.now() + 1000 * game.seconds_left : null;
   showWhatIsOn();
   callGame(game);
@@ -38,9 +39,11 @@ function showTable(shown) {
 function showWhatIsOn() {
   const free = throws.length > 0 && game?.status !== "playing";
   byId("free").hidden = !free;
-  byId("waiting").hidden = Boolean(game) || free;
-  byId("game").hidden = !game || free;
-  byId("title").textContent = game && !free ? game.name : tableName;
+  const on = Boolean(game) && !free && (game.status === "playing" || !idle);
+  byId("waiting").hidden = on || free;
+  byId("last-game").hidden = game?.status !== "over";
+  byId("game").hidden = !on;
+  byId("title").textContent = on ? game.name : tableName;
   showSubtitle();
 }
 
@@ -112,6 +115,10 @@ function showRecords(shown) {
   showBest();
 }
 
+byId("last-game").addEventListener("click", () => {
+  idle = false;
+  showWhatIsOn();
+});
 listen({ table: showTable, throws: showThrows, review: showReview, records: showRecords });
 takeTurns(byId("review-body"), "tbody tr, p");
 takeTurns(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns

@@ -1,0 +1,43 @@
+"""The D-Bus on which the system is asked to change its Wi-Fi or its clock."""
+
+import os
+import subprocess
+from dataclasses import dataclass
+
+SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket"
+
+
+class BusError(Exception):
+    """With the system's own reason, and never the command, which may hold a password."""
+
+
+@dataclass(frozen=True)
+class SystemBus:
+    address: str
+
+    def run(self, *words: str, patience: float = 20.0) -> str:
+        """The output of a program that talks to the bus."""
+        environment = {**os.environ, "DBUS_SYSTEM_BUS_ADDRESS": self.address, "LC_ALL": "C.UTF-8"}
+        try:
+            done = subprocess.run(
+                [word.encode() for word in words],
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=patience,
+            )
+        except subprocess.TimeoutExpired:
+            raise BusError(f"{words[0]} gave no answer") from None
+        except OSError as error:
+            raise BusError(f"{words[0]} cannot be run: {error.strerror}") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").splitlines()
+            reason = next((line for line in said if line.startswith("Error")), f"{words[0]} failed")
+            raise BusError(reason.removeprefix("Error").lstrip(": ").rstrip("."))
+        return done.stdout.decode(errors="replace")
+
+
+def system_bus(on_a_pi: bool) -> SystemBus | None:
+    """Any other computer's network and clock are its user's own business, unless they name a bus."""
+    address = os.environ.get("DICETRAY_SYSTEM_BUS", SYSTEM_BUS if on_a_pi else "")
+    return SystemBus(address) if address else None

@@ -1,0 +1,113 @@
+"""The settings in use, and changes to them: checked, then written, then applied."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from firmware.errors import Refusal, UserError
+from firmware.owner.trials import try_settings
+from firmware.setup.settings import SETTINGS_FILE, load_settings, settings_text
+from firmware.store.files import write_whole
+from hardware.camera import shown_source
+from hardware.camera.stream import HIDDEN
+from hardware.settings import Settings, SettingsError, parse_settings, settings_template
+from hardware.settings.editing import edited
+from hardware.settings.parser import checked_value
+
+WIRING = "pins"
+LONGEST_TEXT = 300
+
+
+class Configuration:
+    """`appliers` are called with the old settings and the new. May be used from several threads."""
+
+    def __init__(self, data: Path, settings: Settings) -> None:
+        self.settings = settings
+        self.appliers: list[Callable[[Settings, Settings], None]] = []
+        self._data = data
+        self._lock = threading.RLock()
+
+    def described(self) -> list[dict[str, Any]]:
+        """For the page, with no password."""
+        sections = ((each.name, getattr(self.settings, each.name)) for each in fields(Settings))
+        return [
+            {"name": name, "note": values.__doc__, "settings": list(_described(values))}
+            for name, values in sections
+            if name != WIRING
+        ]
+
+    def change(self, typed: Mapping[str, object]) -> None:
+        """All or none. The keys are such as "table.name", and so is the field of a `Refusal`."""
+        changes = {tuple(key.split(".")): _checked(key, value) for key, value in typed.items()}
+        with self._lock:
+            load_settings(self._data)  # a mistake that is there already is told with its line
+            text = edited(settings_text(self._data) or settings_template(), changes)
+            try:
+                settings = parse_settings(text)
+            except SettingsError as error:
+                raise Refusal(f"That {error.reason}.") from error
+            if "scoreboard.enabled" not in typed:
+                settings = _with_phones(settings, self.settings.scoreboard.enabled)
+            try_settings(self.settings, settings)
+            try:
+                write_whole(self._data / SETTINGS_FILE, text.encode())
+            except OSError as error:
+                raise Refusal(f"The settings cannot be saved: {error.strerror}.") from error
+            self._adopt(settings)
+
+    def switch_phones(self, on: bool) -> None:
+        """If the file cannot be changed, this holds until the next start: the page is the way to mend it."""
+        with self._lock:
+            try:
+                self.change({"scoreboard.enabled": on})
+            except UserError:
+                self._adopt(_with_phones(self.settings, on))
+
+    def reload(self) -> None:
+        """After a restore. Until the next start, the page stays where the owner has it open."""
+        with self._lock:
+            loaded, board = load_settings(self._data), self.settings.scoreboard
+            place = replace(loaded.scoreboard, enabled=board.enabled, host=board.host, port=board.port)
+            self._adopt(replace(loaded, scoreboard=place))
+
+    def _adopt(self, settings: Settings) -> None:
+        old, self.settings = self.settings, settings
+        for apply in self.appliers:
+            apply(old, settings)
+
+
+def _with_phones(settings: Settings, on: bool) -> Settings:
+    return replace(settings, scoreboard=replace(settings.scoreboard, enabled=on))
+
+
+def _described(values: Any) -> Iterator[dict[str, Any]]:
+    for setting in fields(values):
+        value, allowed = getattr(values, setting.name), setting.metadata["allowed"]
+        if isinstance(value, str):
+            value = (
+                HIDDEN * bool(value) if setting.metadata["secret"] else _without_password(setting.name, value)
+            )
+        choices = [] if isinstance(allowed, range) else list(allowed)
+        yield {"name": setting.name, "value": value, "note": setting.metadata["note"], "choices": choices}
+
+
+def _without_password(name: str, value: str) -> str:
+    return shown_source(value) if name in ("source", "broker") else value
+
+
+def _checked(key: str, value: object) -> object:
+    section, _, name = key.partition(".")
+    if section == WIRING:
+        raise Refusal("The wiring is changed in the file only.", key)
+    if isinstance(value, str):
+        if len(value) > LONGEST_TEXT or re.search("[\0-\x1f\ud800-\udfff]", value):
+            raise Refusal(f"{name} must be one line of at most {LONGEST_TEXT} characters.", key)
+        if HIDDEN in value:
+            raise Refusal(f"Type the password again, in place of {HIDDEN}.", key)
+    try:
+        return checked_value(section, name, value)
+    except SettingsError as error:
+        raise Refusal(f"{error.reason}.", key) from error

@@ -1,0 +1,157 @@
+"""Does what the owner's menu asks, off the table's thread, and tells the table how things then stand."""
+
+import contextlib
+import math
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from firmware.errors import Refusal
+from firmware.owner.bus import SystemBus
+from firmware.owner.clock import SystemClock
+from firmware.owner.configuration import Configuration
+from firmware.owner.gate import Gate
+from firmware.owner.nights import LONG_REST, Nights
+from firmware.owner.nmcli import Nmcli
+from firmware.owner.pin import Pin
+from firmware.owner.wifi import Wifi, WifiState
+from firmware.pubnight.link import PubNight
+from firmware.runtime.mailbox import Post
+from firmware.runtime.worker import Job, Worker
+from firmware.table.effects import TryPin, Wish
+from firmware.table.events import OwnerNews, PinTried
+from firmware.table.flow import Step
+
+# Seconds between looks at the system: often while the network and its time may still be coming up.
+SOON, SELDOM, STARTING = 10.0, 600.0, 120.0
+
+
+class Desk:
+    """With no `bus`, the computer looks after its own Wi-Fi, and its clock is believed."""
+
+    def __init__(
+        self,
+        data: Path,
+        configuration: Configuration,
+        pub: PubNight,
+        post: Post,
+        bus: SystemBus | None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.configuration, self.pub, self.post = configuration, pub, post
+        self.pin = Pin(data, clock=clock)
+        self.gate = Gate(self.pin, clock)
+        self.wifi = Wifi(Nmcli(bus), self.tell) if bus else None
+        self.system_clock = SystemClock(bus, data) if bus else None
+        self.warnings: Mapping[str, str] = {}  # those on the display
+        self._nights = Nights(data)
+        self._believed = False
+        self._rested = True  # and nothing has been done about it yet
+        self._resting = False
+        self._started, self._look_at, self._tell_at = clock(), -math.inf, -math.inf
+        self._telling = threading.Lock()
+        self._told: OwnerNews | None = None
+        self._worker = Worker("desk", backlog=32)
+        pub.on_address = self.tell
+        self.tell()
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def follow(self, step: Step) -> None:
+        table = step.table
+        self.warnings = table.troubles
+        resting = table.now - table.active_at >= LONG_REST
+        if resting and not self._resting:
+            self._rested, self._look_at = True, -math.inf
+        self._resting = resting
+        for effect in step.effects:
+            if isinstance(effect, TryPin):
+                self._later(partial(self._try_pin, effect.pin))
+            elif isinstance(effect, Wish):
+                self._later(partial(self._grant, effect))
+
+    def check(self, now: float) -> None:
+        """Call this often."""
+        if now >= self._look_at:
+            self._look_at = now + (SOON if now - self._started < STARTING else SELDOM)
+            self._later(self._look)
+        if now >= self._tell_at and self._told and (self._told.page_url or self.gate.key):
+            self._tell_at = now + 1  # a key runs out, and the address may change under it
+            self.tell()
+
+    def clock_was_set(self) -> None:
+        self._later(self._settle_night)
+
+    def tell(self) -> None:
+        """From any thread."""
+        with self._telling:
+            news = self._news()
+            if news != self._told:
+                self._told = news
+                self.post(news)
+
+    def _news(self) -> OwnerNews:
+        wifi = self.wifi.state if self.wifi else WifiState()
+        news = OwnerNews(
+            self.pin.digits,
+            self.configuration.settings.scoreboard.enabled,
+            radio=wifi.radio,
+            hotspot=wifi.hotspot,
+            wifi_note=f"{wifi.doing}…" if wifi.doing else wifi.problem,
+            night_in_doubt=self._nights.in_doubt,
+        )
+        if (key := self.gate.key) is None:
+            return replace(news, page_note="The code has been used, or has run out.")
+        if url := self.pub.url:
+            return replace(news, page_url=f"{url}owner#{key}")
+        if self.pub.port is None:
+            return replace(news, page_note="Waiting for the scoreboard to start…")
+        return replace(news, page_note="The tray is on no network." + " Start its hotspot." * wifi.radio)
+
+    def _later(self, job: Job) -> None:
+        self._worker.submit(job)
+        self._worker.submit(self.tell)
+
+    def _try_pin(self, pin: str) -> None:
+        try:
+            self.pin.check(pin)
+        except Refusal as refusal:
+            self.post(PinTried(str(refusal)))
+        else:
+            self.post(PinTried(None))
+
+    def _grant(self, wish: Wish) -> None:
+        if wish in (Wish.NEW_NIGHT, Wish.SAME_NIGHT):
+            self._nights.answer(wish is Wish.NEW_NIGHT)
+            return
+        phones = wish is not Wish.PHONES_OFF
+        if wish is not Wish.HOTSPOT_OFF and (
+            phones != self.configuration.settings.scoreboard.enabled or (phones and self.pub.port is None)
+        ):
+            self.configuration.switch_phones(phones)
+        if wish is Wish.OWNERS_PAGE:
+            self.gate.new_key()
+        elif wish in (Wish.HOTSPOT_ON, Wish.HOTSPOT_OFF) and self.wifi:
+            with contextlib.suppress(Refusal):  # it is busy, and the display says with what
+                self.wifi.switch_hotspot(wish is Wish.HOTSPOT_ON)
+
+    def _look(self) -> None:
+        if self.system_clock and not self.system_clock.trusted:
+            self.system_clock.look()
+        self._settle_night()
+        if self.wifi:
+            self.wifi.look()
+
+    def _settle_night(self) -> None:
+        rested, self._rested = self._rested, False
+        settings = self.configuration.settings
+        if self.system_clock is None or self.system_clock.trusted:
+            if not self._believed:
+                self._believed = True
+                self._nights.trust_the_clock()
+        elif rested and settings.pub_night:
+            self._nights.rested(settings.records.night_ends)

@@ -1,0 +1,52 @@
+"""How the running tray is, for the owner's page and a bug report."""
+
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import cv2
+
+from firmware.doctor.examination import examine_computer
+from firmware.doctor.finding import Finding, Verdict
+from firmware.doctor.system import check_power
+from firmware.errors import Refusal
+from firmware.runtime.scenes import SceneReporter
+from firmware.table.state import CAMERA
+from hardware.pins import pi_model
+
+WIDEST = 720  # pixels
+FRESH = 3.0  # seconds
+
+
+def findings(data: Path, warnings: Mapping[str, str], scenes: SceneReporter) -> Iterator[Finding]:
+    """`warnings` are those on the display."""
+    yield from (Finding(part, Verdict.FAIL, warning) for part, warning in warnings.items())
+    if CAMERA not in warnings:
+        yield _camera(scenes)
+    if "calibration" not in warnings and scenes.care and not scenes.is_laid_out:
+        yield Finding("calibration", Verdict.WARN, "not done yet: choose Calibrate in the owner's menu")
+    yield from examine_computer(data)
+    if pi_model():
+        yield check_power()
+
+
+def _camera(scenes: SceneReporter) -> Finding:
+    seen, scene = scenes.last_seen, scenes.last_scene
+    if seen is None:
+        return Finding(CAMERA, Verdict.WARN, "no picture yet")
+    height, width = seen.picture.shape[:2]
+    if scene and scene.problem:
+        return Finding(CAMERA, Verdict.WARN, f"{width} × {height}; {scene.problem}")
+    dice = " ".join(str(value) for value in sorted(die.value for die in scene.dice)) if scene else ""
+    return Finding(CAMERA, Verdict.OK, f"{width} × {height}; it reads {dice or 'no dice'}")
+
+
+def camera_picture(scenes: SceneReporter) -> bytes:
+    """As JPEG."""
+    seen = scenes.last_seen
+    if seen is None or time.monotonic() - seen.time > FRESH:
+        raise Refusal("The camera is sending no picture.")
+    picture = seen.picture
+    if (scale := WIDEST / max(picture.shape[:2])) < 1:
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())

@@ -1,0 +1,166 @@
+"""The owner's page. The tray judges every token; the slow work on stored files is then done here."""
+
+import asyncio
+import contextlib
+import socket
+import tempfile
+from collections.abc import Awaitable, Callable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from firmware.errors import Refusal, ShutOut, UserError
+from firmware.pubnight.limits import Buckets
+from firmware.pubnight.mqtt.topics import table_title
+from firmware.pubnight.records.roster import Roster
+from firmware.pubnight.updater import RecordsUpdater
+from firmware.pubnight.web import server
+from firmware.pubnight.web.forms import UNREADABLE, read_form
+from firmware.pubnight.web.server import Server, refusal
+from firmware.pubnight.wire import REPORT_FILE, Ask, OwnerRequest, text_in
+from firmware.store.backup import MOST_BYTES, check_backup, restore_backup, write_backup
+from hardware.settings import Settings
+
+REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little
+PATIENCE = 120.0  # seconds
+PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+
+Action = Callable[[web.Request], Awaitable[Any]]
+
+
+class OwnerRoutes:
+    def __init__(
+        self, served: Server, settings: Settings, data: Path, ask: Ask, updater: RecordsUpdater
+    ) -> None:
+        self._data, self._ask, self._updater = data, ask, updater
+        self._roster = Roster(data, table_title(settings.table.name))
+        self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._working = asyncio.Lock()
+        given, own = settings.scoreboard.address.strip(), socket.gethostname().lower()
+        self._names = {"localhost", own, f"{own}.local", _host_of(given if "://" in given else f"//{given}")}
+        self._page = server.page_file("owner.html")
+        self._here: dict[str, Action] = {
+            "regulars": self._regulars,
+            "backup": self._backup,
+            "check-backup": self._check_backup,
+            "restore": self._restore,
+            "report": self._report,
+        }
+        served.app.router.add_get("/owner", self._show)
+        served.app.router.add_post("/api/owner/{action}", self._act)
+
+    def _is_foreign(self, request: web.Request) -> bool:
+        """Another site's page, or one whose name has been pointed at the tray."""
+        host, socket_name = _host_of(f"//{request.host}"), request.get_extra_info("sockname") or ("",)
+        origins = (f"http://{request.host}", f"https://{request.host}")
+        known = host is not None and host in (*self._names, socket_name[0])
+        return not known or request.headers.get("Origin", origins[0]) not in origins
+
+    async def _show(self, request: web.Request) -> web.StreamResponse:
+        if self._is_foreign(request):
+            return refusal(403, "Open the owner's page by the code on the tray.")
+        response = await self._page(request)
+        response.headers.update(PRIVATE)
+        return response
+
+    async def _act(self, request: web.Request) -> web.StreamResponse:
+        if self._is_foreign(request):
+            return refusal(403, "Open the owner's page by the code on the tray.")
+        if not self._requests.take(request.remote or ""):
+            return refusal(429, "Too many requests. Try again in a moment.")
+        try:
+            answer = await self._answer(request, request.match_info["action"])
+        except UserError as error:
+            fault = {"error": str(error), "field": getattr(error, "field", None)}
+            return web.json_response(fault, status=401 if isinstance(error, ShutOut) else 422)
+        except TimeoutError:
+            return refusal(503, "The tray gave no answer. Try again.")
+        response = answer if isinstance(answer, web.Response) else web.json_response(answer)
+        response.headers.update(PRIVATE)
+        return response
+
+    async def _answer(self, request: web.Request, action: str) -> Any:
+        if action in self._here:
+            await self._tray(request, "check")  # before any of an upload is read
+            async with self._working:
+                return await self._here[action](request)
+        answer = await self._tray(request, action, await read_form(request))
+        if isinstance(answer, bytes):
+            return web.Response(body=answer, content_type="image/jpeg")
+        return {**answer, "broker": self._updater.connected} if action == "state" else answer
+
+    async def _tray(self, request: web.Request, action: str, form: dict[str, Any] | None = None) -> Any:
+        token = request.headers.get("Authorization", "").removeprefix("Bearer").strip()
+        async with asyncio.timeout(PATIENCE):
+            return await asyncio.wrap_future(self._ask(OwnerRequest(action, token, form or {})))
+
+    async def _regulars(self, request: web.Request) -> Any:
+        form, said = await read_form(request), ""
+        if "change" in form:
+            words = (text_in(form, name) for name in ("change", "name", "other"))
+            said = await asyncio.to_thread(self._roster.change, *words)
+            self._updater.wake()
+        return {
+            "said": said,
+            "regulars": [each._asdict() for each in await asyncio.to_thread(self._roster.all)],
+        }
+
+    async def _backup(self, _: web.Request) -> web.Response:
+        with _scratch("backup.zip") as file:
+            await asyncio.to_thread(write_backup, self._data, file)
+            return await _download("backup", file)
+
+    async def _report(self, request: web.Request) -> web.Response:
+        await self._tray(request, "report")
+        return await _download("report", self._data / REPORT_FILE)
+
+    async def _check_backup(self, request: web.Request) -> Any:
+        with _scratch("That file") as file:
+            await _receive(request, file)
+            backup = await asyncio.to_thread(check_backup, file)
+        return {"games": backup.games, "made": backup.made}
+
+    async def _restore(self, request: web.Request) -> Any:
+        async def restore() -> Any:
+            with _scratch("That file") as file:
+                await _receive(request, file)
+                restored = await asyncio.to_thread(restore_backup, self._data, file)
+            return {"games": restored.backup.games, **await self._tray(request, "reload")}
+
+        return await asyncio.shield(restore())  # it is seen through, even if the phone goes
+
+
+async def _download(kind: str, file: Path) -> web.Response:
+    body = await asyncio.to_thread(file.read_bytes)
+    file.unlink()
+    headers = {"Content-Disposition": f'attachment; filename="dicetray-{kind}-{date.today()}.zip"'}
+    return web.Response(body=body, content_type="application/zip", headers=headers)
+
+
+@contextlib.contextmanager
+def _scratch(name: str) -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, name)
+    except OSError as error:
+        raise UserError(f"The tray cannot use its disk: {error.strerror}.") from error
+
+
+async def _receive(request: web.Request, file: Path) -> None:
+    if request.content_length is None or request.content_length > MOST_BYTES:
+        raise Refusal(f"That file is too large for a backup: the limit is {MOST_BYTES // 10**6} MB.")
+    with file.open("wb") as upload:
+        try:
+            while piece := await asyncio.wait_for(request.content.readany(), server.STALLED):
+                upload.write(piece)
+        except UNREADABLE:
+            raise Refusal("The file did not arrive whole. Try again.") from None
+
+
+def _host_of(url: str) -> str | None:
+    with contextlib.suppress(ValueError):
+        return urlsplit(url).hostname
+    return None

@@ -1,0 +1,53 @@
+// The owner's page: the tray's health, backups and bug reports.
+
+import { fill, html, number } from "./dom.js";
+import { ask, aside, capital, field, form, input, watch } from "./owner-forms.js";
+
+const VERDICTS = { FAIL: "fault", warn: "look", ok: "good" };
+const PICTURE_PAUSE = 1000;
+const FINDINGS_PAUSE = 10000;
+
+export function health() {
+  const picture = html("img", { alt: "What the camera sees now", hidden: "" });
+  const list = html("ul", { class: "findings" });
+  watch(picture, PICTURE_PAUSE, async () => {
+    const file = await ask("picture").catch(() => null);
+    URL.revokeObjectURL(picture.src);
+    if (file) picture.src = URL.createObjectURL(file);
+    picture.hidden = !file;
+  });
+  watch(list, FINDINGS_PAUSE, async () => {
+    const { findings } = await ask("health").catch(({ error }) => ({ findings: [{ part: "tray", verdict: "FAIL", detail: error }] }));
+    const worstFirst = Object.keys(VERDICTS).flatMap((verdict) => findings.filter((each) => each.verdict === verdict));
+    const line = ({ part, verdict, detail }) =>
+      html("li", {}, html("span", { class: `tag ${verdict}` }, VERDICTS[verdict]), html("b", {}, capital(part)), html("small", {}, detail));
+    fill(list, worstFirst.map(line));
+  });
+  return [picture, list];
+}
+
+const download = (action) => async () => {
+  const file = await ask(action);
+  const link = html("a", { href: URL.createObjectURL(file), download: file.name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  return `Downloaded as ${file.name}.`;
+};
+
+const games = (count) => `${number(count)} ${count === 1 ? "game" : "games"}`;
+
+async function restore({ file }) {
+  if (!file) throw { error: "Choose a backup first.", field: "file" };
+  const send = (action) => ask(action, file).catch((refusal) => Promise.reject({ ...refusal, field: "file" }));
+  const found = await send("check-backup");
+  const made = new Date(1000 * found.made).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  if (!confirm(`This backup has ${games(found.games)}, and was made on ${made}. Put it in place of the tray’s games and settings?`)) return "";
+  const done = await send("restore");
+  return `Restored ${games(done.games)}. ${done.note}`;
+}
+
+export const backup = () => [
+  form(aside("Games, regulars, settings and calibration, in one file. It holds any password that is in the settings, but not the PIN."), "Download a backup", download("backup")),
+  form(field("file", "A backup to restore", input({ type: "file", accept: ".zip" }), "It is checked first, and the tray keeps what it replaces."), "Restore", restore, "plain"),
+  form(aside("For whoever helps you: the tray’s health, its log, and clips of disputed throws. No names or passwords."), "Download a bug report", download("report"), "plain"),
+];

@@ -1,0 +1,87 @@
+"""The QR codes that lead a phone to the hotspot, the scoreboard and the owner's page."""
+
+import re
+from dataclasses import dataclass
+
+from firmware.table.effects import Wish
+from firmware.table.events import Hotspot, OwnerNews
+from firmware.table.menus.pages import BACK, Confirmation, Item, Open, Request, Show
+from firmware.table.state import Action, Command, Dialog, Page, Table
+from firmware.table.view import TextScreen
+
+
+@dataclass(frozen=True)
+class Phones(Page):
+    """For players. While the hotspot is on, the way to join it comes first."""
+
+    joined: bool = False
+
+    def dialog(self, table: Table) -> Dialog:
+        if not self.joined and table.owner and table.owner.hotspot:
+            return Dialog(_joining(table.owner.hotspot), (None, Action("Next", Show(Phones(True))), BACK))
+        scan = "Scan this to follow the scores, and to name the players."
+        screen = TextScreen("Phones", scan if table.url else "The scoreboard is off.", url=table.url)
+        return Dialog(screen, (None, None, BACK))
+
+
+@dataclass(frozen=True)
+class OwnersCode(Page):
+    def dialog(self, table: Table) -> Dialog:
+        news = table.owner or OwnerNews()
+        if news.page_url:
+            text = "Scan this with a phone on the tray's Wi-Fi. It works once."
+            return Dialog(TextScreen("Owner's page", text, url=news.page_url), (None, None, BACK))
+        again = Action("New code", Request(Wish.OWNERS_PAGE))
+        return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (None, again, BACK))
+
+
+@dataclass(frozen=True)
+class HotspotCode(Page):
+    def dialog(self, table: Table) -> Dialog:
+        news = table.owner or OwnerNews()
+        if news.hotspot is None:
+            start = Action("Start", Request(Wish.HOTSPOT_ON))
+            return Dialog(TextScreen("Hotspot", news.wifi_note or "The hotspot is off."), (None, start, BACK))
+        note = "The tray goes back to any Wi-Fi that it knows."
+        stop = Action("Stop", Open(Confirmation("Stop the hotspot?", "Stop it", StopHotspot(), note)))
+        return Dialog(_joining(news.hotspot), (stop, Action("Owner's page", OWNERS_PAGE), BACK))
+
+
+@dataclass(frozen=True)
+class WishAndOpen(Command):
+    wish: Wish
+    page: Page
+
+    def run(self, table: Table) -> Table:
+        return table.opening(self.page).emit(self.wish)
+
+
+@dataclass(frozen=True)
+class StopHotspot(Command):
+    def run(self, table: Table) -> Table:
+        return table.back().back().emit(Wish.HOTSPOT_OFF)
+
+
+OWNERS_PAGE = WishAndOpen(Wish.OWNERS_PAGE, OwnersCode())
+
+
+def phone_items(news: OwnerNews, radio: bool) -> list[Item]:
+    """For the owner's menu."""
+    switch = Request(Wish.PHONES_OFF if news.phones else Wish.PHONES_ON)
+    hotspot = Open(HotspotCode()) if news.hotspot else WishAndOpen(Wish.HOTSPOT_ON, HotspotCode())
+    own_wifi = "The tray's own Wi-Fi, in place of any other. Turns Phones on."
+    return [
+        Item("Owner's page", OWNERS_PAGE, note="Set the tray up from your phone. Turns Phones on."),
+        Item("Phones", switch, _on(news.phones), "The scoreboard, for anyone on the network.", "Change"),
+        *([Item("Hotspot", hotspot, _on(news.hotspot), own_wifi)] * radio),
+    ]
+
+
+def _on(thing: object) -> str:
+    return "on" if thing else "off"
+
+
+def _joining(hotspot: Hotspot) -> TextScreen:
+    name, password = (re.sub(r'([\\;,:"])', r"\\\1", text) for text in hotspot)
+    text = f"Scan to join\n{hotspot.name}\nPassword:\n{hotspot.password}"
+    return TextScreen("The tray's Wi-Fi", text, url=f"WIFI:T:WPA;S:{name};P:{password};;")

@@ -1,0 +1,44 @@
+import pytest
+
+from firmware.errors import Refusal
+from firmware.owner.clock import NETWORK_TIME_OFF, SystemClock
+from tests.firmware.owner.system import mock_system
+
+pytestmark = pytest.mark.slow
+
+NOW = 1_800_000_000
+
+
+@pytest.mark.parametrize(
+    ("state", "trusted"),
+    [({}, False), ({"chip": 75}, False), ({"synchronised": True}, True), ({"chip": 1_790_000_001}, True)],
+)
+def test_a_clock_is_trusted_with_network_time_or_a_battery(tmp_path, state, trusted):
+    with mock_system(**state) as system:
+        clock = SystemClock(system.bus, tmp_path)
+        clock.look()
+    assert clock.trusted is trusted
+
+
+def test_a_phone_sets_the_time_and_the_zone_and_network_time_stays_on(tmp_path):
+    with mock_system() as system:
+        clock = SystemClock(system.bus, tmp_path)
+        for now, zone in [(0, "Europe/London"), (float("nan"), "UTC"), (NOW, "../etc/passwd")]:
+            with pytest.raises(Refusal):
+                clock.set(now, zone)
+        assert system.clock("Timezone") == "Etc/UTC" and not clock.trusted
+        clock.set(NOW, "Europe/London")
+        assert int(system.clock("TimeUSec")) / 1e6 == pytest.approx(NOW, abs=30)
+        assert (system.clock("Timezone"), system.clock("NTP"), clock.trusted) == (
+            "Europe/London",
+            "true",
+            True,
+        )
+
+
+def test_network_time_comes_back_after_a_power_cut_in_the_middle(tmp_path):
+    with mock_system() as system:
+        SystemClock(system.bus, tmp_path)._pause_network_time()
+        assert system.clock("NTP") == "false"
+        SystemClock(system.bus, tmp_path).look()
+        assert system.clock("NTP") == "true" and not (tmp_path / NETWORK_TIME_OFF).exists()
