@@ -53,11 +53,13 @@ def glance(report: GameReport) -> dict[str, Any]:
 
 
 def _card(state: State) -> list[list[Any]] | None:
-    """A line of the cards is its label, each seat's points or None, and what the dice would score."""
+    """A line has its label, each seat's points or None, what the dice would score, and its name."""
     cards = [card for seat in range(len(state.players)) if (card := state.game.card(state, seat))]
     would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
     lines = zip(*(card.boxes for card in cards), strict=True)
-    return [[line[0].label, [box.points for box in line], would.get(line[0].name)] for line in lines] or None
+    return [
+        [line[0].label, [box.points for box in line], would.get(line[0].name), line[0].name] for line in lines
+    ] or None
 
 
 def whole_board(report: GameReport) -> dict[str, Any]:

@@ -68,6 +68,7 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
                 state, game = newest, newest.game
                 report = readable_report(game, table_title(settings.table.name)) if game else None
                 if scoreboard:
+                    scoreboard.disputes.show(game.played if game and report else None)
                     scoreboard.show(report, game.played.seconds_left if game else None, state.idle)
                     scoreboard.show_throws(state.throws)
                 updater.show(report)

@@ -22,7 +22,7 @@ def pictures_of(frame: Picture, layout: Layout, dice: Sequence[Die]) -> ThrowPic
     if (scale := WIDEST / max(width, height)) < 1:
         tray = cv2.resize(tray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     close_ups = [_close_up(picture, die) for die in sorted(dice, key=lambda die: die.value)]
-    return ThrowPictures(_jpeg(tray), _jpeg(np.hstack(close_ups)) if close_ups else b"")
+    return ThrowPictures(_jpeg(tray), _jpeg(np.hstack(close_ups)) if close_ups else b"", picture is frame)
 
 
 def _masked(frame: Picture, layout: Layout) -> tuple[Picture, Sequence[int]]:

@@ -39,7 +39,7 @@ def draw_past_throw(canvas: Canvas, screen: PastThrowScreen, body: Box) -> None:
     """The whole tray, a close-up of each die, and under those the dice as they count."""
     rest = draw_title(canvas, screen.title, body, screen.place).inset(4, 2)
     rest, counted = rest.split_top(rest.height - COUNTED)
-    tray, close_ups = (_opened(jpeg) for jpeg in screen.pictures or (b"", b""))
+    tray, close_ups = (_opened(jpeg) for jpeg in (screen.pictures or (b"", b""))[:2])
     dice = shown_faces(screen.dice)
     if close_ups is not None:
         rest, row = rest.split_top(rest.height - CLOSE_UP)

@@ -32,6 +32,7 @@ class ThrowPictures(NamedTuple):
 
     tray: bytes
     close_ups: bytes = b""  # a square of each thrown die, side by side, the lowest reading first
+    whole: bool = False  # `tray` is all that the camera saw, as it was not known where the felt is
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from firmware.store.model import Played, Source, ThrowPictures
 
 FOLDER = "throws"
 MOST_THROWS = 1000  # of one game; the pictures of the earliest give way
+CUT, WHOLE = ".tray.jpg", ".whole.jpg"
 REAL = (Source.CAMERA, Source.FIXED, Source.TYPED)
 
 
@@ -46,13 +47,14 @@ def keep_throw(data: Path, throw: ThrowKey, pictures: ThrowPictures | None) -> N
             stale.unlink()
     if pictures is not None:
         folder.mkdir(parents=True, exist_ok=True)
-        for ending, jpeg in ((".dice.jpg", pictures.close_ups), (".tray.jpg", pictures.tray)):
+        tray = WHOLE if pictures.whole else CUT
+        for ending, jpeg in ((".dice.jpg", pictures.close_ups), (tray, pictures.tray)):
             (folder / "unfinished").write_bytes(jpeg)
             (folder / "unfinished").replace(folder / f"{name}{ending}")
 
 
 def find_throw(data: Path, throw: ThrowKey) -> ThrowPictures | None:
-    if (tray := _tray_file(data, throw)) is not None:
+    if (tray := _tray_file(data, throw, CUT) or _tray_file(data, throw, WHOLE)) is not None:
         with suppress(OSError):
             return ThrowPictures(
                 tray.read_bytes(), tray.with_suffix("").with_suffix(".dice.jpg").read_bytes()
@@ -61,9 +63,9 @@ def find_throw(data: Path, throw: ThrowKey) -> ThrowPictures | None:
 
 
 def picture_of(data: Path, played: Played, index: int) -> Path | None:
-    """The JPEG of the felt and the rail after this move, if there is one."""
-    return _tray_file(data, key_of(played, index)) if index in real_throws(played) else None
+    """The JPEG of the felt and the rail after this move, if there is one that shows nothing else."""
+    return _tray_file(data, key_of(played, index), CUT) if index in real_throws(played) else None
 
 
-def _tray_file(data: Path, throw: ThrowKey) -> Path | None:
-    return next((data / FOLDER / throw.game).glob(f"{throw.number}-{throw.dice or '*'}.tray.jpg"), None)
+def _tray_file(data: Path, throw: ThrowKey, ending: str) -> Path | None:
+    return next((data / FOLDER / throw.game).glob(f"{throw.number}-{throw.dice or '*'}{ending}"), None)

@@ -79,6 +79,9 @@ class ScoreboardSettings:
     port: int = _setting(8080, "the port that it is served on", range(65536))
     host: str = _setting("0.0.0.0", "the address that it listens on; this one means all")
     address: str = _setting("", "the URL in the QR code, if the one that the tray finds is wrong")
+    pictures: bool = _setting(
+        False, "true lets phones see the camera's picture of each throw, once calibrated"
+    )
 
 
 @dataclass(frozen=True)

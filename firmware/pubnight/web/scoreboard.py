@@ -18,6 +18,7 @@ from firmware.pubnight.network import page_url
 from firmware.pubnight.records.summary import Summary
 from firmware.pubnight.report import GameReport
 from firmware.pubnight.reviewer import Reviewer
+from firmware.pubnight.web.disputes import DisputeRoutes
 from firmware.pubnight.web.forms import read_form
 from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.server import STALLED, Server, refusal
@@ -52,6 +53,7 @@ class Scoreboard:
         self._table, self._address = table_title(settings.table.name), settings.scoreboard.address
         self.server = Server(listener, PAGES)
         self._records = RecordsRoutes(self.server)
+        self.disputes = DisputeRoutes(self.server, data, settings.scoreboard.pictures)
         self._naming = Naming()
         self._namings = Buckets(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
         self._invitation: Invitation | None = None

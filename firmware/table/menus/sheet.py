@@ -23,12 +23,15 @@ class ScoreSheet(Page):
     def dialog(self, table: Table) -> Dialog:
         state, throws = table.state, real_throws(table.match.played)
         label = "Earlier" if state.game.card(state, 0) is None else "Next card" * (len(state.players) > 1)
-        screen = SheetScreen(state.game, state, self.page, frozenset(_mended_turns(table.match)))
+        screen = SheetScreen(
+            state.game, state, self.page, frozenset(turn for _, turn in mended_throws(table.match))
+        )
         onward = Action(label, Show(ScoreSheet(self.page + 1)))
         return Dialog(screen, (onward, Action("Throws", OpenThrows()) if throws else None, BACK))
 
 
-def _mended_turns(match: Match) -> Iterator[tuple[int, int | str]]:
+def mended_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
+    """The place among the moves of each, with the seat and the round or box that it is written under."""
     for index in range(len(match)):
         if match.source(index) not in MENDED:
             continue
@@ -36,11 +39,11 @@ def _mended_turns(match: Match) -> Iterator[tuple[int, int | str]]:
         if before.game.card(before, before.seat) is not None:
             ends = (state.last for state in match.states[index + 1 :] if state.last and state.last.ended_turn)
             if box := next((end.move.name for end in ends), ""):
-                yield before.seat, box
+                yield index, (before.seat, box)
         elif match.kind(index) is Kind.SHOW and entry is not None:  # it is written against the loser
-            yield entry.seat, entry.round
+            yield index, (entry.seat, entry.round)
         else:
-            yield before.seat, before.round
+            yield index, (before.seat, before.round)
 
 
 @dataclass(frozen=True)

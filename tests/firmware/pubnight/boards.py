@@ -5,6 +5,7 @@ import io
 import shutil
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -31,11 +32,12 @@ FOUR = ("Ann", "Bob", "Cy", "Dee")
 class Board:
     """A tray's scoreboard, with an inbox where the table would be."""
 
-    def __init__(self, data, port=0):
+    def __init__(self, data, port=0, pictures=False):
         self.data, self.posted = data, Inbox()
         self._listener = listen("127.0.0.1", port, "")
         self.port, self.url = self._listener.getsockname()[1], page_url(self._listener)
-        self.scoreboard = Scoreboard(settings(), data, self._listener, self.posted.put)
+        chosen = replace(settings(), scoreboard=replace(settings().scoreboard, pictures=pictures))
+        self.scoreboard = Scoreboard(chosen, data, self._listener, self.posted.put)
         self.scoreboard.start()
 
     def close(self):
@@ -43,6 +45,7 @@ class Board:
         self._listener.close()
 
     def show(self, game, uid="game", revision=1):
+        self.scoreboard.disputes.show(game)
         self.scoreboard.show(game and report(game, uid, revision), game and game.seconds_left)
 
     def scan(self):

@@ -1,5 +1,6 @@
 import { callGame, callThrow } from "./caller.js";
 import { chartIn, race } from "./charts.js";
+import { listThrows, mendedIn, setMended } from "./disputes.js";
 import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
 import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
@@ -31,6 +32,7 @@ function showTable(shown) {
   byId("game").classList.toggle("with-card", Boolean(game.card));
   byId("game").classList.toggle("crowded", game.players.length > 4);
   (game.card ? showCard : showSheet)();
+  listThrows(game);
   showBest();
   paintRace(race(game));
 }
@@ -57,9 +59,10 @@ function showThrows(shown) {
 }
 
 function showCard() {
-  const rows = game.card.map(([label, points, would]) => {
+  const rows = game.card.map(([label, points, would, box]) => {
+    const marks = (seat) => [...new Set(mendedIn(seat, box).map(({ how }) => how))].map((how) => html("span", { class: "mended" }, how));
     const open = (seat) => (seat === game.seat && would !== null ? html("i", { class: "would" }, `+${would}`) : "");
-    return row({}, label, ...points.map((filled, seat) => (filled === null ? open(seat) : number(filled))));
+    return row({}, label, ...points.map((filled, seat) => (filled === null ? open(seat) : [...marks(seat), number(filled)])));
   });
   fill(byId("sheet-body"), table(["Box", ...game.players.map((player) => named(player.name))], rows));
 }
@@ -72,9 +75,11 @@ function showSubtitle() {
   return fill(byId("subtitle"), facts.filter(Boolean).join(" · "), marks(game));
 }
 
+const mended = (seat, round) => html("div", {}, mendedIn(seat, round).map(({ how, dice }) => html("span", { class: "mended" }, `${dice.join(" ")} was ${how}`)));
+
 function showSheet() {
   const rows = game.sheet.map(([seat, round, points, total, note]) => {
-    const who = [named(game.players[seat].name), html("small", {}, `${game.round_name} ${round}: ${note}`)];
+    const who = [named(game.players[seat].name), html("small", {}, `${game.round_name} ${round}: ${note}`), mended(seat, round)];
     return row({ class: `seat-${seat}` }, who, signed(points), number(total));
   });
   fill(
@@ -82,6 +87,11 @@ function showSheet() {
     rows.length ? table(["Turn", "Points", "Total"], rows.reverse()) : html("p", { class: "quiet" }, "No turns yet."),
     game.sheet_cut && html("p", { class: "quiet" }, "Earlier turns are in the game’s record."),
   );
+}
+
+function showMended(throws) {
+  setMended(throws);
+  if (game) (game.card ? showCard : showSheet)();
 }
 
 function showBest() {
@@ -119,7 +129,7 @@ byId("last-game").addEventListener("click", () => {
   idle = false;
   showWhatIsOn();
 });
-listen({ table: showTable, throws: showThrows, review: showReview, records: showRecords });
+listen({ mended: showMended, table: showTable, throws: showThrows, review: showReview, records: showRecords });
 takeTurns(byId("review-body"), "tbody tr, p");
 takeTurns(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns
 takeTurns(byId("tonight"), ".card");
