@@ -31,7 +31,9 @@ def test_a_fixed_throw_leaves_a_labelled_clip_and_a_picture(tmp_path, monkeypatc
     kept = sorted(path.suffix for path in tmp_path.glob("c*/*"))
     assert kept == ([".avi", ".jpg", ".jsonl"] if keep else [])
     if keep:
-        tray, close_ups = (cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in pictures)
+        tray, close_ups = (
+            cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) for jpeg in pictures[:2]
+        )
         assert sorted(die.value for die in Reader().read(tray).dice) == thrown
         assert close_ups.shape[1] == len(thrown) * close_ups.shape[0]
         label = json.loads((tmp_path / "clips/labels.jsonl").read_text())

@@ -18,7 +18,7 @@ def test_nothing_beyond_the_felt_and_the_rail_is_kept():
     )
     for outline in (felt, rail):
         cv2.fillPoly(frame, [np.int32(np.array(outline) * 800)], (0, 255, 0))
-    tray, close_ups = map(opened, pictures_of(frame, Layout(None, felt, rail), [Die(3, 330, 300, 40)]))
+    tray, close_ups = map(opened, pictures_of(frame, Layout(None, felt, rail), [Die(3, 330, 300, 40)])[:2])
     assert tray.shape[:2] == (241, 321) and tray[120, 160, 1] > 240
     assert max(tray[..., 2].max(), close_ups[..., 2].max()) < 128
 
