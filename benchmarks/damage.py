@@ -7,6 +7,7 @@ import random
 import statistics
 import sys
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -27,20 +28,23 @@ def exported(image: bytes) -> tuple[dict[str, bytes], bool]:
         return records, bool(said.getvalue() or list(data.glob("*damaged*")))
 
 
-def main(flips: int = 500) -> None:
-    logging.disable()
+def main(flips: int = 100) -> None:
     with TemporaryDirectory() as folder:
         fill(Path(folder))
         sound = (Path(folder) / FILE_NAME).read_bytes()
     whole, chance = exported(sound)[0], random.Random(0)
     trials = [("zeroed pages", zero_page, page) for page in range(len(sound) // PAGE)]
-    harmed: dict[str, list[int]] = {}
-    untold = Counter[str]()
+    names, images = [], []
     for name, spoil, where in [*trials, *[("flipped bits", flip_bit, chance)] * flips]:
         spoil(image := bytearray(sound), where)
-        records, told = exported(bytes(image))
-        harmed.setdefault(name, []).append(sum(records.get(file) != text for file, text in whole.items()))
-        untold[name] += harmed[name][-1] > 0 and not told
+        names.append(name)
+        images.append(bytes(image))
+    harmed: dict[str, list[int]] = {}
+    untold = Counter[str]()
+    with ProcessPoolExecutor(initializer=logging.disable) as pool:
+        for name, (records, told) in zip(names, pool.map(exported, images), strict=True):
+            harmed.setdefault(name, []).append(sum(records.get(file) != text for file, text in whole.items()))
+            untold[name] += harmed[name][-1] > 0 and not told
     for name, counts in harmed.items():
         print(
             f"{len(counts)} {name}: games lost or changed, median {statistics.median(counts):g}, "

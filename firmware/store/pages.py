@@ -4,7 +4,9 @@ The layout is that of https://www.sqlite.org/fileformat2.html. Python's sqlite3 
 """
 
 import contextlib
+import os
 import struct
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +16,9 @@ _INDEX_BRANCH, _INDEX_LEAF, _TABLE_LEAF = 2, 10, 13
 _INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {0: None, 8: 0, 9: 1}
 
+_left_open: dict[tuple[int, int], int] = {}  # descriptors, by device and inode
+_reading = threading.Lock()
+
 
 class Cell(NamedTuple):
     rowid: int | None  # None in an index, and in a table without row ids
@@ -21,17 +26,33 @@ class Cell(NamedTuple):
 
 
 def committed_bytes(path: Path) -> bytearray:
-    """The file with its write-ahead log applied. Reading it ends this process's SQLite locks on it."""
+    """The file with its write-ahead log applied."""
     try:
         log = Path(f"{path}-wal").read_bytes()  # first: a checkpoint meanwhile only repeats it
     except FileNotFoundError:
         log = b""
-    image = bytearray(path.read_bytes())
+    image = bytearray(_read_keeping_locks(path))
     for number, page in _committed_pages(log):
         end = number * len(page)
         image += bytes(max(0, end - len(image)))
         image[end - len(page) : end] = page
     return image
+
+
+def _read_keeping_locks(path: Path) -> bytes:
+    """On POSIX, closing a file ends all this process's locks on it, and SQLite would never know.
+
+    Another process could then delete the log from under a running tray. So the file is left open.
+    """
+    if os.name != "posix":
+        return path.read_bytes()
+    status = path.stat()
+    with _reading:
+        if (key := (status.st_dev, status.st_ino)) not in _left_open:
+            _left_open[key] = os.open(path, os.O_RDONLY)
+        with open(_left_open[key], "rb", closefd=False) as file:
+            file.seek(0)
+            return file.read()
 
 
 def _committed_pages(log: bytes) -> Iterator[tuple[int, bytes]]:

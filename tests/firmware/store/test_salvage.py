@@ -1,3 +1,4 @@
+import json
 import os
 import random
 import shutil
@@ -142,6 +143,19 @@ def test_a_running_tray_plays_on_in_a_file_that_a_command_has_mended(games, tmp_
         keeper.keep(later)
         assert read(tmp_path)[40].played == later
     assert len(list(tmp_path.glob("*damaged*.sqlite"))) == 1
+
+
+def test_reading_the_pages_beside_a_running_tray_costs_it_no_move(games, tmp_path):
+    def elsewhere():
+        command = [sys.executable, "-m", "firmware", "games", "--json", "40", "--data", tmp_path]
+        return json.loads(subprocess.run(command, capture_output=True).stdout)["moves"]
+
+    with closing(Keeper(tmp_path)) as keeper:
+        game = keeper.resume()
+        committed_bytes(tmp_path / FILE_NAME)
+        assert elsewhere() == 5
+        keeper.keep(first_moves(game, 3))
+        assert elsewhere() == 3
 
 
 def test_a_long_salvage_goes_on_behind_the_game(games, tmp_path, monkeypatch):
