@@ -1,35 +1,42 @@
 """Renders the kit: `python -m hardware.kit.build [--pictures]`.
 
-Writes each part to build/kit/ as STL, and checks that it is one valid solid that fits the bed, and that no
-two parts overlap. Needs OpenSCAD and the `kit` extra; the pictures need Graphviz and a screen or xvfb-run.
+Writes each part to build/kit/ as STL, and checks that it is one valid solid that fits the bed, that no two
+parts, spades or plugs overlap, and all that `checks` measures.
+Needs OpenSCAD and the `kit` extra; the pictures need Graphviz and a screen or xvfb-run.
 """
 
 import argparse
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import trimesh
 from PIL import Image, ImageChops
 from wireviz import wireviz
 
+from hardware.kit.checks import Places, checks, filament
 from hardware.kit.design import CAD, KIT, PARTS, cad_dimensions
 
 _PROJECT = KIT.parents[1]
 # Where each step is seen from: OpenSCAD's point looked at, three angles and distance.
 _TRAY_VIEW, _WHOLE_VIEW = "0,0,20,52,0,20,1050", "0,0,180,68,0,50,1750"
-_CONSOLE_VIEW = "0,-180,115,50,0,38,850"
+_CONSOLE_VIEW = "0,-195,115,58,0,-38,850"
 _VIEWS = (
-    [_TRAY_VIEW] * 2 + [_WHOLE_VIEW] * 3 + ["0,-180,55,42,0,15,620", _CONSOLE_VIEW, "0,0,165,66,0,32,1750"]
+    [_TRAY_VIEW] * 2 + [_WHOLE_VIEW] * 3 + ["0,-195,55,35,0,-25,680", _CONSOLE_VIEW, "0,0,165,66,0,32,1750"]
 )
 
 
 def _openscad(source: str, output: Path, *options: str) -> None:
     needs_screen = output.suffix == ".png" and sys.platform == "linux" and not os.environ.get("DISPLAY")
-    command = ["xvfb-run", "-a"] * needs_screen + ["openscad", "--hardwarnings", "-o", str(output), *options]
+    strict = ["--hardwarnings"] * (output.suffix != ".png")  # it warns of any view that a file sets
+    command = ["xvfb-run", "-a"] * needs_screen + ["openscad", *strict, "-o", str(output), *options]
     done = subprocess.run([*command, str(CAD / source)], capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"OpenSCAD could not make {output.name}:\n{done.stderr}")
@@ -47,9 +54,14 @@ def _faults(mesh: trimesh.Trimesh, bed: float) -> list[str]:
 
 def render_parts(folder: Path) -> bool:
     folder.mkdir(parents=True, exist_ok=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(
+            pool.map(
+                lambda part: _openscad("parts.scad", folder / f"{part}.stl", "-D", f'part="{part}"'), PARTS
+            )
+        )
     good = True
     for part, count in PARTS.items():
-        _openscad("parts.scad", folder / f"{part}.stl", "-D", f'part="{part}"')
         mesh = trimesh.load_mesh(folder / f"{part}.stl")
         faults = _faults(mesh, cad_dimensions()["bed"])
         size = " x ".join(f"{extent:.0f}" for extent in mesh.extents)
@@ -69,8 +81,23 @@ def parts_fit(scratch: Path) -> bool:
         check=True,
     )
     overlap = trimesh.load_mesh(output).volume - 1  # the cube that keeps the file from being empty
-    print(f"parts overlap by {abs(overlap):.1f} mm3")
+    print(f"parts, spade terminals and the Ethernet and power plugs overlap by {abs(overlap):.1f} mm3")
     return bool(abs(overlap) < 1)
+
+
+def measured_places(scratch: Path) -> Places:
+    _openscad("measures.scad", scratch / "measures.echo")
+    echoes = re.findall(r"(?m)^ECHO: (\w+) = (.*)", (scratch / "measures.echo").read_text(encoding="utf-8"))
+    return {name: np.array(json.loads(value)) for name, value in echoes}
+
+
+def design_holds(parts: Path, scratch: Path) -> bool:
+    meshes = {part: trimesh.load_mesh(parts / f"{part}.stl") for part in PARTS}
+    grams = sum(PARTS[part] * filament(mesh.volume, mesh.area) for part, mesh in meshes.items())
+    results = list(checks(measured_places(scratch), grams))
+    for passed, words in results:
+        print(f"{'ok' if passed else 'FAULT'}: {words}")
+    return all(passed for passed, _ in results)
 
 
 def _save_small(source: Path, target: Path, width: int) -> None:
@@ -83,10 +110,12 @@ def _save_small(source: Path, target: Path, width: int) -> None:
 
 def render_pictures(folder: Path, scratch: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
+    looks = ["--imgsize=1600,1200", "--colorscheme=Tomorrow"]
     for step, view in enumerate(_VIEWS, start=1):
-        options = ["-D", f"step={step}", f"--camera={view}", "--imgsize=1600,1200", "--colorscheme=Tomorrow"]
-        _openscad("assembly.scad", scratch / "step.png", *options)
+        _openscad("assembly.scad", scratch / "step.png", "-D", f"step={step}", f"--camera={view}", *looks)
         _save_small(scratch / "step.png", folder / f"build-{step}.png", 640)
+    _openscad("seated.scad", scratch / "seated.png", *looks)
+    _save_small(scratch / "seated.png", folder / "seated.png", 800)
     wireviz.parse(KIT / "wiring.yml", output_formats=("png",), output_dir=scratch, output_name="wiring")
     _save_small(scratch / "wiring.png", folder / "wiring.png", 2200)
 
@@ -101,7 +130,9 @@ def main() -> int:
         if pictures:
             render_pictures(_PROJECT / "docs/images", Path(scratch))
             return 0
-        return 0 if render_parts(_PROJECT / "build/kit") and parts_fit(Path(scratch)) else 1
+        parts = _PROJECT / "build/kit"
+        verdicts = render_parts(parts), parts_fit(Path(scratch)), design_holds(parts, Path(scratch))
+        return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ connectors:
     show_pincount: false
   amber lamp: *led
   light:
-    type: 5 V COB strip, 200 mm
+    type: two 5 V COB strips of 100 mm, in parallel
     pinlabels: [minus, plus]
     show_pincount: false
   piezo:
@@ -53,7 +53,7 @@ connectors:
     show_pincount: false
 
 cables:
-  Display wires: {colors: [OG, BK, YE, WH, GY, BU, GN, VT], notes: 200 mm at most, show_wirecount: false}
+  Display wires: {colors: [OG, BK, YE, WH, GY, BU, GN, VT], notes: 150 mm at most, show_wirecount: false}
   Switch wires: {colors: [YE, BU, VT], show_wirecount: false}
   Signal wires: {colors: [YE, BU, VT, GN, OG, WH, GY], show_wirecount: false}
   Minus leads: {colors: [YE, BU, VT, GN, OG, WH, GY], show_wirecount: false}

@@ -2,34 +2,29 @@
 
 import re
 from dataclasses import asdict
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from hardware.kit.design import CAD, KIT, PARTS, cad_dimensions
+from hardware.kit.checks import checks, die_tops, dimmest_light, kit
+from hardware.kit.design import CAD, KIT, PARTS
 from hardware.settings import CameraSettings
 from tests.hardware.markdown import table_rows
 from vision.render.dimensions import TrayDimensions
 
-kit = SimpleNamespace(**cad_dimensions())
 PICTURE = np.array([CameraSettings().width, CameraSettings().height])
 LENS = np.array([0, 0, kit.camera_height])
 LIGHT = np.array([0, kit.light_setback, kit.light_height])
 SIDE, BACK, STEP = kit.width / 2, kit.depth / 2, kit.depth / 2 - kit.rail_depth
-# Every point that the top of a die can reach, on a grid that includes the corners.
-TOPS = np.array(
-    [
-        (x, y, floor + kit.die)
-        for near, far, floor in ((-BACK, STEP, 0), (STEP, BACK, kit.rail_height))
-        for x in np.linspace(-SIDE, SIDE, 21)
-        for y in np.linspace(near, far, 11)
-    ]
-)
+TOPS = die_tops()
 
 
 def stated(figure):
-    (value,) = (row[1] for row in table_rows(KIT / "README.md", "at 1152") if row[0].startswith(figure))
+    (value,) = (
+        row[1]
+        for row in table_rows(KIT.parents[1] / "docs/figures.md", "At 1152")
+        if row[0].startswith(figure)
+    )
     return pytest.approx(int(re.match(r"\d+", value)[0]), abs=0.5)
 
 
@@ -56,10 +51,9 @@ def test_no_wall_hides_a_die():
     assert kit.rail_height + kit.die < kit.wall_height  # nor does the rail, and no die tops the wall
 
 
-def test_the_console_and_the_lamp_stay_out_of_the_picture():
-    console_top = kit.console_height + kit.shell - kit.floor_thickness - kit.felt_thickness
-    assert half_field(console_top)[1] < BACK + kit.wall_thickness - kit.shell
-    assert half_field(kit.light_height)[1] < kit.light_setback - 20
+def test_the_mast_and_the_lamp_stay_out_of_the_picture():
+    assert half_field(kit.wall_height)[1] < kit.mast_y
+    assert half_field(kit.light_height)[1] < kit.mast_y - 10
 
 
 def test_a_die_gets_enough_pixels_and_is_seen_from_well_above():
@@ -86,18 +80,23 @@ def test_no_die_mirrors_the_light():
 
 
 def test_the_light_reaches_every_die():
-    facing = np.array([0, -np.sin(np.radians(kit.light_tilt)), -np.cos(np.radians(kit.light_tilt))])
-    leds = LIGHT + np.outer(np.linspace(-0.5, 0.5, 9), (kit.light_length, 0, 0))
-    rays = TOPS[:, None] - leds
-    light = ((rays @ facing) * -rays[..., 2] / np.linalg.norm(rays, axis=2) ** 4).sum(axis=1)
-    assert light.max() / light.min() < 5
-    assert light.max() / light.min() == stated("the lamp's light")
+    assert 100 * dimmest_light() == stated("light on the dimmest")
 
 
-def test_a_metre_of_ribbon_reaches_the_camera():
-    mast = kit.light_setback + 14
-    to_the_pi, under, up, out = 75, BACK + kit.wall_thickness + 10 + mast, kit.camera_height + 22, mast - 10
-    assert to_the_pi + under + up + out <= 1000
+def test_each_check_fails_a_design_that_lacks_what_it_is_for(monkeypatch):
+    for name, value in {"console_tilt": 0, "light_span": 200, "light_tilt": 45}.items():
+        monkeypatch.setattr(kit, name, value)
+    places = {
+        "ribbon": [[0, 0, 0], [0, 999, 0]],
+        "header_pins": [[0, 0, 0]],
+        "display_pins": [[0, 120, 0]],
+        "display_middle": [0, -154, 67],
+        "roof": [[0, -118, 67]],
+        "lip": [0, 183, 283],
+        "eye": [0, -500, 380],
+    }
+    results = list(checks({name: np.array(place) for name, place in places.items()}, grams=1450))
+    assert [result.passed for result in results] == [False] * 7
 
 
 def test_the_cutting_list_makes_the_same_tray():
@@ -109,7 +108,7 @@ def test_the_cutting_list_makes_the_same_tray():
     assert pieces["rail"] == (kit.width, kit.rail_depth, kit.rail_height)
     assert pieces["felt"][:2] == (kit.width, kit.depth - kit.rail_depth)
     assert pieces["mast"][0] == kit.floor_thickness + kit.felt_thickness + kit.camera_height + 15
-    assert pieces["foot"][0] == kit.light_setback + 14 - BACK - kit.wall_thickness
+    assert pieces["foot"][0] == kit.mast_y - BACK - kit.wall_thickness
 
 
 def test_every_printed_part_is_listed_and_rendered():
@@ -118,8 +117,8 @@ def test_every_printed_part_is_listed_and_rendered():
     assert set(re.findall(r'part == "(\w+)"', (CAD / "parts.scad").read_text())) == set(PARTS)
 
 
-def test_the_prices_add_up():
-    *prices, total = (
-        int(row[3].strip("*")) for row in table_rows(KIT / "parts.md", "quantity | part | what")
-    )
-    assert sum(prices) == total < 150
+def test_every_part_to_buy_is_specified_and_the_prices_add_up():
+    *parts, total = table_rows(KIT / "parts.md", "quantity | part | for example")
+    assert all(re.search(r"\d", specification) for _, _, _, specification, _ in parts)
+    assert sum(int(part[4]) for part in parts) == int(total[4].strip("*"))
+    assert sum(int(part[4]) for part in parts if not part[1].startswith("dice")) < 150

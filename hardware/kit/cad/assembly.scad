@@ -2,11 +2,12 @@
 include <dimensions.scad>
 use <console.scad>
 use <mast.scad>
+use <measures.scad>
 use <shapes.scad>
 use <tray.scad>
 
 step = 8;
-clashes = false;  // true leaves only the places where parts overlap
+clashes = false;  // true leaves only the places where parts, spades and plugs overlap
 
 module printed(when, apart = [0, 0, 0]) if (step >= when)
     color(step == when ? "darkorange" : "tan") translate(step == when ? apart : [0, 0, 0]) render() children();
@@ -19,14 +20,15 @@ module camera() translate([0, 0, felt_z + camera_height]) {
 }
 
 module ribbon() color("white") {
-    start = -outside.y / 2 - 10;
-    block([16, mast_y - start, 0.5], start, -1);
-    block([16, 0.5, arm_z], mast_y - 1.5, -1);
-    block([16, mast_y - 10, 0.5], 9, arm_z - 2);
+    route = ribbon_route();
+    for (i = [1 : len(route) - 1]) hull() for (point = [route[i - 1], route[i]]) translate(point)
+        cube(route[i].x == route[i - 1].x && point.x == 0 ? [16, 0.5, 0.5] : [0.5, 16, 0.5], center = true);
 }
 
+module lamp() { lamp_bracket(); lamp_bar(-1); lamp_bar(1); }
+
 module dice() color("white") {
-    for (d = [[-90, -30, 20], [20, 10, 50], [110, -55, 75]])
+    for (d = [[-90, -30, 20], [20, 10, 50], [110, -55, 75], [-10, -80, 0]])
         translate([d.x, d.y, felt_z]) rotate(d[2]) rounded([die, die, die], 2);
     for (x = [-150, -128]) translate([x, (depth - rail_depth) / 2, felt_z + rail_height]) rounded([die, die, die], 2);
 }
@@ -40,7 +42,8 @@ module assembly() {
     printed(3, [0, 25, 25]) translate([0, 0, rim_z]) post();
     printed(3, [0, 25, 50]) translate([0, 0, rim_z + post_length]) post();
     printed(4) lamp();
-    bought(4) color("yellow") at_strip() block([light_length, light_width, 1], -light_width / 2, -1);
+    bought(4) color("yellow") at_strips() for (side = [-1, 1])
+        translate([side * (light_span - light_length) / 2, 0, 0]) block([light_length, light_width, 1], -light_width / 2, -1);
     printed(4, [0, 0, 40]) arm();
     bought(4, [0, 0, 12]) camera();
     bought(5) ribbon();
@@ -59,7 +62,7 @@ module overlaps() for (a = [0 : $children - 2], b = [a + 1 : $children - 1])
 
 if (clashes) {
     overlaps() { foot(); translate([0, 0, rim_z]) post(); tray(); at_keys() key(); }
-    overlaps() { translate([0, 0, rim_z + post_length]) post(); lamp(); arm(); camera(); }
-    overlaps() { console_box(); console_lid(); pi_board(); breadboard(); display_board(); buttons(); }
+    overlaps() { translate([0, 0, rim_z + post_length]) post(); lamp_bracket(); lamp_bar(-1); lamp_bar(1); arm(); camera(); }
+    overlaps() { console_box(); console_lid(); pi_board(); breadboard(); display_board(); buttons(); spades(); plugs(); }
     translate([0, 0, -50]) cube(1);  // OpenSCAD will not write an empty file
 } else assembly();

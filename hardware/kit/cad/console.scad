@@ -1,100 +1,149 @@
-// The lid's skirt sheds a spilt drink clear of the vents, and the Pi stands above a floor that drains.
-// The origin here is the middle of its underside.
+// The lid tilts the display towards the player, then falls away to the tray's rim, so that it hides no felt.
+// Its skirt sheds a spilt drink clear of the openings, and the Pi stands above a floor that drains.
+// The origin here is the middle of the console's underside.
 include <dimensions.scad>
 use <shapes.scad>
 
 skirt = 10;
 back = console_depth / 2;
-lid_size = [console_width, console_depth] + 2 * (shell + fit) * [1, 1];
-// The corner of the Pi by its power socket. Its camera socket lies on x = 0, in line with the cable.
-pi_corner = [-11.5, back - 22];
-pi_z = shell + 6;
-display_y = back - 36;
-buttons_y = 30 - back;
+left = -console_width / 2;
+buttons_y = 25 - back;
+// Up the lid from the buttons.
+display_at = 53;
+ridge_at = display_at + 30;
 lamps_x = 62;
+// The Pi lies with its Ethernet and USB sockets at the left wall, and its power socket facing the tray.
+pi_corner = [left + shell + 2.5, back - 48];  // between those two edges
+pi_z = shell + 6;
+ports = [55, 17];
 
-module at_console() translate([0, -outside.y / 2 - back, 0]) children();
+function on_deck(point) = [
+    point.x,
+    buttons_y + point.y * cos(console_tilt) - point.z * sin(console_tilt),
+    deck_height + point.y * sin(console_tilt) + point.z * cos(console_tilt)];
+function in_tray(point) = point + [0, -outside.y / 2 - back, 0];
+function camera_socket() = [pi_corner.x + 40, pi_corner.y - 11.5, pi_z + 7];
+function ribbon_slot() = [0, back - 8, 0];
+function header_pins() = [for (x = [27, 78]) [pi_corner.x + x, pi_corner.y - 52.5, pi_z + 24]];
+function display_pins() = [for (y = [-18, 18]) on_deck([-41, display_at + y, -shell - display_standoff - 22])];
+function display_middle() = on_deck([0, display_at, 0]);
+// The top of the lid, from front to back, as y and z.
+function roof_line() = [
+    for (point = [on_deck([0, -(25 + shell + fit) / cos(console_tilt), 0]), on_deck([0, ridge_at, 0])]) [point.y, point.z],
+    [back, rim_z + shell / cos(45)]];
 
-module at_pi_holes() for (x = [3.5, 52.5], y = [3.5, 61.5]) translate(pi_corner + [x, -y]) children();
+module at_console() translate(in_tray([0, 0, 0])) children();
 
-module at_buttons() for (i = [-1 : 1]) translate([i * button_pitch, buttons_y, console_height]) children();
+// The lid's own frame: its face is z = 0, and the buttons are on y = 0.
+module at_deck() translate([0, buttons_y, deck_height]) rotate([console_tilt, 0, 0]) children();
 
-module at_lamps() for (side = [-1, 1]) translate([side * lamps_x, display_y, console_height]) children();
+module off_deck() rotate([-console_tilt, 0, 0]) translate([0, -buttons_y, -deck_height]) children();
 
-module lid_screws(diameter) for (y = [-back / 2, back / 2])
-    hole_along_x(y, console_height - skirt / 2, diameter, lid_size.x + 2);
+// All that lies at least `below` under the top of the lid.
+module under_roof(below) rotate([90, 0, 90]) linear_extrude(2 * console_width, center = true) {
+    line = roof_line();
+    ends = [2 * line[0] - line[1], 2 * line[2] - line[1]];
+    offset(delta = -below) polygon([ends[0], line[1], ends[1], [ends[1].x, -100], [ends[0].x, -100]]);
+}
+
+module upright(grown) rounded([console_width + 2 * grown, console_depth + 2 * grown, 200], 6 + grown);
+
+module at_pi_holes() for (x = [23.5, 81.5], y = [3.5, 52.5]) translate(pi_corner + [x, -y]) children();
+
+module at_buttons() at_deck() for (i = [-1 : 1]) translate([i * button_pitch, 0, 0]) children();
+
+module at_lamp(side) at_deck() translate([side * lamps_x, display_at, 0]) children();
+
+module lid_screws(diameter) for (along = [0, ridge_at - 8]) {
+    place = on_deck([0, along, -shell - skirt / 2]);
+    hole_along_x(place.y, place.z, diameter, console_width + 20);
+}
 
 module console_box() difference() {
     union() {
-        difference() {
-            rounded([console_width, console_depth, console_height], 6);
-            translate([0, 0, shell])
-                rounded([console_width - 2 * shell, console_depth - 2 * shell, console_height], 6 - shell);
+        intersection() {
+            difference() { upright(0); translate([0, 0, shell]) upright(-shell); }
+            under_roof(shell);
         }
         at_pi_holes() cylinder(d = 6, h = pi_z);
-        block([90, 4.5, rim_z], back - 4.5);
+        block([90, 4.5, rim_z - 2], back - 4.5);
     }
     at_pi_holes() translate([0, 0, 1]) cylinder(d = 2.1, h = pi_z);
     for (s = wall_screws) hole_along_y(s[0], back - 5, s[1], through, 6);
     lid_screws(pilot);
-    // Cables to the mast leave through the floor, and the power plug enters on the left.
-    block([ribbon_width + 4, 8, shell + 2], back - 14, -1);
-    translate([-console_width / 2 - 1, pi_corner.y - 19, shell + 2]) cube([shell + 2, 16, 11]);
+    // Cables to the mast leave through the floor. Ethernet, USB and power are on the left.
+    block([ribbon_width + 4, 6, shell + 2], ribbon_slot().y - 3, -1);
+    translate([left - 1, pi_corner.y - 55.5, pi_z + 1]) cube([shell + 2, ports.x, ports.y + 1]);
+    translate([left - 1, back - 26, shell + 2]) cube([shell + 2, 16, 11]);
     // Vents, which also drain.
-    for (x = [-90 : 10 : 40], y = [-52, -10]) translate([x, y, -1]) cube([3, 32, shell + 2]);
-    for (side = [-1, 1], y = [-45 : 9 : 10])
-        translate([side * console_width / 2, y, 35]) cube([3 * shell, 2.5, 24], center = true);
+    for (x = [-70 : 10 : 20]) translate([x, -66, -1]) cube([3, 32, shell + 2]);
+    for (x = [-54 : 10 : -14]) translate([x, -14, -1]) cube([3, 36, shell + 2]);
+    for (y = [-36 : 9 : 27]) translate([-left, y, 26]) cube([3 * shell, 2.5, 24], center = true);
 }
 
-module at_display_holes() for (x = [-1, 1], y = [-1, 1])
-    translate([display_offset + x * display_holes.x / 2, display_y + y * display_holes.y / 2]) children();
+module at_display_holes() at_deck() for (x = [-1, 1], y = [-1, 1])
+    translate([display_offset + x * display_holes.x / 2, display_at + y * display_holes.y / 2, -shell - display_standoff])
+        children();
 
 module console_lid() difference() {
     union() {
         difference() {
-            translate([0, 0, console_height - skirt]) rounded([lid_size.x, lid_size.y, skirt + shell], 6 + shell);
-            rounded([console_width + 2 * fit, console_depth + 2 * fit, console_height], 6);
+            intersection() { upright(shell + fit); under_roof(0); }
+            intersection() { upright(fit); under_roof(shell); }
+            under_roof(shell + skirt);
+            block([2 * console_width, 20, 200], back);
         }
-        at_display_holes() translate([0, 0, console_height - display_standoff])
-            cylinder(d = 6, h = display_standoff + 1);
+        at_display_holes() cylinder(d = 6, h = display_standoff + 1);
     }
-    at_display_holes() translate([0, 0, console_height - display_standoff - 1])
-        cylinder(d = 2.1, h = display_standoff + shell);
-    translate([0, display_y, console_height]) cube([display_window.x, display_window.y, 3 * shell], center = true);
+    at_display_holes() translate([0, 0, -1]) cylinder(d = 2.1, h = display_standoff + shell);
+    at_deck() translate([0, display_at, 0]) cube([display_window.x, display_window.y, 2 * shell + 0.2], center = true);
     at_buttons() cylinder(d = button_hole + 2 * fit, h = 3 * shell, center = true);
-    at_lamps() cylinder(d = lamp_hole, h = 3 * shell, center = true);
+    for (side = [-1, 1]) at_lamp(side) cylinder(d = lamp_hole, h = 3 * shell, center = true);
     lid_screws(through);
-    for (i = [-1 : 1]) translate([i * button_pitch, buttons_y + button_hole / 2 + 6, console_height + shell - 0.6])
+    at_deck() for (i = [-1 : 1]) translate([i * button_pitch, button_hole / 2 + 6, -0.6])
         linear_extrude(1) text(["HOLD", "PASS", "END TURN"][i + 1], size = 5.5, halign = "center", $fn = 8);
 }
 
 // The bought parts, as blocks, for the pictures and to check that they have room.
 
-module pi_board() translate([pi_corner.x, pi_corner.y - 85, pi_z]) {
-    color("forestgreen") cube([56, 85, 1.6]);
-    color("silver") for (x = [2, 20, 38]) translate([x, -2, 1.6]) cube([15, 20, 15]);
-    color("dimgray") translate([50, 27, 1.6]) cube([5, 51, 24]);  // the header, with its jumper wires
-    color("silver") translate([-1, 69, 1.6]) cube([7, 9, 3]);
+module pi_board() translate([pi_corner.x, pi_corner.y - 56, pi_z]) {
+    color("forestgreen") cube([85, 56, 1.6]);
+    color("silver") for (y = [2, 20, 38]) translate([-2, y, 1.6]) cube([20, 16, 15]);
+    color("dimgray") translate([27, 1, 1.6]) cube([51, 5, 24]);  // the header, with its jumper wires
+    color("silver") translate([69, 50, 1.6]) cube([9, 7, 3]);
 }
 
-module breadboard() translate([pi_corner.x + 58, back - 93, shell]) {
+module breadboard() translate([-left - shell - 57, pi_corner.y - 56, shell]) {
     color("ivory") cube([55, 83, 9]);
     color("black") translate([24, 40, 9]) cube([7, 20, 4]);
 }
 
-module display_board() translate([0, display_y, console_height - display_standoff]) {
-    color("firebrick") block([86, 50, 1.6], -25, -1.6);
+module display_board() at_deck() translate([0, display_at, -shell - display_standoff]) {
+    color("firebrick") translate([display_offset, 0, 0]) block([86, 50, 1.6], -25, -1.6);
     color("midnightblue") block([display_window.x + 2, display_window.y, display_standoff], -display_window.y / 2);
-    color("dimgray") translate([-42, -18, -22]) cube([3, 36, 20.4]);  // its pins, with their jumper wires
+    color("dimgray") translate([-45, -18, -22]) cube([3, 36, 20.4]);  // its pins, with their jumper wires
 }
 
 module buttons() {
-    for (i = [-1 : 1]) color(["gold", "dodgerblue", "crimson"][i + 1])
-        translate([i * button_pitch, buttons_y, console_height + shell]) {
-            cylinder(d = button_hole + 4, h = 4);
-            cylinder(d = button_hole - 6, h = 8);
-            translate([0, 0, -40]) cylinder(d = button_hole - 1, h = 40);
-        }
-    for (side = [-1, 1]) color(side < 0 ? "limegreen" : "orange")
-        translate([side * lamps_x, display_y, console_height - 3]) cylinder(d = 4.9, h = 9);
+    at_deck() for (i = [-1 : 1]) color(["gold", "dodgerblue", "crimson"][i + 1]) translate([i * button_pitch, 0, 0]) {
+        cylinder(d = button_hole + 4, h = 4);
+        cylinder(d = button_hole - 6, h = 8);
+        translate([0, 0, -button_depth]) cylinder(d = button_hole - 1, h = button_depth);
+        translate([0, 0, -shell - 8]) cylinder(d = button_hole + 7, h = 7.9);  // its nut
+    }
+    for (side = [-1, 1]) color(side < 0 ? "limegreen" : "orange") at_lamp(side) translate([0, 0, -5]) cylinder(d = 4.9, h = 9);
+}
+
+// Room that must stay empty.
+
+module spades() at_buttons() translate([0, 0, -button_depth - spade_room]) cylinder(d = 22, h = spade_room);
+
+module plugs() {
+    // An Ethernet plug, in either corner: the Pi 4 and the Pi 5 differ.
+    for (y = [2, 38]) translate([left - 30, pi_corner.y - 56 + y, pi_z + 1.6]) cube([30 + shell + 0.5, 16, 15]);
+    // The power plug with the bend of its cable, and its way in through the wall.
+    translate([pi_corner.x + 67, pi_corner.y + 1, pi_z - 1]) cube([13, 35, 8]);
+    translate([left - 10, back - 25, shell + 3]) cube([pi_corner.x + 80 - left + 10, 13, 8]);
+    // The card, pulled out.
+    translate([pi_corner.x + 85, pi_corner.y - 35, pi_z - 3]) cube([22, 14, 3]);
 }

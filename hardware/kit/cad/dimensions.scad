@@ -15,26 +15,35 @@ die = 16;
 /* [Camera and light] */
 camera_height = 350;    // lens above the felt
 focal_length = 0.7348;  // in picture widths: Camera Module 3, not Wide
-light_height = 270;     // middle of the strip, above the felt
-light_setback = 203;    // middle of the strip, behind the camera
-light_length = 200;
+light_height = 270;     // middle of the strips, above the felt
+light_setback = 203;    // middle of the strips, behind the camera
+light_span = 420;       // from the far end of one strip to that of the other
+light_length = 100;     // of each
 light_width = 10;
-light_tilt = 45;        // degrees from straight down, towards the player
+light_tilt = 80;        // degrees from straight down, towards the player
+mast_y = 130;           // its front face, behind the camera
 mast_width = 30;
 mast_depth = 24;
 
 /* [Console] */
-console_width = 210;
-console_depth = 130;
-console_height = 65;
+console_width = 180;
+console_depth = 160;
+console_tilt = 20;      // degrees, of the lid towards the player
+deck_height = 60;       // of the lid, at the buttons
 shell = 2.4;
 button_hole = 30;
 button_pitch = 46;
+button_depth = 40;      // from the face of the lid to the tips of the tabs
+spade_room = 15;        // beyond that, for a connector and the bend of its wire
 lamp_hole = 5.2;
 display_window = [59, 45];
 display_holes = [76, 44];  // between the module's mounting holes
 display_offset = -3;       // of the middle of those holes from the middle of the picture
 display_standoff = 4;      // from the module's board to the face of its glass
+
+/* [A seated player] */
+eye_height = 380;       // above the table
+eye_distance = 250;     // from the front of the console
 
 /* [Printer] */
 bed = 220;
@@ -45,7 +54,6 @@ $fn = 32;
 felt_z = floor_thickness + felt_thickness;
 rim_z = felt_z + wall_height;
 outside = [width, depth] + 2 * [wall_thickness, wall_thickness];
-mast_y = light_setback + 14;  // its front face
 tenon = [mast_width - 10, mast_depth - 10, 14];
 camera_drop = 15;       // from the arm down to the front of the lens
 arm_z = felt_z + camera_height + camera_drop;
@@ -53,6 +61,7 @@ post_length = (arm_z - rim_z) / 2;
 ribbon_width = 20;      // the slots for the camera's cable and the light's wires
 pilot = 2.5;            // for a 3 mm screw
 through = 3.3;
+eye = [0, -outside.y / 2 - console_depth - eye_distance, eye_height];
 wall_screws = [for (x = [-35, 35], z = [12, rim_z - 10]) [x, z]];
 
 // The top of a die on the rail is the nearest thing to the camera, and the first to mirror the light.

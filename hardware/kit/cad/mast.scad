@@ -22,7 +22,7 @@ module foot() {
             block([mast_width, mast_y + mast_depth - wall, rim_z], wall);
             hull() {
                 block([90, 5, 5], wall);
-                block([mast_width + 20, 5, 5], mast_y + mast_depth - 5);
+                block([mast_width + 20, 5, 5], mast_y + mast_depth + 30);
             }
         }
         block([ribbon_width, 6, rim_z + 2], mast_y - 6, -1);
@@ -52,28 +52,47 @@ module arm() difference() {
     at_camera_holes() translate([0, 0, arm_z - 5]) cylinder(d = 1.7, h = 10);
 }
 
-// The strip's own frame: it lies in the plane z = 0, and shines down.
-module at_strip() translate([0, light_setback, felt_z + light_height]) rotate([-light_tilt, 0, 0]) children();
+// The strips' own frame: they lie in the plane z = 0, and shine down.
+module at_strips() translate([0, light_setback, felt_z + light_height]) rotate([-light_tilt, 0, 0]) children();
 
-// A bar on a collar that slides over the mast. Its roof keeps the light out of the players' eyes.
-module lamp() {
-    z = felt_z + light_height;
-    rise = (light_width / 2 + 1) * sin(light_tilt);
-    reach = (light_width / 2 + 1) * cos(light_tilt);
-    top = lamp_top();
-    length = light_length + 6;
-    difference() {
-        union() {
-            translate([-length / 2, light_setback, z]) rotate([90, 0, 90]) linear_extrude(length)
-                polygon([[-20, rise + 3], [-20, rise], [-reach, rise], [reach, -rise],
-                         [reach + 4, -rise], [reach + 4, rise + 3]]);
-            block([mast_width + 2 * collar, mast_y + mast_depth + collar - light_setback - reach, 24],
-                  light_setback + reach, top - 24);
-        }
-        block([mast_width + 2 * fit, mast_depth + 2 * fit, 30], mast_y - fit, top - 27);
-        block([ribbon_width, 4, 30], mast_y - 3, top - 27);
-        hole_along_x(mast_middle, z - 5, pilot, mast_width + 10);
-    }
+rise = (light_width / 2 + 1) * sin(light_tilt);
+reach = (light_width / 2 + 1) * cos(light_tilt);
+roof = 2;
+lip = 22;  // in front of the strips
+bar_back = 8;
+bar_length = light_span / 2 + 2;
+bracket_width = 110;
+function bar_top() = felt_z + light_height + rise + roof;
+function bracket_top() = bar_top() + 6;
+// The lower edge of the lip, as y and z.
+function lip_edge() = [light_setback - lip, felt_z + light_height - rise];
+
+module at_bar_screws() for (side = [-1, 1], x = [15, bracket_width / 2 - 8])
+    translate([side * x, light_setback + bar_back / 2, bar_top()]) children();
+
+// Half of the lamp. Its roof and lip keep the light out of the players' eyes.
+module lamp_bar(side) difference() {
+    scale([side, 1, 1]) translate([0, light_setback, felt_z + light_height]) rotate([90, 0, 90])
+        linear_extrude(bar_length) polygon([
+            [-lip - 1.2, -rise], [-lip, -rise], [-lip, rise], [-reach, rise], [reach, -rise],
+            [bar_back, -rise], [bar_back, rise + roof], [-lip - 1.2, rise + roof]]);
+    at_bar_screws() cylinder(d = pilot, h = 20, center = true);
 }
 
-function lamp_top() = felt_z + light_height + (light_width / 2 + 1) * sin(light_tilt) + 3;
+// A collar that slides over the mast, and holds the bars out behind it.
+module lamp_bracket() {
+    top = bracket_top();
+    difference() {
+        union() {
+            block([mast_width + 2 * collar, mast_depth + 2 * collar + 2, 26], mast_y - collar - 2, top - 26);
+            hull() {
+                block([mast_width + 2 * collar, 1, 6], mast_y + mast_depth, top - 6);
+                block([bracket_width, 14, 6], light_setback + bar_back - 14, top - 6);
+            }
+        }
+        block([mast_width + 2 * fit, mast_depth + 2 * fit, 30], mast_y - fit, top - 28);
+        block([ribbon_width, 4, 30], mast_y - 3, top - 28);
+        hole_along_x(mast_middle, top - 16, pilot, mast_width + 10);
+        at_bar_screws() cylinder(d = through, h = 20, center = true);
+    }
+}

@@ -15,8 +15,10 @@ else if (part == "tray_front_right") tray_quarter(1, -1);
 else if (part == "key") key();
 else if (part == "foot") foot();
 else if (part == "post") post();
-else if (part == "arm") rotate(45) upside_down(arm_z + tenon.z) arm();  // it fits only corner to corner
-else if (part == "lamp") upside_down(lamp_top()) lamp();
+else if (part == "arm") upside_down(arm_z + tenon.z) arm();
+else if (part == "lamp_bracket") upside_down(bracket_top()) lamp_bracket();
+else if (part == "lamp_left") upside_down(bar_top()) lamp_bar(-1);
+else if (part == "lamp_right") upside_down(bar_top()) lamp_bar(1);
 else if (part == "console_box") console_box();
-else if (part == "console_lid") upside_down(console_height + shell) console_lid();
+else if (part == "console_lid") upside_down(0) off_deck() console_lid();
 else assert(false, str("There is no part called ", part));
