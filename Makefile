@@ -7,6 +7,7 @@ run: .venv/ready
 	.venv/bin/dicetray $(ARGS)
 
 test: .venv-dev/ready
+	.venv-dev/bin/python -m tests.needs
 	.venv-dev/bin/pytest -n auto $(ARGS)
 
 lint: .venv-dev/ready

@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import needs
+
+needs.use_what_was_fetched()
+
 # Tests run side by side, so more threads in each would only get in the way.
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -26,6 +30,15 @@ def reader():
     from vision.reader import Reader
 
     return Reader()
+
+
+def pytest_unconfigure(config):
+    """Last of all, after pytest's own count."""
+    if (reporter := config.pluginmanager.get_plugin("terminalreporter")) and not hasattr(
+        config, "workerinput"
+    ):
+        for line in needs.advice([str(report.longrepr[2]) for report in reporter.stats.get("skipped", ())]):
+            reporter.write_line(line)
 
 
 @pytest.hookimpl(wrapper=True)

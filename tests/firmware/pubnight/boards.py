@@ -24,6 +24,7 @@ from firmware.store.games import GameStore
 from firmware.table.events import Invitation
 from tests.firmware.pubnight.night import Inbox, first_moves, random_game, report, settings
 from tests.firmware.screens.gallery import DOCS, save_small
+from tests.needs import need
 
 TV, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 FOUR = ("Ann", "Bob", "Cy", "Dee")
@@ -89,6 +90,7 @@ def venue_board(summary):
 
 @contextlib.contextmanager
 def chromium():
+    need("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--no-proxy-server"]

@@ -16,6 +16,7 @@ from firmware.store.model import Played, Source, Status, StoredGame, StoredMove
 from firmware.store.records import to_record
 from games import GAMES
 from hardware.settings import MqttSettings, ScoreboardSettings, Settings, TableSettings
+from tests.needs import need
 
 PATIENCE = 30  # seconds; only a failing test waits so long
 
@@ -122,6 +123,7 @@ class Mosquitto:
     """A real broker on loopback that remembers nothing when it is restarted."""
 
     def __init__(self, folder, config="allow_anonymous true"):
+        need("mosquitto")
         self.port = free_port()
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._config = folder / "mosquitto.conf"

@@ -29,6 +29,7 @@ from tests.firmware.pubnight.night import (
 )
 from tests.firmware.pubnight.venue import Tray, VenueBoard, results, rough_night
 from tests.firmware.table.pub import Pub
+from tests.needs import need
 
 ANN_WINS = cargo({"Ann": 9, "Bob": 4})
 SAMPLE = json.loads((Path(__file__).parent / "samples" / "game-1.json").read_text())
@@ -194,6 +195,8 @@ def test_malformed_messages_are_dropped_and_logged(tmp_path, broker, running, lo
 
 
 def test_a_password_and_tls(tmp_path, running, logged):
+    need("openssl")
+    need("mosquitto")
     key, certificate, passwords = (str(tmp_path / name) for name in ("key.pem", "ca.pem", "passwords"))
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=broker -addext"
     subprocess.run(

@@ -28,6 +28,7 @@ from tests.firmware.screens.watched import WatchedPub, play_every_game, wander_t
 from tests.firmware.table.mashing import proper_throw
 from tests.firmware.table.players import Players
 from tests.firmware.table.pub import END_TURN, PASS, Pub
+from tests.needs import need
 
 SAMPLES = gallery.samples()
 # Blurred, glyphs that another FreeType smooths or places a little differently stay under this.
@@ -56,6 +57,8 @@ def written(monkeypatch):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_screen_looks_like_its_reference(name):
+    if not repr(SAMPLES[name]).isascii():
+        need("fonts")
     picture = draw(View(SAMPLES[name]))
     assert (picture.mode, picture.size) == ("RGB", (320, 240))
     with Image.open(gallery.REFERENCES / f"{name}.png") as reference:
@@ -63,6 +66,7 @@ def test_a_screen_looks_like_its_reference(name):
 
 
 def test_the_docs_have_todays_screens():
+    need("fonts")
     for name, strip in (first_game.strips() | gallery.docs_sheets()).items():
         with Image.open(gallery.DOCS / name) as pictured:
             assert difference(strip, pictured) < TOLERANCE
@@ -136,6 +140,7 @@ def test_those_who_are_out_have_places_in_the_order_in_which_they_went(written):
 
 @pytest.mark.parametrize("symbol", ["🎲", "🦊", "👍🏽", "🇮🇪", "❤️", "👩\u200d🚀"])
 def test_an_emoji_in_a_name_is_drawn_as_a_picture(symbol):
+    need("fonts")
     ((along, picture),) = text.pictures(f"Jo {symbol}", 24)
     assert (along, picture.height) == (text.measure("Jo ", 24), 24)
     assert text.measure(f"Jo {symbol}", 24) == along + picture.width
@@ -270,6 +275,7 @@ def test_the_qr_code_can_be_read_off_the_display(name):
 
 @pytest.mark.parametrize("name", ["山田太郎", "김민준", "محمد علي", "דוד", "प्रिया", "สมชาย"])
 def test_other_scripts_are_drawn_whole_by_one_system_font(name):
+    need("fonts")
     (face, part), (_, space), (roboto, rest) = fonts.runs(f"{name} wins", bold=True)
     assert (part, space, rest) == (name, " ", "wins")
     assert roboto == fonts.BOLD != face
