@@ -56,9 +56,19 @@ def _new_night(table: Table) -> Dialog:
     """A tray that does not know the time cannot tell when tonight's records should start afresh."""
     same = Action("Same night", AnswerNight(Wish.SAME_NIGHT))
     new = Action("New night", AnswerNight(Wish.NEW_NIGHT))
-    return Dialog(
-        IdleScreen("New night?", "Tonight's records then start afresh"), _or_light(table, (same, new, None))
-    )
+    text = "Tonight's records then start afresh"
+    return Dialog(IdleScreen("New night?", text), _or_light(table, (same, new, None)))
+
+
+def _invitation(table: Table) -> Dialog:
+    if (lineup := table.lineup) is None:
+        press: Actions = (None, Action("Choose game", ChooseGame()), None)
+        text = "Throw any dice,\nor choose a game" if table.lit else IN_THE_DARK
+    else:
+        press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
+        last = f"{GAMES[lineup.game].name} for {len(lineup.players)}"
+        text = f"{last}, or just throw" if table.lit else f"{IN_THE_DARK}\n{last}"
+    return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), _or_light(table, press))
 
 
 def _or_light(table: Table, press: Actions) -> Actions:
@@ -83,24 +93,13 @@ class Idle(Mode):
         return ChooseGame()
 
     def dialog(self, table: Table) -> Dialog:
-        if table.owner and table.owner.night_in_doubt:
-            return _new_night(table)
-        lineup = table.lineup
-        press: Actions = (None, Action("Choose game", ChooseGame()), None)
-        text = "Throw any dice,\nor choose a game"
-        if lineup is not None:
-            press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
-            text = f"{GAMES[lineup.game].name} for {len(lineup.players)}"
-        if not table.lit:
-            text = IN_THE_DARK if lineup is None else f"{IN_THE_DARK}\n{text}"
-        elif self.unsure is not None:
-            return Dialog(self.unsure, press, doubt=True)
-        elif self.throws_seen and table.now - self.thrown_at < LIGHT_OFF:
+        dialog = _new_night(table) if table.owner and table.owner.night_in_doubt else _invitation(table)
+        if table.lit and self.unsure is not None:
+            return dialog._replace(screen=self.unsure, doubt=True)
+        if table.lit and self.throws_seen and table.now - self.thrown_at < LIGHT_OFF:
             latest, *earlier = self.throws_seen
-            return Dialog(ThrowScreen(tuple(map(ShownDie, latest)), tuple(earlier)), press)
-        elif lineup is not None:
-            text += ", or just throw"
-        return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), _or_light(table, press))
+            return dialog._replace(screen=ThrowScreen(tuple(map(ShownDie, latest)), tuple(earlier)))
+        return dialog
 
     def on_scene(self, table: Table, scene: Scene) -> tuple[Table, Page]:
         thrown = [die for die in scene.thrown if die.knocked_from is None]

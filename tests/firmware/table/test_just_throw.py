@@ -4,7 +4,7 @@ import pytest
 
 from firmware.store.model import Status
 from firmware.table.effects import FreeThrow
-from firmware.table.events import Button, Stirred
+from firmware.table.events import Button, OwnerNews, Stirred
 from firmware.table.view import IdleScreen, ThrowScreen
 from tests.firmware.table.pub import Pub
 
@@ -92,3 +92,10 @@ def test_in_the_dark_any_button_brings_the_light_on(game, button):
     assert pub.screen.text.startswith("Press any button")
     pub.press(button)
     assert pub.view.light
+
+
+def test_a_throw_is_shown_while_the_question_of_a_new_night_waits():
+    pub = Pub()
+    pub.send(OwnerNews(night_in_doubt=True))
+    pub.throw(2, 5)
+    assert [die.value for die in pub.screen.dice] == [2, 5] and "New night" in pub.labels
