@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 # Where each module is now, and the new names of its classes.
 MOVED: dict[str, tuple[str, dict[str, str]]] = {
+    "commands": ("commands", {"Command": "Subcommand"}),
     "pubnight.clerk": ("pubnight.updater", {"Clerk": "RecordsUpdater"}),
     "pubnight.mqtt.venue": ("pubnight.mqtt.venue", {"Table": "VenueTable"}),
     "pubnight.report": ("pubnight.report", {"Report": "GameReport"}),
