@@ -4,6 +4,7 @@ import contextlib
 import re
 import time
 import zoneinfo
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from firmware.errors import Refusal
@@ -13,6 +14,7 @@ SERVICE = "org.freedesktop.timedate1"
 EARLIEST, LATEST = 1_735_689_600, 2**32  # from 2025, and within SQLite's and the broker's limits
 NETWORK_TIME_OFF = "network-time-is-off"  # a file, for as long as the tray has it off
 CLOSE = 60.0  # seconds
+WEEK = 7 * 86_400
 TRIES = 5
 
 
@@ -87,3 +89,20 @@ class SystemClock:
     def _send(self, *call: str) -> str:
         target = (f"--dest={SERVICE}", "/org/freedesktop/timedate1")
         return self._bus.run("dbus-send", "--system", "--print-reply=literal", *target, *call)
+
+
+def known_zone(name: str, offsets: object, now: float) -> str:
+    """Phones use old names, such as Asia/Calcutta, that a Pi may lack: then one that keeps the same time.
+
+    `offsets` are the phone's minutes ahead of UTC, in each of the next 52 weeks.
+    """
+    zones = zoneinfo.available_timezones()
+    if name in zones or not EARLIEST <= now <= LATEST:
+        return name
+
+    def keeps_time(zone: str) -> bool:
+        weeks = (datetime.fromtimestamp(now + week * WEEK, zoneinfo.ZoneInfo(zone)) for week in range(52))
+        return [(week.utcoffset() or timedelta()) // timedelta(minutes=1) for week in weeks] == offsets
+
+    region = name.partition("/")[0]
+    return next(filter(keeps_time, sorted(zone for zone in zones if zone.startswith(f"{region}/"))), name)

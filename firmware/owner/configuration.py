@@ -50,7 +50,7 @@ class Configuration:
             except SettingsError as error:
                 raise Refusal(f"That {error.reason}.") from error
             if "scoreboard.enabled" not in typed:
-                settings = _with_phones(settings, self.settings.scoreboard.enabled)
+                settings = _with_scoreboard(settings, enabled=self.settings.scoreboard.enabled)
             try_settings(self.settings, settings)
             try:
                 write_whole(self._data / SETTINGS_FILE, text.encode())
@@ -58,20 +58,19 @@ class Configuration:
                 raise Refusal(f"The settings cannot be saved: {error.strerror}.") from error
             self._adopt(settings)
 
-    def switch_phones(self, on: bool) -> None:
-        """If the file cannot be changed, this holds until the next start: the page is the way to mend it."""
+    def insist(self, **scoreboard: Any) -> None:
+        """For the owner's menu. If the file cannot be changed, this holds until the next start."""
         with self._lock:
             try:
-                self.change({"scoreboard.enabled": on})
+                self.change({f"scoreboard.{name}": value for name, value in scoreboard.items()})
             except UserError:
-                self._adopt(_with_phones(self.settings, on))
+                self._adopt(_with_scoreboard(self.settings, **scoreboard))
 
     def reload(self) -> None:
         """After a restore. Until the next start, the page stays where the owner has it open."""
         with self._lock:
             loaded, board = load_settings(self._data), self.settings.scoreboard
-            place = replace(loaded.scoreboard, enabled=board.enabled, host=board.host, port=board.port)
-            self._adopt(replace(loaded, scoreboard=place))
+            self._adopt(_with_scoreboard(loaded, enabled=board.enabled, host=board.host, port=board.port))
 
     def _adopt(self, settings: Settings) -> None:
         old, self.settings = self.settings, settings
@@ -79,8 +78,8 @@ class Configuration:
             apply(old, settings)
 
 
-def _with_phones(settings: Settings, on: bool) -> Settings:
-    return replace(settings, scoreboard=replace(settings.scoreboard, enabled=on))
+def _with_scoreboard(settings: Settings, **changes: Any) -> Settings:
+    return replace(settings, scoreboard=replace(settings.scoreboard, **changes))
 
 
 def _described(values: Any) -> Iterator[dict[str, Any]]:

@@ -24,6 +24,7 @@ from firmware.runtime.worker import Job, Worker
 from firmware.table.effects import TryPin, Wish
 from firmware.table.events import OwnerNews, PinTried
 from firmware.table.flow import Step
+from hardware.settings import ScoreboardSettings
 
 # Seconds between looks at the system: often while the network and its time may still be coming up.
 SOON, SELDOM, STARTING = 10.0, 600.0, 120.0
@@ -55,10 +56,12 @@ class Desk:
         self._telling = threading.Lock()
         self._told: OwnerNews | None = None
         self._worker = Worker("desk", backlog=32)
+        self._lookout = Worker("system", backlog=1)  # so that a slow NetworkManager holds up no PIN
         pub.on_address = self.tell
         self.tell()
 
     def close(self) -> None:
+        self._lookout.close()
         self._worker.close()
 
     def follow(self, step: Step) -> None:
@@ -78,12 +81,14 @@ class Desk:
         """Call this often."""
         if now >= self._look_at:
             self._look_at = now + (SOON if now - self._started < STARTING else SELDOM)
-            self._later(self._look)
+            self._lookout.submit(self._look)
         if now >= self._tell_at and self._told and (self._told.page_url or self.gate.key):
             self._tell_at = now + 1  # a key runs out, and the address may change under it
             self.tell()
 
-    def clock_was_set(self) -> None:
+    def review_night(self) -> None:
+        """After the clock has been set, or games have been restored with a night of their own."""
+        self._believed, self._rested = False, True
         self._later(self._settle_night)
 
     def tell(self) -> None:
@@ -96,9 +101,11 @@ class Desk:
 
     def _news(self) -> OwnerNews:
         wifi = self.wifi.state if self.wifi else WifiState()
+        board = self.configuration.settings.scoreboard
         news = OwnerNews(
             self.pin.digits,
-            self.configuration.settings.scoreboard.enabled,
+            board.enabled,
+            address_is_set=bool(board.address) or board.host != ScoreboardSettings.host,
             radio=wifi.radio,
             hotspot=wifi.hotspot,
             wifi_note=f"{wifi.doing}…" if wifi.doing else wifi.problem,
@@ -125,24 +132,32 @@ class Desk:
             self.post(PinTried(None))
 
     def _grant(self, wish: Wish) -> None:
-        if wish in (Wish.NEW_NIGHT, Wish.SAME_NIGHT):
-            self._nights.answer(wish is Wish.NEW_NIGHT)
-            return
-        phones = wish is not Wish.PHONES_OFF
-        if wish is not Wish.HOTSPOT_OFF and (
-            phones != self.configuration.settings.scoreboard.enabled or (phones and self.pub.port is None)
-        ):
-            self.configuration.switch_phones(phones)
-        if wish is Wish.OWNERS_PAGE:
-            self.gate.new_key()
-        elif wish in (Wish.HOTSPOT_ON, Wish.HOTSPOT_OFF) and self.wifi:
-            with contextlib.suppress(Refusal):  # it is busy, and the display says with what
-                self.wifi.switch_hotspot(wish is Wish.HOTSPOT_ON)
+        match wish:
+            case Wish.NEW_NIGHT | Wish.SAME_NIGHT:
+                self._nights.answer(wish is Wish.NEW_NIGHT)
+            case Wish.PHONES_ON | Wish.PHONES_OFF:
+                self._switch_phones(wish is Wish.PHONES_ON)
+            case Wish.OWNERS_PAGE:
+                self._switch_phones(True)
+                self.gate.new_key()
+            case Wish.OWN_ADDRESS:
+                self.configuration.insist(host=ScoreboardSettings.host, address="")
+                self.gate.new_key()
+            case Wish.HOTSPOT_ON | Wish.HOTSPOT_OFF if self.wifi:
+                if wish is Wish.HOTSPOT_ON:
+                    self._switch_phones(True)
+                with contextlib.suppress(Refusal):  # it is busy, and the display says with what
+                    self.wifi.switch_hotspot(wish is Wish.HOTSPOT_ON)
+
+    def _switch_phones(self, on: bool) -> None:
+        """A scoreboard that could not start gets another try."""
+        if on != self.configuration.settings.scoreboard.enabled or (on and self.pub.port is None):
+            self.configuration.insist(enabled=on)
 
     def _look(self) -> None:
         if self.system_clock and not self.system_clock.trusted:
             self.system_clock.look()
-        self._settle_night()
+        self._later(self._settle_night)
         if self.wifi:
             self.wifi.look()
 

@@ -10,6 +10,7 @@ from typing import Any
 from firmware.doctor.report import write_report
 from firmware.errors import Refusal, ShutOut, UserError
 from firmware.owner import health
+from firmware.owner.clock import known_zone
 from firmware.owner.desk import Desk
 from firmware.owner.wifi import PARTING, Wifi
 from firmware.pubnight.mqtt.joining import join_code
@@ -116,6 +117,7 @@ class OwnersPage:
         return {}
 
     def _reload(self, _: Form) -> Form:
+        self._desk.review_night()
         try:
             self._settings.reload()
         except UserError as error:
@@ -137,9 +139,9 @@ class OwnersPage:
             raise Refusal("This computer keeps its own time.")
         if not isinstance(now, int | float):
             raise Refusal("The time must be a number.")
-        self._desk.system_clock.set(now, text_in(form, "zone"))
+        self._desk.system_clock.set(now, known_zone(text_in(form, "zone"), form.get("offsets"), now))
         time.tzset()
-        self._desk.clock_was_set()
+        self._desk.review_night()
         self._desk.pub.restart(self._settings.settings)  # a process learns its time zone as it starts
         return {}
 

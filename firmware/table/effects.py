@@ -125,6 +125,7 @@ class Wish(StrEnum):
     """Each is answered with `OwnerNews`."""
 
     OWNERS_PAGE = "owner's page"
+    OWN_ADDRESS = "own address"  # in place of any that the settings give
     PHONES_ON = "phones on"
     PHONES_OFF = "phones off"
     HOTSPOT_ON = "hotspot on"

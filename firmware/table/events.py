@@ -94,6 +94,7 @@ class OwnerNews:
     phones: bool = False  # the scoreboard is on
     page_url: str | None = None  # of the owner's page, with a key that is still good
     page_note: str = ""  # why there is none
+    address_is_set: bool = False  # by the settings, which may have it wrong
     radio: bool = False
     hotspot: Hotspot | None = None  # while it is on
     wifi_note: str = ""  # what the Wi-Fi is doing, or why that failed

@@ -28,11 +28,14 @@ class Phones(Page):
 class OwnersCode(Page):
     def dialog(self, table: Table) -> Dialog:
         news = table.owner or OwnerNews()
+        note = "The settings give the tray's address. This forgets it, and the tray finds its own."
+        forget = Open(Confirmation("Forget the address?", "Forget it", ForgetAddress(), note))
+        stuck = Action("Won't open?", forget) if news.address_is_set else None
         if news.page_url:
             text = "Scan this with a phone on the tray's Wi-Fi. It works once."
-            return Dialog(TextScreen("Owner's page", text, url=news.page_url), (None, None, BACK))
+            return Dialog(TextScreen("Owner's page", text, url=news.page_url), (stuck, None, BACK))
         again = Action("New code", Request(Wish.OWNERS_PAGE))
-        return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (None, again, BACK))
+        return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (stuck, again, BACK))
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,12 @@ class WishAndOpen(Command):
 class StopHotspot(Command):
     def run(self, table: Table) -> Table:
         return table.back().back().emit(Wish.HOTSPOT_OFF)
+
+
+@dataclass(frozen=True)
+class ForgetAddress(Command):
+    def run(self, table: Table) -> Table:
+        return table.back().emit(Wish.OWN_ADDRESS)
 
 
 OWNERS_PAGE = WishAndOpen(Wish.OWNERS_PAGE, OwnersCode())

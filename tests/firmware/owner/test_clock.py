@@ -1,7 +1,10 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
 import pytest
 
 from firmware.errors import Refusal
-from firmware.owner.clock import NETWORK_TIME_OFF, SystemClock
+from firmware.owner.clock import NETWORK_TIME_OFF, SystemClock, known_zone
 from tests.firmware.owner.system import mock_system
 
 pytestmark = pytest.mark.slow
@@ -42,3 +45,10 @@ def test_network_time_comes_back_after_a_power_cut_in_the_middle(tmp_path):
         assert system.clock("NTP") == "false"
         SystemClock(system.bus, tmp_path).look()
         assert system.clock("NTP") == "true" and not (tmp_path / NETWORK_TIME_OFF).exists()
+
+
+def test_a_zone_that_the_tray_knows_by_another_name_is_found_by_its_time():
+    found = ZoneInfo(known_zone("Asia/Old_Calcutta", [330] * 52, NOW))
+    assert datetime.fromtimestamp(NOW, found).utcoffset() == timedelta(minutes=330)
+    assert known_zone("Europe/London", None, NOW) == "Europe/London"
+    assert known_zone("Asia/Nowhere", [1] * 52, NOW) == "Asia/Nowhere"

@@ -1,19 +1,24 @@
+import contextlib
 import errno
 import json
 import os
 import socket
 from dataclasses import asdict, replace
+from unittest.mock import Mock
 
 import pytest
 
 from firmware.errors import Refusal, UserError
+from firmware.owner import trials
 from firmware.owner.configuration import Configuration
+from firmware.owner.desk import Desk
 from firmware.pubnight.mqtt.joining import broker_address, join_code, read_code
 from firmware.setup.settings import load_settings
 from hardware.settings import Settings, SettingsError, parse_settings
-from hardware.settings.schema import VenueSettings
+from hardware.settings.schema import ScoreboardSettings, VenueSettings
 from tests.firmware.owner.landlord import ON_LOOPBACK
-from tests.firmware.pubnight.night import Mosquitto, free_port
+from tests.firmware.pubnight.night import Inbox, Mosquitto, free_port
+from tests.firmware.table.pub import Pub
 from tests.hardware.test_settings import SAMPLE
 
 
@@ -106,7 +111,7 @@ def test_a_disk_that_fails_in_mid_write_leaves_the_old_settings_and_the_menu_sti
     monkeypatch.setattr(os, "fsync", fail)
     assert "No space left" in str(refusal_of(file, {"table.name": "Snug"}))
     configuration = opened(file)
-    configuration.switch_phones(False)
+    configuration.insist(enabled=False)
     assert not configuration.applied[0].scoreboard.enabled
 
 
@@ -116,6 +121,21 @@ def test_a_file_with_a_mistake_is_left_as_it_is(file):
     with pytest.raises(UserError, match="line 2: there is no setting nmae"):
         configuration.change({"table.name": "Snug"})
     assert "nmae" in file.read_text()
+
+
+def test_the_menu_can_forget_an_address_that_shuts_the_owner_out(file, monkeypatch):
+    configuration, pub, events = opened(file), Pub(owner=True), Inbox()
+    configuration.change({"scoreboard.address": "http://wrong.example"})
+    monkeypatch.setattr(trials, "listen", Mock())  # it would try every network of this machine
+    with contextlib.closing(Desk(file.parent, configuration, Mock(url=None), events.put, None)) as desk:
+        pub.send(events.wait_for())
+        pub.hold_together(3.2)
+        pub.select("Owner's page")
+        pub.answer("Won't open?")
+        pub.select("Forget it")
+        desk.follow(pub.step)
+        events.wait_for(lambda news: not news.address_is_set)
+    assert load_settings(file.parent).scoreboard == ScoreboardSettings(enabled=True, port=0)
 
 
 def hosting(port=1884, password="any text"):

@@ -8,10 +8,11 @@ from firmware.cli import main
 from firmware.owner.configuration import Configuration
 from firmware.owner.desk import Desk
 from firmware.owner.nights import LONG_REST, Nights
+from firmware.pubnight.records.tonight import declare_night
 from firmware.store.games import GameStore, new_uid
 from hardware.settings import Settings
 from tests.firmware.owner.system import mock_system
-from tests.firmware.pubnight.night import Inbox, cargo
+from tests.firmware.pubnight.night import PATIENCE, Inbox, cargo
 from tests.firmware.table.pub import Pub
 
 
@@ -51,6 +52,19 @@ def test_six_oclock_by_a_wrong_clock_ends_no_night(tmp_path, capsys, monkeypatch
     assert tonight(tmp_path, capsys) == {"Ann"}
 
 
+def test_a_night_that_came_with_a_backup_gives_way_to_a_good_clock(tmp_path, capsys):
+    desk = Desk(tmp_path, Configuration(tmp_path, Settings()), SimpleNamespace(), Inbox().put, None)
+    desk._settle_night()
+    play(tmp_path, "Ann")
+    with GameStore(tmp_path) as store:
+        declare_night(store, time.time() + 3600)
+    assert tonight(tmp_path, capsys) == set()
+    desk.review_night()
+    desk._worker.close(PATIENCE)
+    desk.close()
+    assert tonight(tmp_path, capsys) == {"Ann"}
+
+
 @pytest.mark.slow
 def test_the_tray_asks_at_the_start_and_after_a_long_rest_until_its_clock_is_set(tmp_path):
     play(tmp_path, "Ann")
@@ -80,5 +94,5 @@ def test_the_tray_asks_at_the_start_and_after_a_long_rest_until_its_clock_is_set
             told(True)
             assert pub.screen.title == "New night?"
             desk.system_clock.set(1_800_000_000, "UTC")
-            desk.clock_was_set()
+            desk.review_night()
             told(False)

@@ -4,6 +4,7 @@ import { fill, html, named } from "./dom.js";
 import { ask, aside, field, form, input, watch, words } from "./owner-forms.js";
 
 const PAUSE = 2000;
+const WEEK = 7 * 86400000;
 
 // A part that is drawn again whenever what the tray says of it changes.
 async function following(pick, draw) {
@@ -61,7 +62,9 @@ export async function clock() {
     ({ shows, trusted }) => [words("The tray says ", html("b", {}, shows), "."), !trusted && aside("It has no way to check that, so it may be wrong.")],
   );
   async function set() {
-    await ask("clock", { now: Date.now() / 1000, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+    const now = Date.now();
+    const offsets = Array.from({ length: 52 }, (_, week) => -new Date(now + week * WEEK).getTimezoneOffset());
+    await ask("clock", { now: now / 1000, offsets, zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
     await shown.refresh();
     return "The time and the time zone are set.";
   }

@@ -12,6 +12,10 @@ const LABELS = {
   enabled: "On",
   venue: "Venue board",
 };
+const NOTES = {
+  display: "Keep this page open until the tray’s display looks right: the way back here is through that.",
+  venue: "The ports that this tray uses if it hosts the board, under “Several tables”.",
+};
 const ELSEWHERE = ["venue.host", "venue.password", "venue.join"]; // under "Several tables"
 const MOVES_THE_PAGE = ["scoreboard.enabled", "scoreboard.host", "scoreboard.port"];
 
@@ -41,6 +45,6 @@ function sectionForm({ name: section, settings: all }) {
 
 export async function settings() {
   const [table, ...others] = (await ask("state")).sections;
-  const note = (section) => section.name !== "venue" && aside(section.note);
+  const note = (section) => aside(NOTES[section.name] ?? section.note);
   return [sectionForm(table), others.map((each) => fold(html("span", {}, label(each.name)), note(each), sectionForm(each)))];
 }

@@ -1,0 +1,45 @@
+"""A tray that hosts the venue board, with the real Mosquitto."""
+
+import contextlib
+from dataclasses import replace
+
+import pytest
+
+from firmware.errors import UserError
+from firmware.pubnight.link import PubNight
+from firmware.pubnight.mqtt.broker import knock
+from firmware.pubnight.mqtt.joining import broker_address, join_code
+from firmware.store.games import GameStore
+from hardware.settings.schema import VenueSettings
+from tests.firmware.pubnight.night import Inbox, cargo, free_port, live, settings
+from tests.firmware.pubnight.venue import results
+
+pytestmark = pytest.mark.slow
+
+
+def test_two_trays_share_records_through_a_broker_that_wants_the_code_and_dies_with_its_host(tmp_path):
+    hosting = replace(settings("Snug"), venue=VenueSettings(True, free_port(), free_port(), "any text"))
+    joining = replace(settings("Window"), venue=VenueSettings(join=join_code(hosting, "127.0.0.1")))
+    board, address = f"http://127.0.0.1:{hosting.venue.port}/", broker_address(hosting)
+    events = Inbox()
+    with contextlib.ExitStack() as stack:
+        trays = {}
+        for name, chosen in (("Ann", hosting), ("Bob", joining)):
+            with GameStore(tmp_path / name) as store:
+                store.save(name, cargo({name: 9, "Cy": 4}))
+            post = events.put if chosen is hosting else Inbox().put
+            trays[name] = stack.enter_context(contextlib.closing(PubNight(chosen, tmp_path / name, post)))
+            trays[name].start()
+        events.wait_for(lambda news: getattr(news, "regulars", None))
+        live(
+            board, "records", lambda summary: results(summary) == {"Ann": (1, 1), "Bob": (1, 1), "Cy": (2, 0)}
+        )
+        for wrong in (address._replace(password="guess"), address._replace(username="", password=None)):
+            with pytest.raises(UserError, match="no longer good"):
+                knock(wrong)
+        trays["Ann"].process.kill()
+        events.wait_for(lambda news: not hasattr(news, "regulars"))
+        events.wait_for(lambda news: getattr(news, "regulars", None))
+        live(board, "venue", lambda shown: sum(table["online"] for table in shown["tables"]) == 2)
+    with pytest.raises(UserError, match="No tray answers"):
+        knock(address)
