@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from games.engine.dice import Dice, counted, spelled, without
+from games.engine.dice import Dice, counted, in_words, spelled, without
 from games.engine.game import Game
 from games.engine.house_rules import Rules, length_rule, number_rule, word_rule
 from games.engine.moves import IllegalMove, Kind, Move, Option, Takes, check_thrown, throw_option
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 DICE = 6
 SINGLES = {1: 100, 5: 50}
 MANY_ALIKE = {4: 1000, 5: 2000, 6: 3000}
-NUMBERS = ("a", "two", "three", "four", "five", "six")
 # What people tend to bank at, by the dice that they would have to throw.
 ENOUGH = {1: 300, 2: 300, 3: 400, 4: 1000, 5: 3000, 6: 10_000}
 
@@ -234,14 +233,7 @@ class Farkle(Game[Run]):
 
 
 def _named(kept: Dice) -> str:
-    """What scores, in the words of the rules: "Three 4s and a 1"."""
-    if _shape(kept) in WHOLE_THROWS:
-        return WHOLE_THROWS[_shape(kept)].name
-    faces = sorted(set(kept), key=lambda face: (-kept.count(face), face))
-    *first, last = (
-        f"{NUMBERS[kept.count(face) - 1]} {face}" + "s" * (kept.count(face) > 1) for face in faces
-    )
-    return (f"{', '.join(first)} and {last}" if first else last).capitalize()
+    return WHOLE_THROWS[_shape(kept)].name if _shape(kept) in WHOLE_THROWS else in_words(kept)
 
 
 def _would_bank(state: State[Run]) -> bool:

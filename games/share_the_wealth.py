@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from games.engine.dice import Dice, counted, spelled, without
+from games.engine.dice import Dice, counted, in_words, spelled, without
 from games.engine.game import Game
 from games.engine.house_rules import OFF, length_rule, word_rule
 from games.engine.moves import IllegalMove, Kind, Move, Option, Takes, check_thrown, throw_option
@@ -177,7 +177,8 @@ class ShareTheWealth(Game[Pot]):
         pot = state.turn if len(move.values) == state.turn.to_throw else Pot(time_up=state.turn.time_up)
         pot = Pot(pot.points, pot.kept, move.values, True, pot.passer, pot.time_up)
         if keeps := _keeps(move.values):
-            return moved(state, move, pot, f"{spelled(keeps[0].aside)} for {keeps[0].points:,}")
+            best = "Five in a row" if keeps[0].aside in STRAIGHTS else in_words(keeps[0].aside)
+            return moved(state, move, pot, f"{best} for {keeps[0].points:,}")
         state = moved(state, move, pot, "Bust: no 1 or 5", Tone.BUST, ends_turn=True)
         note = f"Bust, lost {pot.points:,}" if pot.points else "Bust"
         return self._end_turn(scored(state, state.seat, 0, note), Pot(time_up=pot.time_up))

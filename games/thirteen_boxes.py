@@ -247,12 +247,14 @@ class ThirteenBoxes(Game[BoxTurn]):
 
     def card(self, state: State[BoxTurn], seat: int) -> Card:
         card = state.turn.cards[seat]
-        boxes = tuple(
-            CardBox(name, LABELS[name], points) for name, points in zip(NAMES, card.filled, strict=True)
-        )
-        bonus = UPPER_BONUS * (card.upper >= UPPER_GOAL) + card.extras
+        boxes = [CardBox(name, LABELS[name], points) for name, points in zip(NAMES, card.filled, strict=True)]
+        if card.extras and (first := card.filled[FIVE_ALIKE]):
+            boxes[FIVE_ALIKE] = boxes[FIVE_ALIKE]._replace(
+                points=first + card.extras, note=f"{first} + {card.extras}"
+            )
+        bonus = UPPER_BONUS * (card.upper >= UPPER_GOAL)
         note = "" if card.upper >= UPPER_GOAL else f"{card.upper} of {UPPER_GOAL}"
-        return Card(((*boxes[:UPPER], CardBox("", "Bonus", bonus, note)), boxes[UPPER:]))
+        return Card(((*boxes[:UPPER], CardBox("", "Bonus", bonus, note)), tuple(boxes[UPPER:])))
 
     def key(self, state: State[BoxTurn]) -> Hashable:
         return state.turn.cards[state.seat], state.turn.dice, state.turn.throws_left

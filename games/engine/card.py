@@ -7,7 +7,7 @@ class CardBox(NamedTuple):
     name: str  # as it is written in a move
     label: str
     points: int | None = None  # None while it is open
-    note: str = ""  # how far this player has come towards it
+    note: str = ""  # how far this player has come towards it, or what its points are made of
 
 
 class Card(NamedTuple):

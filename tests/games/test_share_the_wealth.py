@@ -200,3 +200,15 @@ def test_five_that_have_scored_cannot_be_banked_if_they_must_be_thrown():
     assert labels(state) == ["Throw 5 dice"]
     assert "must be thrown again" in refusal(state, "bank")
     assert then(state, BANK_100).scores == (1250, 0)
+
+
+@pytest.mark.parametrize(
+    ("thrown", "said"),
+    [
+        ("1 2 3 3 5", "A 1 and a 5 for 150"),
+        ("1 1 4 4 4", "Three 4s and two 1s for 600"),
+        ("2 3 4 5 6", "Five in a row for 1,500"),
+    ],
+)
+def test_a_throw_is_told_in_words(thrown, said):
+    assert game(f"roll {thrown}").last.text == said

@@ -90,6 +90,12 @@ def test_an_extra_earns_its_bonus_only_after_fifty(first, bonus, total):
     assert game(f"{first}/roll 4 4 4 4 4/score fours", bonus=bonus).scores == (total,)
 
 
+def test_the_card_has_an_extra_with_five_alike_and_not_with_the_upper_bonus():
+    state = game(f"{FIVE_ALIKE}/roll 4 4 4 4 4/score fours")
+    filled = [box[1:] for box in state.game.card(state, 0).boxes if box.points is not None]
+    assert filled == [("Fours", 20, ""), ("Bonus", 0, "20 of 63"), ("Five alike", 150, "50 + 100")]
+
+
 def test_the_default_table_comes_with_the_package(monkeypatch):
     monkeypatch.setattr(boxes, "solve", None)
     assert load_odds(game()).mean_game == pytest.approx(254.587729, abs=1e-6)
