@@ -113,10 +113,9 @@ class TextPage(Page):
     def dialog(self, table: Table) -> Dialog:
         pages = _paged(self.paragraphs)
         screen = TextScreen(self.title, pages[self.page], self.page, len(pages))
+        before = Action("Previous", Show(replace(self, page=self.page - 1))) if self.page else None
         more = Action("Next", Show(replace(self, page=self.page + 1)))
-        if self.page + 1 < len(pages):
-            return Dialog(screen, (more, more, BACK))
-        return Dialog(screen, (None, Action("Done", Back()), BACK))
+        return Dialog(screen, (before, more if self.page + 1 < len(pages) else Action("Done", Back()), BACK))
 
 
 def _paged(paragraphs: Iterable[str]) -> list[str]:

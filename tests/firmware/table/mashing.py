@@ -88,6 +88,12 @@ def mash(pub, chance, deeds):
     for _ in range(deeds):
         chance.choice(ANYTHING)(pub, chance)
         assert all(len(label) <= 14 for label in pub.labels), pub.labels
+        assert not said_twice(pub), pub.labels
+
+
+def said_twice(pub):
+    """The labels that are on two buttons. In the dark any button may bring the light on."""
+    return {label for label in pub.labels if pub.labels.count(label) > 1} - {"", "Light on"}
 
 
 def varied_rules(game, chance):

@@ -10,7 +10,7 @@ from firmware.store.model import Status
 from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, Invitation, OwnerNews
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
-from tests.firmware.table.mashing import Thoughtless, kinds_of
+from tests.firmware.table.mashing import Thoughtless, kinds_of, said_twice
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 
 HASTY = 0.12  # from one release to the next press, which makes them 0.2 s apart
@@ -95,6 +95,7 @@ def test_on_no_screen_does_a_hasty_second_press_do_what_nobody_saw():
     pages = set()
     for pub in every_screen():
         pages.add(type(pub.step.table.top))
+        assert not said_twice(pub), pub.screen
         for first, second in itertools.product(Button, Button):
             once = after(twin(pub), lambda pub, first=first: pub.press(first))
             label, was = once.labels[second], pub.labels[second]
