@@ -5,6 +5,7 @@ from firmware.screens.canvas import Align, Canvas
 from firmware.screens.card import draw_card
 from firmware.screens.headlines import LARGE
 from firmware.screens.pictures import picture_for
+from firmware.screens.pictures.parts import finished_turn
 from firmware.screens.scores import draw_scores
 from firmware.screens.theme import (
     AMBER,
@@ -144,7 +145,7 @@ def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: Box) ->
         draw_pair(canvas, label, figure, row, 14, (SOFT, GOLD))
     state = screen.state
     would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
-    just_filled = state.last.move.name if state.last and state.last.ended_turn else None
+    just_filled = state.last.move.name if state.last and finished_turn(screen) else None
     selected = next(
         (box.name for box in card.boxes if screen.choice and box.label == screen.choice.label), just_filled
     )

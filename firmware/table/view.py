@@ -122,6 +122,7 @@ class PlayScreen:
     levels: tuple[str, ...] = ()  # by seat: the house's level, or nothing for a person
     thrower: int | None = None  # the seat that threw `dice`, if that is not the one in turn
     worths: tuple[tuple[str, str], ...] = ()  # beside a card: the coach's figures, each with its label
+    unscored: bool = False  # a throw lies there that is not scored yet, so the last turn is out of view
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from games import State
 
 def finished_turn(screen: PlayScreen) -> Any:
     """The turn that has just ended, which stays in view beside its last throw; else None."""
-    last = screen.state.last
-    return last.turn if last and last.ended_turn and last.move.verb != "leave" and screen.dice else None
+    last, on_show = screen.state.last, screen.dice and not screen.unscored
+    return last.turn if last and last.ended_turn and last.move.verb != "leave" and on_show else None
 
 
 def turn_in_view(screen: PlayScreen) -> Any:

@@ -67,8 +67,11 @@ def _missed(table: Table, query: Query) -> Dialog:
     editor = throw_editor(table)
     typing = Action("Type it", Open(editor)) if editor else None
     if waiting := table.referee.tray.thrown:
-        text, onward = "Count this one instead, or type the missed one first.", "Count this"
-    else:
+        text = "Count this one instead" + (", or type the missed one first." if editor else "?")
+        onward = "Count this"
+    elif editor:
         text, onward = f"{query.text} Type it, or throw again.", "Throw again"
+    else:  # no throw is due until a choice is made
+        text, onward = f"{query.text} It does not count.", "Carry on"
     screen = DiceScreen(query.title, as_read(waiting), text, ScreenTone.DOUBT)
     return Dialog(screen, (typing, Action(onward, Dismiss()), None), doubt=True, hands=handling(table))

@@ -26,11 +26,11 @@ class Filling(Mode):
         box, holding = boxes[at], isinstance(referee.question, NeedsBox)
         problem = f"{state.player}, score a box first. That throw is saved" if holding else problem_of(table)
         pick, worths = _coaching(table, box)
-        thrown = () if holding else referee.tray.thrown
+        thrown, keep = ((), None) if holding else (referee.tray.thrown, keep_in_view(table))
         screen = play_screen(
             table,
             problem or pick or state.prompt,
-            with_doubted(thrown, referee.tray) if thrown else last_throw(state, keep_in_view(table)),
+            with_doubted(thrown, referee.tray) if thrown else last_throw(state, keep),
             choice=advised(table, box.label, (box.label,), at, len(boxes)),
             doubt=problem is not None,
         )

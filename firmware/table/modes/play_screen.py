@@ -49,6 +49,7 @@ def play_screen(
         coached=coached and not doubt,
         levels=tuple(played.house.get(seat, "").capitalize() for seat in range(len(state.players))),
         thrower=_last_thrower(table) if dice else None,
+        unscored=bool(table.referee.tray.thrown),
     )
 
 

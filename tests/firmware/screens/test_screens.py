@@ -107,6 +107,24 @@ def test_the_last_players_bust_stands_under_their_own_name(written):
     assert written(pub.view.display)[1] == "Bob"
 
 
+@pytest.mark.parametrize(
+    ("game", "moves"),
+    [
+        ("farkle", ["roll 1 1 1 1 2 3", "keep 1 1 1 1", "bank"]),
+        ("thirteen-boxes", ["roll 1 2 3 4 5", "score large-straight"]),
+        ("cargo", ["roll 2 3 4 5 6", "stop"]),
+        ("frozen", ["roll 1 1 3 4 6", "roll 2 2 5 5 5"]),
+    ],
+)
+def test_a_throw_that_is_still_short_stands_beside_nothing_of_the_last_players_turn(game, moves):
+    pub = Pub(game, moves=moves)
+    pub.throw(3, 4)
+    state, shown = pub.state, pub.view.display
+    bare = state._replace(last=state.last._replace(ended_turn=False))
+    without = replace(shown, screen=replace(shown.screen, state=bare))
+    assert state.player == "Bob" and difference(draw(View(shown)), draw(View(without))) == 0
+
+
 def test_the_houses_level_is_on_the_play_screen(written):
     assert "Shark" in written(SAMPLES["house-and-emoji"])
 

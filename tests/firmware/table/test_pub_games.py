@@ -99,6 +99,14 @@ def test_a_fourth_throw_changes_nothing():
     assert (pub.moves, pub.screen.prompt) == (THREE_THROWS, "No throws left. Score a box.")
 
 
+def test_a_missed_throw_offers_neither_typing_nor_another_when_none_is_left():
+    pub = Pub("thirteen-boxes", moves=THREE_THROWS)
+    pub.look(missed_throw=True)
+    assert pub.labels == ("", "Carry on", "") and "Type" not in pub.screen.text
+    pub.press(PASS)
+    assert (pub.moves, pub.labels[END_TURN]) == (THREE_THROWS, "Score 25")
+
+
 def test_five_dice_are_a_rethrow_until_they_are_said_to_be_the_next_players():
     pub = Pub("thirteen-boxes")
     pub.throw(2, 3, 4, 5, 6)
@@ -106,6 +114,7 @@ def test_five_dice_are_a_rethrow_until_they_are_said_to_be_the_next_players():
     pub.throw(*BOBS)
     assert (pub.moves[1:], pub.state.player) == (["keep", "roll 1 1 3 4 6"], "Ann")
     pub.menu("That was Bob's throw")
+    assert {die.mark for die in pub.screen.dice} == {Mark.PLAIN}  # what lies there is no keep of Ann's
     pub.answer("Score 40")
     assert (pub.moves[1:], pub.state.player) == (["score large-straight", "roll 1 1 3 4 6"], "Bob")
     pub.pick_up(3, 4, 6)
