@@ -63,6 +63,15 @@ def test_no_name_is_cut_or_broken(board, page, game):
     check_usable(page)
 
 
+def test_the_winner_and_the_race_keep_whole_names_beside_the_review(board, page):
+    board.show(random_game("share-the-wealth", FIVE, 1))
+    watch(page, board.url, "#review table")
+    expect(page.locator(".runner text", has_text="Christopher")).to_be_visible()
+    winner = page.locator(".lit .name > *")
+    expect(winner).to_have_text("Margaret")
+    assert winner.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 30
+
+
 def test_the_venues_records_take_turns_with_its_tables_until_someone_scrolls(board, page):
     summary = board.store([random_game(game, FOUR, 1) for game in GAMES])
     with venue_board(summary) as url:

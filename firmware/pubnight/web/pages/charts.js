@@ -1,6 +1,8 @@
 import { fill, number, svg } from "./dom.js";
 import { die } from "./parts.js";
 
+const SMALLEST_NAME = 0.65; // em
+
 // Returns a function that takes a painter. The chart is painted at its real size, so its text is never stretched.
 export function chartIn(holder) {
   let paint;
@@ -52,15 +54,22 @@ function totals(game) {
   });
 }
 
+// A name that is longer than the room for it is set smaller, and cut only where it could not be read.
+function fittedTo(room, name) {
+  const most = Math.floor(room / SMALLEST_NAME);
+  const letters = [...name].length > most ? [...[...name].slice(0, most - 1), "…"] : [...name];
+  return { letters, size: Math.min(1, room / letters.length) };
+}
+
 export const race = (game) => (width, height, em) => {
   const lines = totals(game);
   const all = lines.flat();
   const levels = ticks(Math.min(...all.map((point) => point[1])), Math.max(...all.map((point) => point[1])));
   const [first, last] = [all[0][0], Math.max(all[0][0] + 1, ...all.map((point) => point[0]))];
-  const letters = Math.max(6, Math.floor(width / em / 3));
-  const names = game.players.map(({ name }) => ([...name].length > letters + 2 ? `${[...name].slice(0, letters).join("")}…` : name));
+  const room = Math.max(8, Math.floor(width / em / 3) + 2);
+  const names = game.players.map(({ name }) => fittedTo(room, name));
   const left = 0.6 * em * Math.max(...levels.map((level) => number(level).length)) + 8;
-  const right = width - em * (1 + 0.62 * Math.max(3, ...names.map((name) => [...name].length)));
+  const right = width - em * (1 + 0.62 * Math.max(3, ...names.map(({ letters, size }) => letters.length * size)));
   const bottom = height - 1.7 * em;
   const x = scale(first, last, left, right);
   const y = scale(levels[0], levels.at(-1), bottom, 0.7 * em);
@@ -79,7 +88,7 @@ export const race = (game) => (width, height, em) => {
       svg("polyline", { points: points.join(" ") }),
       svg("line", { x1: cx, y1: cy, x2: right + 0.7 * em, y2: nameY }),
       svg("circle", { cx, cy, r: 0.25 * em }),
-      svg("text", { x: right + 0.9 * em, y: nameY }, names[seat]),
+      svg("text", { x: right + 0.9 * em, y: nameY, "font-size": em * names[seat].size }, names[seat].letters.join("")),
     );
   });
   const rounds = ticks(first, last).filter((round) => round > first && round <= last);
