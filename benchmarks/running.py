@@ -132,19 +132,22 @@ def measure_a_real_camera(folder):
         layout = camera.layout
         now = property(lambda _: time.monotonic(), lambda *_: None)
 
+    def watch(name, tray):
+        with closing(tray.mailbox), closing(Feed([lambda: camera], tray.scenes, tray.mailbox.post)) as feed:
+            feed.start()
+            time.sleep(3)
+            print(f"30 frames a second, {name}: {share_of_a_core(os.getpid()):.1%} of a core")
+
     for name, game in (("mid-game and untouched", new_game("frozen")), ("light off", None)):
         with closing(RealTime(folder / name, game)) as rig:
             tray = rig.tray
             if game is None:
-                tray.session.step = replace(tray.session.step, table=tray.session.step.table.but(asleep=True))
-            loop = threading.Thread(target=tray.run)
-            loop.start()
-            with closing(Feed([lambda: camera], tray.scenes, tray.mailbox.post)) as feed:
-                feed.start()
-                time.sleep(3)
-                print(f"30 frames a second, {name}: {share_of_a_core(os.getpid()):.1%} of a core")
-            tray.mailbox.close()
-            loop.join()
+                asleep = replace(tray.session.step.table, asleep=True)
+                tray.session.step = replace(tray.session.step, table=asleep)
+            watcher = threading.Thread(target=watch, args=(name, tray))
+            watcher.start()
+            tray.run()  # on the thread that opened the store
+            watcher.join()
 
 
 class ThreadedRig(Rig):
