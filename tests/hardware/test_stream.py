@@ -1,3 +1,8 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +13,7 @@ from hardware.settings import CameraSettings
 from tests.hardware.phone import Phone, grey
 
 LOGIN = "ann:hunter2"
+PROJECT = Path(__file__).resolve().parents[2]
 
 
 def after_sending(phone, frames):
@@ -79,3 +85,14 @@ def test_a_password_in_the_query_is_hidden_and_other_names_are_left_alone():
     )
     for name in ("pi", "0", "films/ann@home.mp4", r"C:\films\ann@home.mp4", "http://127.0.0.1:8080/video"):
         assert shown_source(name) == name
+
+
+def test_ffmpeg_adds_nothing_to_the_explanation(tmp_path):
+    """In a process of its own, as FFmpeg's log level is fixed by whatever uses it first."""
+    environment = {name: value for name, value in os.environ.items() if "LOG" not in name}
+    with Phone(grey(40), LOGIN) as phone:
+        words = ["play", "cargo", "--players", "Ann,Bob", "--headless", "--data", tmp_path, "--camera"]
+        command = [sys.executable, "-m", "firmware", *words, phone.address().replace("video", "")]
+        done = subprocess.run(command, env=environment, cwd=PROJECT, capture_output=True, text=True)
+    (line,) = (done.stdout + done.stderr).splitlines()
+    assert done.returncode == 1 and "the address of its video" in line and "hunter" not in line
