@@ -1,6 +1,7 @@
 """The installer itself runs only in a throwaway root: see install/checks/."""
 
 import runpy
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -36,3 +37,13 @@ def test_pip_is_never_asked_for_what_apt_provides():
     assert {"gpiozero", "pillow-heif"} <= wanted
     assert not any(name == "pillow" or name.startswith(("numpy", "opencv")) for name in wanted)
     assert [held.split("==")[0] for held in requirements["held"]()] == ["numpy", "pillow"]
+
+
+def test_a_copy_made_on_windows_has_no_crlf_in_the_installer(tmp_path):
+    if not shutil.which("git"):
+        pytest.skip("needs: sudo apt install git")
+    shutil.copy(INSTALL.parent / ".gitattributes", tmp_path)
+    shutil.copytree(INSTALL, tmp_path / "install", ignore=shutil.ignore_patterns("checks", "__pycache__"))
+    for words in ("init -q", "add .", "checkout-index --all --prefix=copy/"):
+        subprocess.run(["git", "-c", "core.autocrlf=true", *words.split()], cwd=tmp_path, check=True)
+    assert {b"\r" in file.read_bytes() for file in (tmp_path / "copy/install").iterdir()} == {False}
