@@ -63,7 +63,7 @@ def test_the_owner_calibrates_and_a_knock_is_noticed_after_a_restart(tmp_path):
         rig.press("pass")
 
         rig.restart()
-        assert isinstance(rig.screen, IdleScreen) and rig.tray.session.step.table.has_rail
+        assert isinstance(rig.screen, IdleScreen) and rig.tray.session.step.table.referee.has_rail
         rig.wait(7)
         assert rig.view.display.warning == ""
         rig.hands.tray = SimulatedTray(shift=(18, 9), turn=3)
