@@ -52,7 +52,7 @@ def test_a_game_by_keys_mouse_and_touch(browser, tmp_path):
 
         five = page.locator(".mark", has_text="5").first.bounding_box()
         page.mouse.click(five["x"] + five["width"] / 2, five["y"] + five["height"] / 2)
-        expect(spoken).to_contain_text("Keep 5.")
+        expect(spoken).to_contain_text("Keep 5 for 50.")
         bank.tap()
         expect(spoken).to_contain_text("Ann 50, <b>Bob 0")
 
@@ -139,10 +139,10 @@ def test_after_a_restart_the_dice_lie_there_still(browser, tmp_path):
     with visiting(browser, tmp_path, *STW) as page:
         first_throw(page)
         page.keyboard.press("5")
-        expect(page.locator("#spoken")).to_contain_text("Keep 5.")
+        expect(page.locator("#spoken")).to_contain_text("Keep 5 for 50.")
     with visiting(browser, tmp_path) as page:
         expect(page.locator(".mark")).to_have_count(5)
-        expect(page.locator("#spoken")).to_contain_text("Keep 5.")
+        expect(page.locator("#spoken")).to_contain_text("Keep 5 for 50.")
         assert (tuple(marked(page)), len(lines(tmp_path))) == (FIRST_THROW, 1)
 
 

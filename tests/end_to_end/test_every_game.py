@@ -2,18 +2,21 @@
 
 import random
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from firmware.store.games import GameStore
-from firmware.store.model import Source
+from firmware.store.model import Source, StoredMove
 from firmware.store.records import to_record
 from firmware.table.view import PlayScreen, WinnerScreen
 from games import GAMES, Kind, roll
+from games.thirteen_boxes import NAMES
 from tests.firmware.rig import FilmedRig, new_game
 
 SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}, "farkle": {"target": 500}, "thirteen-boxes": {}}
-PLAYERS = {"thirteen-boxes": ["Ann"]}  # or it would take minutes
+# No house rule shortens this game, so each of two cards starts with all but two boxes filled.
+TYPED = {"thirteen-boxes": [line for box in NAMES[2:] for line in ("roll 1 2 3 4 6", f"score {box}") * 2]}
 MOST_DEEDS = 80
 
 
@@ -43,9 +46,11 @@ def take_turn(rig, chance):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_whole_game(tmp_path, game):
     chance, seen, doubts = random.Random(game), [], 0
-    with closing(
-        FilmedRig(tmp_path, new_game(game, *PLAYERS.get(game, ()), **SHORT.get(game, {"rounds": 1})))
-    ) as rig:
+    typed = tuple(
+        StoredMove(line, Source.TYPED if "roll" in line else Source.BUTTON) for line in TYPED.get(game, ())
+    )
+    start = replace(new_game(game, **SHORT.get(game, {"rounds": 1})), moves=typed)
+    with closing(FilmedRig(tmp_path, start)) as rig:
         for _ in range(MOST_DEEDS):
             if rig.state.over:
                 break
