@@ -12,6 +12,7 @@ from firmware.doctor.system import check_power
 from firmware.errors import Refusal
 from firmware.runtime.scenes import SceneReporter
 from firmware.table.state import CAMERA
+from hardware.camera import Frame
 from hardware.pins import pi_model
 
 WIDEST = 720  # pixels
@@ -30,10 +31,16 @@ def findings(data: Path, warnings: Mapping[str, str], scenes: SceneReporter) -> 
         yield check_power()
 
 
+def _seen_now(scenes: SceneReporter) -> Frame | None:
+    """The display has no warning while a camera is being opened, which can take many seconds."""
+    seen = scenes.last_seen
+    return seen if seen and time.monotonic() - seen.time <= FRESH else None
+
+
 def _camera(scenes: SceneReporter) -> Finding:
-    seen, scene = scenes.last_seen, scenes.last_scene
+    seen, scene = _seen_now(scenes), scenes.last_scene
     if seen is None:
-        return Finding(CAMERA, Verdict.WARN, "no picture yet")
+        return Finding(CAMERA, Verdict.WARN, "no picture just now")
     height, width = seen.picture.shape[:2]
     if scene and scene.problem:
         return Finding(CAMERA, Verdict.WARN, f"{width} × {height}; {scene.problem}")
@@ -43,8 +50,7 @@ def _camera(scenes: SceneReporter) -> Finding:
 
 def camera_picture(scenes: SceneReporter) -> bytes:
     """As JPEG."""
-    seen = scenes.last_seen
-    if seen is None or time.monotonic() - seen.time > FRESH:
+    if (seen := _seen_now(scenes)) is None:
         raise Refusal("The camera is sending no picture.")
     picture = seen.picture
     if (scale := WIDEST / max(picture.shape[:2])) < 1:
