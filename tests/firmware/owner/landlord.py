@@ -73,9 +73,9 @@ class RemoteTray:
         for name in buttons:
             self.send(do="button", name=name, down=False)
 
-    def press(self, name):
+    def press(self, name, pause=REST + 0.1):
         """After a look at the display, as long as a button rests."""
-        time.sleep(REST + 0.1)
+        time.sleep(pause)
         before = self.words
         self.send(do="button", name=name, down=True)
         time.sleep(0.06)
@@ -84,10 +84,10 @@ class RemoteTray:
 
     def choose(self, *labels):
         for label in labels:
-            for _ in range(15):
+            for pause in (REST + 0.1, *[0.1] * 14):  # "Next" keeps its meaning, so it does not rest again
                 if self.words.partition(". ")[2].startswith(label):
                     break
-                self.press("hold")
+                self.press("hold", pause)
             self.press("pass")
 
     def close_menus(self):

@@ -131,4 +131,7 @@ def load(mock, parameters):
     nm.load(mock, {"Version": parameters["version"]})
     for method in (nm.SetProperty, nm.SetDeviceActive, nm.SetDeviceDisconnected):
         setattr(type(mock), method.__name__, method)  # as dbusmock does for a template that it loads itself
+    # Without this, each `nmcli connection up` spends 3 seconds trying to register for passwords.
+    agents = [("RegisterWithCapabilities", "su", "", ""), ("Unregister", "", "", "")]
+    mock.AddObject(f"{nm.MANAGER_OBJ}/AgentManager", f"{nm.MANAGER_IFACE}.AgentManager", {}, agents)
     mock.radio = Radio(mock, parameters)
