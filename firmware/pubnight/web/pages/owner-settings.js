@@ -9,6 +9,7 @@ const LABELS = {
   swap_red_blue: "Swap red and blue",
   ca_file: "Certificate file",
   mqtt: "MQTT",
+  home_assistant: "Home Assistant",
   enabled: "On",
   venue: "Venue board",
 };
