@@ -88,6 +88,17 @@ def with_phones(data, games, views):
     return table, delays
 
 
+def peak_memory(data, finished):
+    """Of the scoreboard's process, in MB: as it starts, and once it has reviewed a game."""
+    with contextlib.closing(PubNight(settings(scoreboard=True), data, lambda event: None)) as pub:
+        pub.start()
+        for game, kind in ((None, "table"), (finished, "review")):
+            pub.show(game)
+            live(pub.url, kind)
+            status = Path(f"/proc/{pub.process.pid}/status").read_text()
+            yield int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
 def main():
     # The end of an eight-player game, when the score sheet is at its longest.
     whole = random_game("share-the-wealth", NAMES)
@@ -103,6 +114,7 @@ def main():
             table, arrived = with_phones(Path(data), games, views)
             served += table
             delays += arrived
+        started, reviewed = peak_memory(Path(data), StoredGame(1, "whole", 1, 1, 0, 0, whole))
     print(f"{'ms':<32} median     99%    most")
     for name, times in (
         ("throw to live phone", delays),
@@ -112,6 +124,9 @@ def main():
         print(f"{name:<32}" + "".join(f"{1000 * each:7.2f} " for each in np.percentile(times, (50, 99, 100))))
     print(f"{len(delays):,} of {ROUNDS * THROWS * LIVE:,} arrived.")
     print(f"The table took {np.median(served) / np.median(alone):.2f} times as long.")
+    print(
+        f"The scoreboard's process took {started:.0f} MB, and {reviewed:.0f} MB once it had reviewed a game."
+    )
 
 
 if __name__ == "__main__":
