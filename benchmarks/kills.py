@@ -49,7 +49,8 @@ class Witness(WiredPub):
 
     def look(self, **how):
         thrown = [die.value for die in self.dice if die.arrival is Arrival.THROWN]
-        self._report(lying=[(die.value, die.zone) for die in self.dice], thrown=str(roll(thrown)))
+        throw = {"thrown": str(roll(thrown)), "after": len(self.moves)} if thrown else {}
+        self._report(lying=[(die.value, die.zone) for die in self.dice], **throw)
         super().look(**how)
 
 
@@ -116,26 +117,31 @@ def check(before, after, last, is_new):
     assert stored[: len(shown)] == shown, "a move that was shown is lost"
     unshown = stored[len(shown) :]
     assert len({line.split()[0] for line in unshown}) == len(unshown), "a move was doubled"
-    assert all(line == last["thrown"] for line in unshown if line.startswith("roll")), "a throw was invented"
+    if any(line.startswith("roll") for line in unshown):
+        since = [line for line in stored[last["after"] :] if line.startswith("roll")]
+        assert since == [last["thrown"]], f"a throw was invented: {since}, not {last['thrown']}"
     return len(unshown)
 
 
 def run(kills, seed):
-    chance, tally, games, lying = random.Random(seed), Counter(), [], []
+    chance, tally, games, lying, throw = random.Random(seed), Counter(), [], [], {}
     warm_up()
     with tempfile.TemporaryDirectory() as folder:
         for _ in tqdm(range(kills), disable=None):
             is_new = not games or games[-1].status is Status.OVER
-            last = one_life(Path(folder), chance.choice(list(GAMES)) if is_new else None, lying, chance)
+            game = list(GAMES)[len(games) % len(GAMES)] if is_new else None
+            last = one_life(Path(folder), game, lying, chance)
             before, games = games, stored_games(Path(folder))
-            tally["between a commit and its picture"] += bool(check(before, games, last, is_new))
+            # A throw that was still in question at a kill is scored in a later life.
+            throw = {fact: last[fact] for fact in ("thrown", "after") if fact in last} or throw
+            tally["between a commit and its picture"] += bool(check(before, games, last | throw, is_new))
             tally["during start-up"] += "resumed" not in last
             lying = last.get("lying", lying)
         assert not list(Path(folder).glob("*damaged*"))
+    kinds = len({played.game for played in games})
     moves = sum(len(to_record(played).moves) for played in games if to_record(played).end)
-    print(
-        f"{kills} kills over {len(games)} games and {moves} moves: none lost or doubled. Kills:", dict(tally)
-    )
+    print(f"{kills} kills over {len(games)} games of {kinds} kinds and {moves} moves: none lost or doubled.")
+    print("Kills:", dict(tally))
 
 
 if __name__ == "__main__":
