@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.baseline import read_by_blobs
 from vision.arrays import Array
 from vision.network import MODEL_FOLDER
-from vision.pictures import load_picture
-from vision.reader import Reader
+from vision.pictures import load_reduced
+from vision.reader import ENOUGH_PIXELS, Reader
 from vision.render.tray import SimulatedTray
 from vision.tracker import Tracker
 
@@ -76,18 +76,23 @@ def compare_watching(reader: Reader, count: int) -> None:
     runs = reader.finder.network.runs + reader.faces.network.runs
     name = f"watching {count} dice lie"
     compare(
-        name, lambda: tracker.see(next(frames), next(clock)), lambda: read_by_blobs(picture, 43), "0.2", 200
+        name, lambda: tracker.see(next(frames), next(clock)), lambda: read_by_blobs(picture, 43), "0.1", 200
     )
     print(f"  network runs meanwhile: {reader.finder.network.runs + reader.faces.network.runs - runs}")
+
+
+def read_photo(reader: Reader, path: Path) -> None:
+    picture, shrunk = load_reduced(path, ENOUGH_PIXELS)
+    assert len(reader.read(picture, shrunk=shrunk).dice) == 5
 
 
 def compare_photo(reader: Reader, path: Path) -> None:
     cv2.imwrite(str(path), noisy(cv2.resize(thrown(5, (2000, 1500))[1], (4000, 3000)), 1))
     compare(
         "12-megapixel photo, to decoding",
-        lambda: reader.read(load_picture(path)),
+        lambda: read_photo(reader, path),
         lambda: cv2.imread(str(path)),
-        "5",
+        "2",
         7,
     )
     output = subprocess.run(
@@ -102,8 +107,8 @@ def main() -> None:
     print(f"OpenCV {cv2.__version__:27}    ours   yardstick")
     compare_watching(reader, 0)
     compare_watching(reader, 5)
-    compare_reading(reader, 5, "under 1")
-    compare_reading(reader, 25, "2.5")
+    compare_reading(reader, 5, "0.5")
+    compare_reading(reader, 25, "1.2")
     with tempfile.TemporaryDirectory() as folder:
         compare_photo(reader, Path(folder) / "photo.jpg")
     print(f"model: {sum(path.stat().st_size for path in MODEL_FOLDER.glob('*.onnx')) / 1e6:.2f} MB, goal 2")

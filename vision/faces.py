@@ -18,7 +18,7 @@ PATCH_EDGE = 22.0  # of the die in a patch
 # The network's outputs. Offset is in die edges and scale is a logarithm.
 PRESENT, HIDDEN, COCKED, STACKED, SCALE = range(5)
 OFFSET, LEAN, VALUES = slice(5, 7), slice(7, 9), slice(9, 15)
-OUTPUTS = 15
+PIPLESS, OUTPUTS = 15, 16
 _BATCH = 32
 
 
@@ -50,12 +50,14 @@ class Face:
     cocked: float
     stacked: float
     values: Array
+    pipless: float = 0.0  # it shows a logo or a numeral, of no known worth
+    look: bytes | None = None  # of a face without pips
 
 
 def face_input(patch: Array) -> Array:
     """Evens out brightness and contrast, without blowing up the noise in a blank patch."""
-    mean, spread = cv2.meanStdDev(patch.reshape(-1, 1))
-    return (patch.astype(np.float32) - np.float32(mean[0, 0])) * np.float32(1 / (spread[0, 0] + 4))
+    mean, spread = (each.item() for each in cv2.meanStdDev(patch.reshape(len(patch), -1)))
+    return cv2.addWeighted(patch, 1 / (spread + 4), patch, 0, -mean / (spread + 4), dtype=cv2.CV_32F)
 
 
 class FaceReader:
@@ -83,12 +85,20 @@ class FaceReader:
         leans = np.einsum("vij,cvj,v->ci", turns, output[..., LEAN], zooms) / len(views)
         chances = _chance(output[..., :SCALE]).mean(1)
         values = _values(output)
+        pipless = _vote(output, _chance(output[..., PIPLESS, None]))[:, 0]
+        plain = np.maximum(values.max(1) * (1 - pipless), pipless)
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
-        chances[:, PRESENT] = _presence(output, places[:, 3], values, room > 0.8 * sizes)
+        chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
         return [
-            Face(x, y, size, lean, chance[PRESENT], chance[HIDDEN], chance[COCKED], chance[STACKED], value)
-            for (x, y), size, lean, chance, value in zip(
-                centres.tolist(), sizes.tolist(), leans, chances.tolist(), values, strict=True
+            Face(x, y, size, lean, present, hidden, cocked, stacked, value, no_pips)
+            for (x, y), size, lean, (present, hidden, cocked, stacked), value, no_pips in zip(
+                centres.tolist(),
+                sizes.tolist(),
+                leans,
+                chances.tolist(),
+                values,
+                pipless.tolist(),
+                strict=True,
             )
         ]
 
@@ -103,21 +113,23 @@ def _logit(chances: Array) -> Array:
 
 
 def _values(output: Array) -> Array:
-    """Views that saw a die count for more."""
     odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
-    votes = (odds / odds.sum(-1, keepdims=True) * _chance(output[..., PRESENT, None]) ** 2).sum(1)
-    return votes / votes.sum(-1, keepdims=True)
+    return _vote(output, odds / odds.sum(-1, keepdims=True))
 
 
-def _presence(output: Array, finder_scores: Array, values: Array, in_picture: Array) -> Array:
+def _vote(output: Array, chances: Array) -> Array:
+    """The mean over the views, of which those that saw a die count for more."""
+    weights = _chance(output[..., PRESENT, None]) ** 2
+    return (chances * weights).sum(1) / weights.sum(1)
+
+
+def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Array) -> Array:
     """Three witnesses, as log odds: the better half of the views, the finder, and how plain the value is.
 
     Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
     """
     views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
-    together = _chance(
-        views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(values.max(1)).clip(0, 6) - 3.3
-    )
+    together = _chance(views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(plain).clip(0, 6) - 3.3)
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
     return np.maximum(together, half_hidden * _chance(views - 0.6))

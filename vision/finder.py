@@ -13,7 +13,7 @@ from vision.network import MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
 
 CELL = 4  # pixels to each of the network's answers
-SMALLEST_EDGE, LARGEST_EDGE = 8.5, 23.0  # the dice that it was taught to find, in pixels
+SMALLEST_EDGE, LARGEST_EDGE = 7.3, 23.0  # the dice that it was taught to find, in pixels
 MIDDLE_EDGE = 14.0
 WORKING_EDGE = 10.5  # a die of known size is shrunk to this
 SIZE_RANGE = 25 / 12  # between the biggest dice that people play with and the smallest

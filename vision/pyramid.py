@@ -33,12 +33,11 @@ class Pyramid:
 
     def patch(self, x: float, y: float, axes: Array, side: int) -> Array:
         """A square about (x, y). The columns of `axes` are the steps in the picture of one patch pixel."""
-        number = self._level_for(math.hypot(axes[0, 0], axes[1, 0]))
-        to_source = np.empty((2, 3))
-        to_source[:, :2] = axes / 2**number
-        to_source[:, 2] = (
-            (np.array([x, y]) + 0.5) / 2**number - 0.5 - to_source[:, :2].sum(1) * (side - 1) / 2
-        )
+        (a, b), (c, d) = axes.tolist()  # plain numbers, which are many times quicker than so small an array
+        number = self._level_for(math.hypot(a, c))
+        scale, half = 0.5**number, (side - 1) / 2
+        rows = (a, b, x + 0.5 - (a + b) * half), (c, d, y + 0.5 - (c + d) * half)
+        to_source = np.array([(one * scale, two * scale, at * scale - 0.5) for one, two, at in rows])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(self.level(number), to_source, (side, side), flags=flags)
 

@@ -3,16 +3,21 @@
 import math
 import statistics
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face, FaceReader, View
 from vision.finder import WORKING_EDGE, Candidate, Finder
+from vision.ink import straightened
 from vision.layout import Box
+from vision.logos import Logos, look_of
 from vision.network import MODEL_FOLDER
 from vision.pyramid import Pyramid
 from vision.scene import Reading
-from vision.verdict import IS_A_DIE, beyond_doubt, distinct, judge
+from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge
 
 _GLANCE = [View()]
 _STUDY = [
@@ -34,7 +39,8 @@ _THUMBNAIL, _PANORAMA = 480, 2.5  # pixels along the longer side, and how many t
 class Reader:
     """Not for two threads at once."""
 
-    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+    def __init__(self, folder: Path = MODEL_FOLDER, logos: Logos | None = None) -> None:
+        self.logos = logos or Logos()  # may be replaced at any time, from any thread
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
 
@@ -87,7 +93,14 @@ class Reader:
         }
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = face
-        return faces
+        return [self._valued(pyramid, face) if face and face.pipless > NO_PIPS else face for face in faces]
+
+    def _valued(self, pyramid: Pyramid, face: Face) -> Face:
+        """A face without pips is worth what the owner has said. Until then it is a guess of one or six."""
+        look = look_of(straightened(pyramid, face))
+        if worth := self.logos.worth(look):
+            return replace(face, values=np.eye(6)[worth - 1], pipless=0.0, look=look)
+        return replace(face, values=np.array([0.5, 0, 0, 0, 0, 0.5]), look=look)
 
 
 def _why_too_small(pyramid: Pyramid) -> str | None:

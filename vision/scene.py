@@ -1,6 +1,6 @@
 """What vision reports. Plain values with no OpenCV in them, so that any module can import them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -11,6 +11,7 @@ class Doubt(StrEnum):
     COCKED = "cocked"
     STACKED = "on top of another"
     HIDDEN = "partly hidden"
+    LOGO = "showing a logo"  # or any other face without pips, whose worth has not been told
 
 
 class Blindness(StrEnum):
@@ -48,6 +49,7 @@ class Die:
     runners_up: tuple[int, ...] = ()  # the other values, likeliest first
     doubt: Doubt | None = None
     lean: tuple[float, float] | None = None  # the way it points in the picture, times the sine of its tilt
+    look: bytes | None = field(default=None, repr=False)  # of a face without pips, for `Logos.told`
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face
+from vision.ink import alike_in_colour, body_colour, straightened
 from vision.layout import Lean
 from vision.lean import flat_leans, splay
 from vision.pyramid import Pyramid
@@ -16,6 +17,7 @@ from vision.scene import Blindness, Die, Doubt, Place, Reading
 
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
+NO_PIPS = 0.5
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
@@ -26,7 +28,10 @@ _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 
 def beyond_doubt(face: Face) -> bool:
-    return min(face.present, face.values.max()) > 0.99 and max(face.hidden, face.cocked, face.stacked) < 0.2
+    return (
+        min(face.present, face.values.max(), 1 - face.pipless) > 0.99
+        and max(face.hidden, face.cocked, face.stacked) < 0.2
+    )
 
 
 def distinct(faces: Sequence[Face]) -> list[Face]:
@@ -84,6 +89,8 @@ def judge(
     `overhead` changes nothing: how the camera stands is learnt from the dice, as no mast is upright.
     """
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
+    strangers = [] if hindsight else _strangers(found, pyramid)
+    found = [face for face in found if all(face is not stranger for stranger in strangers)]
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
     seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
     flat = flat_leans(seen, known.leans, (pyramid.width, pyramid.height))
@@ -94,7 +101,27 @@ def judge(
         for face, lean in zip(found, flat, strict=False)
     )
     maybe: list[Face | Place] = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
-    return Reading(dice, known.blind or problem_with(dice) or _may_be_a_die(maybe))
+    return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or _may_be_a_die(maybe))
+
+
+def _strangers(faces: Sequence[Face], pyramid: Pyramid) -> list[Face]:
+    """Faces without pips that match no die with pips: numeral dice, keys, tiles. They are not listed."""
+    pipless = [face for face in faces if face.pipless > NO_PIPS]
+    if not pipless:
+        return []
+    sets = [
+        (face.size, body_colour(straightened(pyramid, face))) for face in faces if face.pipless <= NO_PIPS
+    ]
+
+    def matched(face: Face) -> bool:
+        colour = body_colour(straightened(pyramid, face))
+        return any(0.8 < face.size / size < 1.25 and alike_in_colour(colour, other) for size, other in sets)
+
+    return [face for face in pipless if not matched(face)]
+
+
+def _has_no_pips(faces: Sequence[Face]) -> str | None:
+    return f"Something at {faces[0].x:.0f}, {faces[0].y:.0f} may be a die without pips" if faces else None
 
 
 def _may_be_a_die(places: Sequence[Face | Place]) -> str | None:
@@ -121,10 +148,25 @@ def problem_with(dice: Sequence[Die]) -> str | None:
     return f"{len(doubts)} dice are {doubts[0] if len(set(doubts)) == 1 else Doubt.UNCLEAR}"
 
 
+def _confidence(face: Face) -> float:
+    """The chance that it is a die and is worth its likeliest value."""
+    return face.present * float(face.values.max()) * (1 if face.look else 1 - face.pipless)
+
+
 def as_die(face: Face, doubt: Doubt | None) -> Die:
     value, *runners_up = (np.argsort(-face.values) + 1).tolist()
-    confidence, (across, down) = face.present * float(face.values.max()), face.lean.tolist()
-    return Die(value, face.x, face.y, face.size, confidence, tuple(runners_up), doubt, (across, down))
+    across, down = face.lean.tolist()
+    return Die(
+        value,
+        face.x,
+        face.y,
+        face.size,
+        _confidence(face),
+        tuple(runners_up),
+        doubt,
+        (across, down),
+        face.look,
+    )
 
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
@@ -135,7 +177,9 @@ def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
         return Doubt.HIDDEN
     if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_LEAN_ERROR):
         return Doubt.COCKED
-    if face.present * face.values.max() < _SURE_VALUE:
+    if face.pipless > NO_PIPS:
+        return Doubt.LOGO
+    if _confidence(face) < _SURE_VALUE:
         return Doubt.UNCLEAR
     return None
 

@@ -13,8 +13,10 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
+from firmware.commands.logo import add_logo
 from firmware.commands.reporting import report_failure
 from vision.arrays import Array
+from vision.logos import Logos
 from vision.marking import mark
 from vision.pictures import PictureError, load_picture, load_reduced
 from vision.reader import ENOUGH_PIXELS, Reader
@@ -27,12 +29,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--draw", type=Path, metavar="DIR", help="write each photo there with its dice marked"
     )
+    add_logo(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.draw:
         args.draw.mkdir(parents=True, exist_ok=True)
-    reader, status = Reader(), 0
+    reader, status = Reader(logos=Logos(otherwise=args.logo)), 0
     taken = {Path(name).resolve() for name in args.images} if args.draw else set()
     for name in tqdm(args.images, unit="photo", delay=1, leave=False, disable=None):
         try:

@@ -1,6 +1,6 @@
 """The shape and paint of a die, or of a domino or anything else that is a box with dots on it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,15 @@ _CUBE_SURFACE = _cube_surface()
 
 
 @dataclass(frozen=True)
+class Print:
+    """Paint other than pips on one face: a logo, a numeral, a serial number."""
+
+    face: int
+    mask: Array  # square, 0 to 255, covering the face
+    colour: Array
+
+
+@dataclass(frozen=True)
 class Block:
     """Lengths are in die edges, and colours are BGR reflectances from 0 to 1."""
 
@@ -54,6 +63,22 @@ class Block:
     vein_colour: Array = field(default_factory=lambda: np.zeros(3))
     vein_waves: Array = field(default_factory=lambda: np.zeros((3, 3)))
     vein_strength: float = 0.0
+    prints: tuple[Print, ...] = ()
+
+    def pips_on(self, face: int) -> Array:
+        """Which of the pips are on that face."""
+        return self.pips @ FACE_NORMALS[face] > 0.49
+
+    def printed(self, logo: Print) -> "Block":
+        """With the print in place of its face's pips."""
+        kept = ~self.pips_on(logo.face)
+        return replace(
+            self,
+            pips=self.pips[kept],
+            pip_radii=self.pip_radii[kept],
+            pip_colours=self.pip_colours[kept],
+            prints=(*self.prints, logo),
+        )
 
     @cached_property
     def surface(self) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array
-from vision.render.block import FACE_AXES, FACE_NORMALS, PIP_PATTERNS, Block
+from vision.render.block import FACE_AXES, FACE_NORMALS, PIP_PATTERNS, Block, Print
 
 _BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 _LEAST_CONTRAST = 0.23  # between pip and body, in displayed brightness
@@ -69,24 +69,34 @@ def random_die(rng: Generator) -> Block:
 
 def random_domino(rng: Generator) -> Block:
     die = random_die(rng)
-    half = np.array([1.0, 0.5, rng.uniform(0.12, 0.22)])
-    pips = [
-        (side + 0.26 * v, 0.26 * u, half[2])
-        for side in (-0.5, 0.5)
-        for u, v in PIP_PATTERNS[int(rng.integers(7))]
-    ]
-    radii = [rng.uniform(0.06, 0.1)] * len(pips)
-    groove = [(0, y, half[2]) for y in np.linspace(-0.4, 0.4, 21)]
-    return replace(
+    groove = np.zeros((96, 96), np.uint8)
+    width, margin = int(rng.integers(1, 3)), int(rng.integers(2, 18))
+    groove[margin:-margin, 48 - width : 48 + width] = 255
+    if rng.random() < 0.3:  # the pin that it spins on
+        groove[42:54, 45:51] = 255
+    line = die.pip_colours[1] if rng.random() < 0.75 else die.colour * 0.35
+    blank = replace(
         die,
-        half=half,
-        ball=2,
+        half=np.array([1.0, 0.5, rng.uniform(0.12, 0.24)]),
+        ball=2 if rng.random() < 0.7 else rng.uniform(1.04, 1.1),
         bevel=min(die.bevel, 0.1),
-        pips=np.array(pips + groove),
-        pip_radii=np.array(radii + [rng.uniform(0.022, 0.035)] * len(groove)),
-        pip_colours=np.tile(die.pip_colours[1], (len(pips) + len(groove), 1)),
+        pip_radii=np.array([rng.uniform(0.06, 0.115)]),
+        pip_colours=die.pip_colours[1:2],
         translucency=0,
+        prints=(Print(1, groove, line),),
     )
+    return with_new_halves(rng, blank)
+
+
+def with_new_halves(rng: Generator, domino: Block) -> Block:
+    """Another domino of the same set."""
+    pips = [
+        (side + 0.26 * v, 0.26 * u, domino.half[2])
+        for side, least in ((-0.5, 0), (0.5, 1))
+        for u, v in PIP_PATTERNS[int(rng.integers(least, 7))]
+    ]
+    radii, colours = np.full(len(pips), domino.pip_radii[0]), np.tile(domino.pip_colours[0], (len(pips), 1))
+    return replace(domino, pips=np.array(pips), pip_radii=radii, pip_colours=colours)
 
 
 def random_decoy(rng: Generator) -> Block:

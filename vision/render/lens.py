@@ -11,7 +11,12 @@ from vision.render.sprite import soften
 
 def photograph(rng: Generator, picture: Array, edge: float) -> Array:
     """From float BGR to bytes. Blur is held to what leaves a die of `edge` pixels readable."""
-    return _sense(rng, _blur(rng, _relight(rng, picture), min(edge, 45)))
+    return _develop(rng, _grain(rng, _blur(rng, _relight(rng, picture), min(edge, 45))))
+
+
+def photograph_well(rng: Generator, picture: Array) -> Array:
+    """As a big photo is once it has been shrunk: with no blur and no grain."""
+    return _develop(rng, _relight(rng, picture))
 
 
 def _relight(rng: Generator, picture: Array) -> Array:
@@ -55,11 +60,15 @@ def _blur(rng: Generator, picture: Array, edge: float) -> Array:
     return soften(picture, edge * rng.uniform(0.025, 0.055) if kind < 0.4 else rng.uniform(0.3, 0.8))
 
 
-def _sense(rng: Generator, picture: Array) -> Array:
+def _grain(rng: Generator, picture: Array) -> Array:
     grain = log_uniform(rng, 0.4, 7) * np.sqrt(picture[::8, ::8].mean() / 128)
     picture = picture + noise(rng, picture.shape[:2], rng.uniform(1, 2))[..., None] * np.float32(grain)
     if rng.random() < 0.4:
         picture += noise(rng, picture.shape, rng.uniform(2, 6)) * np.float32(grain * rng.uniform(0.2, 0.8))
+    return picture
+
+
+def _develop(rng: Generator, picture: Array) -> Array:
     if rng.random() < 0.3:
         amount = rng.uniform(0.3, 1.4)
         picture = cv2.addWeighted(picture, 1 + amount, soften(picture, rng.uniform(0.8, 2.2)), -amount, 0)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.render.block import Block, Pose
+from vision.render.block import FACE_AXES, FACE_NORMALS, Block, Pose, Print
 from vision.render.camera import Camera, unit
-from vision.render.sprite import Sprite, silhouette
+from vision.render.sprite import Sprite, silhouette, soften
 
 _REFRACTION = 1 / 1.5
 
@@ -35,6 +35,8 @@ def draw_block(block: Block, pose: Pose, camera: Camera, lighting: Lighting) -> 
     pixel = 1 / (camera.scale_at(pose.centre) * pose.edge)
 
     paint = _body_paint(block, points, normals, rays, pixel)
+    for mark in block.prints:
+        paint = paint + _print_cover(block, mark, points, pixel) * (_column(mark.colour) - paint)
     gloss = np.full(len(xs), block.gloss, np.float32)
     if len(block.pips):
         cover, nearest, offsets = _pip_cover(block, points, pixel)
@@ -113,6 +115,16 @@ def _pip_cover(block: Block, points: Array, blur: float) -> tuple[Array, Array, 
     if block.pip_eye:
         cover *= np.clip((distance - radii * np.float32(block.pip_eye)) / np.float32(blur) + 0.5, 0, 1)
     return cover, nearest, offsets / radii
+
+
+def _print_cover(block: Block, mark: Print, points: Array, blur: float) -> Array:
+    normal, axes, side = FACE_NORMALS[mark.face], FACE_AXES[mark.face], len(mark.mask)
+    on_face = _single(normal) @ points > np.abs(normal) @ block.half - 0.02
+    if not on_face.any():
+        return np.zeros(1, np.float32)
+    across = _single(axes / (2 * np.abs(axes) @ block.half)[:, None]) @ points
+    columns, rows = ((across + 0.5) * side).astype(int).clip(0, side - 1)
+    return soften(mark.mask, 0.4 * blur * side)[rows, columns] * on_face * np.float32(1 / 255)
 
 
 def _body_paint(block: Block, points: Array, normals: Array, rays: Array, pixel: float) -> Array:

@@ -1,53 +1,85 @@
 """Render the training pictures, train both networks and write them into the package."""
 
 import argparse
+import itertools
+import os
+import shutil
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
+from tqdm import tqdm
 
 from vision.faces import PATCH_SIDE
 from vision.finder import Finder
 from vision.network import MODEL_FOLDER
-from vision.training.batches import batched, face_examples, finder_examples
-from vision.training.shards import load_samples, render_shards
+from vision.training.batches import FINDER_SIDE, Example, batched, face_examples, finder_examples
+from vision.training.materials import Materials, fetch
+from vision.training.shards import Sample, load_samples, render_shards
+
+_HELD_OUT = 300  # pictures that are scored and never taught
+
+
+def options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python -m vision.training", description=__doc__)
+    add = parser.add_argument
+    add("--work", type=Path, default=Path("build/training"), help="for pictures and checkpoints")
+    add("--out", type=Path, default=MODEL_FOLDER, help="for the networks and their log")
+    add("--start", type=Path, help="a folder of networks to go on from, in place of random weights")
+    add("--seed", type=int, default=0)
+    add("--cores", type=int, default=os.cpu_count())
+    add("--shards", type=int, default=60, help="thousands of pictures")
+    add("--finder-steps", type=int, default=40_000, help="0 keeps the finder that is in --out")
+    add("--face-steps", type=int, default=50_000, help="0 keeps the face network")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m vision.training", description=__doc__)
-    parser.add_argument(
-        "--work", type=Path, default=Path("build/training"), help="for pictures and checkpoints"
+    args = options()
+    fetch(args.work / "materials")
+    render_shards(
+        args.work / "pictures", Materials(args.work / "materials"), args.seed, args.shards, args.cores
     )
-    parser.add_argument("--out", type=Path, default=MODEL_FOLDER, help="for the networks")
-    parser.add_argument("--shards", type=int, default=40, help="thousands of pictures")
-    parser.add_argument(
-        "--finder-steps", type=int, default=30_000, help="0 keeps the finder that is in --out"
-    )
-    parser.add_argument("--face-steps", type=int, default=30_000, help="0 keeps the face network")
-    args = parser.parse_args()
-    render_shards(args.work / "pictures", args.shards)
 
     # Imported here so that the rendering processes do without it.
     import torch
 
     from vision.training import networks
-    from vision.training.fit import export, fit
+    from vision.training.fit import Course, fit
+    from vision.training.weights import export
 
     cv2.setNumThreads(1)
-    torch.manual_seed(0)
+    torch.set_num_threads(args.cores)
+    torch.manual_seed(args.seed)
     samples = list(load_samples(args.work / "pictures"))
-    rng = np.random.default_rng([args.finder_steps, args.face_steps])
-    if args.finder_steps:
-        network, batches = networks.finder_network(), batched(finder_examples(samples, rng), 32, rng)
-        fit(network, networks.finder_loss, batches, args.finder_steps, args.work / "finder.pt")
-        export(network, 80, args.out / "finder.onnx")
-    if args.face_steps:
-        network, batches = (
-            networks.face_network(),
-            batched(face_examples(samples, Finder(args.out), rng), 128, rng),
-        )
-        fit(network, networks.face_loss, batches, args.face_steps, args.work / "faces.pt")
-        export(network, PATCH_SIDE, args.out / "faces.onnx")
+
+    def log(line: str) -> None:
+        tqdm.write(line)
+        with (args.work / "training.log").open("a") as file:
+            print(line, file=file)
+
+    def lessons(
+        examples: Callable[[Sequence[Sample], Generator], Iterator[Example]], size: int, steps: int
+    ) -> tuple[Iterator[Example], list[Example]]:
+        rng, fixed = np.random.default_rng([args.seed, steps]), np.random.default_rng(args.seed)
+        held_out = itertools.islice(batched(examples(samples[:_HELD_OUT], fixed), size, fixed), 16)
+        return batched(examples(samples[_HELD_OUT:], rng), size, rng), list(held_out)
+
+    def train(name: str, course: Course, steps: int, side: int) -> None:
+        fit(course, steps, args.work / f"{name}.pt", log, args.start and args.start / f"{name}.onnx")
+        export(course.network, side, args.out / f"{name}.onnx")
+        shutil.copy(args.work / "training.log", args.out)
+
+    log(f"seed {args.seed}, {len(samples)} pictures, from {'earlier' if args.start else 'random'} weights")
+    if steps := args.finder_steps:
+        course = Course(networks.finder_network(), networks.finder_loss, *lessons(finder_examples, 32, steps))
+        train("finder", course, steps, FINDER_SIDE)
+    if steps := args.face_steps:
+        finder = Finder(args.out)
+        batches = lessons(lambda some, rng: face_examples(some, finder, rng), 128, steps)
+        train("faces", Course(networks.face_network(), networks.face_loss, *batches), steps, PATCH_SIDE)
 
 
 if __name__ == "__main__":

@@ -12,18 +12,18 @@ from vision.arrays import Array
 from vision.finder import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Finder, finder_input
 from vision.pyramid import Pyramid, patch_axes
 from vision.render.grounds import log_uniform
-from vision.training.samples import COCKED, LEAN_X, LEAN_Y, SIDE, SIZE, STACKED, VALUE, VISIBLE, X, Y
+from vision.training.samples import COCKED, LEAN_X, LEAN_Y, PIPLESS, SIDE, SIZE, STACKED, VALUE, VISIBLE, X, Y
 from vision.training.shards import Sample
 
 Example = tuple[Array, Array, Array]  # input, target, weight
-_FINDER_SIDE = 80
+FINDER_SIDE = 80
 _MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
-_CELLS = (np.mgrid[: _FINDER_SIDE // CELL, : _FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
+_CELLS = (np.mgrid[: FINDER_SIDE // CELL, : FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
 _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
 _RING = tuple(
     np.round(19.5 + 16 * way(np.linspace(0, 2 * np.pi, 24))).astype(int) for way in (np.sin, np.cos)
 )
-_GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.45, 0.78, 0.95  # shares of a top face that are in view
+_GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face that are in view
 
 
 def batched(examples: Iterator[Example], size: int, rng: Generator) -> Iterator[Example]:
@@ -38,13 +38,13 @@ def batched(examples: Iterator[Example], size: int, rng: Generator) -> Iterator[
 def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
     for _, pyramid, labels in _pictures(samples, rng):
         edge = float(np.median(labels[:, SIZE])) if len(labels) else 30
-        for _ in range(2):
-            step = edge / log_uniform(rng, 9, 22) if rng.random() < 0.85 else log_uniform(rng, 0.7, 4)
+        for _ in range(3):
+            step = edge / log_uniform(rng, 7.8, 22) if rng.random() < 0.85 else log_uniform(rng, 0.7, 4)
             axes = _random_axes(rng, step, labels)
-            slack = max(SIDE - _FINDER_SIDE * step, 0) / 2 + 10
+            slack = max(SIDE - FINDER_SIDE * step, 0) / 2 + 10
             middle = SIDE / 2 + rng.uniform(-slack, slack, 2)
-            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, _FINDER_SIDE))
-            centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (_FINDER_SIDE - 1) / 2
+            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, FINDER_SIDE))
+            centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (FINDER_SIDE - 1) / 2
             yield finder_input(patch), *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
 
 
@@ -55,8 +55,8 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
             found = np.array(finder.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
                 -1, 4
             )
-            wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:6]
-            mistakes[index] = wrong[:, :3].repeat(1 + 2 * (wrong[:, 3] > 0.55), 0)
+            wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:8]
+            mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
             axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
             target, weight = _face_answers(labels, x, y, size, axes)
@@ -64,6 +64,9 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
                 patch = _recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))
                 if rng.random() < 0.02:  # too blurred to read, but still a die
                     patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
+                elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's
+                    sharper = rng.uniform(0.3, 1.2)
+                    patch = cv2.addWeighted(patch, 1 + sharper, cv2.blur(patch, (3, 3)), -sharper, 0)
                 yield faces.face_input(patch), target, weight
 
 
@@ -87,7 +90,7 @@ def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
         body = np.median(face, 0)
         pips = np.sort(np.abs(face - body).max(1))[-4]
         outline = np.sort(np.abs(patch[_RING] - body).max(1))[len(_RING[0]) // 2]
-        if (outline < 13 and (pips < 50 or die[VALUE] <= 2)) or (outline < 30 and pips < 24) or pips < 9:
+        if (outline < 9 and (pips < 40 or die[VALUE] <= 2)) or (outline < 30 and pips < 19) or pips < 9:
             die[VISIBLE] = min(die[VISIBLE], (_GONE + _FINDABLE) / 2)
 
 
@@ -104,6 +107,9 @@ def _recoloured(rng: Generator, patch: Array) -> Array:
         mix = mix[rng.permutation(3)]
     elif kind < 0.3:
         mix = np.tile([0.114, 0.587, 0.299], (3, 1))
+    elif kind < 0.55:  # the vivid colours of a phone
+        vivid = rng.uniform(1, 1.7)
+        mix = mix @ (vivid * np.eye(3) + (1 - vivid) / 3)
     return cv2.transform(patch, mix)
 
 
@@ -112,6 +118,8 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
     weight[0] = 1
     for centre, size, seen in zip(centres, sizes, visible, strict=True):
         if seen < _GONE or not 0.6 * SMALLEST_EDGE < size < 1.4 * LARGEST_EDGE:
+            continue
+        if np.abs(centre - FINDER_SIDE / 2).max() > FINDER_SIDE / 2 + size:
             continue
         offsets = centre[:, None, None] - _CELLS
         distance = np.hypot(*offsets)
@@ -129,7 +137,7 @@ def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     dice = labels[labels[:, VISIBLE] > _FINDABLE]
     # Ones and twos come again, as they are the most like other things, and so do dice that are rare.
     rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
-    repeats = 1 + (dice[:, VALUE] <= 2) + rare + 3 * (dice[:, STACKED] > 0)
+    repeats = 1 + (dice[:, VALUE] <= 2) + rare + (dice[:, STACKED] > 0)
     places = [*dice[:, :3].repeat(repeats, 0), *mistakes]
     if len(labels):
         x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
@@ -162,7 +170,7 @@ def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -
     target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
     die, misfit = _nearest(labels, x, y, size)
     if die is None or misfit > 1:
-        weight[faces.PRESENT] = 1.5
+        weight[faces.PRESENT] = 1.2
     elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
         into_patch = np.linalg.inv(axes) * size / faces.PATCH_EDGE
         target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
@@ -174,4 +182,6 @@ def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -
         weight[faces.PRESENT] = weight[faces.STACKED] = 1.5
         weight[faces.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
         weight[faces.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
+        weight[faces.VALUES] *= 1 - die[PIPLESS]
+        target[faces.PIPLESS] = die[PIPLESS]
     return target, weight

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.faces import OUTPUTS, PRESENT, SCALE, VALUES
+from vision.faces import OUTPUTS, PIPLESS, PRESENT, SCALE, VALUES
 from vision.finder import unfold_cells
 
 
@@ -61,5 +61,8 @@ def face_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
         functional.binary_cross_entropy_with_logits(output[:, flags], target[:, flags], reduction="none"),
         functional.smooth_l1_loss(output[:, geometry], target[:, geometry], reduction="none", beta=0.05),
         -target[:, VALUES] * functional.log_softmax(output[:, VALUES], 1),
+        functional.binary_cross_entropy_with_logits(
+            output[:, PIPLESS:], target[:, PIPLESS:], reduction="none"
+        ),
     ]
     return (torch.cat(losses, 1) * weight).sum(1).mean()

@@ -10,17 +10,18 @@ import numpy as np
 from tqdm import tqdm
 
 from vision.arrays import Array
+from vision.training.materials import Materials
 from vision.training.samples import render_sample
 
 SHARD_SIZE = 1000
 Sample = tuple[Array, Array]  # a JPEG's bytes and its labels
 
 
-def render_shards(folder: Path, count: int) -> None:
+def render_shards(folder: Path, materials: Materials, seed: int, count: int, workers: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     missing = [number for number in range(count) if not _path(folder, number).exists()]
-    with multiprocessing.get_context("spawn").Pool(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
-        done = pool.imap_unordered(partial(_render_shard, folder), missing)
+    with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
+        done = pool.imap_unordered(partial(_render_shard, folder, materials, seed), missing)
         for _ in tqdm(done, "rendering", len(missing), unit="shard", disable=None):
             pass
 
@@ -36,9 +37,11 @@ def _path(folder: Path, number: int) -> Path:
     return folder / f"{number:04}.npz"
 
 
-def _render_shard(folder: Path, number: int) -> None:
-    seeds = range(number * SHARD_SIZE, (number + 1) * SHARD_SIZE)
-    jpegs, labels = zip(*map(render_sample, seeds), strict=True)
+def _render_shard(folder: Path, materials: Materials, seed: int, number: int) -> None:
+    samples = [
+        render_sample(materials, np.random.default_rng([seed, number, at])) for at in range(SHARD_SIZE)
+    ]
+    jpegs, labels = zip(*samples, strict=True)
     unfinished = _path(folder, number).with_suffix(".part")
     with unfinished.open("wb") as file:
         np.savez(

@@ -1,0 +1,41 @@
+"""A second opinion on a face's value, which shares nothing with the networks: count its like marks."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.ink import EDGE, RADII, SIDE
+
+_SMALLEST_PIP = 5  # pixels
+_REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
+_MIDDLE = RADII < 0.36
+
+
+def count_pips(ink: Array) -> int | None:
+    """The value, if the face plainly shows that many like, round marks in that value's pattern."""
+    # The higher level parts pips that blur has run together, and drops what shows through a clear die.
+    return _count((ink > 0.5).view(np.uint8)) or _count((ink > 0.72).view(np.uint8))
+
+
+def _count(inked: Array) -> int | None:
+    _, owners, boxes, centres = cv2.connectedComponentsWithStats(inked, connectivity=4)
+    places, areas, lengths = (centres - (SIDE - 1) / 2) / EDGE, boxes[:, 4], boxes[:, 2:4].max(1)
+    pips = (np.hypot(*places.T) < _REACH) & (areas >= _SMALLEST_PIP) & (areas > 0.42 * lengths**2)
+    pips[0] = False  # the body
+    pips &= areas > 0.45 * areas[pips].max(initial=0)
+    # Glints and the table show round the edge, but other marks in the middle mean that these are no pips.
+    stray = np.count_nonzero(inked[_MIDDLE] & ~pips[owners[_MIDDLE]])
+    if not 1 <= pips.sum() <= 6 or stray > 0.4 * areas[pips].min():
+        return None
+    return int(pips.sum()) if _in_pattern(places[pips]) else None
+
+
+def _in_pattern(places: Array) -> bool:
+    """However a face is stretched, it is the same upside down, and its pips are in one row or in two."""
+    middle = places.mean(0)
+    offsets = places - middle
+    opposite = np.linalg.norm(offsets[:, None] + offsets, axis=2).min(1)
+    width = np.linalg.svd(offsets, compute_uv=False)[-1]
+    return bool(
+        np.hypot(*middle) < _OFF_CENTRE and opposite.max() < _ASKEW and (len(places) < 4 or width > 0.2)
+    )
