@@ -52,6 +52,8 @@ class Face:
     values: Array
     pipless: float = 0.0  # it shows a logo or a numeral, of no known worth
     look: bytes | None = None  # of a face without pips
+    colour: Array | None = None  # of its body, if it was studied
+    counted: int | None = None  # the value by counting its pips, if it was studied and they were plain
 
 
 def face_input(patch: Array) -> Array:
@@ -107,9 +109,15 @@ def _chance(logits: Array) -> Array:
     return 1 / (1 + np.exp(-logits.clip(-30, 30)))
 
 
-def _logit(chances: Array) -> Array:
+def log_odds(chances: Array) -> Array:
     chances = chances.clip(1e-6, 1 - 1e-6)
     return np.log(chances / (1 - chances))
+
+
+def swayed(chance: float, evidence: float) -> float:
+    """The chance after evidence of so many log odds."""
+    odds = chance * math.exp(evidence)
+    return odds / (odds + 1 - chance)
 
 
 def _values(output: Array) -> Array:
@@ -129,7 +137,9 @@ def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Arr
     Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
     """
     views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
-    together = _chance(views + _logit(finder_scores.clip(0.05, 0.95)) + 0.8 * _logit(plain).clip(0, 6) - 3.3)
+    together = _chance(
+        views + log_odds(finder_scores.clip(0.05, 0.95)) + 0.8 * log_odds(plain).clip(0, 6) - 3.3
+    )
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
     return np.maximum(together, half_hidden * _chance(views - 0.6))

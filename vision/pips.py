@@ -1,20 +1,41 @@
 """A second opinion on a face's value, which shares nothing with the networks: count its like marks."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.ink import EDGE, RADII, SIDE
+from vision.faces import Face, swayed
+from vision.ink import EDGE, RADII, SIDE, body_colour, ink
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
 _MIDDLE = RADII < 0.36
+# As log odds. Nearly every real die can be counted, and next to no clutter but dominoes.
+_AGREES, _CANNOT_COUNT = 1.5, -1.0
 
 
-def count_pips(ink: Array) -> int | None:
+def with_second_opinion(face: Face, patch: Array) -> Face:
+    """The face, surer if the pips of its straightened `patch` agree, and never sure if they contradict it."""
+    counted = count_pips(ink(patch))
+    face = replace(face, colour=body_colour(patch), counted=counted)
+    if counted is None:
+        expected = max(face.pipless, face.hidden)  # that there would be nothing to count
+        return replace(face, present=swayed(face.present, _CANNOT_COUNT * (1 - expected)))
+    shown = np.eye(6)[counted - 1]
+    if counted != face.values.argmax() + 1:
+        return replace(face, values=0.6 * face.values + 0.4 * shown)
+    values = face.values * np.exp(_AGREES * shown)
+    # One round mark may still be a logo.
+    pipless = face.pipless if counted == 1 else swayed(face.pipless, -_AGREES)
+    return replace(face, present=swayed(face.present, _AGREES), values=values / values.sum(), pipless=pipless)
+
+
+def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
     # The higher level parts pips that blur has run together, and drops what shows through a clear die.
-    return _count((ink > 0.5).view(np.uint8)) or _count((ink > 0.72).view(np.uint8))
+    return _count((marks > 0.5).view(np.uint8)) or _count((marks > 0.72).view(np.uint8))
 
 
 def _count(inked: Array) -> int | None:

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array
+from vision.company import in_company
 from vision.faces import Face, FaceReader, View
 from vision.finder import WORKING_EDGE, Candidate, Finder
 from vision.ink import straightened
 from vision.layout import Box
 from vision.logos import Logos, look_of
 from vision.network import MODEL_FOLDER
+from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
 from vision.scene import Reading
 from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge
@@ -28,10 +30,11 @@ _STUDY = [
     View(stretch=1.12),
     View(mirrored=True, stretch=0.89),
 ]
-_WORTH_STUDY = 0.01
+_WORTH_STUDY, _STRONG_FIND = 0.01, 0.7  # the chance of a die at a glance, or else the finder's score
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
+_FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those
 ENOUGH_PIXELS = 1900  # along the longer side, to read the smallest of those
 _THUMBNAIL, _PANORAMA = 480, 2.5  # pixels along the longer side, and how many times the shorter that is
 
@@ -57,6 +60,10 @@ class Reader:
         else:
             candidates = self.finder.find_in_tray(pyramid, die_size, within)
             faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
+            if not all(map(beyond_doubt, faces)):
+                faces = in_company(
+                    [face if face.colour is not None else self._counted(pyramid, face) for face in faces]
+                )
         reading = judge(distinct(faces), pyramid)
         if reading.sure and not reading.dice and die_size is None and within is None:
             return Reading((), _why_too_small(pyramid))
@@ -65,9 +72,9 @@ class Reader:
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""
         longer = max(pyramid.width, pyramid.height)
-        candidates = self.finder.find(
-            pyramid, max(WORKING_EDGE, longer * _SMALLEST_SHARE), longer, within=within
-        )
+        # The finder sees dice somewhat smaller than those that it is asked for.
+        first = max(WORKING_EDGE, longer * _SMALLEST_SHARE * WORKING_EDGE / _FAINTEST_EDGE)
+        candidates = self.finder.find(pyramid, first, longer, within=within)
         faces = [face for face in self.examine(pyramid, candidates, quick=False) if face]
         dice = [face for face in distinct(faces) if face.present >= IS_A_DIE]
         usual = statistics.median(face.size for face in dice) if dice else longer / 12
@@ -80,20 +87,31 @@ class Reader:
             ]
             seen = self.examine(pyramid, candidates[:_MOST_SECOND], quick=False)
             faces += [face for face in seen if face and face.present >= _LEAST_SECOND]
-        return faces
+        return in_company(faces)
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
-        """A face for each candidate that may be one. If `quick`, a glance that leaves no doubt will do."""
+        """A face for each candidate that may be one.
+
+        A glance that leaves no doubt will do if its pips agree, or if `quick`. Others are studied and counted.
+        """
         glances = self.faces.look(pyramid, candidates, _GLANCE)
-        faces = [face if face.present >= _WORTH_STUDY else None for face in glances]
+        faces = [
+            face if face.present >= _WORTH_STUDY or found.score >= _STRONG_FIND else None
+            for face, found in zip(glances, candidates, strict=True)
+        ]
+        if not quick:
+            faces = [face and self._counted(pyramid, face) for face in faces]
         again = {
             at: Candidate(face.x, face.y, face.size, candidates[at].score)
             for at, face in enumerate(faces)
-            if face and not (quick and beyond_doubt(face))
+            if face and not (beyond_doubt(face) and (quick or face.counted))
         }
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
-            faces[at] = face
+            faces[at] = self._counted(pyramid, face)
         return [self._valued(pyramid, face) if face and face.pipless > NO_PIPS else face for face in faces]
+
+    def _counted(self, pyramid: Pyramid, face: Face) -> Face:
+        return with_second_opinion(face, straightened(pyramid, face))
 
     def _valued(self, pyramid: Pyramid, face: Face) -> Face:
         """A face without pips is worth what the owner has said. Until then it is a guess of one or six."""

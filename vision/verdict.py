@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.company import of_one_set
 from vision.faces import Face
-from vision.ink import alike_in_colour, body_colour, straightened
 from vision.layout import Lean
 from vision.lean import flat_leans, splay
 from vision.pyramid import Pyramid
@@ -89,7 +89,7 @@ def judge(
     `overhead` changes nothing: how the camera stands is learnt from the dice, as no mast is upright.
     """
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
-    strangers = [] if hindsight else _strangers(found, pyramid)
+    strangers = [face for face in found if hindsight is None and _is_stranger(face, found)]
     found = [face for face in found if all(face is not stranger for stranger in strangers)]
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
     seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
@@ -104,20 +104,10 @@ def judge(
     return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or _may_be_a_die(maybe))
 
 
-def _strangers(faces: Sequence[Face], pyramid: Pyramid) -> list[Face]:
-    """Faces without pips that match no die with pips: numeral dice, keys, tiles. They are not listed."""
-    pipless = [face for face in faces if face.pipless > NO_PIPS]
-    if not pipless:
-        return []
-    sets = [
-        (face.size, body_colour(straightened(pyramid, face))) for face in faces if face.pipless <= NO_PIPS
-    ]
-
-    def matched(face: Face) -> bool:
-        colour = body_colour(straightened(pyramid, face))
-        return any(0.8 < face.size / size < 1.25 and alike_in_colour(colour, other) for size, other in sets)
-
-    return [face for face in pipless if not matched(face)]
+def _is_stranger(face: Face, faces: Sequence[Face]) -> bool:
+    """It has no pips and matches no die that has: a numeral die, a key or a tile, which is not listed."""
+    fellows = (other for other in faces if other.pipless <= NO_PIPS and of_one_set(face, other))
+    return face.pipless > NO_PIPS and not any(fellows)
 
 
 def _has_no_pips(faces: Sequence[Face]) -> str | None:
