@@ -1,4 +1,4 @@
-"""Dice come in sets, and so do dominoes and counters: a doubtful face is judged by those that look like it."""
+"""Dice come in sets, and so do dominoes and counters: a face is judged by those that look like it."""
 
 import math
 from collections.abc import Sequence

@@ -12,8 +12,9 @@ from vision.ink import EDGE, RADII, SIDE, body_colour, ink
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
 _MIDDLE = RADII < 0.36
-# As log odds. Nearly every real die can be counted, and next to no clutter but dominoes.
-_AGREES, _CANNOT_COUNT = 1.5, -1.0
+# As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
+_AGREES, _CANNOT_COUNT = {1: 0.5, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
+_SAME_VALUE = 1.6  # and that the value is right
 
 
 def with_second_opinion(face: Face, patch: Array) -> Face:
@@ -26,10 +27,12 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     shown = np.eye(6)[counted - 1]
     if counted != face.values.argmax() + 1:
         return replace(face, values=0.6 * face.values + 0.4 * shown)
-    values = face.values * np.exp(_AGREES * shown)
+    values = face.values * np.exp(_SAME_VALUE * shown)
     # One round mark may still be a logo.
-    pipless = face.pipless if counted == 1 else swayed(face.pipless, -_AGREES)
-    return replace(face, present=swayed(face.present, _AGREES), values=values / values.sum(), pipless=pipless)
+    pipless = face.pipless if counted == 1 else swayed(face.pipless, -_SAME_VALUE)
+    return replace(
+        face, present=swayed(face.present, _AGREES[counted]), values=values / values.sum(), pipless=pipless
+    )
 
 
 def count_pips(marks: Array) -> int | None:

@@ -19,7 +19,7 @@ from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
 from vision.scene import Reading
-from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge
+from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
 
 _GLANCE = [View()]
 _STUDY = [
@@ -66,7 +66,7 @@ class Reader:
                 )
         reading = judge(distinct(faces), pyramid)
         if reading.sure and not reading.dice and die_size is None and within is None:
-            return Reading((), _why_too_small(pyramid))
+            return Reading((), _why_not_empty(pyramid, faces))
         return reading
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
@@ -92,7 +92,7 @@ class Reader:
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
         """A face for each candidate that may be one.
 
-        A glance that leaves no doubt will do if its pips agree, or if `quick`. Others are studied and counted.
+        A glance that leaves no doubt will do if its pips agree, or if `quick`. Others are studied.
         """
         glances = self.faces.look(pyramid, candidates, _GLANCE)
         faces = [
@@ -121,8 +121,10 @@ class Reader:
         return replace(face, values=np.array([0.5, 0, 0, 0, 0, 0.5]), look=look)
 
 
-def _why_too_small(pyramid: Pyramid) -> str | None:
-    """Why dice that look a usual size in this picture would not have been looked for."""
+def _why_not_empty(pyramid: Pyramid, rejected: Sequence[Face]) -> str | None:
+    """People seldom ask about a photo with no dice in it, so it takes less to doubt that there are none."""
+    if with_pips := [face for face in rejected if face.counted]:
+        return may_be_a_die(with_pips)
     shorter, longer = sorted((pyramid.width, pyramid.height))
     if longer < _THUMBNAIL:
         return "The picture is too small to show that there are no dice"

@@ -101,7 +101,7 @@ def judge(
         for face, lean in zip(found, flat, strict=False)
     )
     maybe: list[Face | Place] = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
-    return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or _may_be_a_die(maybe))
+    return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or may_be_a_die(maybe))
 
 
 def _is_stranger(face: Face, faces: Sequence[Face]) -> bool:
@@ -114,7 +114,7 @@ def _has_no_pips(faces: Sequence[Face]) -> str | None:
     return f"Something at {faces[0].x:.0f}, {faces[0].y:.0f} may be a die without pips" if faces else None
 
 
-def _may_be_a_die(places: Sequence[Face | Place]) -> str | None:
+def may_be_a_die(places: Sequence[Face | Place]) -> str | None:
     return f"Something at {places[0].x:.0f}, {places[0].y:.0f} may be a die" if places else None
 
 

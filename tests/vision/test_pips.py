@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.company import in_company
+from vision.faces import Face
+from vision.ink import EDGE, SIDE, ink
+from vision.pips import count_pips, with_second_opinion
+from vision.render.block import PIP_PATTERNS
+from vision.verdict import doubt_about
+
+SURE_FIVE = Face(0, 0, 40, np.zeros(2), 0.999, 0.0, 0.0, 0.0, np.eye(6)[4])
+
+
+def patch(spots, degrees=0, body=(230, 230, 230), paint=(20, 20, 20)):
+    picture = np.full((8 * SIDE, 8 * SIDE, 3), body, np.uint8)
+    turn = cv2.getRotationMatrix2D((0, 0), degrees, 8 * 0.25 * EDGE)[:, :2]
+    for spot in spots:
+        cv2.circle(picture, (turn @ spot + 4 * SIDE).astype(int).tolist(), round(8 * 0.09 * EDGE), paint, -1)
+    return cv2.resize(picture, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.float32)
+
+
+@pytest.mark.parametrize("value", range(1, 7))
+@pytest.mark.parametrize("degrees", [0, 20, 45])
+def test_pips_are_counted_at_any_angle_in_any_colour(value, degrees):
+    assert count_pips(ink(patch(PIP_PATTERNS[value], degrees))) == value
+    assert count_pips(ink(patch(PIP_PATTERNS[value], degrees, (30, 30, 200), (250, 250, 250)))) == value
+
+
+@pytest.mark.parametrize(
+    "spots", [[], [(1, 1)], [(-1, -1), (1, -1), (0, 1)], [(x / 4, 0) for x in range(-4, 5)]]
+)
+def test_marks_out_of_pattern_are_not_counted(spots):
+    assert count_pips(ink(patch(spots))) is None
+
+
+def test_a_value_that_the_pips_contradict_is_not_sure():
+    assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[5])), None) is None
+    assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[4])), None)
+
+
+@pytest.mark.parametrize(
+    ("fellows", "colour", "outcome"),
+    [(0.99, 200, 1), (0.02, 200, -1), (0.99, 20, 0)],
+    ids=["dice", "dominoes", "others"],
+)
+def test_a_doubtful_face_goes_the_way_of_its_own_set(fellows, colour, outcome):
+    doubtful = replace(SURE_FIVE, present=0.5, colour=np.full(3, 200), counted=5)
+    others = [replace(doubtful, x=x, present=fellows, colour=np.full(3, colour)) for x in (50, 100)]
+    (judged,) = [face for face in in_company([doubtful, *others]) if face.x == 0]
+    assert round(2 * judged.present - 1) == outcome
