@@ -45,7 +45,7 @@ def _count(inked: Array) -> int | None:
     _, owners, boxes, centres = cv2.connectedComponentsWithStats(inked, connectivity=4)
     places, areas, lengths = (centres - (SIDE - 1) / 2) / EDGE, boxes[:, 4], boxes[:, 2:4].max(1)
     pips = (np.hypot(*places.T) < _REACH) & (areas >= _SMALLEST_PIP) & (areas > 0.42 * lengths**2)
-    pips[0] = False  # the body
+    pips &= lengths < 0.7 * EDGE  # neither the body nor the table
     pips &= areas > 0.45 * areas[pips].max(initial=0)
     # Glints and the table show round the edge, but other marks in the middle mean that these are no pips.
     stray = np.count_nonzero(inked[_MIDDLE] & ~pips[owners[_MIDDLE]])

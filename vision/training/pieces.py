@@ -30,12 +30,12 @@ class Piece:
 def arrange(rng: Generator, materials: Materials, camera: Camera, edge: float) -> list[Piece]:
     """`edge` is a die's, in pixels."""
     kind, pieces = rng.random(), []
-    if kind < 0.16:
+    if kind < 0.24:
         pieces = _dominoes(rng, camera)
-    elif kind < 0.23:
+    elif kind < 0.29:
         pieces = _contraption(rng, camera)
     counts = rng.choice([0, 4, 9, 14, 20], p=[0.03, 0.17, 0.35, 0.3, 0.15])
-    count = rng.integers(1, 4) if edge > 50 else rng.choice([0, 0, 5]) if kind < 0.16 else counts
+    count = rng.integers(1, 4) if edge > 50 else rng.choice([0, 5]) if kind < 0.24 else counts
     pieces = _add_dice(rng, materials, camera, pieces, int(count))
     flat = [piece for piece in pieces if piece.is_die and not piece.cocked]
     for under in flat[: rng.choice([0, 1, 2], p=[0.62, 0.3, 0.08])]:
@@ -114,7 +114,7 @@ def _dominoes(rng: Generator, camera: Camera) -> list[Piece]:
     """A game: lines of them end to end with doubles across, and hands that stand on edge."""
     style, yaw = random_domino(rng), rng.uniform(0, 7)
     pieces: list[Piece] = []
-    for _ in range(rng.integers(1, 5)):
+    for _ in range(rng.integers(2, 6)):
         end, standing = _anywhere(rng, camera), rng.random() < 0.25
         heading = yaw + rng.integers(4) * np.pi / 2 if rng.random() < 0.6 else rng.uniform(0, 7)
         across = rng.choice([0.2, 0.2, 1])

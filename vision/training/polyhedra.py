@@ -51,15 +51,15 @@ def _faces(sides: int) -> list[tuple[Array, Array]]:
 
 
 def draw_polyhedron(rng: Generator, materials: Materials, middle: Array, edge: float) -> Sprite:
-    sides, die = int(rng.choice(list(_CORNERS))), random_die(rng)
-    faces, radius = _faces(sides), edge * rng.uniform(0.65, 0.95)
+    sides, die = int(rng.choice(list(_CORNERS), p=[0.12, 0.22, 0.36, 0.15, 0.15])), random_die(rng)
+    faces, radius = _faces(sides), edge * rng.uniform(0.7, 1.1)
     down = faces[0][0]
     lying = rotation(np.cross(down, -UP) + 1e-9, np.arccos(-down[2]))
     turn = rotation(rng.normal(0, 1, 3), rng.uniform(0, 0.6)) @ rotation(UP, rng.uniform(0, 7)) @ lying
-    side, lamp = 2 * int(radius) + 6, unit(rng.normal((0, 0, 1), 0.5))
+    side, lamp = 2 * int(radius) + 6, unit(rng.normal((0, 0, 1), 0.35))
     alpha, colour = np.zeros((side, side), np.uint8), np.zeros((side, side, 3), np.float32)
     veins = np.exp(noise(rng, (side, side), rng.uniform(2, 9)) * np.float32(die.vein_strength / 2))[..., None]
-    body, ink, height = np.sqrt(die.colour) * veins, np.sqrt(die.pip_colours[-1]), rng.uniform(0.45, 0.7)
+    body, ink, height = np.sqrt(die.colour) * veins, np.sqrt(die.pip_colours[-1]), rng.uniform(0.45, 0.8)
     for normal, corners in faces:
         if (turn @ normal)[2] < 0.05:
             continue
@@ -75,5 +75,9 @@ def draw_polyhedron(rng: Generator, materials: Materials, middle: Array, edge: f
         light = 255 * np.sqrt(0.3 + 0.7 * max(turn @ normal @ lamp, 0))
         colour[cover > 0] = (light * (body + inked * (ink - body)))[cover > 0]
         alpha = cv2.add(alpha, cover)
+    # Worn and moulded: edges and corners are round, and the light varies over each face.
+    alpha = soften(alpha, radius * rng.uniform(0.02, 0.12)).astype(np.float32)
+    alpha = ((alpha - 150) * 3).clip(0, 255)
+    colour *= np.exp(noise(rng, (side, side), radius) * np.float32(rng.uniform(0, 0.15)))[..., None]
     left, top = (middle - side / 2).astype(int).tolist()
-    return Sprite(left, top, alpha.astype(np.float32) / 255, colour)
+    return Sprite(left, top, alpha / 255, colour)

@@ -102,7 +102,7 @@ def _casino(rng: Generator, materials: Materials) -> Block:
         bevel=rng.uniform(0.01, 0.04),
         ball=0.9 if rng.random() < 0.65 else rng.uniform(0.69, 0.8),
         dimple=0.02,
-        translucency=rng.uniform(0.1, 0.9),
+        translucency=rng.uniform(0.1, 0.9) ** 2,
         vein_strength=0,
         prints=tuple(Print(face, mask, ink) for face, mask in masks.items() if rng.random() < 0.6),
     )
@@ -114,9 +114,11 @@ def _unpainted(rng: Generator, materials: Materials) -> Block:
     body = (
         _white(rng) if rng.random() < 0.5 else hsv(rng.random(), rng.uniform(0.1, 0.8), rng.uniform(0.6, 1))
     )
+    dish = die.pips_on(1) * rng.uniform(0, 0.22)
     shade = body ** rng.uniform(1, 1.6) * rng.uniform(0.55, 0.88)
     return replace(
         _repainted(die, body, shade),
+        pip_radii=np.maximum(die.pip_radii, dish),
         dimple=rng.uniform(0.8, 2),
         translucency=0,
         pip_eye=0,
@@ -161,9 +163,9 @@ def _glassy(rng: Generator, materials: Materials) -> Block:
 _MAKERS = [
     (_common, 48),
     (_brewery, 13),
-    (_without_pips, 4),
-    (_casino, 7),
-    (_unpainted, 6),
+    (_without_pips, 2),
+    (_casino, 10),
+    (_unpainted, 7),
     (_big_red_one, 5),
     (_dark, 7),
     (_glassy, 11),

@@ -44,8 +44,9 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
     dice = [piece for piece in pieces if piece.is_die]
     picture = random_table(rng, materials, SIDE, edge, dice[0].block.colour if dice else None)
     lighting = _lighting(rng, camera, picture)
+    shadows = rng.random() < 0.85  # a ring of light round the lens casts none
     for piece in pieces:
-        for shadow in block_shadows(piece.block, piece.pose, camera, lighting):
+        for shadow in block_shadows(piece.block, piece.pose, camera, lighting) if shadows else ():
             shadow.paste(picture)
 
     owner = np.full((SIDE, SIDE), -1)
@@ -70,7 +71,7 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
 def _camera(rng: Generator, edge: float) -> Camera:
     """From above, a die may be seen from any side; from low down, the picture is upright."""
     distance = log_uniform(rng, 12, 45) * min(1, 40 / edge) ** 0.7
-    if rng.random() < 0.72:
+    if rng.random() < 0.68:
         tilt, roll = 36 * rng.random() ** 1.4, rng.uniform(0, 360)
     else:
         tilt, roll = rng.uniform(25, 60), rng.normal(0, 9)

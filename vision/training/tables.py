@@ -37,10 +37,12 @@ def random_table(rng: Generator, materials: Materials, side: int, edge: float, l
         picture += shine[..., None] * np.float32(rng.uniform(40, 160))
     if rng.random() < 0.05:  # dice on a palm
         _hand(rng, rng.uniform(0, side, 2), edge).paste(picture)
-    if rng.random() < 0.1:
+    if rng.random() < 0.13:
         _set_out(rng, materials, picture, min(edge, 50))
-    for _ in range(rng.choice([0, 1, 2, 4, 7], p=[0.3, 0.2, 0.2, 0.2, 0.1])):
-        thing = _thing(rng, materials, rng.uniform(0, side, 2), min(edge, 50))
+    many_sided = rng.choice([0.2, 0.2, 0.9])  # they come in sets
+    for _ in range(rng.choice([0, 1, 2, 4, 7], p=[0.3, 0.15, 0.15, 0.25, 0.15])):
+        draw = draw_polyhedron if rng.random() < many_sided else _thing
+        thing = draw(rng, materials, rng.uniform(0, side, 2), min(edge, 50))
         drop_shadow(rng, thing, edge, picture)
         thing.paste(picture)
     return soften(picture, rng.uniform(0.8, 2)) if rng.random() < 0.1 else picture
@@ -83,7 +85,7 @@ def _ground(rng: Generator, materials: Materials, side: int) -> Array:
     if kind < 0.52:
         hue = rng.choice([0.38, 0.38, 0.6, 0]) + rng.normal(0, 0.04)
         return _felt(rng, side, hsv(hue, rng.uniform(0.5, 0.95), rng.uniform(0.15, 0.55)))
-    return _grille(rng, side) if kind < 0.58 else random_ground(rng, side)
+    return _grille(rng, side) if kind < 0.62 else random_ground(rng, side)
 
 
 def _felt(rng: Generator, side: int, colour: Array) -> Array:
@@ -114,10 +116,7 @@ def _grille(rng: Generator, side: int) -> Array:
 
 
 def _thing(rng: Generator, materials: Materials, middle: Array, edge: float) -> Sprite:
-    kind = rng.random()
-    if kind < 0.3:
-        return draw_polyhedron(rng, materials, middle, edge)
-    if kind < 0.6:
+    if rng.random() < 0.5:
         return random_thing(rng, middle, edge)
     cutout, side = materials.cutout(rng), int(edge * log_uniform(rng, 1.2, 5))
     scale = 0.75 * side / max(cutout.shape)
