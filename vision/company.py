@@ -9,8 +9,9 @@ import numpy as np
 from vision.faces import Face, log_odds, swayed
 from vision.ink import alike_in_colour
 
-_SWAY = 0.7  # how much of its fellows' log odds a face takes on
-_MOST_ODDS = 4.0  # that any one fellow counts for, either way
+# As log odds. Nearly every real die is found with more than the first, so fellows with less count against.
+_USUAL, _MOST_FOR, _MOST_AGAINST = 2.5, 2.0, 6.0
+_SWAY = 1.4  # how much of that a face takes on from a large set
 
 
 def of_one_set(face: Face, other: Face) -> bool:
@@ -27,13 +28,14 @@ def in_company(faces: Sequence[Face]) -> list[Face]:
     for face in sorted(faces, key=lambda face: -face.present):
         near = any(math.hypot(face.x - other.x, face.y - other.y) < 0.85 * other.size for other in apart)
         (beside if near else apart).append(face)
-    witnesses = [face for face in apart if face.counted]
+    witnesses = [face for face in apart if face.counted and face.look is None]
 
     def judged(face: Face, most: float) -> Face:
         fellows = np.array(
             [other.present for other in witnesses if other is not face and of_one_set(face, other)]
         )
-        sway = _SWAY * log_odds(fellows).clip(-_MOST_ODDS, _MOST_ODDS).sum() / (len(fellows) + 1)
+        evidence = (log_odds(fellows) - _USUAL).clip(-_MOST_AGAINST, _MOST_FOR)
+        sway = _SWAY * evidence.sum() / (len(fellows) + 2)
         return replace(face, present=swayed(face.present, min(sway, most)))
 
     return [judged(face, math.inf) for face in apart] + [judged(face, 0) for face in beside]

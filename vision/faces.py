@@ -88,7 +88,7 @@ class FaceReader:
         chances = _chance(output[..., :SCALE]).mean(1)
         values = _values(output)
         pipless = _vote(output, _chance(output[..., PIPLESS, None]))[:, 0]
-        plain = np.maximum(values.max(1) * (1 - pipless), pipless)
+        plain = np.maximum(values.max(1) * (1 - pipless), 0.9 * pipless)  # much that is no die has a logo
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
         chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
         return [

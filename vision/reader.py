@@ -30,7 +30,8 @@ _STUDY = [
     View(stretch=1.12),
     View(mirrored=True, stretch=0.89),
 ]
-_WORTH_STUDY, _STRONG_FIND = 0.01, 0.7  # the chance of a die at a glance, or else the finder's score
+_WORTH_STUDY = 0.01
+_STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0, 0.14)]
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
@@ -94,11 +95,7 @@ class Reader:
 
         A glance that leaves no doubt will do if its pips agree, or if `quick`. Others are studied.
         """
-        glances = self.faces.look(pyramid, candidates, _GLANCE)
-        faces = [
-            face if face.present >= _WORTH_STUDY or found.score >= _STRONG_FIND else None
-            for face, found in zip(glances, candidates, strict=True)
-        ]
+        faces = [face if face.present >= _WORTH_STUDY else None for face in self._glance(pyramid, candidates)]
         if not quick:
             faces = [face and self._counted(pyramid, face) for face in faces]
         again = {
@@ -109,6 +106,15 @@ class Reader:
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = self._counted(pyramid, face)
         return [self._valued(pyramid, face) if face and face.pipless > NO_PIPS else face for face in faces]
+
+    def _glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
+        """The finder can take a die's shadow or surroundings for part of it, so look inside a find that fails."""
+        faces = self.faces.look(pyramid, candidates, _GLANCE)
+        for at, (x, y, size, score) in enumerate(candidates):
+            if score >= _STRONG_FIND and faces[at].present < IS_A_DIE:
+                inside = [Candidate(x + dx * size, y + dy * size, _INSIDE * size, score) for dx, dy in _SHIFTS]
+                faces[at] = max(faces[at], *self.faces.look(pyramid, inside, _GLANCE), key=lambda face: face.present)
+        return faces
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
         return with_second_opinion(face, straightened(pyramid, face))

@@ -107,7 +107,7 @@ def judge(
 def _is_stranger(face: Face, faces: Sequence[Face]) -> bool:
     """It has no pips and matches no die that has: a numeral die, a key or a tile, which is not listed."""
     fellows = (other for other in faces if other.pipless <= NO_PIPS and of_one_set(face, other))
-    return face.pipless > NO_PIPS and not any(fellows)
+    return face.pipless > NO_PIPS and not (face.present >= _SURELY_A_DIE and any(fellows))
 
 
 def _has_no_pips(faces: Sequence[Face]) -> str | None:
