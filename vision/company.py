@@ -11,7 +11,9 @@ from vision.ink import alike_in_colour
 
 # As log odds. Nearly every real die is found with more than the first, so fellows with less count against.
 _USUAL, _MOST_FOR, _MOST_AGAINST = 2.5, 2.0, 6.0
-_SWAY = 1.4  # how much of that a face takes on from a large set
+_EXCUSED = 5.0  # a set of dice may have one or two that are hard to see
+_LIFT, _DRAG = 1.4, 2.6  # how much of its fellows' mean a face takes on from a large set
+_STILL_SUSPECT = 0.2  # fellows can take a face off the list, but cannot make the reading sure without it
 
 
 def of_one_set(face: Face, other: Face) -> bool:
@@ -26,16 +28,25 @@ def in_company(faces: Sequence[Face]) -> list[Face]:
     apart: list[Face] = []
     beside: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.present):
-        near = any(math.hypot(face.x - other.x, face.y - other.y) < 0.85 * other.size for other in apart)
-        (beside if near else apart).append(face)
+        (beside if any(_is_beside(face, better) for better in apart) else apart).append(face)
     witnesses = [face for face in apart if face.counted and face.look is None]
+    return [_after(face, _sway(face, witnesses)) for face in apart] + [
+        _after(face, min(_sway(face, witnesses), 0)) for face in beside
+    ]
 
-    def judged(face: Face, most: float) -> Face:
-        fellows = np.array(
-            [other.present for other in witnesses if other is not face and of_one_set(face, other)]
-        )
-        evidence = (log_odds(fellows) - _USUAL).clip(-_MOST_AGAINST, _MOST_FOR)
-        sway = _SWAY * evidence.sum() / (len(fellows) + 2)
-        return replace(face, present=swayed(face.present, min(sway, most)))
 
-    return [judged(face, math.inf) for face in apart] + [judged(face, 0) for face in beside]
+def _is_beside(face: Face, better: Face) -> bool:
+    reach = 1.1 if face.present < _STILL_SUSPECT and better.present > 0.99 else 0.85
+    return math.hypot(face.x - better.x, face.y - better.y) < reach * better.size
+
+
+def _sway(face: Face, witnesses: Sequence[Face]) -> float:
+    if face.present > 0.9999:
+        return 0
+    fellows = np.array([other.present for other in witnesses if other is not face and of_one_set(face, other)])
+    evidence = float((log_odds(fellows) - _USUAL).clip(-_MOST_AGAINST, _MOST_FOR).sum())
+    return (_LIFT * max(evidence, 0) + _DRAG * min(evidence + _EXCUSED, 0)) / (len(fellows) + 2)
+
+
+def _after(face: Face, sway: float) -> Face:
+    return replace(face, present=max(swayed(face.present, sway), min(face.present, _STILL_SUSPECT)))

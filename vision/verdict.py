@@ -21,7 +21,7 @@ NO_PIPS = 0.5
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
-_STACKED = 0.28  # low, as little shows of the die beneath; more where a die's own side may pass for it
+_STACKED = 0.2  # low, as little shows of the die beneath; more where a die's own side may pass for it
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
@@ -161,7 +161,7 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
     """`flat` is the lean that a die lying flat there would have, if that is known."""
-    if face.stacked > _STACKED + 0.4 * math.hypot(*face.lean):
+    if face.stacked > _STACKED + 0.3 * math.hypot(*face.lean):
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN
