@@ -16,10 +16,11 @@ _LIFT, _DRAG = 1.4, 2.6  # how much of its fellows' mean a face takes on from a 
 _STILL_SUSPECT = 0.2  # fellows can take a face off the list, but cannot make the reading sure without it
 
 
-def of_one_set(face: Face, other: Face) -> bool:
+def of_one_set(face: Face, other: Face, leeway: float = 1) -> bool:
     if face.colour is None or other.colour is None:
         return False
-    return 0.75 < face.size / other.size < 1.33 and alike_in_colour(face.colour, other.colour)
+    sizes = abs(math.log(face.size / other.size))
+    return sizes < 0.29 * leeway and alike_in_colour(face.colour, other.colour, leeway)
 
 
 def in_company(faces: Sequence[Face]) -> list[Face]:
@@ -43,7 +44,9 @@ def _is_beside(face: Face, better: Face) -> bool:
 def _sway(face: Face, witnesses: Sequence[Face]) -> float:
     if face.present > 0.9999:
         return 0
-    fellows = np.array([other.present for other in witnesses if other is not face and of_one_set(face, other)])
+    fellows = np.array(
+        [other.present for other in witnesses if other is not face and of_one_set(face, other)]
+    )
     evidence = float((log_odds(fellows) - _USUAL).clip(-_MOST_AGAINST, _MOST_FOR).sum())
     return (_LIFT * max(evidence, 0) + _DRAG * min(evidence + _EXCUSED, 0)) / (len(fellows) + 2)
 

@@ -20,6 +20,8 @@ PRESENT, HIDDEN, COCKED, STACKED, SCALE = range(5)
 OFFSET, LEAN, VALUES = slice(5, 7), slice(7, 9), slice(9, 15)
 PIPLESS, OUTPUTS = 15, 16
 _BATCH = 32
+_LOGO_PLAINNESS = 0.92  # below that of plain pips, as much that is no die has a logo
+_SUSPECTED = 0.45  # the most that can be said of a face too hidden to read
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class FaceReader:
         chances = _chance(output[..., :SCALE]).mean(1)
         values = _values(output)
         pipless = _vote(output, _chance(output[..., PIPLESS, None]))[:, 0]
-        plain = np.maximum(values.max(1) * (1 - pipless), 0.9 * pipless)  # much that is no die has a logo
+        plain = np.maximum(values.max(1) * (1 - pipless), (pipless > 0.5) * _LOGO_PLAINNESS)
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
         chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
         return [
@@ -142,4 +144,5 @@ def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Arr
     )
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
-    return np.maximum(together, half_hidden * _chance(views - 0.6))
+    either = np.maximum(together, half_hidden * _chance(views - 0.6))
+    return np.where(half_hidden & (plain < 0.7), np.minimum(either, _SUSPECTED), either)

@@ -25,10 +25,10 @@ def body_colour(patch: Array) -> Array:
     return np.median(patch[_RIM], 0)
 
 
-def alike_in_colour(first: Array, second: Array) -> bool:
+def alike_in_colour(first: Array, second: Array, leeway: float = 1) -> bool:
     """Whether they can be one plastic, in the light and in the shade."""
     ratios = np.log((first + 20.0) / (second + 20.0))
-    return bool(np.ptp(ratios) < 0.45 and abs(ratios.mean()) < 0.7)
+    return bool(np.ptp(ratios) < 0.45 * leeway and abs(ratios.mean()) < 0.7 * leeway)
 
 
 def ink(patch: Array) -> Array:

@@ -36,7 +36,7 @@ def look_of(patch: Array) -> bytes:
 
 def likeness(first: bytes, second: bytes) -> float:
     """Their correlation at the best turn, from 1 down. Logos on dice of two colours are two logos."""
-    if not alike_in_colour(*(np.frombuffer(look, np.uint8, 3) for look in (first, second))):
+    if not alike_in_colour(np.frombuffer(first, np.uint8, 3), np.frombuffer(second, np.uint8, 3)):
         return 0
     return float(np.fft.irfft((_spectrum(first) * _spectrum(second).conj()).sum(1)).max())
 

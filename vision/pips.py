@@ -24,12 +24,13 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     if counted is None:
         expected = max(face.pipless, face.hidden)  # that there would be nothing to count
         return replace(face, present=swayed(face.present, _CANNOT_COUNT * (1 - expected)))
+    if counted == 1 and face.pipless > 0.5:  # one solid mark may well be a logo
+        return face
     shown = np.eye(6)[counted - 1]
     if counted != face.values.argmax() + 1:
         return replace(face, values=0.6 * face.values + 0.4 * shown)
     values = face.values * np.exp(_SAME_VALUE * shown)
-    # One round mark may still be a logo.
-    pipless = face.pipless if counted == 1 else swayed(face.pipless, -_SAME_VALUE)
+    pipless = swayed(face.pipless, -_AGREES[counted])
     return replace(
         face, present=swayed(face.present, _AGREES[counted]), values=values / values.sum(), pipless=pipless
     )

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.company import in_company
-from vision.faces import Face, FaceReader, View
+from vision.faces import Face, FaceReader, View, swayed
 from vision.finder import WORKING_EDGE, Candidate, Finder
 from vision.ink import straightened
 from vision.layout import Box
@@ -32,6 +32,7 @@ _STUDY = [
 ]
 _WORTH_STUDY = 0.01
 _STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0, 0.14)]
+_KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
@@ -108,12 +109,16 @@ class Reader:
         return [self._valued(pyramid, face) if face and face.pipless > NO_PIPS else face for face in faces]
 
     def _glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
-        """The finder can take a die's shadow or surroundings for part of it, so look inside a find that fails."""
+        """The finder can take a die's surroundings for part of it, so look inside a find that fails."""
         faces = self.faces.look(pyramid, candidates, _GLANCE)
         for at, (x, y, size, score) in enumerate(candidates):
             if score >= _STRONG_FIND and faces[at].present < IS_A_DIE:
-                inside = [Candidate(x + dx * size, y + dy * size, _INSIDE * size, score) for dx, dy in _SHIFTS]
-                faces[at] = max(faces[at], *self.faces.look(pyramid, inside, _GLANCE), key=lambda face: face.present)
+                inside = [
+                    Candidate(x + dx * size, y + dy * size, _INSIDE * size, score) for dx, dy in _SHIFTS
+                ]
+                faces[at] = max(
+                    faces[at], *self.faces.look(pyramid, inside, _GLANCE), key=lambda face: face.present
+                )
         return faces
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
@@ -123,7 +128,13 @@ class Reader:
         """A face without pips is worth what the owner has said. Until then it is a guess of one or six."""
         look = look_of(straightened(pyramid, face))
         if worth := self.logos.worth(look):
-            return replace(face, values=np.eye(6)[worth - 1], pipless=0.0, look=look)
+            return replace(
+                face,
+                present=swayed(face.present, _KNOWN_LOGO),
+                values=np.eye(6)[worth - 1],
+                pipless=0.0,
+                look=look,
+            )
         return replace(face, values=np.array([0.5, 0, 0, 0, 0, 0.5]), look=look)
 
 

@@ -106,7 +106,7 @@ def judge(
 
 def _is_stranger(face: Face, faces: Sequence[Face]) -> bool:
     """It has no pips and matches no die that has: a numeral die, a key or a tile, which is not listed."""
-    fellows = (other for other in faces if other.pipless <= NO_PIPS and of_one_set(face, other))
+    fellows = (other for other in faces if other.pipless <= NO_PIPS and of_one_set(face, other, 0.45))
     return face.pipless > NO_PIPS and not (face.present >= _SURELY_A_DIE and any(fellows))
 
 

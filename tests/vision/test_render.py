@@ -1,4 +1,7 @@
+import shutil
+
 import cv2
+import font_roboto
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,9 +9,11 @@ from hypothesis import strategies as st
 
 from vision.layout import Layout
 from vision.render.block import Pose
+from vision.render.grounds import random_ground
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
 from vision.training import samples
+from vision.training.materials import Materials
 
 
 @given(st.integers(1, 6), st.floats(0, 7), st.floats(0, 7))
@@ -45,11 +50,28 @@ def test_a_plain_table_is_all_felt_and_a_tray_ends_at_its_walls():
     assert SimulatedTray(size=(384, 216)).layout.zone_at(0.01, 0.01) is None
 
 
-def test_a_training_picture_is_fixed_by_its_seed_and_its_labels_are_what_the_reader_sees(reader):
-    assert samples.render_sample(7)[0] == samples.render_sample(7)[0]
+@pytest.fixture
+def materials(tmp_path):
+    """Stand-ins for the downloaded pictures and type faces."""
+    rng = np.random.default_rng(0)
+    for kind in ("textures", "photos", "cutouts", "fonts"):
+        (tmp_path / kind).mkdir()
+    for kind in ("textures", "photos"):
+        cv2.imwrite(str(tmp_path / kind / "a.png"), cv2.convertScaleAbs(random_ground(rng, 300)))
+    leaf = cv2.ellipse(np.zeros((60, 80, 4), np.uint8), (40, 30), (38, 20), 0, 0, 360, (40, 160, 60, 255), -1)
+    cv2.imwrite(str(tmp_path / "cutouts/a.png"), leaf)
+    shutil.copy(font_roboto.Roboto, tmp_path / "fonts/DejaVuSans.ttf")
+    return Materials(tmp_path)
+
+
+def test_a_training_picture_is_fixed_by_its_seed_and_its_labels_are_what_the_reader_sees(reader, materials):
+    def render(seed):
+        return samples.render_sample(materials, np.random.default_rng(seed))
+
+    assert render(7)[0] == render(7)[0]
     agree = []
-    for seed in range(10**6, 10**6 + 8):
-        jpeg, labels = samples.render_sample(seed)
+    for seed in range(10**6, 10**6 + 16):
+        jpeg, labels = render(seed)
         for die in reader.read(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)).dice:
             if not die.doubt:
                 nearest = labels[

@@ -135,9 +135,15 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     """Each die, the finder's mistakes, and some side faces, pips, gaps and empty ground."""
     dice = labels[labels[:, VISIBLE] > _FINDABLE]
-    # Ones and twos come again, as they are the most like other things, and so do dice that are rare.
+    # Ones, twos and logos come again, as they are the most like other things, and so do dice that are rare.
     rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
-    repeats = 1 + (dice[:, VALUE] <= 2) + rare + (dice[:, STACKED] > 0)
+    repeats = (
+        1
+        + ((dice[:, VALUE] <= 2) | (dice[:, PIPLESS] > 0)).astype(int)
+        + (dice[:, VALUE] == 1)
+        + rare
+        + 2 * (dice[:, STACKED] > 0)
+    )
     places = [*dice[:, :3].repeat(repeats, 0), *mistakes]
     if len(labels):
         x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
