@@ -64,6 +64,8 @@ class Block:
     vein_waves: Array = field(default_factory=lambda: np.zeros((3, 3)))
     vein_strength: float = 0.0
     prints: tuple[Print, ...] = ()
+    pip_paint: float = 1.0  # share of a dimple's radius that the paint fills
+    pip_depth: float = 0.0  # in its radii: a deep dimple's rim casts a shadow into it
 
     def pips_on(self, face: int) -> Array:
         """Which of the pips are on that face."""

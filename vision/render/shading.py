@@ -40,7 +40,10 @@ def draw_block(block: Block, pose: Pose, camera: Camera, lighting: Lighting) -> 
     gloss = np.full(len(xs), block.gloss, np.float32)
     if len(block.pips):
         cover, nearest, offsets = _pip_cover(block, points, pixel)
-        paint = paint + cover * (_single(block.pip_colours.T).take(nearest, 1) - paint)
+        painted = cover if block.pip_paint == 1 else _pip_cover(block, points, pixel, block.pip_paint)[0]
+        paint = paint + painted * (_single(block.pip_colours.T).take(nearest, 1) - paint)
+        if block.pip_depth:
+            paint = paint * (1 - cover * _rim_shadow(block, pose, lighting, normals, offsets))
         gloss += cover * np.float32(block.pip_gloss - block.gloss)
         normals = _normalised(normals - np.float32(block.dimple) * cover * offsets)
     diffuse, shine = _light(block, pose, lighting, normals, rays)
@@ -104,17 +107,28 @@ def _hit(block: Block, eye: Array, rays: Array) -> tuple[Array, Array]:
     return points, _normalised(normals + on_ball * (points / radius - normals))
 
 
-def _pip_cover(block: Block, points: Array, blur: float) -> tuple[Array, Array, Array]:
+def _pip_cover(block: Block, points: Array, blur: float, share: float = 1) -> tuple[Array, Array, Array]:
     """How much pip each point shows, which pip, and the way from its middle in radii."""
     pips = _single(block.pips)
     nearest = (points.T @ pips.T - (pips * pips).sum(1) / 2).argmax(1)
     radii = _single(block.pip_radii)[nearest]
     offsets = points - pips.T.take(nearest, 1)
     distance = np.sqrt(_dot(offsets, offsets))
-    cover = np.clip((radii - distance) / np.float32(blur) + 0.5, 0, 1)
+    cover = np.clip((radii * np.float32(share) - distance) / np.float32(blur) + 0.5, 0, 1)
     if block.pip_eye:
         cover *= np.clip((distance - radii * np.float32(block.pip_eye)) / np.float32(blur) + 0.5, 0, 1)
     return cover, nearest, offsets / radii
+
+
+def _rim_shadow(block: Block, pose: Pose, lighting: Lighting, normals: Array, offsets: Array) -> Array:
+    """The share of the light that a dimple's rim keeps from each point in it."""
+    lamp = max(lighting.lamps, key=lambda lamp: lamp.power)
+    towards = _single(unit(lamp.position - pose.centre) @ pose.turn)
+    rise = np.maximum(towards @ normals, 0.2)
+    depth = np.float32(block.pip_depth) * np.sqrt(np.maximum(1 - _dot(offsets, offsets), 0))
+    way_out = offsets + (towards[:, None] - rise * normals) * depth / rise
+    blocked = np.clip(4 * np.sqrt(_dot(way_out, way_out)) - 3.5, 0, 1)
+    return blocked * np.float32(0.8 * lamp.power / (lamp.power + lighting.ambient))
 
 
 def _print_cover(block: Block, mark: Print, points: Array, blur: float) -> Array:

@@ -18,6 +18,7 @@ from vision.training.shards import Sample
 Example = tuple[Array, Array, Array]  # input, target, weight
 FINDER_SIDE = 80
 _MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
+_MOST_LURES = 5
 _CELLS = (np.mgrid[: FINDER_SIDE // CELL, : FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
 _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
 _RING = tuple(
@@ -85,6 +86,8 @@ def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, 
 def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
     """A network that is told that a speck or a smudge is a die learns to invent dice."""
     for die in labels:
+        if die[VISIBLE] < _GONE:
+            continue
         patch = cv2.GaussianBlur(pyramid.patch(die[X], die[Y], patch_axes(die[SIZE] / 22), 40), (3, 3), 0)
         face = patch[13:27, 13:27].reshape(-1, 3).astype(int)
         body = np.median(face, 0)
@@ -133,7 +136,7 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
 
 
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
-    """Each die, the finder's mistakes, and some side faces, pips, gaps and empty ground."""
+    """Each die, the finder's mistakes, halves of dominoes, and some side faces, pips and empty ground."""
     dice = labels[labels[:, VISIBLE] > _FINDABLE]
     # Ones, twos and logos come again, as they are the most like other things, and so do dice that are rare.
     rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
@@ -145,8 +148,10 @@ def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
         + 2 * (dice[:, STACKED] > 0)
     )
     places = [*dice[:, :3].repeat(repeats, 0), *mistakes]
-    if len(labels):
-        x, y, size, _, lean_x, lean_y = labels[rng.integers(len(labels)), :6]
+    lures = labels[(labels[:, VALUE] == 0) & (np.abs(labels[:, : Y + 1] - SIDE / 2).max(1) < 0.45 * SIDE)]
+    places += list(rng.permutation(lures[:, :3])[:_MOST_LURES])
+    if len(dice):
+        x, y, size, _, lean_x, lean_y = dice[rng.integers(len(dice)), :6]
         away = -np.array([lean_x, lean_y]) + rng.normal(0, 0.25, 2)
         away *= size * rng.uniform(0.6, 1) / np.linalg.norm(away)
         places.append(np.array([x + away[0], y + away[1], size]))

@@ -26,6 +26,14 @@ class Piece:
     def pipless(self) -> bool:
         return not self.block.pips_on(self.pose.value).any()
 
+    @property
+    def lures(self) -> np.ndarray:
+        """The middles of the squares that it could be cut into, such as a domino's halves."""
+        long, wide, high = self.block.half
+        if self.is_die or long < 1.6 * wide or self.pose.value != 1:
+            return np.zeros((0, 3))
+        return self.pose.place(np.array([(wide - long, 0, high), (long - wide, 0, high)]))
+
 
 def arrange(rng: Generator, materials: Materials, camera: Camera, edge: float) -> list[Piece]:
     """`edge` is a die's, in pixels."""
@@ -39,7 +47,10 @@ def arrange(rng: Generator, materials: Materials, camera: Camera, edge: float) -
     pieces = _add_dice(rng, materials, camera, pieces, int(count))
     flat = [piece for piece in pieces if piece.is_die and not piece.cocked]
     for under in flat[: rng.choice([0, 1, 2], p=[0.62, 0.3, 0.08])]:
-        x, y = under.pose.centre[:2] + rng.uniform(-0.48, 0.48, 2)
+        # From straight above, a die that is square on another looks like any other.
+        least = 0.25 if np.hypot(*camera.lean(under.pose.top, UP)) < 0.4 else 0
+        heading, apart = rng.uniform(0, 2 * np.pi), rng.uniform(least, 0.68) * under.pose.edge
+        x, y = under.pose.centre[:2] + apart * np.array([np.cos(heading), np.sin(heading)])
         pose = Pose.lying(_value(rng, under.block), x, y, rng.uniform(0, 7), under.pose.edge, under.pose.edge)
         if rng.random() < 0.3:  # set down square on the other
             pose = replace(pose, turn=under.pose.turn @ rotation(np.eye(3)[rng.integers(3)], np.pi / 2))
@@ -49,8 +60,8 @@ def arrange(rng: Generator, materials: Materials, camera: Camera, edge: float) -
 
 def _value(rng: Generator, block: Block) -> int:
     """Faces with a print come up more often than by chance, as there is more to learn of them."""
-    if 0 < len(block.prints) < 6 and rng.random() < 0.4:
-        return block.prints[rng.integers(len(block.prints))].face
+    if len(block.prints) % 6 and rng.random() < 0.4:  # not what all six faces have
+        return block.prints[-1 - rng.integers(len(block.prints) % 6)].face
     return int(rng.integers(1, 7))
 
 

@@ -16,7 +16,38 @@ from vision.training.materials import Materials
 def any_die(rng: Generator, materials: Materials) -> Block:
     makers, weights = zip(*_MAKERS, strict=True)
     die = makers[rng.choice(len(makers), p=np.array(weights) / sum(weights))](rng, materials)
-    return _handled(rng, die) if not die.prints and rng.random() < 0.12 else die
+    if die.dimple > 0.1 and rng.random() < 0.4:
+        die = _drilled(rng, die)
+    if not die.prints and rng.random() < 0.25:
+        die = _handled(rng, die) if rng.random() < 0.5 else _mirroring(rng, die)
+    return die
+
+
+def _drilled(rng: Generator, die: Block) -> Block:
+    """With deep pips, painted short of the rim, which glint like small bowls."""
+    paint = rng.uniform(0.7, 1) if rng.random() < 0.6 else 1
+    return replace(
+        die,
+        pip_radii=die.pip_radii / paint**0.4,
+        pip_paint=paint,
+        pip_depth=rng.uniform(0.2, 1),
+        dimple=rng.uniform(0.6, 1.8),
+        pip_gloss=rng.uniform(0, 3) if rng.random() < 0.5 else die.pip_gloss,
+    )
+
+
+def _mirroring(rng: Generator, die: Block) -> Block:
+    """A polished face is never quite flat, so it shows a window or a lamp as a smear or a swirl."""
+    waves = noise(rng, emblems.blank().shape, rng.uniform(18, 70))
+    smear = (waves if rng.random() < 0.6 else 0.7 - 2 * np.abs(waves)).clip(0, 1) * _flat_of(die)
+    sheen = die.colour + rng.uniform(0.1, 0.5) * (1 - die.colour)
+    return replace(die, prints=tuple(Print(face, smear.astype(np.uint8), sheen) for face in FACE_NORMALS))
+
+
+def _flat_of(die: Block) -> np.ndarray:
+    """A mask of what the ball leaves of a face."""
+    flat = emblems.ring(emblems.blank(), 0.2, 2 * min(np.sqrt(die.ball**2 - 0.25), 0.5) - 0.44)
+    return emblems.ring(flat, 0.05, 0.2)
 
 
 def _handled(rng: Generator, die: Block) -> Block:
@@ -30,8 +61,7 @@ def _handled(rng: Generator, die: Block) -> Block:
 
 def _lit_through(rng: Generator, die: Block) -> Block:
     """A clear die's flat face is a window on deep shade or a mirror of the room, and its edges glow."""
-    flat = emblems.ring(emblems.blank(), 0.2, 2 * min(np.sqrt(die.ball**2 - 0.25), 0.5) - 0.44)
-    flat = emblems.ring(flat, 0.05, 0.2)
+    flat = _flat_of(die)
     patch = (noise(rng, flat.shape, rng.uniform(25, 90)) * rng.uniform(0.3, 1.5) + 0.6).clip(0, 1)
     tone = (
         die.colour * rng.uniform(0.03, 0.4)
@@ -78,10 +108,13 @@ def _without_pips(rng: Generator, materials: Materials) -> Block:
 def _casino(rng: Generator, materials: Materials) -> Block:
     """Sharp and clear, with big flush pips, a serial number on the six and a name on the one and two."""
     body = hsv(rng.choice([0, 0, 0, 0.36, 0.62, rng.random()]), rng.uniform(0.8, 1), rng.uniform(0.45, 0.95))
-    radius, ink = rng.uniform(0.095, 0.13), hsv(0.13, rng.uniform(0, 0.7), rng.uniform(0.7, 1)) ** 2
-    spacing = rng.uniform(0.255, 0.44 - radius)
+    radius, ink = rng.uniform(0.09, 0.125), hsv(0.13, rng.uniform(0, 0.7), rng.uniform(0.8, 1)) ** 2
+    ball = 0.9 if rng.random() < 0.55 else rng.uniform(0.69, 0.78)
+    spacing = rng.uniform(0.255, 0.44 - radius) if ball == 0.9 else rng.uniform(0.235, 0.28)
+    closer = rng.uniform(min(2.05 * radius / spacing, 1), 1)  # the pips in each row of the six
     pips = [
-        normal / 2 + spacing * np.array(PIP_PATTERNS[face]) @ FACE_AXES[face]
+        normal / 2
+        + spacing * np.array(PIP_PATTERNS[face]) * (closer if face == 6 else 1, 1) @ FACE_AXES[face]
         for face, normal in FACE_NORMALS.items()
     ]
     serial = materials.lettering(rng, f"{rng.integers(1000):03}")
@@ -90,22 +123,25 @@ def _casino(rng: Generator, materials: Materials) -> Block:
     two = emblems.stamp(emblems.blank(), emblems.word(rng, materials), 0.8, 0.22)
     slant = cv2.getRotationMatrix2D((emblems.SIDE / 2,) * 2, 45, 1)
     masks = {
-        6: emblems.stamp(emblems.blank(), serial, 0.75, 2 * (spacing - radius) - 0.04),
+        6: emblems.stamp(emblems.blank(), serial, rng.uniform(0.55, 0.9), 2 * (spacing - radius) - 0.02),
         1: one,
         2: cv2.warpAffine(two, slant, two.shape),
     }
-    return replace(
+    die = replace(
         _repainted(random_die(rng), body, _white(rng)),
         pips=np.concatenate(pips),
         pip_radii=np.full(21, radius),
         pip_eye=rng.uniform(0.3, 0.6) if rng.random() < 0.1 else 0,
         bevel=rng.uniform(0.01, 0.04),
-        ball=0.9 if rng.random() < 0.65 else rng.uniform(0.69, 0.8),
+        ball=ball,
         dimple=0.02,
         translucency=rng.uniform(0.1, 0.9) ** 2,
         vein_strength=0,
-        prints=tuple(Print(face, mask, ink) for face, mask in masks.items() if rng.random() < 0.6),
     )
+    if rng.random() < 0.5:
+        die = _lit_through(rng, die)
+    lettered = (Print(face, mask, ink) for face, mask in masks.items() if rng.random() < 0.65)
+    return replace(die, prints=(*die.prints, *lettered))
 
 
 def _unpainted(rng: Generator, materials: Materials) -> Block:
@@ -115,11 +151,12 @@ def _unpainted(rng: Generator, materials: Materials) -> Block:
         _white(rng) if rng.random() < 0.5 else hsv(rng.random(), rng.uniform(0.1, 0.8), rng.uniform(0.6, 1))
     )
     dish = die.pips_on(1) * rng.uniform(0, 0.22)
-    shade = body ** rng.uniform(1, 1.6) * rng.uniform(0.55, 0.88)
+    shade = body ** rng.uniform(1, 1.6) * rng.uniform(0.6, 0.95)
     return replace(
         _repainted(die, body, shade),
         pip_radii=np.maximum(die.pip_radii, dish),
         dimple=rng.uniform(0.8, 2),
+        pip_depth=rng.uniform(0.3, 1.2),
         translucency=0,
         pip_eye=0,
         pip_gloss=die.gloss,

@@ -8,19 +8,20 @@ from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS
-from vision.render.camera import Camera
+from vision.render.camera import UP, Camera
 from vision.render.grounds import log_uniform
 from vision.render.lens import photograph, photograph_well
 from vision.render.shading import Lamp, Lighting, block_shadows, draw_block
+from vision.render.sprite import soften
 from vision.training.materials import Materials
 from vision.training.pieces import Piece, arrange
-from vision.training.tables import drop_shadow, random_cover, random_table
+from vision.training.tables import draw_seat, drop_shadow, random_cover, random_table
 
 SIDE = 256
-# The columns of a picture's labels, which have one row a die.
+# The columns of a picture's labels, which have one row a die, and one of value 0 for each lure.
 COLUMNS = X, Y, SIZE, VALUE, LEAN_X, LEAN_Y, VISIBLE, COCKED, STACKED, PIPLESS = range(10)
 _FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
-_CRISP_SHARE = 0.6
+_CRISP_SHARE, _GRAINED_SHARE = 0.55, 0.3
 _REAL_SHARE = 0.1  # of pictures that are a real photo and nothing else
 
 
@@ -43,6 +44,9 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
     pieces = arrange(rng, materials, camera, edge)
     dice = [piece for piece in pieces if piece.is_die]
     picture = random_table(rng, materials, SIDE, edge, dice[0].block.colour if dice else None)
+    for die in dice:
+        if rng.random() < 0.07:
+            draw_seat(rng, picture, camera.project(die.pose.centre), edge)
     lighting = _lighting(rng, camera, picture)
     shadows = rng.random() < 0.85  # a ring of light round the lens casts none
     for piece in pieces:
@@ -62,10 +66,14 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
             owner[parts[0]][sprite.alpha[parts[1]] > 0.5] = index
 
     labels = [_label(piece, camera, owner == index) for index, piece in enumerate(pieces) if piece.is_die]
-    # Unless many dice are crisp, the networks learn that only real pictures, which have no dice, are.
-    return photograph_well(rng, picture) if rng.random() < _CRISP_SHARE else photograph(
-        rng, picture, edge
-    ), labels
+    labels += [_lure(piece, spot, camera) for piece in pieces for spot in piece.lures]
+    # Unless many dice are crisp and have a real picture's grain, the networks learn that none has.
+    if rng.random() < _GRAINED_SHARE:
+        real = materials.picture(rng, SIDE).astype(np.float32)
+        real -= soften(real, rng.uniform(2, 10))
+        picture *= np.exp((real * np.float32(rng.uniform(0.02, 0.07) / (real.std() + 2))).clip(-0.25, 0.25))
+    crisp = rng.random() < _CRISP_SHARE
+    return photograph_well(rng, picture) if crisp else photograph(rng, picture, edge), labels
 
 
 def _camera(rng: Generator, edge: float) -> Camera:
@@ -93,6 +101,11 @@ def _lighting(rng: Generator, camera: Camera, ground: Array) -> Lighting:
         power = (1.05 - ambient) * share / np.sqrt(way[2])
         lamps.append(Lamp(position, power, log_uniform(rng, 0.015, 0.25)))
     return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)
+
+
+def _lure(piece: Piece, spot: Array, camera: Camera) -> list[float]:
+    size = camera.scale_at(spot) * piece.pose.edge * 2 * piece.block.half[1]
+    return [*camera.project(spot), size, 0, *camera.lean(spot, UP), 0, 0, 0, 0]
 
 
 def _label(piece: Piece, camera: Camera, seen: Array) -> list[float]:

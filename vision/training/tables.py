@@ -53,6 +53,18 @@ def drop_shadow(rng: Generator, sprite: Sprite, edge: float, picture: Array) -> 
     sprite.shadow(offset, softness, rng.uniform(0, 0.65)).paste(picture)
 
 
+def draw_seat(rng: Generator, picture: Array, die: Array, edge: float) -> None:
+    """Hoops, a disc or a square of the table's pattern round the die at that pixel: no second die."""
+    middle, round_ = die + rng.normal(0, 0.15 * edge, 2), rng.random() < 0.7
+    angles = np.linspace(0, 2 * np.pi, 40 if round_ else 4, endpoint=False) + rng.uniform(0, 7)
+    for radius in np.sort(rng.uniform(0.75 if round_ else 1.2, 2, rng.integers(1, 4)))[::-1]:
+        outline = (middle + edge * radius * np.stack([np.cos(angles), np.sin(angles)], 1)).astype(np.int32)
+        if rng.random() < 0.4:
+            cv2.fillConvexPoly(picture, outline, ink(rng))
+        else:
+            cv2.polylines(picture, [outline], True, ink(rng), int(1 + edge * rng.uniform(0.03, 0.25)))
+
+
 def random_cover(rng: Generator, materials: Materials, die: Array, edge: float) -> Sprite:
     """A finger, a cup or something else that lies over part of the die at that pixel."""
     kind, edge, heading = rng.random(), min(edge, 50), rng.uniform(0, 2 * np.pi)
