@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -24,8 +25,20 @@ _LOGO_PLAINNESS = 0.92  # below that of plain pips, as much that is no die has a
 _SUSPECTED = 0.45  # the most that can be said of a face too hidden to read
 
 
+class Loupe(NamedTuple):
+    """A face network, and the patches that it reads."""
+
+    name: str
+    side: int
+    edge: float
+
+
+CLOSE = Loupe("faces", PATCH_SIDE, PATCH_EDGE)
+QUICK = Loupe("glance", 32, 17.0)  # a tenth of the work, for the dice that leave no doubt
+
+
 @dataclass(frozen=True)
-class View:
+class Cut:
     """One way to cut a patch. Turns stay small: seen from low down, the top face is the upper one."""
 
     zoom: float = 1.0
@@ -37,6 +50,9 @@ class View:
     def axes(self) -> Array:
         turn = patch_axes(1 / self.zoom, math.radians(self.degrees), self.mirrored)
         return turn * np.array([[1 / self.stretch], [self.stretch]])
+
+
+View = Cut  # as it was released
 
 
 @dataclass(frozen=True)
@@ -65,16 +81,16 @@ def face_input(patch: Array) -> Array:
 
 
 class FaceReader:
-    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
-        self.network = Network(folder / "faces.onnx")
+    def __init__(self, folder: Path = MODEL_FOLDER, loupe: Loupe = CLOSE) -> None:
+        self.network, self._loupe = Network(folder / f"{loupe.name}.onnx"), loupe
 
-    def look(self, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[View]) -> list[Face]:
+    def look(self, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[Cut]) -> list[Face]:
         if not candidates:
             return []
         places = np.array(candidates)
         turns = np.array([view.axes for view in views])
         patches = [
-            face_input(pyramid.patch(x, y, turn * size / PATCH_EDGE, PATCH_SIDE))
+            face_input(pyramid.patch(x, y, turn * size / self._loupe.edge, self._loupe.side))
             for x, y, size, _ in candidates
             for turn in turns
         ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.company import in_company
-from vision.faces import Face, FaceReader, View, swayed
+from vision.faces import Cut, Face, FaceReader, swayed
 from vision.finder import WORKING_EDGE, Candidate, Finder
 from vision.ink import straightened
 from vision.layout import Box
@@ -21,14 +21,14 @@ from vision.pyramid import Pyramid
 from vision.scene import Reading
 from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
 
-_GLANCE = [View()]
+_GLANCE = [Cut()]
 _STUDY = [
-    View(1, 0, True),
-    View(1, 2),
-    View(1.12, 9),
-    View(0.9, -9),
-    View(stretch=1.12),
-    View(mirrored=True, stretch=0.89),
+    Cut(1, 0, True),
+    Cut(1, 2),
+    Cut(1.12, 9),
+    Cut(0.9, -9),
+    Cut(stretch=1.12),
+    Cut(mirrored=True, stretch=0.89),
 ]
 _WORTH_STUDY = 0.01
 _STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0, 0.14)]

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from vision.lean import flat_leans
-from vision.render.camera import UP, Camera
+from vision.render.camera import UP, Pinhole
 
 SIZE = 1152, 648
 SPOTS = [(-150, -60), (140, -70), (0, 10), (-120, 80), (160, 60), (40, -30)]
 
 
 def leans(focal, tilt):
-    camera = Camera.looking_at_origin(350 * focal / 850, focal, SIZE, np.radians(tilt), 1)
+    camera = Pinhole.looking_at_origin(350 * focal / 850, focal, SIZE, np.radians(tilt), 1)
     tops = [np.array([x, y, 16.0]) for x, y in SPOTS]
     return [(*camera.project(top) / SIZE[0], *camera.lean(top, UP)) for top in tops]
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.vision.film import Film, Overlooking, assert_nothing_thrown, having, noisy, throws
 from vision.layout import Layout
-from vision.render.camera import Camera
+from vision.render.camera import Pinhole
 from vision.render.dimensions import TrayDimensions
 from vision.render.hand import GLOVES
 from vision.render.tray import SimulatedTray
@@ -258,7 +258,7 @@ def test_very_big_dice_count(reader):
 
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):
     film = Film(reader)
-    camera = Camera.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))
+    camera = Pinhole.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))
     film.tray.stage.__init__(TrayDimensions(), camera, film.tray.stage.block, film.tray.stage.lighting)
     film.tracker = Tracker(reader, Layout(camera.scale_at(np.zeros(3)) * 16 / 768))
     film.scenes()

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.layout import Layout, Outline
-from vision.render.camera import UP, Camera
+from vision.render.camera import UP, Pinhole
 from vision.render.dimensions import TrayDimensions
 from vision.render.grounds import noise
 from vision.render.sprite import silhouette
@@ -16,15 +16,15 @@ _TABLE, _WOOD, _FELT, _RAIL_LINING = (34, 48, 72), (84, 130, 178), (66, 108, 34)
 
 def tray_camera(
     tray: TrayDimensions, size: tuple[int, int], shift: tuple[float, float], turn: float
-) -> Camera:
+) -> Pinhole:
     """`shift` in millimetres and `turn` in degrees move the tray in the picture."""
-    camera = Camera.looking_at_origin(
+    camera = Pinhole.looking_at_origin(
         tray.camera_height, tray.focal_length * size[0], size, roll=np.radians(turn)
     )
     return replace(camera, position=camera.position - (*shift, 0))
 
 
-def tray_layout(tray: TrayDimensions, camera: Camera) -> Layout:
+def tray_layout(tray: TrayDimensions, camera: Pinhole) -> Layout:
     def outline(far: float, near: float, floor: float) -> Outline:
         corners = camera.project(_rectangle(tray.width / 2, far, near, floor + tray.die)) / camera.size[0]
         return tuple(map(tuple, corners.tolist()))
@@ -39,7 +39,7 @@ def tray_layout(tray: TrayDimensions, camera: Camera) -> Layout:
     )
 
 
-def draw_backdrop(tray: TrayDimensions, camera: Camera) -> Array:
+def draw_backdrop(tray: TrayDimensions, camera: Pinhole) -> Array:
     rng, shape = np.random.default_rng(0), camera.size[::-1]
     pixel = camera.size[0] / 1152
     picture = np.full((*shape, 3), _TABLE, np.float32)

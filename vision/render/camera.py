@@ -20,7 +20,7 @@ def unit(vector: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Camera:
+class Pinhole:
     position: Array
     axes: Array  # rows: the picture's right, down and forward, in the world
     focal: Array  # pixels, in x and y
@@ -29,7 +29,7 @@ class Camera:
     @classmethod
     def looking_at_origin(
         cls, distance: float, focal: float, size: tuple[int, int], tilt: float = 0.0, roll: float = 0.0
-    ) -> "Camera":
+    ) -> "Pinhole":
         """`tilt` leans the camera back from vertical, and `roll` turns the picture, both in radians."""
         axes = rotation((0, 0, 1), roll) @ np.diag([1.0, 1.0, -1.0]) @ rotation((1, 0, 0), tilt)
         return cls(-distance * axes[2], axes, np.array([focal, focal]), size)
@@ -63,3 +63,6 @@ class Camera:
     @property
     def _middle(self) -> Array:
         return (np.array(self.size) - 1) / 2
+
+
+Camera = Pinhole  # as it was released

@@ -6,7 +6,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS, Block, Pose, Print
-from vision.render.camera import Camera, unit
+from vision.render.camera import Pinhole, unit
 from vision.render.sprite import Sprite, silhouette, soften
 
 _REFRACTION = 1 / 1.5
@@ -26,7 +26,7 @@ class Lighting:
     bounce: Array  # the ground's BGR reflectance, which tints the sides of dice
 
 
-def draw_block(block: Block, pose: Pose, camera: Camera, lighting: Lighting) -> Sprite:
+def draw_block(block: Block, pose: Pose, camera: Pinhole, lighting: Lighting) -> Sprite:
     outline = silhouette(camera.project(pose.place(block.surface)))
     ys, xs = np.nonzero(outline.alpha)
     rays = _single(pose.turn.T) @ camera.rays(xs + outline.left, ys + outline.top)
@@ -53,7 +53,7 @@ def draw_block(block: Block, pose: Pose, camera: Camera, lighting: Lighting) -> 
 
 
 def block_shadows(
-    block: Block, pose: Pose, camera: Camera, lighting: Lighting, floor: float = 0
+    block: Block, pose: Pose, camera: Pinhole, lighting: Lighting, floor: float = 0
 ) -> list[Sprite]:
     """One shadow for each lamp, and the dark seam where the block meets the floor."""
     points = pose.place(block.surface)

@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.render.backdrop import draw_backdrop
 from vision.render.block import Block, Pose
-from vision.render.camera import Camera
+from vision.render.camera import Pinhole
 from vision.render.dimensions import TrayDimensions
 from vision.render.hand import draw_cup, draw_hand
 from vision.render.shading import Lamp, Lighting, block_shadows, draw_block
@@ -32,7 +32,7 @@ class Hand:
 
 
 class Stage:
-    def __init__(self, tray: TrayDimensions, camera: Camera, block: Block, lighting: Lighting) -> None:
+    def __init__(self, tray: TrayDimensions, camera: Pinhole, block: Block, lighting: Lighting) -> None:
         self.poses: dict[int, Pose] = {}
         self.hand: Hand | None = None
         self.coin: Array | None = None  # where one lies, in mm

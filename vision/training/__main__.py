@@ -1,10 +1,11 @@
-"""Render the training pictures, train both networks and write them into the package."""
+"""Render the training pictures, train the networks and write them into the package."""
 
 import argparse
 import itertools
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from tqdm import tqdm
 
-from vision.faces import PATCH_SIDE
+from vision.faces import CLOSE, QUICK
 from vision.finder import Finder
 from vision.network import MODEL_FOLDER
 from vision.training.batches import FINDER_SIDE, Example, batched, face_examples, finder_examples
@@ -30,9 +31,10 @@ def options() -> argparse.Namespace:
     add("--start", type=Path, help="a folder of networks to go on from, in place of random weights")
     add("--seed", type=int, default=0)
     add("--cores", type=int, default=os.cpu_count())
-    add("--shards", type=int, default=60, help="thousands of pictures")
-    add("--finder-steps", type=int, default=40_000, help="0 keeps the finder that is in --out")
-    add("--face-steps", type=int, default=50_000, help="0 keeps the face network")
+    add("--shards", type=int, default=30, help="thousands of pictures")
+    add("--finder-steps", type=int, default=24_000, help="0 keeps the finder that is in --out")
+    add("--face-steps", type=int, default=27_000, help="0 keeps the face network")
+    add("--glance-steps", type=int, default=12_000, help="0 keeps the quick face network")
     return parser.parse_args()
 
 
@@ -76,10 +78,13 @@ def main() -> None:
     if steps := args.finder_steps:
         course = Course(networks.finder_network(), networks.finder_loss, *lessons(finder_examples, 32, steps))
         train("finder", course, steps, FINDER_SIDE)
-    if steps := args.face_steps:
-        finder = Finder(args.out)
-        batches = lessons(lambda some, rng: face_examples(some, finder, rng), 128, steps)
-        train("faces", Course(networks.face_network(), networks.face_loss, *batches), steps, PATCH_SIDE)
+    for loupe, network, steps in (
+        (CLOSE, networks.face_network(), args.face_steps),
+        (QUICK, networks.glance_network(), args.glance_steps),
+    ):
+        if steps:
+            batches = lessons(partial(face_examples, Finder(args.out), loupe), 128, steps)
+            train(loupe.name, Course(network, networks.face_loss, *batches), steps, loupe.side)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,9 @@ def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Examp
             yield finder_input(patch), *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
 
 
-def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> Iterator[Example]:
+def face_examples(
+    finder: Finder, loupe: faces.Loupe, samples: Sequence[Sample], rng: Generator
+) -> Iterator[Example]:
     mistakes: dict[int, Array] = {}
     for index, pyramid, labels in _pictures(samples, rng):
         if index not in mistakes:
@@ -59,10 +61,10 @@ def face_examples(samples: Sequence[Sample], finder: Finder, rng: Generator) -> 
             wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:8]
             mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
-            axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
-            target, weight = _face_answers(labels, x, y, size, axes)
+            axes = _random_axes(rng, size / loupe.edge, labels)
+            target, weight = _face_answers(labels, x, y, size, axes * loupe.edge / size)
             if weight.any():
-                patch = _recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))
+                patch = _recoloured(rng, pyramid.patch(x, y, axes, loupe.side))
                 if rng.random() < 0.02:  # too blurred to read, but still a die
                     patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
                 elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's
@@ -177,13 +179,13 @@ def _nearest(labels: Array, x: float, y: float, size: float) -> tuple[Array | No
     return labels[misfit.argmin()], float(misfit.min())
 
 
-def _face_answers(labels: Array, x: float, y: float, size: float, axes: Array) -> tuple[Array, Array]:
+def _face_answers(labels: Array, x: float, y: float, size: float, turn: Array) -> tuple[Array, Array]:
     target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
     die, misfit = _nearest(labels, x, y, size)
     if die is None or misfit > 1:
         weight[faces.PRESENT] = 1.2
     elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
-        into_patch = np.linalg.inv(axes) * size / faces.PATCH_EDGE
+        into_patch = np.linalg.inv(turn)
         target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
         target[faces.SCALE] = math.log(die[SIZE] / size)
         target[faces.OFFSET] = into_patch @ (die[X : Y + 1] - (x, y)) / size

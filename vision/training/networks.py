@@ -1,4 +1,4 @@
-"""The two networks and their losses. Plain convolutions, sums and ReLU, which every OpenCV from 4.6 runs."""
+"""The networks and their losses. Plain convolutions, sums and ReLU, which every OpenCV from 4.6 runs."""
 
 import torch
 from torch import Tensor, nn
@@ -8,8 +8,8 @@ from vision.faces import OUTPUTS, PIPLESS, PRESENT, SCALE, VALUES
 from vision.finder import unfold_cells
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, 3, stride, padding, bias=False)
+def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
@@ -38,9 +38,21 @@ def face_network() -> nn.Module:
         _Residual(48),
         _layer(48, 96, 2),
         _Residual(96),
-        _layer(96, 64, 2),
-        _layer(64, 96, padding=0),
-        nn.Conv2d(96, OUTPUTS, 1),
+        _layer(96, 48, 2),
+        _layer(48, 64, padding=0),
+        nn.Conv2d(64, OUTPUTS, 1),
+    )
+
+
+def glance_network() -> nn.Module:
+    return nn.Sequential(
+        _layer(3, 16, 2),
+        _layer(16, 32, 2),
+        _Residual(32),
+        _layer(32, 32, 2),
+        _layer(32, 32, padding=0),
+        _layer(32, 64, padding=0, kernel=2),
+        nn.Conv2d(64, OUTPUTS, 1),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.render.block import Block, Pose, Print
-from vision.render.camera import UP, Camera, rotation
+from vision.render.camera import UP, Pinhole, rotation
 from vision.render.dice_sets import random_chunk, random_decoy, random_domino, with_new_halves
 from vision.training import emblems
 from vision.training.materials import Materials
@@ -35,7 +35,7 @@ class Piece:
         return self.pose.place(np.array([(wide - long, 0, high), (long - wide, 0, high)]))
 
 
-def arrange(rng: Generator, materials: Materials, camera: Camera, edge: float) -> list[Piece]:
+def arrange(rng: Generator, materials: Materials, camera: Pinhole, edge: float) -> list[Piece]:
     """`edge` is a die's, in pixels."""
     kind, pieces = rng.random(), []
     if kind < 0.24:
@@ -65,12 +65,12 @@ def _value(rng: Generator, block: Block) -> int:
     return int(rng.integers(1, 7))
 
 
-def _anywhere(rng: Generator, camera: Camera) -> np.ndarray:
+def _anywhere(rng: Generator, camera: Pinhole) -> np.ndarray:
     return camera.table_point(rng.uniform(8, camera.size[0] - 8, 2), 1)
 
 
 def _add_dice(
-    rng: Generator, materials: Materials, camera: Camera, pieces: list[Piece], count: int
+    rng: Generator, materials: Materials, camera: Pinhole, pieces: list[Piece], count: int
 ) -> list[Piece]:
     mixed, huddle, in_rows = rng.random() < 0.6, rng.choice([0, 0.15, 0.4, 0.85]), rng.random() < 0.25
     block = any_die(rng, materials)
@@ -121,7 +121,7 @@ def _tile(rng: Generator, materials: Materials) -> Block:
     return replace(die, half=half, pips=np.zeros((0, 3)), prints=(Print(1, mask, die.pip_colours[0]),))
 
 
-def _dominoes(rng: Generator, camera: Camera) -> list[Piece]:
+def _dominoes(rng: Generator, camera: Pinhole) -> list[Piece]:
     """A game: lines of them end to end with doubles across, and hands that stand on edge."""
     style, yaw = random_domino(rng), rng.uniform(0, 7)
     pieces: list[Piece] = []
@@ -144,7 +144,7 @@ def _dominoes(rng: Generator, camera: Camera) -> list[Piece]:
     return pieces
 
 
-def _contraption(rng: Generator, camera: Camera) -> list[Piece]:
+def _contraption(rng: Generator, camera: Pinhole) -> list[Piece]:
     """Chunks of one plastic run into each other: a plug, a clip, the foot of a tripod."""
     spot, colour, parts = _anywhere(rng, camera) - UP / 2, random_chunk(rng).colour, []
     for _ in range(rng.integers(3, 9)):

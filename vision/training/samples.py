@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS
-from vision.render.camera import UP, Camera
+from vision.render.camera import UP, Pinhole
 from vision.render.grounds import log_uniform
 from vision.render.lens import photograph, photograph_well
 from vision.render.shading import Lamp, Lighting, block_shadows, draw_block
@@ -76,21 +76,21 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
     return photograph_well(rng, picture) if crisp else photograph(rng, picture, edge), labels
 
 
-def _camera(rng: Generator, edge: float) -> Camera:
+def _camera(rng: Generator, edge: float) -> Pinhole:
     """From above, a die may be seen from any side; from low down, the picture is upright."""
     distance = log_uniform(rng, 12, 45) * min(1, 40 / edge) ** 0.7
     if rng.random() < 0.68:
         tilt, roll = 36 * rng.random() ** 1.4, rng.uniform(0, 360)
     else:
         tilt, roll = rng.uniform(25, 60), rng.normal(0, 9)
-    camera = Camera.looking_at_origin(
+    camera = Pinhole.looking_at_origin(
         distance, distance * edge, (SIDE, SIDE), np.radians(tilt), np.radians(roll)
     )
     stretch = np.exp(rng.uniform(-0.24, 0.24)) if rng.random() < 0.12 else 1
     return replace(camera, focal=camera.focal * (stretch, 1 / stretch))
 
 
-def _lighting(rng: Generator, camera: Camera, ground: Array) -> Lighting:
+def _lighting(rng: Generator, camera: Pinhole, ground: Array) -> Lighting:
     ambient = 0.03 + 0.87 * rng.random() ** 1.2
     shares = rng.dirichlet(np.ones(rng.choice([1, 2, 3], p=[0.65, 0.25, 0.1])))
     lamps = []
@@ -103,12 +103,12 @@ def _lighting(rng: Generator, camera: Camera, ground: Array) -> Lighting:
     return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)
 
 
-def _lure(piece: Piece, spot: Array, camera: Camera) -> list[float]:
+def _lure(piece: Piece, spot: Array, camera: Pinhole) -> list[float]:
     size = camera.scale_at(spot) * piece.pose.edge * 2 * piece.block.half[1]
     return [*camera.project(spot), size, 0, *camera.lean(spot, UP), 0, 0, 0, 0]
 
 
-def _label(piece: Piece, camera: Camera, seen: Array) -> list[float]:
+def _label(piece: Piece, camera: Pinhole, seen: Array) -> list[float]:
     pose = piece.pose
     normal = FACE_NORMALS[pose.value]
     face = normal / 2 + _FACE_GRID @ FACE_AXES[pose.value]
