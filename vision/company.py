@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from vision.colour import alike_in_colour
 from vision.faces import Face, log_odds, swayed
-from vision.ink import alike_in_colour
 
 # As log odds. Nearly every real die is found with more than the first, so fellows with less count against.
 _USUAL, _MOST_FOR, _MOST_AGAINST = 2.5, 2.0, 6.0

@@ -7,11 +7,13 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face
+from vision.logos import RINGS, SPOKES
 from vision.pyramid import Pyramid
 
 SIDE, EDGE = 40, 32.0  # pixels of the straightened patch, and of the die in it
 RADII = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / EDGE  # of each pixel, in die edges
 _RIM = (RADII > 0.36) & (RADII < 0.45)  # mostly bare, even round a big one or a logo
+_FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the table and the die's edge out
 
 
 def straightened(pyramid: Pyramid, face: Face) -> Array:
@@ -25,15 +27,21 @@ def body_colour(patch: Array) -> Array:
     return np.median(patch[_RIM], 0)
 
 
-def alike_in_colour(first: Array, second: Array, leeway: float = 1) -> bool:
-    """Whether they can be one plastic, in the light and in the shade."""
-    ratios = np.log((first + 20.0) / (second + 20.0))
-    return bool(np.ptp(ratios) < 0.45 * leeway and abs(ratios.mean()) < 0.7 * leeway)
-
-
 def ink(patch: Array) -> Array:
     """For each pixel, how far it is from the body's colour (0) towards that of the boldest marks (1)."""
     apart = patch - body_colour(patch)
     inside = apart[RADII < 0.42]
     boldest = inside[np.argsort((inside * inside).sum(1))[-8:]].mean(0)
     return cv2.transform(apart, (boldest / (boldest @ boldest + 1))[None]).clip(0, 1)
+
+
+def look_of(patch: Array) -> bytes:
+    """The die's colour, then its mark unrolled about its middle, so that a turn only shifts the rows."""
+    mark = cv2.GaussianBlur(ink(patch) * _FADE, (0, 0), 0.7)
+    weight = cv2.moments(np.maximum(mark - 0.25, 0) + 1e-6)
+    middle = weight["m10"] / weight["m00"], weight["m01"] / weight["m00"]
+    spread = np.sqrt((weight["mu20"] + weight["mu02"]) / weight["m00"])
+    reach = float(np.clip(1.8 * spread, 0.15 * EDGE, 0.6 * EDGE))
+    flags = cv2.INTER_LINEAR | cv2.WARP_FILL_OUTLIERS
+    unrolled = 255 * cv2.warpPolar(mark, (RINGS, SPOKES), middle, reach, flags)
+    return np.append(body_colour(patch), unrolled).round().astype(np.uint8).tobytes()

@@ -1,19 +1,20 @@
-"""Faces with a logo in place of pips: how one looks, and what its owner has said that it is worth."""
+"""Faces with a logo in place of pips: how one looks, and what its owner has said that it is worth.
+
+A look, from `ink.look_of`, is the die's colour and its mark in rings. Nothing here needs OpenCV.
+"""
 
 import base64
 import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.ink import EDGE, RADII, alike_in_colour, body_colour, ink
+from vision.colour import alike_in_colour
 
 _VERSION = 1
-_SPOKES, _RINGS = 64, 12
-_FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the table and the die's edge out
+SPOKES, RINGS = 64, 12
 _ALIKE = 0.82  # likeness from which two looks are one logo
 _CLEARLY = 0.05  # by which the best match must beat any of another worth
 
@@ -22,16 +23,16 @@ class LogosError(Exception):
     """The message follows the file's name."""
 
 
-def look_of(patch: Array) -> bytes:
-    """The die's colour, then its mark unrolled about its middle, so that a turn only shifts the rows."""
-    mark = cv2.GaussianBlur(ink(patch) * _FADE, (0, 0), 0.7)
-    weight = cv2.moments(np.maximum(mark - 0.25, 0) + 1e-6)
-    middle = weight["m10"] / weight["m00"], weight["m01"] / weight["m00"]
-    spread = np.sqrt((weight["mu20"] + weight["mu02"]) / weight["m00"])
-    reach = float(np.clip(1.8 * spread, 0.15 * EDGE, 0.6 * EDGE))
-    flags = cv2.INTER_LINEAR | cv2.WARP_FILL_OUTLIERS
-    unrolled = 255 * cv2.warpPolar(mark, (_RINGS, _SPOKES), middle, reach, flags)
-    return np.append(body_colour(patch), unrolled).round().astype(np.uint8).tobytes()
+def picture_of(look: bytes, side: int) -> Array:
+    """The logo rolled up again for people to see, as RGB: dark or white on the die's colour."""
+    down, across = (np.mgrid[:side, :side] - (side - 1) / 2) / (0.42 * side)
+    ring, spoke = np.hypot(across, down) * RINGS, np.arctan2(down, across) / (2 * np.pi) * SPOKES
+    rings = np.pad(np.frombuffer(look, np.uint8, offset=3).reshape(SPOKES, RINGS) / 255, ((0, 0), (0, RINGS)))
+    spokes, inner = spoke.round().astype(int) % SPOKES, ring.astype(int)
+    inked = rings[spokes, inner] * (1 - ring % 1) + rings[spokes, inner + 1] * (ring % 1)
+    body = np.frombuffer(look, np.uint8, 3)[::-1].astype(float)
+    paint = 20 if body.mean() > 110 else 255
+    return (body + (2 * inked - 0.4).clip(0, 1)[..., None] * (paint - body)).astype(np.uint8)
 
 
 def likeness(first: bytes, second: bytes) -> float:
@@ -43,11 +44,15 @@ def likeness(first: bytes, second: bytes) -> float:
 
 @lru_cache(maxsize=256)
 def _spectrum(look: bytes) -> Array:
-    rings = np.frombuffer(look, np.uint8, offset=3).reshape(_SPOKES, _RINGS).astype(float)
+    rings = np.frombuffer(look, np.uint8, offset=3).reshape(SPOKES, RINGS).astype(float)
     # Every logo is inked in the middle and bare outside, so that counts for less than its shape.
     shape = rings - 0.6 * rings.mean(0) - 0.4 * rings.mean()
-    shape *= np.sqrt(np.arange(_RINGS) + 0.5)
+    shape *= np.sqrt(np.arange(RINGS) + 0.5)
     return np.fft.rfft(shape / (np.linalg.norm(shape) + 1e-9), axis=0)
+
+
+def _same(first: tuple[bytes, int], second: tuple[bytes, int]) -> bool:
+    return first[1] == second[1] and (first == second or likeness(first[0], second[0]) > _ALIKE - 0.12)
 
 
 @dataclass(frozen=True)
@@ -68,6 +73,20 @@ class Logos:
         kept = (each for each in self.known if each[1] == value or likeness(look, each[0]) < _ALIKE + 0.1)
         return replace(self, known=(*kept, (look, value)))
 
+    @property
+    def distinct(self) -> list[tuple[bytes, int]]:
+        """One look of each logo, the oldest first. A logo may have been told again in another light."""
+        firsts: list[tuple[bytes, int]] = []
+        for each in self.known:
+            if not any(_same(each, first) for first in firsts):
+                firsts.append(each)
+        return firsts
+
+    def without(self, look: bytes) -> "Logos":
+        """Having forgotten one of `distinct`."""
+        gone = [each for each in self.known if each[0] == look]
+        return replace(self, known=tuple(e for e in self.known if not any(_same(e, one) for one in gone)))
+
     def to_json(self) -> str:
         logos = [{"value": value, "look": base64.b64encode(look).decode()} for look, value in self.known]
         return json.dumps({"version": _VERSION, "logos": logos}, indent=1)
@@ -79,7 +98,7 @@ class Logos:
             if stored["version"] > _VERSION:
                 raise LogosError("is from a newer dicetray: update this one, or forget the logos")
             known = tuple((base64.b64decode(each["look"]), each["value"]) for each in stored["logos"])
-            if all(len(look) == 3 + _SPOKES * _RINGS and value in range(1, 7) for look, value in known):
+            if all(len(look) == 3 + SPOKES * RINGS and value in range(1, 7) for look, value in known):
                 return cls(tuple((look, int(value)) for look, value in known))
         except (ValueError, KeyError, TypeError):
             pass

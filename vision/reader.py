@@ -12,9 +12,9 @@ from vision.arrays import Array
 from vision.company import in_company
 from vision.faces import Cut, Face, FaceReader, swayed
 from vision.finder import WORKING_EDGE, Candidate, Finder
-from vision.ink import straightened
+from vision.ink import look_of, straightened
 from vision.layout import Box
-from vision.logos import Logos, look_of
+from vision.logos import Logos
 from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
@@ -32,6 +32,7 @@ _STUDY = [
 ]
 _WORTH_STUDY = 0.01
 _STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0, 0.14)]
+_ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
@@ -106,7 +107,7 @@ class Reader:
         }
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = self._counted(pyramid, face)
-        return [self._valued(pyramid, face) if face and face.pipless > NO_PIPS else face for face in faces]
+        return [face and self._with_look(pyramid, face) for face in faces]
 
     def _glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
         """The finder can take a die's surroundings for part of it, so look inside a find that fails."""
@@ -124,18 +125,17 @@ class Reader:
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
         return with_second_opinion(face, straightened(pyramid, face))
 
-    def _valued(self, pyramid: Pyramid, face: Face) -> Face:
-        """A face without pips is worth what the owner has said. Until then it is a guess of one or six."""
-        look = look_of(straightened(pyramid, face))
-        if worth := self.logos.worth(look):
-            return replace(
-                face,
-                present=swayed(face.present, _KNOWN_LOGO),
-                values=np.eye(6)[worth - 1],
-                pipless=0.0,
-                look=look,
-            )
-        return replace(face, values=np.array([0.5, 0, 0, 0, 0, 0.5]), look=look)
+    def _with_look(self, pyramid: Pyramid, face: Face) -> Face:
+        if face.pipless <= NO_PIPS:
+            return face
+        return self.valued(replace(face, values=_ONE_OR_SIX, look=look_of(straightened(pyramid, face))))
+
+    def valued(self, face: Face) -> Face:
+        """A face without pips is worth what the owner has said. Until then it is a guess."""
+        if face.look and face.pipless > NO_PIPS and (worth := self.logos.worth(face.look)):
+            present = swayed(face.present, _KNOWN_LOGO)
+            return replace(face, present=present, values=np.eye(6)[worth - 1], pipless=0.0)
+        return face
 
 
 def _why_not_empty(pyramid: Pyramid, rejected: Sequence[Face]) -> str | None:

@@ -27,7 +27,7 @@ class Tracker:
         self.layout = layout or Layout()
         self.status = TrackingStatus(TrackingPhase.READING, "the film has only begun")
         self.lookout: Lookout | None = None  # from the first frame that can be trusted
-        self._reader = reader
+        self._reader, self._logos = reader, reader.logos
         self._number = -1
         self._form: tuple[tuple[int, ...], Layout] | None = None
         self._teller = Teller()
@@ -46,6 +46,9 @@ class Tracker:
             return None
         self._looked_at = time
         lookout, resting = self.lookout, self.status.phase in (TrackingPhase.RESTING, TrackingPhase.TELLING)
+        if lookout and self._logos is not self._reader.logos:
+            self._logos = self._reader.logos
+            lookout.revalue(self._reader.valued, time)
         calm = lookout is None or lookout.history.now.is_calm
         idle = lookout is not None and resting and lookout.is_idle(time)
         frame = self._intake.take(pyramid, time, self._search.die_size / self._scale, calm, idle)

@@ -15,11 +15,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from firmware.commands.die_size import add_die_size
+from firmware.commands.logo import add_logo
 from firmware.commands.reporting import report_failure
 from firmware.store.films import FilmWriter
 from hardware.camera import VideoFile
 from hardware.errors import CameraError
 from vision.layout import Layout
+from vision.logos import Logos
 from vision.reader import Reader
 from vision.scene import Arrival, Scene
 from vision.tracker import Tracker
@@ -36,12 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="write each video there with dice, hands, unexplained places, and why the tray waits",
     )
     add_die_size(parser)
+    add_logo(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    reader, status = Reader(), 0
     # A program may build `args` itself, without these.
     die_size, folder = getattr(args, "die_size", None), getattr(args, "draw", None)
+    reader, status = Reader(logos=Logos(otherwise=getattr(args, "logo", None))), 0
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     taken = {Path(name).resolve() for name in args.videos}

@@ -1,9 +1,12 @@
 """From frames that can be trusted to scenes: follow, count, account for every change, and tell."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
+from vision.faces import Face
 from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.scene import Arrival, Place, Scene
@@ -46,6 +49,13 @@ class Lookout:
     def is_idle(self, time: float) -> bool:
         """Whether all has been told, and nothing will come of looking again."""
         return time > max(self.history.changed_at + _AWAKE, self._due_until)
+
+    def revalue(self, valued: Callable[[Face], Face], time: float) -> None:
+        """The worth of a logo has been told, so the dice that show it are to be told again."""
+        self.census.spots = [
+            replace(spot, readings=tuple(map(valued, spot.readings))) for spot in self.census.spots
+        ]
+        self._due_until = max(self._due_until, time + _AWAKE)
 
     def see(
         self, frame: SmallFrame, pyramid: Pyramid, number: int, resting: bool

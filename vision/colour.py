@@ -1,0 +1,11 @@
+"""Whether two colours can be those of one set of dice."""
+
+import numpy as np
+
+from vision.arrays import Array
+
+
+def alike_in_colour(first: Array, second: Array, leeway: float = 1) -> bool:
+    """Whether they can be one plastic, in the light and in the shade."""
+    ratios = np.log((first + 20.0) / (second + 20.0))
+    return bool(np.ptp(ratios) < 0.45 * leeway and abs(ratios.mean()) < 0.7 * leeway)
