@@ -1,6 +1,7 @@
 """The first stage: a quick look at a shrunken picture for anything that may be a die's top face."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.ground import busy_parts
 from vision.layout import Box
 from vision.network import MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
@@ -61,28 +63,11 @@ class Finder:
         within: Box | None = None,
     ) -> list[Candidate]:
         """Candidates with edges in about this range of pixels, the best first."""
-        factor = smallest / WORKING_EDGE
-        if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
-            factor = 2.0 ** round(math.log2(factor))  # saves a resize
-        box, found = within or (0, 0, pyramid.width, pyramid.height), []
-        while min(box[2] - box[0], box[3] - box[1]) / factor >= MIDDLE_EDGE:
-            left, top, right, bottom = (max(0, round(at / factor)) for at in box)
-            found += [
-                Candidate(
-                    (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score
-                )
-                for x, y, size, score in self._scan(
-                    pyramid.shrunk(factor)[top:bottom, left:right], least_score
-                )
-            ]
-            if factor * 2 * WORKING_EDGE >= largest:
-                break
-            factor *= 2
-        return _strongest(found)
+        return _at_each_scale(self._scan, pyramid, smallest, largest, least_score, within)
 
     def find_in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Candidate]:
         """Where the size is known and there is little but dice, even a faint find is worth a look."""
-        found = self.find(pyramid, size, size, _FAINT_SCORE, within)
+        found = _at_each_scale(self._scan_busy_parts, pyramid, size, size, _FAINT_SCORE, within)
         return [
             one._replace(score=max(one.score, _TRAY_SCORE))
             for one in found
@@ -103,6 +88,16 @@ class Finder:
                 ]
         return found
 
+    def _scan_busy_parts(self, picture: Array, least_score: float) -> list[Candidate]:
+        if not picture.size:
+            return []
+        parts = busy_parts(finder_input(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)))
+        return [
+            Candidate(x + left, y + top, size, score)
+            for left, top, right, bottom in parts
+            for x, y, size, score in self._scan(picture[top:bottom, left:right], least_score)
+        ]
+
     def _peaks(self, picture: Array, least_score: float) -> list[Candidate]:
         logits, across, down, log_size = unfold_cells(self.network(finder_input(picture)[None]))[0]
         peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
@@ -112,6 +107,34 @@ class Finder:
         xs, ys = (columns + 0.5 + across[peaks]) * CELL - 0.5, (rows + 0.5 + down[peaks]) * CELL - 0.5
         sizes, scores = MIDDLE_EDGE * np.exp(log_size[peaks].clip(-1, 1)), 1 / (1 + np.exp(-logits[peaks]))
         return list(map(Candidate._make, np.stack([xs, ys, sizes, scores], 1).tolist()))
+
+
+def _at_each_scale(
+    scan: Callable[[Array, float], list[Candidate]],
+    pyramid: Pyramid,
+    smallest: float,
+    largest: float,
+    least_score: float,
+    within: Box | None,
+) -> list[Candidate]:
+    factor = smallest / WORKING_EDGE
+    if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
+        factor = 2.0 ** round(math.log2(factor))  # saves a resize
+    box, found = within or (0, 0, pyramid.width, pyramid.height), []
+    while min(box[2] - box[0], box[3] - box[1]) / factor >= MIDDLE_EDGE:
+        left, top, right, bottom = (max(0, round(at / factor)) for at in box)
+        found += [
+            Candidate(
+                (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score
+            )
+            for x, y, size, score in scan(
+                pyramid.shrunk(factor)[top:bottom, left:right], least_score
+            )
+        ]
+        if factor * 2 * WORKING_EDGE >= largest:
+            break
+        factor *= 2
+    return _strongest(found)
 
 
 def _strongest(found: list[Candidate]) -> list[Candidate]:

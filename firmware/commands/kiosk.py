@@ -37,6 +37,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seed", metavar="N", type=int, help="make the virtual tray throw the same dice each time"
     )
+    parser.add_argument(
+        "--logo-dice",
+        action="store_true",
+        help="give the virtual tray's dice a crown for the one and a star for the six",
+    )
     parser.add_argument("--virtual", action="store_true", help="serve the virtual tray even on a Pi")
     parser.add_argument(
         "--scoreboard",
@@ -54,7 +59,8 @@ def serve(args: argparse.Namespace, **more: Any) -> int:
     from firmware.launch.serving import Launch, launch  # --help should not wait for OpenCV
 
     given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
-    launch(Launch(*given, die_size=getattr(args, "die_size", None), **more))
+    more |= {"die_size": getattr(args, "die_size", None), "logo_dice": getattr(args, "logo_dice", False)}
+    launch(Launch(*given, **more))
     return 0
 
 

@@ -51,6 +51,7 @@ class Launch:
     record: Path | None = None
     calibrate: bool = False  # do only that, and end
     die_size: float | None = None  # in pixels, for films and a camera that is not calibrated
+    logo_dice: bool = False  # in the rendered tray
 
 
 def launch(options: Launch) -> None:
@@ -148,6 +149,7 @@ def _on_a_page(
     from firmware.virtual.bridge import PageBridge
     from firmware.virtual.server import listen
     from firmware.virtual.simulation import SimulatedCamera, Simulation
+    from vision.render.brewery import pub_die
     from vision.render.tray import SimulatedTray
 
     bridge = PageBridge(stack.enter_context(listen(options.port)), settings.pins)
@@ -164,6 +166,8 @@ def _on_a_page(
     if not openers:
         seed = None if options.seed is None else abs(options.seed)
         bridge.simulation = Simulation(SimulatedTray(seed=seed), seed, bridge.server.publish)
+        if options.logo_dice:
+            bridge.simulation.tray.stage.block = pub_die()
         parts = replace(parts, camera="virtual", layout=bridge.simulation.tray.layout)
         openers = [partial(SimulatedCamera, bridge.simulation)]
     tray = assemble(stack, options.data, parts, Opening(options.game, calibrate=options.calibrate), mailbox)

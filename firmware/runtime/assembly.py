@@ -9,6 +9,7 @@ from gpiozero import Factory
 
 from firmware.runtime.console import Console, Front
 from firmware.runtime.effects import EffectRunner, Helpers, to_log
+from firmware.runtime.logos import LogoMemory
 from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
 from firmware.runtime.scenes import SceneReporter
@@ -75,4 +76,8 @@ def assemble(
     # Last, so that no game is begun by a tray that then fails to start.
     session = stack.enter_context(closing(Session(data, opening, mailbox.clock())))
     runner = EffectRunner(data, scenes, mailbox.post, helpers, parts.shut_down, parts.say)
-    return EventLoop(mailbox, session, console, scenes, runner)
+    loop = EventLoop(mailbox, session, console, scenes, runner)
+    logos = LogoMemory(data, reader, mailbox.post, helpers.later)
+    loop.watchers.append(logos.follow)
+    loop.chores.append(logos.check)
+    return loop

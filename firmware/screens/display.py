@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image
 
-from firmware.screens import charts, pages, play, results, throws
+from firmware.screens import charts, logos, pages, play, results, throws
 from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import picture_for
 from firmware.screens.theme import AMBER, HEIGHT, LINE, NIGHT, PANEL, SOFT, WHITE, WIDTH, Box
@@ -23,6 +23,7 @@ SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
     view.MenuScreen: pages.draw_menu,
     view.TextScreen: pages.draw_text,
     view.DiceScreen: pages.draw_question,
+    view.LogoScreen: logos.draw_logo,
     view.PlayScreen: play.draw_play,
     view.SheetScreen: results.draw_sheet,
     view.PastThrowScreen: throws.draw_past_throw,

@@ -95,6 +95,19 @@ class CountFaces:
     """Answer with `FacesCounted`, from the stored games."""
 
 
+@dataclass(frozen=True)
+class LearnLogo:
+    """Faces that look like this are worth so much, from now on."""
+
+    look: bytes
+    value: int
+
+
+@dataclass(frozen=True)
+class ForgetLogos:
+    pass
+
+
 class Calibrate(StrEnum):
     """Each is answered with `CalibrationShown`, but for CANCEL."""
 
@@ -150,6 +163,8 @@ Effect = (
     | FreeThrow
     | Think
     | CountFaces
+    | LearnLogo
+    | ForgetLogos
     | Calibrate
     | NamesJudged
     | TryPin

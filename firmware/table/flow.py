@@ -10,6 +10,7 @@ from firmware.table import events
 from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
 from firmware.table.menus.fairness import on_faces_counted
+from firmware.table.menus.logos import ask_about_logos
 from firmware.table.menus.owner import (
     AnswerCalibrationOffer,
     CalibrationOffer,
@@ -111,7 +112,7 @@ def _finish(table: Table) -> Step:
 def _on_event(table: Table, event: events.Event) -> Table:
     match event:
         case Scene():
-            return on_scene(table, event)
+            return ask_about_logos(on_scene(table, event))
         case events.CameraStarted():
             table = _camera_changed(table, None)
             return replace(table, referee=replace(table.referee, has_rail=event.has_rail))

@@ -93,6 +93,13 @@ class DiceScreen:
 
 
 @dataclass(frozen=True)
+class LogoScreen:
+    title: str
+    look: bytes  # of a die's face, as vision gives it
+    text: str
+
+
+@dataclass(frozen=True)
 class ShownChoice:
     """The selected choice, which is number `index` (from 0) of `count`."""
 
@@ -192,6 +199,7 @@ Screen = (
     | MenuScreen
     | TextScreen
     | DiceScreen
+    | LogoScreen
     | PlayScreen
     | SheetScreen
     | PastThrowScreen

@@ -22,3 +22,8 @@ def brewery_die(logo: str, face: int, die: Block | None = None) -> Block:
     die, mask = die or plain_die(), np.zeros((_SIDE, _SIDE), np.uint8)
     cv2.fillPoly(mask, [np.array(LOGOS[logo], np.int32) * _SIDE // 100], (255,))
     return die.printed(Print(face, mask, die.pip_colours[-1]))
+
+
+def pub_die() -> Block:
+    """A crown for the one and a star for the six."""
+    return brewery_die("star", 6, brewery_die("crown", 1))

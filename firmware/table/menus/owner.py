@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from firmware.table.effects import Calibrate, ShutDown
 from firmware.table.events import CalibrationShown, PinTried
+from firmware.table.menus.logos import FORGET_LOGOS
 from firmware.table.menus.pages import BACK, Confirmation, Item, ListPage, Open, Request
 from firmware.table.menus.phones import phone_items
 from firmware.table.menus.pin import PinPad
@@ -93,7 +94,8 @@ class OwnersMenu(ListPage):
 
     def items(self, table: Table) -> list[Item]:
         calibrate = Item("Calibrate", StartCalibration(), note="Find the felt and the rail again.")
-        return [calibrate, *(phone_items(table.owner, self.radio) if table.owner else ()), SHUT_DOWN]
+        phones = phone_items(table.owner, self.radio) if table.owner else ()
+        return [calibrate, *phones, FORGET_LOGOS, SHUT_DOWN]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""The tray asks once what a face with a logo is worth."""
+
+from dataclasses import replace
+
+from firmware.table.effects import LearnLogo
+from firmware.table.view import LogoScreen
+from tests.firmware.table.pub import END_TURN, PASS, Pub
+from vision.scene import Arrival, Doubt
+
+STAR, CROWN = b"star", b"crown"
+
+
+def thrown_with(*looks, **options):
+    pub = Pub("plus-minus", **options)
+    for look in looks:
+        pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=look)
+    pub.throw(*[3] * (5 - len(looks)), problem="A die is showing a logo")
+    return pub
+
+
+def camera_learns(pub):
+    lesson = [effect for effect in pub.effects if isinstance(effect, LearnLogo)][-1]
+    pub.dice = [
+        replace(die, value=lesson.value, doubt=None) if die.look == lesson.look else die for die in pub.dice
+    ]
+    pub.look(problem="A die is showing a logo" if any(die.doubt for die in pub.dice) else None)
+
+
+def test_each_logo_is_asked_about_in_turn_and_then_the_throw_is_scored():
+    pub = thrown_with(STAR, CROWN, STAR)
+    assert (pub.screen.look, pub.labels) == (STAR, ("It is a 1", "It is a 6", "Other"))
+    pub.press(PASS)
+    camera_learns(pub)
+    assert (pub.screen.look, pub.moves) == (CROWN, [])
+    pub.press(END_TURN)
+    pub.select("It is a 4")
+    camera_learns(pub)
+    assert pub.moves == ["roll 3 3 4 6 6"]
+
+
+def test_a_face_that_is_no_logo_is_not_remembered_and_its_throw_is_still_in_doubt():
+    pub = thrown_with(STAR)
+    pub.press(END_TURN)
+    pub.select("Do not remember it")
+    assert (pub.question, pub.moves) == ("Not sure", [])
+    assert not any(isinstance(effect, LearnLogo) for effect in pub.effects)
+
+
+def test_the_question_goes_with_the_die():
+    pub = thrown_with(STAR)
+    pub.clear()
+    assert not isinstance(pub.screen, LogoScreen) and pub.moves == []
+
+
+def test_headless_play_neither_asks_nor_guesses():
+    pub = thrown_with(STAR, headless=True)
+    assert not isinstance(pub.screen, LogoScreen) and pub.moves == []
