@@ -1,7 +1,7 @@
 """The first stage: a quick look at a shrunken picture for anything that may be a die's top face."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.ground import busy_parts
+from vision.ground import Ground
 from vision.layout import Box
 from vision.network import MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
@@ -50,6 +50,23 @@ def unfold_cells(output: Array) -> Array:
     return cells.reshape(count, 4, 2 * rows, 2 * columns)
 
 
+def _factor_for(size: float) -> float:
+    """How much to shrink dice of this size. A power of two saves a resize."""
+    halvings = math.log2(size / WORKING_EDGE)
+    return 2.0 ** round(halvings) if abs(halvings - round(halvings)) < 0.12 else size / WORKING_EDGE
+
+
+def ground_of(pyramid: Pyramid, size: float, within: Box | None) -> Ground:
+    factor = _factor_for(size)
+    left, top, right, bottom = (
+        max(0, round(at / factor)) for at in within or (0, 0, pyramid.width, pyramid.height)
+    )
+    fits = min(pyramid.width, pyramid.height) >= factor
+    tray = pyramid.shrunk(factor)[top:bottom, left:right] if fits else np.zeros(0)
+    grey = cv2.cvtColor(tray, cv2.COLOR_BGR2GRAY) if tray.size else np.zeros((1, 1), np.uint8)
+    return Ground(finder_input(grey), left, top, factor)
+
+
 class Finder:
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
         self.network = Network(folder / "finder.onnx")
@@ -63,14 +80,34 @@ class Finder:
         within: Box | None = None,
     ) -> list[Candidate]:
         """Candidates with edges in about this range of pixels, the best first."""
-        return _at_each_scale(self._scan, pyramid, smallest, largest, least_score, within)
+        factor = _factor_for(smallest)
+        box, found = within or (0, 0, pyramid.width, pyramid.height), []
+        while min(box[2] - box[0], box[3] - box[1]) / factor >= MIDDLE_EDGE:
+            left, top, right, bottom = (max(0, round(at / factor)) for at in box)
+            found += [
+                Candidate(
+                    (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score
+                )
+                for x, y, size, score in self._scan(
+                    pyramid.shrunk(factor)[top:bottom, left:right], least_score
+                )
+            ]
+            if factor * 2 * WORKING_EDGE >= largest:
+                break
+            factor *= 2
+        return _strongest(found)
 
     def find_in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Candidate]:
+        return self.find_among(pyramid, size, ground_of(pyramid, size, within).busy())
+
+    def find_among(
+        self, pyramid: Pyramid, size: float, parts: Sequence[Box], zoom: float = 1
+    ) -> list[Candidate]:
         """Where the size is known and there is little but dice, even a faint find is worth a look."""
-        found = _at_each_scale(self._scan_busy_parts, pyramid, size, size, _FAINT_SCORE, within)
+        found = [one for box in parts for one in self.find(pyramid, size / zoom, 0, _FAINT_SCORE, box)]
         return [
             one._replace(score=max(one.score, _TRAY_SCORE))
-            for one in found
+            for one in sorted(found, key=lambda one: -one.score)
             if 1 / SIZE_RANGE < one.size / size < SIZE_RANGE
         ]
 
@@ -88,16 +125,6 @@ class Finder:
                 ]
         return found
 
-    def _scan_busy_parts(self, picture: Array, least_score: float) -> list[Candidate]:
-        if not picture.size:
-            return []
-        parts = busy_parts(finder_input(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)))
-        return [
-            Candidate(x + left, y + top, size, score)
-            for left, top, right, bottom in parts
-            for x, y, size, score in self._scan(picture[top:bottom, left:right], least_score)
-        ]
-
     def _peaks(self, picture: Array, least_score: float) -> list[Candidate]:
         logits, across, down, log_size = unfold_cells(self.network(finder_input(picture)[None]))[0]
         peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
@@ -109,35 +136,9 @@ class Finder:
         return list(map(Candidate._make, np.stack([xs, ys, sizes, scores], 1).tolist()))
 
 
-def _at_each_scale(
-    scan: Callable[[Array, float], list[Candidate]],
-    pyramid: Pyramid,
-    smallest: float,
-    largest: float,
-    least_score: float,
-    within: Box | None,
-) -> list[Candidate]:
-    factor = smallest / WORKING_EDGE
-    if abs(math.log2(factor) - round(math.log2(factor))) < 0.12:
-        factor = 2.0 ** round(math.log2(factor))  # saves a resize
-    box, found = within or (0, 0, pyramid.width, pyramid.height), []
-    while min(box[2] - box[0], box[3] - box[1]) / factor >= MIDDLE_EDGE:
-        left, top, right, bottom = (max(0, round(at / factor)) for at in box)
-        found += [
-            Candidate(
-                (left + x + 0.5) * factor - 0.5, (top + y + 0.5) * factor - 0.5, size * factor, score
-            )
-            for x, y, size, score in scan(
-                pyramid.shrunk(factor)[top:bottom, left:right], least_score
-            )
-        ]
-        if factor * 2 * WORKING_EDGE >= largest:
-            break
-        factor *= 2
-    return _strongest(found)
-
-
 def _strongest(found: list[Candidate]) -> list[Candidate]:
+    if len(found) < 2:
+        return found
     ranked = sorted(found, key=lambda candidate: -candidate.score)[:_MOST_CANDIDATES]
     xs, ys, sizes, _ = np.array(ranked).reshape(-1, 4).T
     ratios = sizes / sizes[:, None]

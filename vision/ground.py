@@ -1,24 +1,48 @@
-"""Bare felt and straight walls hold no die, so the finder need not look there."""
+"""Where a tray is not bare. Plain felt and straight walls hold no die, so the finder need not look there."""
+
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.layout import Box
 
 _STEP = 4  # pixels
-_MARGIN = 2  # steps of table round anything
-# Of dice that were tried, the faintest rendered one had three times this, and the faintest real one sixteen.
-_LEAST_CORNER = 0.01
-_MOST_SHARE = 0.6  # of the picture, above which it is quicker to look at it all at once
+_REACH = np.ones((5 * _STEP,) * 2, np.uint8)  # takes in a die and some table round each corner
+# How sharp a corner or a spot is. The faintest rendered die has 0.03, and the faintest real one 0.17.
+_ANY, _BOLD = 0.01, 0.06
+_MOST_SHARE = 0.6  # of the tray, above which it is quicker to look at it all at once
+_OWN = 1.5  # edges from a die's middle, within which corners are its own or its shadow's
 
 
-def busy_parts(levels: Array) -> list[tuple[int, int, int, int]]:
-    """Left, top, right and bottom of all that has corners or spots, in a grey picture on a log scale."""
-    height, width = levels.shape
-    corners = (cv2.cornerMinEigenVal(levels, 3) > _LEAST_CORNER).view(np.uint8)
-    reach = np.ones((_STEP * (2 * _MARGIN + 1),) * 2, np.uint8)
-    near = cv2.dilate(corners, reach)[_STEP // 2 :: _STEP, _STEP // 2 :: _STEP]
-    boxes = _STEP * cv2.connectedComponentsWithStats(near.copy())[2][1:, :4] if near.size else np.zeros((0, 4))
-    if (boxes[:, 2] * boxes[:, 3]).sum() > _MOST_SHARE * levels.size:
-        return [(0, 0, width, height)]
-    return [(x, y, min(x + wide, width), min(y + high, height)) for x, y, wide, high in boxes.tolist()]
+class Ground:
+    def __init__(self, levels: Array, left: int, top: int, factor: float) -> None:
+        """`levels` is the tray, `factor` times smaller, in grey on a log scale, from its pixel left, top."""
+        self._corners = cv2.cornerMinEigenVal(levels, 3)
+        self._origin, self._factor = np.array([left, top]), factor
+
+    def busy(self) -> list[Box]:
+        """All that could be a die, in the pixels of the whole picture."""
+        return self._round(self._corners > _ANY)
+
+    def unexplained(self, dice: Iterable[tuple[float, float, float]]) -> list[Box]:
+        """What is as bold as a die, and is none of these: x, y and size."""
+        bold = (self._corners > _BOLD).view(np.uint8)
+        left, top = self._origin.tolist()
+        for x, y, size in dice:
+            middle = round(x / self._factor - left), round(y / self._factor - top)
+            cv2.circle(bold, middle, round(_OWN * size / self._factor), (0,), -1)
+        return self._round(bold) if bold.any() else []
+
+    def _round(self, marks: Array) -> list[Box]:
+        near = np.ascontiguousarray(cv2.dilate(marks.view(np.uint8), _REACH)[::_STEP, ::_STEP])
+        boxes = _STEP * cv2.connectedComponentsWithStats(near)[2][1:, :4]
+        if boxes[:, 2:].prod(1).sum() > _MOST_SHARE * marks.size:
+            boxes = np.array([(0, 0, *marks.shape[::-1])])
+        ends = np.minimum(boxes[:, :2] + boxes[:, 2:], marks.shape[::-1])
+        return list(
+            map(
+                tuple, (self._factor * np.hstack([boxes[:, :2] + self._origin, ends + self._origin])).tolist()
+            )
+        )

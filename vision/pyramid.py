@@ -15,6 +15,7 @@ class Pyramid:
         """`picture` may have been `shrunk` by a power of two already. Lengths are still the original's."""
         self._first = shrunk.bit_length() - 1
         self._levels = [picture] * (self._first + 1)
+        self._shrunk: dict[float, Array] = {}
         self.height, self.width = picture.shape[0] * shrunk, picture.shape[1] * shrunk
 
     def level(self, number: int) -> Array:
@@ -27,9 +28,11 @@ class Pyramid:
 
     def shrunk(self, factor: float) -> Array:
         """The whole picture, `factor` times smaller."""
-        number = self._level_for(factor)
-        rest = 2**number / factor
-        return self.level(number) if rest == 1 else cv2.resize(self.level(number), None, fx=rest, fy=rest)
+        if factor not in self._shrunk:
+            number = self._level_for(factor)
+            level, rest = self.level(number), 2**number / factor
+            self._shrunk[factor] = level if rest == 1 else cv2.resize(level, None, fx=rest, fy=rest)
+        return self._shrunk[factor]
 
     def patch(self, x: float, y: float, axes: Array, side: int) -> Array:
         """A square about (x, y). The columns of `axes` are the steps in the picture of one patch pixel."""

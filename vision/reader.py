@@ -10,8 +10,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.company import in_company
-from vision.faces import Cut, Face, FaceReader, swayed
-from vision.finder import WORKING_EDGE, Candidate, Finder
+from vision.faces import QUICK, Cut, Face, FaceReader, swayed
+from vision.finder import WORKING_EDGE, Candidate, Finder, ground_of
 from vision.ink import look_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
@@ -21,7 +21,7 @@ from vision.pyramid import Pyramid
 from vision.scene import Reading
 from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
 
-_GLANCE = [Cut()]
+_ONE_LOOK = [Cut()]
 _STUDY = [
     Cut(1, 0, True),
     Cut(1, 2),
@@ -35,6 +35,7 @@ _STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0,
 _ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
+_CLOSER = 1.5
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
 _FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those
@@ -49,6 +50,8 @@ class Reader:
         self.logos = logos or Logos()  # may be replaced at any time, from any thread
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
+        # Networks that were trained with version 0.1.0 come without the small one.
+        self.glance = FaceReader(folder, QUICK) if (folder / f"{QUICK.name}.onnx").exists() else self.faces
 
     def read(
         self, picture: Array, die_size: float | None = None, within: Box | None = None, shrunk: int = 1
@@ -58,19 +61,27 @@ class Reader:
         If the picture was `shrunk` as it was loaded, all lengths are those of the original.
         """
         pyramid = Pyramid(picture, shrunk)
-        if die_size is None:
-            faces = self._search(pyramid, within)
-        else:
-            candidates = self.finder.find_in_tray(pyramid, die_size, within)
-            faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
-            if not all(map(beyond_doubt, faces)):
-                faces = in_company(
-                    [face if face.colour is not None else self._counted(pyramid, face) for face in faces]
-                )
+        faces = (
+            self._search(pyramid, within) if die_size is None else self._in_tray(pyramid, die_size, within)
+        )
         reading = judge(distinct(faces), pyramid)
         if reading.sure and not reading.dice and die_size is None and within is None:
             return Reading((), _why_not_empty(pyramid, faces))
         return reading
+
+    def _in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Face]:
+        """At the one size, and then more closely at whatever bold thing that leaves unexplained."""
+        ground = ground_of(pyramid, size, within)
+        candidates = self.finder.find_among(pyramid, size, ground.busy())
+        faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
+        dice = [face for face in faces if face.present >= IS_A_DIE]
+        left = ground.unexplained((die.x, die.y, die.size) for die in dice)
+        faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
+        if all(map(beyond_doubt, faces)):
+            return faces
+        return in_company(
+            [face if face.colour is not None else self._counted(pyramid, face) for face in faces]
+        )
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""
@@ -83,21 +94,36 @@ class Reader:
         usual = statistics.median(face.size for face in dice) if dice else longer / 12
         for share in _SECOND_LOOKS:
             size = max(usual * share, WORKING_EDGE)
-            candidates = [
-                found
-                for found in self.finder.find(pyramid, size, size, _KEEN_SCORE, within)
-                if all(math.hypot(found.x - die.x, found.y - die.y) > 0.6 * die.size for die in dice)
-            ]
-            seen = self.examine(pyramid, candidates[:_MOST_SECOND], quick=False)
-            faces += [face for face in seen if face and face.present >= _LEAST_SECOND]
+            faces += self._others(pyramid, self.finder.find(pyramid, size, size, _KEEN_SCORE, within), dice)
         return in_company(faces)
+
+    def _others(self, pyramid: Pyramid, candidates: Sequence[Candidate], dice: Sequence[Face]) -> list[Face]:
+        """What a second search adds to `dice`."""
+        new = [
+            found
+            for found in candidates
+            if all(math.hypot(found.x - die.x, found.y - die.y) > 0.6 * die.size for die in dice)
+        ]
+        seen = self.examine(pyramid, new[:_MOST_SECOND], quick=False)
+        return [face for face in seen if face and face.present >= _LEAST_SECOND]
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
         """A face for each candidate that may be one.
 
-        A glance that leaves no doubt will do if its pips agree, or if `quick`. Others are studied.
+        If `quick`, the small network's word is taken for those of which it has no doubt.
         """
-        faces = [face if face.present >= _WORTH_STUDY else None for face in self._glance(pyramid, candidates)]
+        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick else []
+        plain = {at: face for at, face in enumerate(glanced) if beyond_doubt(face)}
+        rest = iter(
+            self._study(pyramid, [one for at, one in enumerate(candidates) if at not in plain], quick)
+        )
+        return [plain.get(at) or next(rest) for at in range(len(candidates))]
+
+    def _study(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
+        """One look that leaves no doubt will do if its pips agree, or if `quick`. Others get more."""
+        faces = [
+            face if face.present >= _WORTH_STUDY else None for face in self._first_look(pyramid, candidates)
+        ]
         if not quick:
             faces = [face and self._counted(pyramid, face) for face in faces]
         again = {
@@ -109,16 +135,16 @@ class Reader:
             faces[at] = self._counted(pyramid, face)
         return [face and self._with_look(pyramid, face) for face in faces]
 
-    def _glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
+    def _first_look(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
         """The finder can take a die's surroundings for part of it, so look inside a find that fails."""
-        faces = self.faces.look(pyramid, candidates, _GLANCE)
+        faces = self.faces.look(pyramid, candidates, _ONE_LOOK)
         for at, (x, y, size, score) in enumerate(candidates):
             if score >= _STRONG_FIND and faces[at].present < IS_A_DIE:
                 inside = [
                     Candidate(x + dx * size, y + dy * size, _INSIDE * size, score) for dx, dy in _SHIFTS
                 ]
                 faces[at] = max(
-                    faces[at], *self.faces.look(pyramid, inside, _GLANCE), key=lambda face: face.present
+                    faces[at], *self.faces.look(pyramid, inside, _ONE_LOOK), key=lambda face: face.present
                 )
         return faces
 

@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from firmware.errors import UserError
-from firmware.store import database, identity
+from firmware.store import database, identity, logos
 from firmware.store.database import NewerStoreError, StoreError, in_memory, worded_errors
 from firmware.store.files import drafting, refuse_other_file
 from firmware.store.games import GameStore
@@ -24,7 +24,7 @@ VERSION = 1
 MANIFEST = "dicetray-backup.json"
 GAMES = database.FILE_NAME
 # What goes in beside the games, as patterns in the data folder. The rest is worked out again, or is film.
-KEPT = ("settings.toml", "calibration.json", "*.pem", identity.FILE_NAME)
+KEPT = ("settings.toml", "calibration.json", "*.pem", identity.FILE_NAME, logos.FILE_NAME)
 REPLACED = "replaced"  # the folder in which a restore keeps what was there
 MOST_BYTES = 500_000_000  # unpacked; some 200,000 games
 

@@ -35,7 +35,10 @@ class OtherWorth(ListPage):
 
     def items(self, table: Table) -> list[Item]:
         values = [Item(f"It is a {value}", TellLogo(self.look, value)) for value in range(2, 6)]
-        return [Item("Do not remember it", NotALogo(), note="If it is no logo. Fix the die by hand."), *values]
+        return [
+            Item("Do not remember it", NotALogo(), note="If it is no logo. Fix the die by hand."),
+            *values,
+        ]
 
 
 @dataclass(frozen=True)
