@@ -28,11 +28,14 @@ def picture_of(look: bytes, side: int) -> Array:
     down, across = (np.mgrid[:side, :side] - (side - 1) / 2) / (0.42 * side)
     ring, spoke = np.hypot(across, down) * RINGS, np.arctan2(down, across) / (2 * np.pi) * SPOKES
     rings = np.pad(np.frombuffer(look, np.uint8, offset=3).reshape(SPOKES, RINGS) / 255, ((0, 0), (0, RINGS)))
-    spokes, inner = spoke.round().astype(int) % SPOKES, ring.astype(int)
-    inked = rings[spokes, inner] * (1 - ring % 1) + rings[spokes, inner + 1] * (ring % 1)
+    inked = sum(
+        rings[(np.floor(spoke).astype(int) + turn) % SPOKES, ring.astype(int) + out]
+        * np.abs((1 - turn - spoke % 1) * (1 - out - ring % 1))
+        for turn, out in np.ndindex(2, 2)
+    )
     body = np.frombuffer(look, np.uint8, 3)[::-1].astype(float)
     paint = 20 if body.mean() > 110 else 255
-    return (body + (2 * inked - 0.4).clip(0, 1)[..., None] * (paint - body)).astype(np.uint8)
+    return (body + np.clip(2 * inked - 0.4, 0, 1)[..., None] * (paint - body)).astype(np.uint8)
 
 
 def likeness(first: bytes, second: bytes) -> float:

@@ -23,11 +23,13 @@ from firmware.table.view import (
 from games import GAMES, Move
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.layout import Layout
+from vision.logos import Logos
 from vision.scene import Arrival, Die, Doubt, Zone
 
 REFERENCES = Path(__file__).parent / "references"
 DOCS = Path(__file__).parents[3] / "docs" / "images"
 
+STAR = Logos.from_json((Path(__file__).parents[2] / "vision/samples/logos-v1.json").read_text()).known[0][0]
 EIGHT = ("Bartholomew Featherstone", "Zoë", "Αλέξανδρος", "Людмила", "Player 5", "Nguyễn", "Jo", "Player 8")
 URL = "http://192.168.100.200:8080/#K7MQ2XWD"
 PICTURED = (1, 3, 4, 5, 6)  # the dice in references/throw-*.jpg
@@ -231,6 +233,12 @@ def other_screens():
         ),
         "phones": display(
             view.TextScreen("Phones", "Scan for the scores, and to name the seats.", url=URL), end="Back"
+        ),
+        "logo": display(
+            view.LogoScreen("A new logo", STAR, "What is this face worth? The tray will remember."),
+            "It is a 1",
+            "It is a 6",
+            "Other",
         ),
         "question": display(
             view.DiceScreen(
