@@ -106,9 +106,11 @@ class FaceReader:
         sizes = places[:, 2] * np.exp((output[..., SCALE].clip(-0.5, 0.5) - np.log(zooms)).mean(1))
         leans = np.einsum("vij,cvj,v->ci", turns, output[..., LEAN], zooms) / len(views)
         chances = _chance(output[..., :SCALE]).mean(1)
-        values = _values(output)
-        pipless = _vote(output, _chance(output[..., PIPLESS, None]))[:, 0]
-        plain = np.maximum(values.max(1) * (1 - pipless), (pipless > 0.5) * _LOGO_PLAINNESS)
+        values, pipless = _shows(_vote(output, output, zooms))
+        # A mean of chances, unlike one of log odds, falls when the views disagree, as they do of clutter.
+        each_value, each_pipless = _shows(output)
+        agreed = _vote(output, each_value * (1 - each_pipless[..., None]), zooms).max(1)
+        plain = np.maximum(agreed, (pipless > 0.5) * _LOGO_PLAINNESS)
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
         chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
         return [
@@ -140,15 +142,16 @@ def swayed(chance: float, evidence: float) -> float:
     return odds / (odds + 1 - chance)
 
 
-def _values(output: Array) -> Array:
+def _shows(output: Array) -> tuple[Array, Array]:
+    """The chance of each value, and that there are no pips."""
     odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
-    return _vote(output, odds / odds.sum(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True), _chance(output[..., PIPLESS])
 
 
-def _vote(output: Array, chances: Array) -> Array:
-    """The mean over the views, of which those that saw a die count for more."""
-    weights = _chance(output[..., PRESENT, None]) ** 2
-    return (chances * weights).sum(1) / weights.sum(1)
+def _vote(output: Array, answers: Array, zooms: Array) -> Array:
+    """The mean over the views, of which those that saw a die, and saw it larger, count for more."""
+    weights = (_chance(output[..., PRESENT]) ** 2 * zooms**3)[..., None]
+    return (answers * weights).sum(1) / weights.sum(1)
 
 
 def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Array) -> Array:

@@ -24,7 +24,7 @@ from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge, may
 _ONE_LOOK = [Cut()]
 _STUDY = [
     Cut(1, 0, True),
-    Cut(1, 2),
+    Cut(1.25, 2),
     Cut(1.12, 9),
     Cut(0.9, -9),
     Cut(stretch=1.12),
