@@ -80,11 +80,24 @@ def _any_logo(rng: Generator, materials: Materials) -> Array:
     return mask
 
 
+def _badge(rng: Generator) -> Array:
+    """A solid shape with points and notches, the same on the left as on the right."""
+    corners = int(rng.integers(3, 9))
+    angles = np.pi * (np.arange(corners + 1) + rng.uniform(-0.3, 0.3, corners + 1)).clip(0, corners) / corners
+    notched = (np.arange(corners + 1) % 2 == 1) & (rng.random(corners + 1) < 0.8)
+    radii = np.where(notched, rng.uniform(0.2, 0.7, corners + 1), rng.uniform(0.75, 1, corners + 1))
+    half = radii[:, None] * np.stack([np.sin(angles), np.cos(angles)], 1)
+    outline = (np.concatenate([half, half[::-1] * (-1, 1)]) + 1) * (SIDE - 1) / 2
+    return cv2.fillPoly(blank(), [outline.astype(np.int32)], (255,))
+
+
 def _device(rng: Generator, materials: Materials) -> Array:
     kind = rng.random()
-    if kind < 0.45:
+    if kind < 0.2:
+        return _badge(rng)
+    if kind < 0.5:
         return cv2.dilate(materials.symbol(rng), np.ones((rng.integers(1, 4),) * 2, np.uint8))
-    if kind < 0.6:
+    if kind < 0.62:
         return word(rng, materials, 1, 2)
     while True:
         cutout = materials.cutout(rng)

@@ -14,7 +14,7 @@ from vision.training.optimiser import Optimiser
 from vision.training.weights import adopt
 
 _PEAK_RATE = 2e-3
-_GENTLER = 0.6  # share of that rate for weights that have been trained before
+_GENTLER = 0.45  # share of that rate for weights that have been trained before
 _WARM_UP = 100
 _SAVE_EVERY = 500
 

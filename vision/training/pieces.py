@@ -1,5 +1,6 @@
 """Blocks laid out on the table: dice, and the dominoes and gadgets that pass for dice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -11,7 +12,7 @@ from vision.render.camera import UP, Pinhole, rotation
 from vision.render.dice_sets import random_chunk, random_decoy, random_domino, with_new_halves
 from vision.training import emblems
 from vision.training.materials import Materials
-from vision.training.rare_dice import any_die
+from vision.training.rare_dice import any_die, any_pub_die
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,19 @@ def arrange(rng: Generator, materials: Materials, camera: Pinhole, edge: float) 
         pieces = _contraption(rng, camera)
     counts = rng.choice([0, 4, 9, 14, 20], p=[0.03, 0.17, 0.35, 0.3, 0.15])
     count = rng.integers(1, 4) if edge > 50 else rng.choice([0, 5]) if kind < 0.24 else counts
-    pieces = _add_dice(rng, materials, camera, pieces, int(count))
+    pieces = _add_dice(rng, materials, camera, pieces, int(count), any_die)
+    return _with_stacks(rng, camera, pieces, rng.choice([0, 1, 2], p=[0.62, 0.3, 0.08]))
+
+
+def arrange_throw(rng: Generator, materials: Materials, camera: Pinhole) -> list[Piece]:
+    """As in a pub's tray, but with far more logos and stacks."""
+    pieces = _add_dice(rng, materials, camera, [], int(rng.integers(7, 14)), any_pub_die)
+    return _with_stacks(rng, camera, pieces, rng.choice([0, 2, 3]))
+
+
+def _with_stacks(rng: Generator, camera: Pinhole, pieces: list[Piece], count: int) -> list[Piece]:
     flat = [piece for piece in pieces if piece.is_die and not piece.cocked]
-    for under in flat[: rng.choice([0, 1, 2], p=[0.62, 0.3, 0.08])]:
+    for under in flat[:count]:
         # From straight above, a die that is square on another looks like any other.
         least = 0.25 if np.hypot(*camera.lean(under.pose.top, UP)) < 0.4 else 0
         heading, apart = rng.uniform(0, 2 * np.pi), rng.uniform(least, 0.68) * under.pose.edge
@@ -70,10 +81,15 @@ def _anywhere(rng: Generator, camera: Pinhole) -> np.ndarray:
 
 
 def _add_dice(
-    rng: Generator, materials: Materials, camera: Pinhole, pieces: list[Piece], count: int
+    rng: Generator,
+    materials: Materials,
+    camera: Pinhole,
+    pieces: list[Piece],
+    count: int,
+    make_die: Callable[[Generator, Materials], Block],
 ) -> list[Piece]:
     mixed, huddle, in_rows = rng.random() < 0.6, rng.choice([0, 0.15, 0.4, 0.85]), rng.random() < 0.25
-    block = any_die(rng, materials)
+    block = make_die(rng, materials)
     dice: list[Piece] = []
     for _ in range(count):
         size = rng.uniform(0.8, 1.25) if mixed and not in_rows else 1
@@ -88,7 +104,7 @@ def _add_dice(
             way = np.array([np.cos(heading), np.sin(heading), 0])
             spot = neighbour.centre + way * apart * (size + neighbour.edge) / 2
         if mixed and rng.random() < 0.6:
-            block = any_die(rng, materials)
+            block = make_die(rng, materials)
         piece = _piece(rng, materials, block, Pose.lying(_value(rng, block), spot[0], spot[1], yaw, size))
         if not any(_collide(piece, other) for other in pieces + dice):
             dice.append(piece)

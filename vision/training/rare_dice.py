@@ -86,6 +86,10 @@ def _white(rng: Generator) -> np.ndarray:
     return hsv(rng.uniform(0.05, 0.2), rng.uniform(0, 0.15), rng.uniform(0.8, 1))
 
 
+def any_pub_die(rng: Generator, materials: Materials) -> Block:
+    return _brewery(rng, materials) if rng.random() < 0.35 else any_die(rng, materials)
+
+
 def _brewery(rng: Generator, materials: Materials) -> Block:
     die = random_die(rng)
     ink = die.pip_colours[-1]

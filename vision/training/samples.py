@@ -14,14 +14,15 @@ from vision.render.lens import photograph, photograph_well
 from vision.render.shading import Lamp, Lighting, block_shadows, draw_block
 from vision.render.sprite import soften
 from vision.training.materials import Materials
-from vision.training.pieces import Piece, arrange
-from vision.training.tables import draw_seat, drop_shadow, random_cover, random_table
+from vision.training.pieces import Piece, arrange, arrange_throw
+from vision.training.tables import bare_table, draw_seat, drop_shadow, random_cover, random_table
 
 SIDE = 256
 # The columns of a picture's labels, which have one row a die, and one of value 0 for each lure.
 COLUMNS = X, Y, SIZE, VALUE, LEAN_X, LEAN_Y, VISIBLE, COCKED, STACKED, PIPLESS = range(10)
 _FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
 _CRISP_SHARE, _GRAINED_SHARE = 0.55, 0.3
+_TRAY_SHARE = 0.3  # what is rare is learnt far sooner without clutter
 _REAL_SHARE = 0.1  # of pictures that are a real photo and nothing else
 
 
@@ -38,12 +39,14 @@ def render_sample(materials: Materials, rng: Generator) -> tuple[bytes, Array]:
 
 
 def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float]]]:
+    in_tray = rng.random() < _TRAY_SHARE
     # A few close-ups teach that one pip of a big die is not a small die.
-    edge = log_uniform(rng, 50, 170) if rng.random() < 0.06 else rng.uniform(24, 40)
-    camera = _camera(rng, edge)
-    pieces = arrange(rng, materials, camera, edge)
+    edge = log_uniform(rng, 50, 170) if not in_tray and rng.random() < 0.06 else rng.uniform(24, 40)
+    camera = _camera(rng, edge, from_above=in_tray or rng.random() < 0.64)
+    pieces = arrange_throw(rng, materials, camera) if in_tray else arrange(rng, materials, camera, edge)
     dice = [piece for piece in pieces if piece.is_die]
-    picture = random_table(rng, materials, SIDE, edge, dice[0].block.colour if dice else None)
+    like = dice[0].block.colour if dice else None
+    picture = bare_table(rng, materials, SIDE) if in_tray else random_table(rng, materials, SIDE, edge, like)
     for die in dice:
         if rng.random() < 0.07:
             draw_seat(rng, picture, camera.project(die.pose.centre), edge)
@@ -76,10 +79,10 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
     return photograph_well(rng, picture) if crisp else photograph(rng, picture, edge), labels
 
 
-def _camera(rng: Generator, edge: float) -> Pinhole:
+def _camera(rng: Generator, edge: float, from_above: bool) -> Pinhole:
     """From above, a die may be seen from any side; from low down, the picture is upright."""
     distance = log_uniform(rng, 12, 45) * min(1, 40 / edge) ** 0.7
-    if rng.random() < 0.68:
+    if from_above:
         tilt, roll = 36 * rng.random() ** 1.4, rng.uniform(0, 360)
     else:
         tilt, roll = rng.uniform(25, 60), rng.normal(0, 9)

@@ -95,9 +95,21 @@ def _ground(rng: Generator, materials: Materials, side: int) -> Array:
     if kind < 0.38:
         return materials.picture(rng, side, textures=0.6).astype(np.float32)
     if kind < 0.52:
-        hue = rng.choice([0.38, 0.38, 0.6, 0]) + rng.normal(0, 0.04)
-        return _felt(rng, side, hsv(hue, rng.uniform(0.5, 0.95), rng.uniform(0.15, 0.55)))
+        return _baize(rng, side)
     return _grille(rng, side) if kind < 0.62 else random_ground(rng, side)
+
+
+def bare_table(rng: Generator, materials: Materials, side: int) -> Array:
+    """Float BGR, with nothing on it."""
+    kind = rng.random()
+    if kind < 0.7:
+        return _baize(rng, side) if kind < 0.45 else _felt(rng, side, any_colour(rng))
+    return _ground(rng, materials, side)
+
+
+def _baize(rng: Generator, side: int) -> Array:
+    hue = rng.choice([0.38, 0.38, 0.6, 0]) + rng.normal(0, 0.04)
+    return _felt(rng, side, hsv(hue, rng.uniform(0.5, 0.95), rng.uniform(0.15, 0.55)))
 
 
 def _felt(rng: Generator, side: int, colour: Array) -> Array:
