@@ -15,11 +15,15 @@ _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = {1: 0.5, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
 _SAME_VALUE = 1.6  # and that the value is right
+_JAGGED = 3.0  # and that it is a logo
 
 
 def with_second_opinion(face: Face, patch: Array) -> Face:
     """The face, surer if the pips of its straightened `patch` agree, and never sure if they contradict it."""
-    counted = count_pips(ink(patch))
+    marks = ink(patch)
+    counted = count_pips(marks)
+    if face.values.argmax() == 0 and _is_jagged(marks):
+        counted, face = None, replace(face, pipless=swayed(face.pipless, _JAGGED))
     face = replace(face, colour=body_colour(patch), counted=counted)
     if counted is None:
         expected = max(face.pipless, face.hidden)  # that there would be nothing to count
@@ -40,6 +44,18 @@ def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
     # The higher level parts pips that blur has run together, and drops what shows through a clear die.
     return _count((marks > 0.5).view(np.uint8)) or _count((marks > 0.72).view(np.uint8))
+
+
+def _is_jagged(marks: Array) -> bool:
+    """Whether there is a big mark in the middle with points or notches, as no one has."""
+    _, owners, boxes, _ = cv2.connectedComponentsWithStats((marks > 0.5).view(np.uint8), connectivity=4)
+    mark = owners[SIDE // 2, SIDE // 2]
+    if not mark or not 0.42 * EDGE < boxes[mark, 2:4].max() < 0.85 * EDGE:
+        return False
+    (outline,), _ = cv2.findContours(
+        (owners == mark).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    return bool(cv2.contourArea(outline) < 0.8 * cv2.contourArea(cv2.convexHull(outline)))
 
 
 def _count(inked: Array) -> int | None:

@@ -35,6 +35,8 @@ _STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0,
 _ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
+# A die that fills this share of the picture has plain pips. From far enough off, much else is like one.
+_GIANT, _BLURRED_GIANT = 0.25, -2.5
 _CLOSER = 1.5
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
@@ -149,7 +151,10 @@ class Reader:
         return faces
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
-        return with_second_opinion(face, straightened(pyramid, face))
+        face = with_second_opinion(face, straightened(pyramid, face))
+        if face.counted is None and face.size > _GIANT * min(pyramid.width, pyramid.height):
+            return replace(face, present=swayed(face.present, _BLURRED_GIANT))
+        return face
 
     def _with_look(self, pyramid: Pyramid, face: Face) -> Face:
         if face.pipless <= NO_PIPS:

@@ -9,6 +9,7 @@ from vision.faces import Face
 from vision.ink import EDGE, SIDE, ink
 from vision.pips import count_pips, with_second_opinion
 from vision.render.block import PIP_PATTERNS
+from vision.scene import Doubt
 from vision.verdict import doubt_about
 
 SURE_FIVE = Face(0, 0, 40, np.zeros(2), 0.999, 0.0, 0.0, 0.0, np.eye(6)[4])
@@ -39,6 +40,15 @@ def test_marks_out_of_pattern_are_not_counted(spots):
 def test_a_value_that_the_pips_contradict_is_not_sure():
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[5])), None) is None
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[4])), None)
+
+
+def test_a_jagged_mark_is_no_one_but_a_big_round_one_is():
+    one = replace(SURE_FIVE, values=np.eye(6)[0], pipless=0.07)
+    ring = [(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6]
+    disc = [(0, 0), *(np.multiply(spot, reach) for spot in ring for reach in (0.3, 0.6))]
+    cross = [(0, 0), *(np.multiply(spot, reach) for spot in ring[::3] for reach in (0.5, 1))]
+    assert doubt_about(with_second_opinion(one, patch(disc)), None) is None
+    assert doubt_about(with_second_opinion(one, patch(cross)), None) is Doubt.LOGO
 
 
 @pytest.mark.parametrize(
