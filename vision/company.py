@@ -31,7 +31,7 @@ def in_company(faces: Sequence[Face]) -> list[Face]:
     for face in sorted(faces, key=lambda face: -face.present):
         (beside if any(_is_beside(face, better) for better in apart) else apart).append(face)
     witnesses = [face for face in apart if face.counted and face.look is None]
-    return [_after(face, _sway(face, witnesses)) for face in apart] + [
+    return [_after(face, _sway(face, witnesses), _least(face, witnesses)) for face in apart] + [
         _after(face, min(_sway(face, witnesses), 0)) for face in beside
     ]
 
@@ -39,6 +39,12 @@ def in_company(faces: Sequence[Face]) -> list[Face]:
 def _is_beside(face: Face, better: Face) -> bool:
     reach = 1.1 if face.present < _STILL_SUSPECT and better.present > 0.99 else 0.85
     return math.hypot(face.x - better.x, face.y - better.y) < reach * better.size
+
+
+def _least(face: Face, witnesses: Sequence[Face]) -> float:
+    """What is of the very size and colour of a sure die is not passed over, whatever the network says."""
+    twins = (other for other in witnesses if other.present > 0.99 and of_one_set(face, other, 0.6))
+    return _STILL_SUSPECT if face.present < _STILL_SUSPECT and any(twins) else 0
 
 
 def _sway(face: Face, witnesses: Sequence[Face]) -> float:
@@ -51,5 +57,6 @@ def _sway(face: Face, witnesses: Sequence[Face]) -> float:
     return (_LIFT * max(evidence, 0) + _DRAG * min(evidence + _EXCUSED, 0)) / (len(fellows) + 2)
 
 
-def _after(face: Face, sway: float) -> Face:
-    return replace(face, present=max(swayed(face.present, sway), min(face.present, _STILL_SUSPECT)))
+def _after(face: Face, sway: float, least: float = 0) -> Face:
+    least = max(least, min(face.present, _STILL_SUSPECT))
+    return replace(face, present=max(swayed(face.present, sway), least))

@@ -10,7 +10,7 @@ from vision.ink import EDGE, SIDE, ink
 from vision.pips import count_pips, with_second_opinion
 from vision.render.block import PIP_PATTERNS
 from vision.scene import Doubt
-from vision.verdict import doubt_about
+from vision.verdict import MAY_BE_A_DIE, doubt_about
 
 SURE_FIVE = Face(0, 0, 40, np.zeros(2), 0.999, 0.0, 0.0, 0.0, np.eye(6)[4])
 
@@ -61,3 +61,10 @@ def test_a_doubtful_face_goes_the_way_of_its_own_set(fellows, colour, outcome):
     others = [replace(doubtful, x=x, present=fellows, colour=np.full(3, colour)) for x in (50, 100)]
     (judged,) = [face for face in in_company([doubtful, *others]) if face.x == 0]
     assert round(2 * judged.present - 1) == outcome
+
+
+@pytest.mark.parametrize(("colour", "passed_over"), [(200, False), (20, True)])
+def test_the_twin_of_a_sure_die_is_never_passed_over(colour, passed_over):
+    sure = replace(SURE_FIVE, colour=np.full(3, 200), counted=5)
+    faint = replace(sure, x=100, present=0.02, colour=np.full(3, colour), counted=None)
+    assert (in_company([sure, faint])[1].present < MAY_BE_A_DIE) == passed_over

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+
+from vision.finder import ground_of
+from vision.pyramid import Pyramid
+from vision.render.tray import SimulatedTray
+
+
+def holds(boxes, die):
+    reach = 0.7 * die.size
+    return any(a + reach < die.x < c - reach and b + reach < die.y < d - reach for a, b, c, d in boxes)
+
+
+def test_every_die_is_in_a_busy_part_and_most_of_the_tray_is_in_none():
+    tray = SimulatedTray(2)
+    tray.scatter(5)
+    ground = ground_of(Pyramid(tray.advance(0)), tray.dice[0].size, tray.layout.bounds(1152))
+    assert all(holds(ground.busy(), die) for die in tray.dice)
+    assert sum((c - a) * (d - b) for a, b, c, d in ground.busy()) < 0.3 * 1152 * 648
+
+    *read, overlooked = tray.dice
+    assert ground.unexplained((die.x, die.y, die.size) for die in tray.dice) == []
+    assert holds(ground.unexplained((die.x, die.y, die.size) for die in read), overlooked)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])
+@pytest.mark.parametrize("within", [None, (700, 700, 900, 900), (-50, -50, 20, 20)])
+def test_a_sliver_of_a_tray_has_no_dice(reader, shape, within):
+    grain = np.random.default_rng(0).integers(256, size=(*shape, 3), dtype=np.uint8)
+    assert reader.read(grain, 41, within).dice == ()
