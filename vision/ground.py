@@ -9,7 +9,8 @@ from vision.arrays import Array
 from vision.layout import Box
 
 _STEP = 4  # pixels
-_REACH = np.ones((5 * _STEP,) * 2, np.uint8)  # takes in a die and some table round each corner
+_MARGIN = 6  # pixels of table, at least, round each corner
+_REACH = np.ones((2 * _MARGIN + _STEP,) * 2, np.uint8)
 # How sharp a corner or a spot is. The faintest rendered die has 0.03, and the faintest real one 0.17.
 _ANY, _BOLD = 0.01, 0.06
 _MOST_SHARE = 0.6  # of the tray, above which it is quicker to look at it all at once
@@ -36,7 +37,7 @@ class Ground:
         return self._round(bold) if bold.any() else []
 
     def _round(self, marks: Array) -> list[Box]:
-        near = np.ascontiguousarray(cv2.dilate(marks.view(np.uint8), _REACH)[::_STEP, ::_STEP])
+        near = cv2.dilate(marks.view(np.uint8), _REACH, anchor=(_MARGIN, _MARGIN))[::_STEP, ::_STEP].copy()
         boxes = _STEP * cv2.connectedComponentsWithStats(near)[2][1:, :4]
         if boxes[:, 2:].prod(1).sum() > _MOST_SHARE * marks.size:
             boxes = np.array([(0, 0, *marks.shape[::-1])])

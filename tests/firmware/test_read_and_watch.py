@@ -7,6 +7,7 @@ import pytest
 from firmware.cli import main
 from firmware.store.films import FilmWriter
 from hardware.camera import VideoFile
+from vision.render.brewery import pub_die
 from vision.render.tray import SimulatedTray
 
 
@@ -94,3 +95,17 @@ def test_a_die_size_that_cannot_be_is_refused(capsys, size):
     with pytest.raises(SystemExit):
         main(["watch", "a.avi", f"--die-size={size}"])
     assert "from 12 to 2000" in capsys.readouterr().err
+
+
+def test_watch_is_sure_of_a_logo_only_when_told_its_worth(capsys):
+    tray = SimulatedTray(1, (768, 432))
+    tray.stage.block = pub_die()
+    tray.wait(0.4)
+    tray.throw([2, 3, 6])
+    with FilmWriter(Path("pub.avi"), 15) as film:
+        for picture, _ in tray.film(rest=1.2):
+            film.write(picture)
+    main(["watch", "pub.avi", "--json"])
+    assert [line["sure"] for line in lines(capsys)] == [False]
+    main(["watch", "pub.avi", "--json", "--logo", "5"])
+    assert [(line["sure"], line["dice"]) for line in lines(capsys)] == [(True, [2, 3, 5])]
