@@ -7,6 +7,7 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset
 from tqdm import tqdm
 
 from vision.training.batches import Example
@@ -36,6 +37,16 @@ class Course:
         return float(sum(losses) / len(losses))
 
 
+class _Lessons(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
+    """For a loader, which cuts the next batches in another process while the network learns."""
+
+    def __init__(self, batches: Iterator[Example]) -> None:
+        self._batches = batches
+
+    def __iter__(self) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
+        return map(_tensors, self._batches)
+
+
 def fit(course: Course, steps: int, checkpoint: Path, log: Callable[[str], None], start: Path | None) -> None:
     """Train until `steps` in all have been taken. A finished run goes on if it is given more steps.
 
@@ -57,11 +68,11 @@ def fit(course: Course, steps: int, checkpoint: Path, log: Callable[[str], None]
     # Half precision doubles the speed on processors that have it, and ruins it on the rest.
     half_precision = torch.cpu._is_avx512_bf16_supported()
 
-    losses, remaining = [], itertools.islice(course.batches, steps - done)
-    for step, batch in enumerate(
+    lessons, losses = _Lessons(itertools.islice(course.batches, steps - done)), []
+    remaining = DataLoader(lessons, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
+    for step, (inputs, target, weight) in enumerate(
         tqdm(remaining, checkpoint.stem, steps, initial=done, disable=None), done + 1
     ):
-        inputs, target, weight = _tensors(batch)
         with torch.autocast("cpu", enabled=half_precision):
             output = compiled(inputs)
         loss = course.loss_of(output.float(), target, weight)
