@@ -110,7 +110,8 @@ class FaceReader:
         # A mean of chances, unlike one of log odds, falls when the views disagree, as they do of clutter.
         each_value, each_pipless = _shows(output)
         agreed = _vote(output, each_value * (1 - each_pipless[..., None]), zooms).max(1)
-        plain = np.maximum(agreed, (pipless > 0.5) * _LOGO_PLAINNESS)
+        whole_logo = (pipless > 0.5) & (chances[:, HIDDEN] < 0.5)
+        plain = np.maximum(agreed, whole_logo * _LOGO_PLAINNESS)
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
         chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
         return [
@@ -160,9 +161,9 @@ def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Arr
     Clutter that fools one seldom fools all: it has no one value, and the finder was trained apart.
     """
     views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
-    together = _chance(
-        views + log_odds(finder_scores.clip(0.05, 0.95)) + 0.8 * log_odds(plain).clip(0, 6) - 3.3
-    )
+    evidence = views + log_odds(finder_scores.clip(0.05, 0.95)) + 0.8 * log_odds(plain).clip(0, 6) - 3.3
+    # What seems to lie on more of itself is as often part of a card or a domino.
+    together = _chance(evidence + np.log1p(-_chance(output[..., STACKED]).mean(1).clip(0, 0.7)))
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
     either = np.maximum(together, half_hidden * _chance(views - 0.6))

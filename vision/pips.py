@@ -13,9 +13,10 @@ _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
-_AGREES, _CANNOT_COUNT = {1: 0.5, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
+_AGREES, _CANNOT_COUNT = {1: 0.35, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
 _SAME_VALUE = 1.6  # and that the value is right
 _JAGGED = 3.0  # and that it is a logo
+_BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
 
 
 def with_second_opinion(face: Face, patch: Array) -> Face:
@@ -25,6 +26,8 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     if face.values.argmax() == 0 and _is_jagged(marks):
         counted, face = None, replace(face, pipless=swayed(face.pipless, _JAGGED))
     face = replace(face, colour=body_colour(patch), counted=counted)
+    if face.pipless > 0.5 and _is_blank(patch):
+        return replace(face, present=swayed(face.present, _BLANK))
     if counted is None:
         expected = max(face.pipless, face.hidden)  # that there would be nothing to count
         return replace(face, present=swayed(face.present, _CANNOT_COUNT * (1 - expected)))
@@ -44,6 +47,12 @@ def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
     # The higher level parts pips that blur has run together, and drops what shows through a clear die.
     return _count((marks > 0.5).view(np.uint8)) or _count((marks > 0.72).view(np.uint8))
+
+
+def _is_blank(patch: Array) -> bool:
+    """As a sugar cube is, which has no pips and no logo either."""
+    low, high = np.percentile(patch[_MIDDLE], (2, 98), axis=0)
+    return bool((high - low).max() < _FAINTEST_LOGO * high.max())
 
 
 def _is_jagged(marks: Array) -> bool:

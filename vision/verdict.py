@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.company import of_one_set
 from vision.faces import Face
 from vision.layout import Lean
 from vision.lean import flat_leans, splay
@@ -21,7 +20,7 @@ NO_PIPS = 0.5
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
-_STACKED = 0.2  # low, as little shows of the die beneath; more where a die's own side may pass for it
+_STACKED = 0.45  # from straight above; more where a die's own side may pass for one beneath
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
@@ -89,7 +88,7 @@ def judge(
     `overhead` changes nothing: how the camera stands is learnt from the dice, as no mast is upright.
     """
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
-    strangers = [face for face in found if hindsight is None and _is_stranger(face, found)]
+    strangers = _strangers(found) if hindsight is None else []
     found = [face for face in found if all(face is not stranger for stranger in strangers)]
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
     seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
@@ -104,10 +103,15 @@ def judge(
     return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or may_be_a_die(maybe))
 
 
-def _is_stranger(face: Face, faces: Sequence[Face]) -> bool:
-    """It has no pips and matches no die that has: a numeral die, a key or a tile, which is not listed."""
-    fellows = (other for other in faces if other.pipless <= NO_PIPS and of_one_set(face, other, 0.45))
-    return face.pipless > NO_PIPS and not (face.present >= _SURELY_A_DIE and any(fellows))
+def _strangers(faces: Sequence[Face]) -> list[Face]:
+    """The faces without pips, unless each is the size of a die with them: numeral dice, keys or tiles."""
+    pipless = [face for face in faces if face.pipless > NO_PIPS]
+    pipped = [face for face in faces if face.pipless <= NO_PIPS]
+    logos = all(
+        face.present >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in pipped)
+        for face in pipless
+    )
+    return [] if logos else pipless
 
 
 def _has_no_pips(faces: Sequence[Face]) -> str | None:

@@ -23,20 +23,20 @@ def throw(rig, values):
 def test_each_logo_is_asked_about_once_until_the_owner_forgets_them(tmp_path):
     with closing(FilmedRig(tmp_path, new_game("plus-minus", rounds=5))) as rig:
         rig.felt.stage.block = pub_die()
-        for values, answer in ([2, 3, 4, 6, 6], "pass"), ([1, 2, 2, 5, 6], "hold"):
+        for values, answer in ([2, 3, 4, 6, 6], "pass"), ([1, 5, 6], "hold"):
             before = rig.lines
             throw(rig, values)
             assert isinstance(rig.screen, LogoScreen) and rig.lines == before and rig.display_is_true
             rig.press(answer)
         rig.restart()
-        throw(rig, [1, 1, 3, 6, 6])
-        assert rig.lines == ["roll 2 3 4 6 6", "roll 1 2 2 5 6", "roll 1 1 3 6 6"]
+        throw(rig, [1, 6])
+        assert rig.lines == ["roll 2 3 4 6 6", "roll 1 5 6", "roll 1 6"]
         assert [value for _, value in load_logos(tmp_path).distinct] == [6, 1]
 
         rig.owners_menu()
         rig.choose("Forget logos", "Forget them")
         rig.press("end_turn")
-        throw(rig, [2, 3, 4, 5, 6])
+        throw(rig, [6])
         assert isinstance(rig.screen, LogoScreen) and load_logos(tmp_path) == Logos()
 
 

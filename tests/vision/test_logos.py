@@ -2,14 +2,20 @@ import json
 from pathlib import Path
 
 import cv2
+import numpy as np
 import pytest
 
 from firmware.cli import main
+from vision.faces import Face
 from vision.logos import Logos, LogosError
+from vision.pyramid import Pyramid
 from vision.reader import Reader
+from vision.render.block import Print
 from vision.render.brewery import LOGOS, brewery_die
+from vision.render.dice_sets import plain_die
 from vision.render.tray import SimulatedTray
 from vision.scene import Doubt
+from vision.verdict import judge
 
 STORED = Path(__file__).with_name("samples") / "logos-v1.json"  # the star is a six and the crown a one
 
@@ -87,3 +93,19 @@ def test_read_is_sure_of_a_logo_only_when_told_its_worth(tmp_path, capsys):
     assert not json.loads(capsys.readouterr().out)["sure"]
     main(["read", photo, "--logo", "5"])
     assert capsys.readouterr().out == f"{photo}: 2 5\n"
+
+
+def test_a_blank_cube_is_no_logo(reader):
+    tray = SimulatedTray(0)
+    tray.stage.block = plain_die().printed(Print(6, np.zeros((96, 96), np.uint8), np.zeros(3)))
+    tray.scatter([3, 6])
+    assert values(reader.read(tray.advance(0))) == [3]
+
+
+def test_logos_are_not_listed_among_dice_with_numerals():
+    def face(x, size, pipless):
+        return Face(x, 50, size, np.zeros(2), 0.99, 0, 0, 0, np.eye(6)[0], pipless)
+
+    pyramid, pair = Pyramid(np.zeros((100, 400, 3), np.uint8)), [face(50, 40, 0), face(150, 40, 1)]
+    assert [die.doubt for die in judge(pair, pyramid).dice] == [None, Doubt.LOGO]
+    assert [die.doubt for die in judge([*pair, face(250, 28, 1)], pyramid).dice] == [None]

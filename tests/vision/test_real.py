@@ -10,20 +10,29 @@ pytestmark = pytest.mark.real
 
 # Source: photos read exactly, and photos that are sure.
 FLOORS = {
-    "burak0206": (24, 21),
-    "damiantab": (18, 17),
-    "grmartin": (4, 3),
+    "andli": (2, 2),
+    "bartekbanachowicz": (8, 3),
+    "burak0206": (24, 24),
+    "damiantab": (18, 18),
+    "digital-image-processing-kosta": (5, 5),
+    "fudw": (2, 0),
+    "grmartin": (4, 4),
+    "gtomika": (8, 7),
     "harshmunshi": (4, 3),
     "its-dax": (17, 17),
     "jungho-song-cse": (6, 6),
+    "karolass": (12, 8),
+    "karthikvenkataramana": (2, 0),
     "kingjacker": (17, 17),
-    "krajzys": (22, 21),
+    "krajzys": (23, 21),
     "matteop65": (18, 18),
-    "mdziardziel": (17, 12),
+    "mdziardziel": (17, 14),
+    "morad4444": (3, 0),
     "piotrowy": (10, 10),
     "skovy": (14, 14),
     "tai-studio": (3, 3),
     "wiktoriakeller": (25, 25),
+    "woohaha": (3, 2),
 }
 
 

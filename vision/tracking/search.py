@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 from vision.faces import Face
-from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate
+from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate, alike_in_size
 from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.reader import Reader
@@ -62,6 +62,8 @@ class Search:
         return [face if face and (self._is_usual(face) or beyond_doubt(face)) else None for face in faces]
 
     def _is_usual(self, face: Face) -> bool:
+        if face.look and self.size_known:  # only its size tells a logo from a beer mat
+            return bool(alike_in_size(face.size / self.die_size))
         if self.size_known:
             return 1 / SIZE_RANGE < face.size / self.die_size < SIZE_RANGE
         return face.size < self._biggest
