@@ -9,7 +9,7 @@ from typing import Any
 
 from firmware.doctor.report import write_report
 from firmware.errors import Refusal, ShutOut, UserError
-from firmware.owner import health
+from firmware.owner import health, logos
 from firmware.owner.clock import known_zone
 from firmware.owner.desk import Desk
 from firmware.owner.wifi import PARTING, Wifi
@@ -34,6 +34,8 @@ class OwnersPage:
             "report": self._report,
             "settings": self._change_settings,
             "reload": self._reload,
+            "logos": self._logos,
+            "forget-logos": self._forget_logos,
             "venue": self._change_venue,
             "clock": self._set_clock,
             "networks": self._networks,
@@ -91,17 +93,13 @@ class OwnersPage:
         }
 
     def _health(self, _: Form) -> Form:
-        """Without the data folder's path, which is no use on a phone."""
-        found, folder = (
-            health.findings(self._data, self._desk.warnings, self._scenes),
-            re.escape(str(self._data)),
-        )
-        return {
-            "findings": [
-                {**vars(each), "detail": re.sub(f" for {folder}$|{folder}/", "", each.detail)}
-                for each in found
-            ]
-        }
+        found = health.findings(self._data, self._desk.warnings, self._scenes)
+        return {"findings": [{**vars(each), "detail": self._pathless(each.detail)} for each in found]}
+
+    def _pathless(self, text: str) -> str:
+        """The data folder's path is no use on a phone."""
+        folder = re.escape(str(self._data))
+        return re.sub(f" for {folder}$|{folder}/", "", text)
 
     def _picture(self, _: Form) -> bytes:
         self._desk.post(Stirred())  # which turns the light on
@@ -123,6 +121,19 @@ class OwnersPage:
         except UserError as error:
             return {"note": f"Its settings are not used: {error}"}
         return {"note": ""}
+
+    def _logos(self, _: Form) -> Form:
+        try:
+            return {"logos": logos.taught(self._data)}
+        except UserError as error:  # the page still offers to forget them
+            return {"error": f"{self._pathless(str(error))}."}
+
+    def _forget_logos(self, form: Form) -> Form:
+        if form.get("all") is True:
+            logos.forget_all(self._data)
+        else:
+            logos.forget(self._data, text_in(form, "id"))
+        return self._logos(form)
 
     def _change_venue(self, form: Form) -> Form:
         """To host, to join with a code, or with neither to stand alone. Each hosting has a new code."""

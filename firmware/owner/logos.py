@@ -1,0 +1,44 @@
+"""The logos that the tray has been taught, for the owner's page to show and to forget."""
+
+import base64
+import io
+from hashlib import sha256
+from pathlib import Path
+
+from PIL import Image
+
+from firmware.store.logos import load_logos, save_logos
+from vision.logos import Logos, picture_of
+
+SIDE = 144  # pixels
+
+
+def taught(data: Path) -> list[dict[str, object]]:
+    """Each with its picture, as a PNG in base 64."""
+    return [
+        {"id": _id_of(look), "value": value, "picture": _png_of(look)}
+        for look, value in load_logos(data).distinct
+    ]
+
+
+def forget(data: Path, logo_id: str) -> None:
+    """One that has gone already is no mistake."""
+    logos = load_logos(data)
+    for look, _ in logos.distinct:
+        if _id_of(look) == logo_id:
+            save_logos(data, logos.without(look))
+
+
+def forget_all(data: Path) -> None:
+    """This also mends a file that cannot be read."""
+    save_logos(data, Logos())
+
+
+def _id_of(look: bytes) -> str:
+    return sha256(look).hexdigest()[:16]
+
+
+def _png_of(look: bytes) -> str:
+    file = io.BytesIO()
+    Image.fromarray(picture_of(look, SIDE)).save(file, "PNG")
+    return base64.b64encode(file.getvalue()).decode()
