@@ -66,10 +66,14 @@ class Logos:
     otherwise: int | None = None  # the worth of any other face without pips
 
     def worth(self, look: bytes) -> int | None:
+        return self.recall(look) or self.otherwise
+
+    def recall(self, look: bytes) -> int | None:
+        """The worth of this very logo, if it has been told."""
         matches = [(likeness(look, other), value) for other, value in self.known]
         best, value = max(matches, default=(0, None))
         rival = max((match for match, other in matches if other != value), default=0)
-        return value if best >= max(_ALIKE, rival + _CLEARLY) else self.otherwise
+        return value if best >= max(_ALIKE, rival + _CLEARLY) else None
 
     def told(self, look: bytes, value: int) -> "Logos":
         """With one more answer, which overrules any other for the same logo."""

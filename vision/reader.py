@@ -164,7 +164,7 @@ class Reader:
     def valued(self, face: Face) -> Face:
         """A face without pips is worth what the owner has said. Until then it is a guess."""
         if face.look and face.pipless > NO_PIPS and (worth := self.logos.worth(face.look)):
-            present = swayed(face.present, _KNOWN_LOGO)
+            present = swayed(face.present, _KNOWN_LOGO) if self.logos.recall(face.look) else face.present
             return replace(face, present=present, values=np.eye(6)[worth - 1], pipless=0.0)
         return face
 

@@ -104,11 +104,13 @@ def judge(
 
 
 def _strangers(faces: Sequence[Face]) -> list[Face]:
-    """The faces without pips, unless each is the size of a die with them: numeral dice, keys or tiles."""
-    pipless = [face for face in faces if face.pipless > NO_PIPS]
-    pipped = [face for face in faces if face.pipless <= NO_PIPS]
+    """The faces without pips, unless each is the size of a die of known worth: numerals, keys or tiles."""
+    pipless = [face for face in faces if face.look]
+    fellows = [face for face in faces if not face.look] or [
+        face for face in pipless if face.pipless <= NO_PIPS
+    ]
     logos = all(
-        face.present >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in pipped)
+        face.present >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in fellows)
         for face in pipless
     )
     return [] if logos else pipless

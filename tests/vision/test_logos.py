@@ -102,10 +102,18 @@ def test_a_blank_cube_is_no_logo(reader):
     assert values(reader.read(tray.advance(0))) == [3]
 
 
-def test_logos_are_not_listed_among_dice_with_numerals():
-    def face(x, size, pipless):
-        return Face(x, 50, size, np.zeros(2), 0.99, 0, 0, 0, np.eye(6)[0], pipless)
+@pytest.mark.parametrize(("pipless", "doubt"), [(1, Doubt.LOGO), (0, None)], ids=["unknown", "given a worth"])
+def test_logos_are_not_listed_among_dice_with_numerals(pipless, doubt):
+    def face(x, size, pipless=0, look=None):
+        return Face(x, 50, size, np.zeros(2), 0.99, 0, 0, 0, np.eye(6)[0], pipless, look)
 
-    pyramid, pair = Pyramid(np.zeros((100, 400, 3), np.uint8)), [face(50, 40, 0), face(150, 40, 1)]
-    assert [die.doubt for die in judge(pair, pyramid).dice] == [None, Doubt.LOGO]
-    assert [die.doubt for die in judge([*pair, face(250, 28, 1)], pyramid).dice] == [None]
+    pyramid = Pyramid(np.zeros((100, 400, 3), np.uint8))
+    pair = [face(50, 40), face(150, 40, pipless, b"a star")]
+    assert [die.doubt for die in judge(pair, pyramid).dice] == [None, doubt]
+    mixed = judge([*pair, face(250, 28, pipless, b"a seven")], pyramid)
+    assert (len(mixed.dice), mixed.sure) == (1, False)
+
+
+def test_a_logo_alone_is_read_if_its_worth_is_given():
+    reading = Reader(logos=Logos(otherwise=6)).read(thrown("star", [6])[0])
+    assert (values(reading), reading.sure) == ([6], True)
