@@ -9,6 +9,7 @@ import pytest
 
 from tests.vision.film import Film, Overlooking, assert_nothing_thrown, having, noisy, throws
 from vision.layout import Layout
+from vision.reader import Reader
 from vision.render.camera import Pinhole
 from vision.render.dimensions import TrayDimensions
 from vision.render.hand import GLOVES
@@ -254,6 +255,22 @@ def test_dice_of_12_to_25_mm_mixed_need_no_new_calibration(reader, calibrated_wi
 def test_very_big_dice_count(reader):
     film = Film(reader, calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
     film.lay([3, 6])
+
+
+class Hesitant(Reader):
+    """A reader that needs a second look at every die."""
+
+    def examine(self, pyramid, candidates, quick):
+        faces = super().examine(pyramid, candidates, quick)
+        return [face and replace(face, present=min(face.present, 0.98)) for face in faces]
+
+
+def test_the_size_is_learnt_from_dice_that_needed_a_second_look():
+    film = Film(Hesitant(), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    film.lay([3, 6])
+    film.tray.pick_up(film.ids(3, 6))
+    film.scenes()
+    film.lay([2, 5])
 
 
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):

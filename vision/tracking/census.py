@@ -72,6 +72,8 @@ class Census:
             else:
                 look = look_at(now.frame, place)
                 self._put(spot, replace(spot, place=place, look=look, readings=(*spot.readings[-1:], face)))
+        if spots:
+            self._learn_size(())
 
     def count(self, pyramid: Pyramid) -> None:
         """Find the dice that have come to rest since the last count."""
