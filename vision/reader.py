@@ -37,7 +37,7 @@ _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
 # A die that fills this share of the picture has plain pips. From far enough off, much else is like one.
 _GIANT, _BLURRED_GIANT = 0.25, -2.5
-_CLOSER = 1.5
+_CLOSER, _EXPLAINS = 1.5, 0.97  # a place is looked at so much closer, unless it has this chance of a die
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
 _FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those
@@ -76,7 +76,7 @@ class Reader:
         ground = ground_of(pyramid, size, within)
         candidates = self.finder.find_among(pyramid, size, ground.busy())
         faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
-        dice = [face for face in faces if face.present >= IS_A_DIE]
+        dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
         faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
         if all(map(beyond_doubt, faces)):

@@ -258,15 +258,26 @@ def test_very_big_dice_count(reader):
 
 
 class Hesitant(Reader):
-    """A reader that needs a second look at every die."""
+    """A reader that gives every die these chances."""
+
+    def __init__(self, **chances):
+        super().__init__()
+        self.chances = chances
 
     def examine(self, pyramid, candidates, quick):
         faces = super().examine(pyramid, candidates, quick)
-        return [face and replace(face, present=min(face.present, 0.98)) for face in faces]
+        return [replace(face, **self.chances) if face and face.present > 0.98 else face for face in faces]
+
+
+def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_thrown():
+    film = Film(Hesitant(stacked=0.65))
+    assert film.lay([3]).sure
+    film.tray.place([5])
+    assert [die.value for die in film.scenes(1.5)[-1].dice if die.doubt] == [5]
 
 
 def test_the_size_is_learnt_from_dice_that_needed_a_second_look():
-    film = Film(Hesitant(), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    film = Film(Hesitant(present=0.98), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
     film.lay([3, 6])
     film.tray.pick_up(film.ids(3, 6))
     film.scenes()

@@ -17,7 +17,7 @@ from vision.tracking.glimpse import Glimpse, Knowledge
 from vision.tracking.history import History
 from vision.tracking.looks import ALIKE, find_look, look_at
 from vision.tracking.search import LIKELY, TUMBLED, Search, as_candidate, whole_dice
-from vision.tracking.spots import SAME_THING, Spot, edges_apart, forerunner, succeed
+from vision.tracking.spots import SAME_THING, Spot, edges_apart, forerunner, knowing, succeed
 from vision.verdict import IS_A_DIE, beyond_doubt
 
 _SLACK = 3  # fourteenths of an edge that a spot may shift
@@ -70,8 +70,8 @@ class Census:
             if face is None or self._overlapped(place := now.frame.place_of(face), but=spot):
                 self._put(spot, replace(spot, readings=()))
             else:
-                look = look_at(now.frame, place)
-                self._put(spot, replace(spot, place=place, look=look, readings=(*spot.readings[-1:], face)))
+                readings = *spot.readings[-1:], knowing(spot.arrival, face)
+                self._put(spot, replace(spot, place=place, look=look_at(now.frame, place), readings=readings))
         if spots:
             self._learn_size(())
 
@@ -174,9 +174,8 @@ class Census:
         read = face is not None and face.present >= IS_A_DIE
         came = read or swept(place, since, self._history)
         arrival = arrival_of(place, since, self._history, read) if came else Arrival.STAYED
-        spot = Spot(
-            place, look_at(now.frame, place), since, now.time, arrival, (face,) if face else (), is_round
-        )
+        readings = (knowing(arrival, face),) if face else ()
+        spot = Spot(place, look_at(now.frame, place), since, now.time, arrival, readings, is_round)
         outdone = self._unread_at(place)
         old = forerunner(spot, self.missing + outdone, unchanged=not now.differs_at(place))
         self.spots = [one for one in self.spots if one is not old and one not in outdone]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.arrays import Array
-from vision.faces import Face
+from vision.faces import Face, swayed
 from vision.finder import alike_in_size
 from vision.scene import Arrival, Place, TrackedDie
 from vision.tracking.frames import SmallFrame
@@ -13,6 +13,7 @@ from vision.verdict import IS_A_DIE, beyond_doubt, doubt_about
 
 SAME_PLACE, _NUDGE = 0.35, 1.0  # die edges; a throw or a bump may push a lying die so far
 SAME_THING = 0.7  # for what has no clear top face to fix its middle
+_TUMBLED_ON_TOP = -1.2  # log odds
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Spot:
         return (len(clear) == 2 and clear[0] == clear[1]) or (
             self.face is not None and beyond_doubt(self.face)
         )
+
+
+def knowing(arrival: Arrival, face: Face) -> Face:
+    """Hands stack dice, and throws hardly ever do."""
+    return replace(face, stacked=swayed(face.stacked, _TUMBLED_ON_TOP)) if arrival is Arrival.THROWN else face
 
 
 def edges_apart(one: Place, other: Place) -> float:
