@@ -7,6 +7,7 @@ DATA=/var/lib/dicetray
 COMMAND=/usr/local/bin/dicetray
 UNIT=/etc/systemd/system/dicetray.service
 POLKIT_RULE=/etc/polkit-1/rules.d/50-dicetray.rules
+JOURNAL_CONFIG=/etc/systemd/journald.conf.d/90-dicetray.conf
 BOOT_CONFIG=/boot/firmware/config.txt
 
 step() { printf '\n== %s\n' "$1"; }

@@ -5,9 +5,11 @@ set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=install/common.sh
 . "$here/common.sh"
+# shellcheck source=install/releases.sh
+. "$here/releases.sh"
 
 APT_PACKAGES=(python3-venv python3-opencv python3-numpy python3-pil python3-spidev
-    polkitd fontconfig fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji)
+    dbus-bin dnsmasq-base mosquitto network-manager polkitd fontconfig fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji)
 PI_PACKAGES=(python3-picamera2 python3-lgpio) # only in Raspberry Pi's archive
 
 check_system() {
@@ -30,8 +32,15 @@ install_packages() {
     else
         echo "This is not a Pi, so ${PI_PACKAGES[*]} are left out."
     fi
+    local had_broker
+    had_broker=$(command -v mosquitto) || true
     DEBIAN_FRONTEND=noninteractive "${apt[@]}" install -y --no-install-recommends "${packages[@]}" ||
         fail "apt could not install the packages: mend what it reports above, and run this again"
+    # The tray starts a broker of its own when it is asked to. One that was here before is left running.
+    if [[ -z $had_broker ]]; then
+        systemctl --quiet disable mosquitto
+        if systemd_is_running; then systemctl stop mosquitto; fi
+    fi
 }
 
 # The new release is built beside the old one, which goes on working if this fails.
@@ -49,14 +58,10 @@ build_release() {
     if ! { "${pip[@]}" -c "$release/held.txt" -r "$release/wanted.txt" && "${pip[@]}" --no-deps "$here/.."; }; then
         fail "pip could not install dicetray: check the network and the free space, and run this again"
     fi
-    "$python" -I -c "import firmware.runtime.launch, vision.reader; vision.reader.Reader()" ||
+    "$python" -I -c "import firmware.launch.serving, vision.reader; vision.reader.Reader()" ||
         fail "the new release does not start; nothing was replaced"
-    ln -sfn "$release" "$PREFIX/next"
-    trap - EXIT
-    sync # so that a power cut cannot leave the link pointing at files not yet written
-    mv -T "$PREFIX/next" "$PREFIX/current"
-    install -D -m 755 "$here/dicetray" "$COMMAND"
-    install -m 755 "$here/uninstall.sh" "$here/common.sh" "$PREFIX/"
+    mkdir "$release/system"
+    cp "$here"/{dicetray,dicetray.service,dicetray.rules,{common,releases,go-back,uninstall}.sh} "$release/system/"
 }
 
 create_user() {
@@ -75,16 +80,10 @@ create_user() {
     fi
 }
 
-start_service() {
-    step "Setting the tray to start at boot"
-    install -D -m 644 "$here/dicetray.service" "$UNIT"
-    install -D -m 644 "$here/dicetray.rules" "$POLKIT_RULE"
-    systemctl --quiet enable dicetray
-    if systemd_is_running; then
-        systemctl daemon-reload
-        systemctl restart dicetray || echo "The tray did not start: see 'journalctl -u dicetray'." >&2
-    fi
-    find "$PREFIX" -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
+keep_the_journal() {
+    cmp -s "$here/journal.conf" "$JOURNAL_CONFIG" && return
+    install -D -m 644 "$here/journal.conf" "$JOURNAL_CONFIG"
+    if systemd_is_running; then { systemctl restart systemd-journald && journalctl --flush; } || true; fi
 }
 
 case ${1-} in
@@ -99,7 +98,10 @@ install_packages
 build_release
 create_user
 [[ ! -f $BOOT_CONFIG ]] || enable_spi "$BOOT_CONFIG"
-start_service
+keep_the_journal
+step "Starting the tray"
+trap remove_older_releases EXIT
+switch_to "$release"
 
 step "$("$release/bin/dicetray" --version) is installed"
 [[ -e /dev/spidev0.0 ]] || echo "Switch the display's SPI bus on with: sudo reboot"

@@ -16,7 +16,7 @@ if [[ -f $UNIT ]]; then
     if systemd_is_running; then systemctl stop dicetray; fi
     systemctl --quiet disable dicetray
 fi
-rm -f "$UNIT" "$POLKIT_RULE" "$COMMAND"
+rm -f "$UNIT" "$POLKIT_RULE" "$JOURNAL_CONFIG" "$COMMAND"
 rm -rf "$PREFIX"
 if systemd_is_running; then systemctl daemon-reload; fi
 

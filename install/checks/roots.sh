@@ -13,6 +13,14 @@ roots=${DICETRAY_ROOTS:-$scratch}
 root=$scratch/root
 mkdir -p "$roots"
 
+failed=false
+expect() {
+    local claim=$1
+    shift
+    # shellcheck disable=SC2034
+    if "$@"; then echo "ok: $claim"; else echo "NOT SO: $claim" && failed=true; fi
+}
+
 # Makes $root a clean Debian of the given suite, with the project in /src.
 make_root() {
     local base=$roots/$1-base
@@ -36,9 +44,13 @@ copy_project() {
         tar -C "$project" --null --ignore-failed-read -T - -c | tar -C "$1" -x
 }
 
-# Runs a command in $root. Its mounts and processes end with it.
+# Runs a command in $root. Its mounts and processes end with it. What is tried there can shut a machine down, so it
+# sees no init, may not reboot, and cannot write to the kernel's controls.
 inside() {
-    unshare --mount --pid --fork --kill-child --mount-proc="$root/proc" chroot "$root" \
+    # shellcheck disable=SC2016
+    local seal='for path in "$0"/proc/{sys,sysrq-trigger}; do [[ ! -e $path ]] || mount --bind -o ro "$path" "$path"; done; exec "$@"'
+    unshare --mount --pid --ipc --uts --fork --kill-child --mount-proc="$root/proc" bash -ec "$seal" "$root" \
+        setpriv --bounding-set -sys_boot,-sys_time chroot "$root" \
         env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
         PIP_CERT=/etc/host-certificates.crt "$@"
 }
