@@ -166,5 +166,5 @@ def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Arr
     together = _chance(evidence + np.log1p(-_chance(output[..., STACKED]).mean(1).clip(0, 0.7)))
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
-    either = np.maximum(together, half_hidden * _chance(views - 0.6))
+    either = np.maximum(together, half_hidden * _chance(views - 0.75))
     return np.where(half_hidden & (plain < 0.7), np.minimum(either, _SUSPECTED), either)

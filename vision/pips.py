@@ -13,7 +13,7 @@ _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
-_AGREES, _CANNOT_COUNT = {1: 0.35, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
+_AGREES, _CANNOT_COUNT = {1: 0.3, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
 _SAME_VALUE = 1.6  # and that the value is right
 _JAGGED = 3.0  # and that it is a logo
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness

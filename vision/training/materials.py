@@ -105,7 +105,7 @@ class Materials:
 
 @cache
 def _font(path: Path) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, 64)
+    return ImageFont.truetype(str(path), 64)
 
 
 def _set(font: Path, text: str) -> Array:
