@@ -18,12 +18,14 @@ import pytest
 
 TOOLS = Path(sys.prefix) / "tools"
 REASON = "needs: sudo apt install "
+_NODE = Path(sysconfig.get_path("platlib")) / "playwright/driver/node"  # it wants the system's libatomic
 _PROGRAMS = {
     "chromium": ("usr/lib/chromium/chromium", "--version"),
     "fc-match": ("usr/bin/fc-match", "--version"),
     "mosquitto": ("usr/sbin/mosquitto", "-h"),
     "mosquitto_passwd": ("usr/bin/mosquitto_passwd", "-h"),
     "openssl": ("usr/bin/openssl", "version"),
+    "playwright-node": (_NODE, "--version"),
 }
 _CANNOT_RUN = (126, 127)
 
@@ -37,6 +39,13 @@ def _programs(*names):
     return lambda: all(map(shutil.which, names))
 
 
+def _has_browser():
+    if not shutil.which("chromium"):
+        return False
+    node = shutil.which("playwright-node") or shutil.which(_NODE)
+    return not node or subprocess.run([node, "--version"], capture_output=True).returncode == 0
+
+
 def _has_fonts():
     def family(name):
         return subprocess.run(["fc-match", "-f", "%{family}", name], capture_output=True, text=True).stdout
@@ -46,7 +55,7 @@ def _has_fonts():
 
 
 NEEDS = {
-    "chromium": Need("chromium", _programs("chromium")),
+    "chromium": Need("chromium libatomic1", _has_browser),
     "fonts": Need("fontconfig fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core", _has_fonts),
     "mosquitto": Need("mosquitto", _programs("mosquitto", "mosquitto_passwd")),
     "openssl": Need("openssl", _programs("openssl")),
@@ -66,6 +75,8 @@ def need(name):
 
 def use_what_was_fetched():
     os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], "/usr/sbin", str(TOOLS / "bin")])
+    if node := shutil.which("playwright-node"):
+        os.environ["PLAYWRIGHT_NODEJS_PATH"] = node
     if (TOOLS / "fonts.conf").exists():
         os.environ["FONTCONFIG_FILE"] = str(TOOLS / "fonts.conf")
 
