@@ -45,7 +45,8 @@ class SystemClock:
                     self._pause_network_time()
                     self._set_time(now - began)
                 finally:
-                    self._resume_network_time()
+                    with contextlib.suppress(BusError):  # a jump keeps systemd busy; `look` tries again
+                        self._resume_network_time()
         except (BusError, OSError) as error:
             raise Refusal(f"The clock cannot be set: {error}.") from error
         self.trusted = True

@@ -155,7 +155,7 @@ class Desk:
             self.configuration.insist(enabled=on)
 
     def _look(self) -> None:
-        if self.system_clock and not self.system_clock.trusted:
+        if self.system_clock:
             self.system_clock.look()
         self._later(self._settle_night)
         if self.wifi:

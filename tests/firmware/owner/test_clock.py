@@ -1,10 +1,16 @@
+from contextlib import closing
 from datetime import datetime, timedelta
+from unittest.mock import Mock
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from firmware.errors import Refusal
+from firmware.owner.bus import BusError
 from firmware.owner.clock import NETWORK_TIME_OFF, SystemClock, known_zone
+from firmware.owner.configuration import Configuration
+from firmware.owner.desk import Desk
+from hardware.settings import Settings
 from tests.firmware.owner.system import mock_system
 
 pytestmark = pytest.mark.slow
@@ -45,6 +51,23 @@ def test_network_time_comes_back_after_a_power_cut_in_the_middle(tmp_path):
         assert system.clock("NTP") == "false"
         SystemClock(system.bus, tmp_path).look()
         assert system.clock("NTP") == "true" and not (tmp_path / NETWORK_TIME_OFF).exists()
+
+
+def test_a_clock_that_was_set_counts_though_network_time_is_slow_to_come_back(tmp_path):
+    with mock_system() as system:
+
+        def busy(*words):
+            if words[-3].endswith("SetNTP") and words[-2] == "boolean:true":
+                raise BusError("dbus-send gave no answer")
+            return system.bus.run(*words)
+
+        bus = Mock(run=busy)
+        with closing(Desk(tmp_path, Configuration(tmp_path, Settings()), Mock(), Mock(), bus)) as desk:
+            desk.system_clock.set(NOW, "UTC")
+            assert desk.system_clock.trusted and system.clock("NTP") == "false"
+            bus.run = system.bus.run
+            desk._look()
+            assert system.clock("NTP") == "true"
 
 
 def test_a_zone_that_the_tray_knows_by_another_name_is_found_by_its_time():
