@@ -3,6 +3,7 @@
 It needs no root and installs nothing: Debian's packages are only unpacked, into the virtual environment.
 """
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -47,16 +48,18 @@ def _has_browser():
 
 
 def _has_fonts():
+    from PIL import features  # not before FriBiDi is loaded
+
     def family(name):
         return subprocess.run(["fc-match", "-f", "%{family}", name], capture_output=True, text=True).stdout
 
     names = ("Noto Sans Arabic", "Noto Sans CJK JP", "Noto Color Emoji")
-    return bool(shutil.which("fc-match")) and all(name in family(name) for name in names)
+    return features.check("raqm") and shutil.which("fc-match") and all(name in family(name) for name in names)
 
 
 NEEDS = {
     "chromium": Need("chromium libatomic1", _has_browser),
-    "fonts": Need("fontconfig fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core", _has_fonts),
+    "fonts": Need("fontconfig fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libfribidi0", _has_fonts),
     "mosquitto": Need("mosquitto", _programs("mosquitto", "mosquitto_passwd")),
     "openssl": Need("openssl", _programs("openssl")),
 }
@@ -75,6 +78,8 @@ def need(name):
 
 def use_what_was_fetched():
     os.environ["PATH"] = os.pathsep.join([os.environ["PATH"], "/usr/sbin", str(TOOLS / "bin")])
+    for library in TOOLS.glob("root/usr/lib/*/libfribidi.so.0"):  # Pillow joins letters and emoji with it
+        ctypes.CDLL(str(library))
     if node := shutil.which("playwright-node"):
         os.environ["PLAYWRIGHT_NODEJS_PATH"] = node
     if (TOOLS / "fonts.conf").exists():
@@ -123,9 +128,12 @@ def _make_usable():
         if Path("/etc/fonts/conf.d").is_dir()
         else f"{root}/usr/share/fontconfig/conf.avail"
     )
+    # Debian's own choices, since other hinting makes a page's text wider.
+    chosen = ("10-hinting-slight.conf", "10-scale-bitmap-fonts.conf", "[456]*.conf")
+    included = sorted(path for pattern in chosen for path in Path(rules).glob(pattern))
     (TOOLS / "fonts.conf").write_text(
         f"<fontconfig><dir>/usr/share/fonts</dir><dir>{root}/usr/share/fonts</dir><cachedir>{TOOLS}/cache</cachedir>"
-        + "".join(f"<include>{path}</include>" for path in sorted(Path(rules).glob("[456]*.conf")))
+        + "".join(f"<include>{path}</include>" for path in included)
         + "</fontconfig>"
     )
 
