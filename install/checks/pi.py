@@ -36,3 +36,27 @@ class StandInPi:
         edge = struct.pack("QIIII24x", time.monotonic_ns(), _FALLING if down else _RISING, line, 0, 0)
         with (self.folder / f"edges-{line}").open("r+b", buffering=0) as edges:
             edges.write(edge)
+
+    def press(self, *lines: int, seconds: float = 0.15) -> None:
+        for down, pause in ((True, seconds), (False, 1.5)):  # a button rests after each press
+            for line in lines:
+                self.push(line, down)
+            time.sleep(pause)
+
+    def choose(self, label: str, next_line: int, choose_line: int) -> None:
+        """Steps through the menu that spidev.py says is on the display."""
+        for _ in range(20):
+            if (selected := self._selected()) == label:
+                return self._press_and_see(choose_line, selected)
+            self._press_and_see(next_line, selected)
+        raise SystemExit(f"the menu has no {label}")
+
+    def _selected(self) -> str:
+        return (self.folder / "selected").read_text()
+
+    def _press_and_see(self, line: int, before: str) -> None:
+        """An emulated machine can take seconds to draw."""
+        self.press(line)
+        deadline = time.monotonic() + 15
+        while self._selected() == before and time.monotonic() < deadline:
+            time.sleep(0.5)

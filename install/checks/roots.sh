@@ -48,8 +48,9 @@ copy_project() {
 # sees no init, may not reboot, and cannot write to the kernel's controls.
 inside() {
     # shellcheck disable=SC2016
-    local seal='for path in "$0"/proc/{sys,sysrq-trigger}; do [[ ! -e $path ]] || mount --bind -o ro "$path" "$path"; done; exec "$@"'
-    unshare --mount --pid --ipc --uts --fork --kill-child --mount-proc="$root/proc" bash -ec "$seal" "$root" \
+    local seal='for path in "$0"/proc/{sys,sysrq-trigger}; do [[ ! -e $path ]] || mount --bind -o ro "$path" "$path"; done'
+    # The shell stays as the first process: one that changed its user would outlive a kill.
+    unshare --mount --pid --ipc --uts --fork --kill-child --mount-proc="$root/proc" bash -ec "$seal; \"\$@\"; exit" "$root" \
         setpriv --bounding-set -sys_boot,-sys_time chroot "$root" \
         env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
         PIP_CERT=/etc/host-certificates.crt "$@"

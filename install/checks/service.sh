@@ -1,11 +1,73 @@
 #!/bin/bash
-# Boots the system that installer.sh saved in $DICETRAY_IMAGE, in an emulated PC with no network, and runs booted.sh.
+# Boots the installed service in an emulated PC with no network, three times, and has booted.sh try it there.
+# Give a video of one throw of five dice, and its dice in order. Emulation is slow, so keep it to some 30 frames of
+# 300 x 600 pixels. Set DICETRAY_IMAGE to a folder to keep the
+# machine between runs; each run then goes on from where the last one stopped.
 set -euo pipefail
 
-image=${DICETRAY_IMAGE:?name the folder in which installer.sh saved the system}
-timeout 900 qemu-system-x86_64 -accel tcg -cpu Nehalem -m 1024 -nic none -display none -no-reboot \
-    -kernel "$image/kernel" -initrd "$image/initrd" -drive "file=$image/disk,format=raw,if=virtio,snapshot=on" \
-    -append "root=/dev/vda rw console=ttyS0 panic=1 systemd.unit=booted.service" \
-    -serial "file:$image/console.log" -serial "file:$image/check.log"
-cat "$image/check.log"
-grep -q "ok: all of the service" "$image/check.log"
+# shellcheck source=install/checks/roots.sh
+. "$(dirname "$0")/roots.sh"
+
+[[ $# == 2 && -f $1 ]] || fail "give a video of one throw of five dice, and its dice in order: \"1, 3, 3, 5, 6\""
+video=$1 dice=$2 image=${DICETRAY_IMAGE:-$scratch}
+
+make_machine() {
+    make_root bookworm
+    step "Installing"
+    {
+        inside bash /src/install/install.sh
+        inside apt-get -qq install -y --no-install-recommends linux-image-amd64 busybox iproute2 iw procps \
+            nftables systemd-timesyncd tzdata udev wpasupplicant # these five come with Raspberry Pi OS
+        inside "$PREFIX/current/bin/python" -m pip install --only-binary :all: lgpio
+        inside apt-get clean
+    } >"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
+    gcc -shared -fPIC -o "$root/usr/local/lib/chip.so" "$project/install/checks/chip.c"
+    install -m 644 "$project/install/checks/booted.service" "$root/etc/systemd/system/"
+    install -D -m 644 "$project/install/checks/stand-in.conf" "$root$UNIT.d/stand-in.conf"
+    inside systemctl --quiet enable booted.service
+    cp "$video" "$root/throw.${video##*.}"
+    echo "roll ${dice//,/}" >"$root/throw-line"
+    # The stand-in Pi must be there before anything looks for it.
+    install -D -m 644 /dev/stdin "$root/etc/systemd/system/stand-in.service" <<-EOF
+		[Unit]
+		Before=dicetray.service booted.service NetworkManager.service
+		[Service]
+		Type=oneshot
+		RemainAfterExit=yes
+		ExecStart=/bin/bash /src/install/checks/booted.sh stand-in
+		[Install]
+		WantedBy=multi-user.target
+	EOF
+    inside systemctl --quiet enable stand-in.service
+    mkdir -p "$image"
+    cp "$root"/boot/vmlinuz-* "$image/kernel"
+    cp "$root"/boot/initrd.img-* "$image/initrd"
+    mke2fs -q -F -t ext4 -d "$root" "$image/disk" 4G
+}
+
+# Until the machine switches itself off, or asks to have its plug pulled.
+boot() {
+    step "Booting"
+    : >"$image/check.log"
+    timeout 1500 qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 2048 -nic none -display none -no-reboot \
+        -kernel "$image/kernel" -initrd "$image/initrd" -drive "file=$image/disk,format=raw,if=virtio" \
+        -append "root=/dev/vda rw console=ttyS0 panic=1 net.ifnames=0 dicetray-check" \
+        -pidfile "$scratch/pid" -serial "file:$image/console.log" -serial "file:$image/check.log" &
+    local machine=$!
+    while kill -0 "$machine" 2>/dev/null; do
+        if grep -q "pull the plug" "$image/check.log"; then kill -KILL "$(cat "$scratch/pid")" && break; fi
+        sleep 0.2
+    done
+    wait "$machine" 2>/dev/null || true
+    tr -d '\r' <"$image/check.log"
+    if grep -q "NOT SO" "$image/check.log"; then failed=true; fi
+}
+
+[[ -f $image/disk ]] || make_machine
+until grep -qs "choosing Shut down" "$image/check.log"; do
+    boot
+    grep -q "pull the plug\|choosing Shut down" "$image/check.log" || fail "the machine stopped early: see $image/console.log"
+done
+expect "it shuts the machine down from the menu" grep -qz "Reached target.*System Power Off.*reboot: Power down" "$image/console.log"
+! $failed || fail "see NOT SO above"
+step "The service works"
