@@ -21,7 +21,8 @@ OUT_OF_SIGHT = """() => [document.documentElement, ...document.querySelectorAll(
 
 
 def watch(page, url, ready, size=FULL_HD):
-    page.clock.install()
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # or a slow computer would get turns of its own
     page.set_viewport_size(size)
     page.goto(url)
     expect(page.locator(ready).first).to_be_attached()
@@ -35,6 +36,7 @@ def seen_in_turn(page, pieces, turns):
         assert page.evaluate(OUT_OF_SIGHT) == []
         shown = page.locator(pieces).evaluate_all("all => all.map((piece) => piece.checkVisibility())")
         seen.append({at for at, visible in enumerate(shown) if visible})
+    page.clock.resume()  # the accessibility check needs timers
     return seen
 
 
