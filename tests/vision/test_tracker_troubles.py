@@ -284,6 +284,15 @@ def test_the_size_is_learnt_from_dice_that_needed_a_second_look():
     film.lay([2, 5])
 
 
+@pytest.mark.parametrize("seed", [9, 30, 81, 131])
+def test_every_die_that_lies_there_when_the_film_begins_is_told(reader, seed):
+    tray = SimulatedTray(seed)
+    tray.scatter([4, 5, 6, 6, 6])
+    tracker, picture = Tracker(reader, tray.layout), tray.advance(0)
+    (scene,) = filter(None, (tracker.see(picture, number / 15) for number in range(14)))
+    assert having(scene, Arrival.STAYED) == [4, 5, 6, 6, 6]
+
+
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):
     film = Film(reader)
     camera = Pinhole.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))

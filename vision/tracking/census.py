@@ -32,6 +32,7 @@ class Census:
         self.spots: list[Spot] = []
         self.turning: list[Place] = []  # dice that the last count saw in motion, with no hand at them
         self.counted_at = -math.inf
+        self.surveyed = False  # until it is, a place that is as remembered may hold a die
         self._search, self._history, self._tray = search, history, tray
 
     @property
@@ -82,9 +83,10 @@ class Census:
             [self._as_candidate(spot) for spot in self.missing if spot.face and now.is_clear(spot.place)],
             [],
         )
-        for found in self._search.everywhere(pyramid):
+        for found in (self._search.everywhere if self.surveyed else self._search.thoroughly)(pyramid):
             place = now.frame.place_of(found)
-            if self._taken(place) or not (found.score > LIKELY or now.differs_at(place)):
+            bare = self.surveyed and found.score <= LIKELY and not now.differs_at(place)
+            if bare or self._taken(place):
                 continue
             if self._history.is_still(place):
                 still.append(found)

@@ -134,7 +134,7 @@ class Lookout:
     def _tell(self, draft: Draft, number: int) -> Scene | None:
         now, census = self.history.now, self.census
         scene, census.spots = self._teller.tell(draft, census.lost, self._snatch.grabbed, number, now.time)
-        self._snatch = SnatchWatch()
+        self._snatch, census.surveyed = SnatchWatch(), True
         self._search.size_known |= bool(scene and scene.sure and scene.thrown)
         if draft.problem:  # a doubtful die may yet be read, and a coin be known for one
             self._due_until = max(spot.since for spot in census.spots) + COIN_TIME + _AWAKE

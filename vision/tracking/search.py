@@ -46,6 +46,9 @@ class Search:
             found = self._reader.finder.find(pyramid, smallest, self._longer, within=tray)
         return self._in_tray(found, pyramid)
 
+    def thoroughly(self, pyramid: Pyramid) -> list[Candidate]:
+        return [found for _ in _ZOOMS for found in self.everywhere(pyramid)]
+
     def keenly(self, pyramid: Pyramid, place: Place) -> list[Candidate]:
         """At a place that has changed, for a die of any size, however faint."""
         reach = 2 * place.size
