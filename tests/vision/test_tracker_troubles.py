@@ -10,6 +10,7 @@ import pytest
 from tests.vision.film import Film, Overlooking, assert_nothing_thrown, having, noisy, throws
 from vision.layout import Layout
 from vision.reader import Reader
+from vision.render.block import Pose
 from vision.render.camera import Pinhole
 from vision.render.dimensions import TrayDimensions
 from vision.render.hand import GLOVES
@@ -291,6 +292,18 @@ def test_every_die_that_lies_there_when_the_film_begins_is_told(reader, seed):
     tracker, picture = Tracker(reader, tray.layout), tray.advance(0)
     (scene,) = filter(None, (tracker.see(picture, number / 15) for number in range(14)))
     assert having(scene, Arrival.STAYED) == [4, 5, 6, 6, 6]
+
+
+@pytest.mark.parametrize("value", [1, 6])
+def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value):
+    film, scenes = Film(Overlooking(value)), []
+    for to_go in [*np.linspace(1, 0, 9), *[0] * 30]:
+        for key, shown in enumerate((3, value, 4)):
+            x = (key - 1) * (16.2 + 60 * to_go)
+            film.tray.stage.poses[key] = Pose.lying(shown, x, 50 * to_go, 3 * to_go, 16)
+        scenes.append(film.tracker.see(film.tray.advance(1 / 15), film.tray.time))
+    (scene,) = filter(None, scenes)
+    assert (having(scene, Arrival.THROWN), len(scene.unexplained), scene.sure) == ([3, 4], 1, False)
 
 
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):

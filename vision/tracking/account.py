@@ -1,7 +1,9 @@
 """Accounting for every change: what differs from the remembered table, and is not a die that was read."""
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import combinations
 from typing import NamedTuple
 
 import cv2
@@ -18,9 +20,11 @@ from vision.tracking.masks import as_mask, disc, discs, square, thick
 # Die edges.
 _THINNEST = 0.26  # half the width of the smallest die
 _WIDEST = 1.15  # and of anything that can be one
+_FACE = 0.4  # a circle that lies inside a die's top
 _SMALLEST_COIN = 0.6
 _IN_VIEW = 0.45  # from the picture's edge
 _OWN = 0.85  # from a die's middle, that is all its own
+_ONE_BETWEEN = 1.8, 2.4  # from one die's middle to another's
 _BESIDE = 1.7  # within which lie its sides and the root of its shadow
 # Ratios, and the logarithm of one.
 _LOST_OUTLINE, _NEW_OUTLINE, _BRIGHTER = 0.6, 1.3, 1.15
@@ -55,12 +59,14 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
     """All that is as thick as a die, has a new outline, and is neither a hand nor one of `dice`."""
     edge, seen = glimpse.edge, [part for die in dice for part in _top_and_foot(die, glimpse.frame)]
     solid = cv2.morphologyEx(glimpse.things, cv2.MORPH_CLOSE, square(edge / 8))
-    solid &= within & ~glimpse.arm & ~discs(solid.shape, seen, _OWN)
-    if cv2.countNonZero(solid) < (2 * _THINNEST * edge) ** 2:
-        return []
+    solid &= within & ~glimpse.arm
+    owned = discs(solid.shape, seen, _OWN)
+    found = list(_wedged(glimpse, cv2.erode(solid, disc(_FACE * edge)) & ~owned, dice))
+    left = thick(solid & ~owned, disc(_THINNEST * edge))
+    if not left.any():
+        return found
     near = discs(solid.shape, seen, _BESIDE) | cv2.dilate(glimpse.arm, square(edge / 2))
-    found = []
-    for box, part in _parts(thick(solid, disc(_THINNEST * edge)), edge):
+    for box, part in _parts(left, edge):
         depth = cv2.distanceTransform(np.pad(part, 1), cv2.DIST_L2, 3)
         _, radius, _, (x, y) = cv2.minMaxLoc(cv2.blur(depth, (3, 3)))
         place = Place(box[1].start + x - 1, box[0].start + y - 1, max(edge, 2 * radius))
@@ -79,6 +85,21 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
             )
         found.append(Change(glimpse.frame.place_at(place), kind))
     return found
+
+
+def _wedged(glimpse: Glimpse, room: Array, dice: Sequence[Face]) -> Iterator[Change]:
+    """A die between two that it touches is nearly all on their ground. `room` is where a face would fit."""
+    frame = glimpse.frame
+    for one, other in combinations((frame.locate(frame.place_of(die)) for die in dice), 2):
+        middle = Place((one.x + other.x) / 2, (one.y + other.y) / 2, (one.size + other.size) / 2)
+        apart = math.hypot(one.x - other.x, one.y - other.y) / middle.size
+        if not (
+            _ONE_BETWEEN[0] < apart < _ONE_BETWEEN[1] and (room & discs(room.shape, [middle], 0.2)).any()
+        ):
+            continue
+        for box, part in _parts(discs(room.shape, [middle], _FACE), glimpse.edge):
+            kind = ChangeKind.UNREAD if _has_pips(glimpse, box, part) else ChangeKind.SHADOW
+            yield Change(frame.place_at(middle), kind)
 
 
 def _top_and_foot(die: Face, frame: SmallFrame) -> list[Place]:
