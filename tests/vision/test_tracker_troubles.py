@@ -306,6 +306,15 @@ def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value):
     assert (having(scene, Arrival.THROWN), len(scene.unexplained), scene.sure) == ([3, 4], 1, False)
 
 
+@pytest.mark.parametrize("first", [73, 76])
+def test_fingertips_that_set_dice_down_by_the_near_wall_are_no_heap_of_dice(reader, first):
+    film = Film(reader, seed=0, fps=30)
+    spots = iter(np.array([(-134.0, first), (-117, 97)]))
+    film.tray._player._free_spot = lambda *_: next(spots)
+    film.tray.place([1, 5])
+    assert having(film.scenes()[-1], Arrival.PLACED) == [1, 5]
+
+
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):
     film = Film(reader)
     camera = Pinhole.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))

@@ -24,6 +24,7 @@ _SLACK = 3  # fourteenths of an edge that a spot may shift
 _OVERLAP = 0.5  # die edges; two spots so near are one die
 _LAST_TRY = 1.5  # seconds after its rest for which a doubtful die is read again
 _HEAP = 4  # faces that a die and its shadow may cover
+_SPREAD = 1.25  # times more ground that dice cover in flight
 _FLIGHT = 0.7  # seconds before its rest that tell how a die arrived
 
 
@@ -133,7 +134,7 @@ class Census:
             spot for spot in new if spot.arrival in (Arrival.PLACED, Arrival.UNKNOWN) and not spot.reviewed
         ]
         flights = {spot: sum(abs(spot.since - other.since) < _FLIGHT for other in new) for spot in handed}
-        if heaped := [spot for spot in handed if self._faces_of_hand_at(spot) < _HEAP * (flights[spot] + 1)]:
+        if heaped := [spot for spot in handed if self._was_only_dice(spot, flights[spot])]:
             flying = min(map(flights.__getitem__, heaped)) - 1
             start = min(spot.since for spot in heaped) - _FLIGHT
             self._history.reconsider(start, replace(self.knowledge, flying=flying))
@@ -184,11 +185,15 @@ class Census:
         spot = succeed(old, spot) if old else spot
         self.spots.append(replace(spot, look=look_at(now.frame, spot.place)))
 
-    def _faces_of_hand_at(self, spot: Spot) -> float:
-        """How much hand was near it as it came to rest, in die faces."""
-        then = self._history.leading_to(spot.since)[-3:]
-        areas = (np.count_nonzero(glimpse.around(glimpse.hand, spot.place, 4)) for glimpse in then)
-        return max(areas, default=0) / spot.place.size**2
+    def _was_only_dice(self, spot: Spot, dice: int) -> bool:
+        """Whether what passed for a hand as it came to rest was hardly more than lies there now."""
+
+        def faces(glimpse: Glimpse, mask: Array) -> float:
+            return np.count_nonzero(glimpse.around(mask, spot.place, 4)) / spot.place.size**2
+
+        then = [one for one in self._history.leading_to(spot.since) if one.time > spot.since - _FLIGHT / 2]
+        lying = min(_SPREAD * faces(self._now, self._now.things), _HEAP * dice)
+        return all(faces(one, one.hand) < lying + _HEAP for one in then)
 
     def _gone_or_relit(self, spot: Spot) -> Spot:
         """For a spot that cannot be found again, though nothing hides its place."""
