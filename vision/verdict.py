@@ -21,6 +21,7 @@ _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.45  # from straight above; more where a die's own side may pass for one beneath
+_EDGE_ON = 0.75  # a lean of 49 degrees
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
@@ -50,7 +51,8 @@ def _is_part_of(face: Face, better: Face) -> bool:
         return False
     offset = np.array([face.x - better.x, face.y - better.y]) / size
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
-    return distance < 0.62 or (on_its_side and face.present < _SURELY_A_DIE < better.present)
+    edge_on = math.hypot(*face.lean) > _EDGE_ON > math.hypot(*better.lean)
+    return distance < 0.62 or (on_its_side and (edge_on or face.present < _SURELY_A_DIE < better.present))
 
 
 def _apart(face: Face, other: Face) -> float:

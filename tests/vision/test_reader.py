@@ -1,15 +1,18 @@
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
+from vision.faces import Face
 from vision.network import MODEL_FOLDER
 from vision.pictures import load_picture
 from vision.render.tray import SimulatedTray
 from vision.scene import Doubt
+from vision.verdict import distinct
 
 # Our own render, stored because each release of OpenCV draws letters differently.
 SAMPLES = Path(__file__).with_name("samples")
@@ -100,6 +103,13 @@ def test_a_cocked_die_is_named(reader, knows_size):
     (doubtful,) = [die for die in reading.dice if die.doubt]
     assert doubtful.doubt is Doubt.COCKED
     assert math.hypot(doubtful.x - tray.dice[0].x, doubtful.y - tray.dice[0].y) < doubtful.size
+
+
+def test_the_plain_side_of_a_die_in_a_corner_is_no_second_die():
+    top = Face(1040, 569, 45, np.array([0.48, 0.27]), 0.9999, 0, 0.24, 0.28, np.eye(6)[5])
+    side = Face(1022, 545, 38, np.array([-0.29, -0.93]), 0.986, 0, 0.22, 0.09, np.eye(6)[2])
+    assert [face.size for face in distinct([side, top])] == [45]
+    assert len(distinct([replace(side, lean=top.lean), top])) == 2
 
 
 @pytest.mark.parametrize("blur", [3, 4, 5, 7, 10])
