@@ -52,7 +52,14 @@ def _is_part_of(face: Face, better: Face) -> bool:
     offset = np.array([face.x - better.x, face.y - better.y]) / size
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
     edge_on = math.hypot(*face.lean) > _EDGE_ON > math.hypot(*better.lean)
-    return distance < 0.62 or (on_its_side and (edge_on or face.present < _SURELY_A_DIE < better.present))
+    same = distance < (0.4 if _are_a_stack(face, better) else 0.62)
+    return same or (on_its_side and (edge_on or face.present < _SURELY_A_DIE < better.present))
+
+
+def _are_a_stack(face: Face, better: Face) -> bool:
+    """Two sightings of one die show one value."""
+    differ = face.values @ better.values < 0.1
+    return bool(differ and face.present > _SURELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
 
 
 def _apart(face: Face, other: Face) -> float:

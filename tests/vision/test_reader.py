@@ -112,6 +112,13 @@ def test_the_plain_side_of_a_die_in_a_corner_is_no_second_die():
     assert len(distinct([replace(side, lean=top.lean), top])) == 2
 
 
+def test_a_die_on_another_is_no_second_sighting_of_it():
+    under = Face(330, 257, 27, np.zeros(2), 0.998, 0, 0, 0, np.eye(6)[0])
+    upper = Face(339, 272, 29, np.zeros(2), 0.997, 0, 0, 0.91, np.eye(6)[3])
+    assert len(distinct([under, upper])) == 2
+    assert len(distinct([under, replace(upper, values=under.values)])) == 1
+
+
 @pytest.mark.parametrize("blur", [3, 4, 5, 7, 10])
 def test_a_blurred_picture_is_right_or_unsure(reader, blur):
     reading = reader.read(cv2.GaussianBlur(thrown([4, 5, 6])[1], (0, 0), blur))
