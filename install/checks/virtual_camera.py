@@ -59,6 +59,9 @@ def stage() -> None:
     in_two_planes.Plane = libcamera.FrameBuffer.Plane
     dmaallocator.libcamera = SimpleNamespace(FrameBuffer=in_two_planes)
     Picamera2._get_raw_modes = lambda _: [{"format": "NV12", "size": (1152, 648)}]
+    Picamera2.sensor_modes = [
+        {"size": (2304, 1296), "bit_depth": 10, "fps": 56, "crop_limits": (0, 0, 4608, 2592)}
+    ]
     dmaallocator.DmaHeap = lambda: SimpleNamespace(alloc=allocate, close=lambda: None)
     dmaallocator.fcntl = mock.Mock(fcntl, ioctl=lambda *_: 0)
 
