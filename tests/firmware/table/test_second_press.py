@@ -8,10 +8,12 @@ import pytest
 
 from firmware.store.model import Status
 from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, Invitation, OwnerNews
+from firmware.table.menus.pages import Confirmation
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
 from tests.firmware.table.mashing import Thoughtless, kinds_of, said_twice
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
+from vision.scene import Arrival, Doubt
 
 HASTY = 0.12  # from one release to the next press, which makes them 0.2 s apart
 # The labels that invite press after press. None of them makes a player's move.
@@ -62,6 +64,11 @@ def openings():
             for news in (OwnerNews(pin_digits=4), OwnerNews(radio=True, hotspot=Hotspot("tray", "password")))
         ),
         after(Thoughtless(), lambda pub: pub.send(OwnerNews(night_in_doubt=True))),
+        after(
+            Thoughtless("plus-minus"),
+            lambda pub: pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=b"star"),
+            lambda pub: pub.throw(3, 3, 3, 3, problem="A die is showing a logo"),
+        ),
     ]
 
 
@@ -79,7 +86,8 @@ def every_screen():
         )
         step = getattr(pub.step.table.top, "page", None) if "Done" not in pub.labels else None
         typed = len(getattr(pub.step.table.top, "dice", ()))
-        if (key := (page, pub.labels, item, min(step or 0, 4), typed)) not in seen:
+        asked = screen.title if page is Confirmation else None
+        if (key := (page, pub.labels, item, min(step or 0, 4), typed, asked)) not in seen:
             seen.add(key)
             yield pub
             waiting += [after(twin(pub), lambda pub, button=button: pub.press(button)) for button in Button]
