@@ -11,6 +11,15 @@ from tests.vision.real_film import delays, films, frames_of, remake, scenes_of, 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
 
 
+@pytest.fixture
+def one_thread():
+    """More threads round differently, which can turn a narrow case from told to asked about."""
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    yield
+    cv2.setNumThreads(threads)
+
+
 def right_throws(folder, reader, calibrated=False):
     return [
         delay
@@ -37,6 +46,7 @@ def test_each_throw_is_told_once_and_soon(shared, reader, source, calibrated):
     assert statistics.median(waits or [0]) < 0.2
 
 
+@pytest.mark.usefixtures("one_thread")
 @pytest.mark.parametrize(("source", "throws"), [("csard90", 4), ("fabsousa", 3)])
 def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, source, throws):
     troubles = ["shadow", "stall", "grey", "flicker", "10-fps"]
