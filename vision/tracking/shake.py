@@ -69,7 +69,8 @@ class _Points:
     def __init__(self, levels: Array, factor: int) -> None:
         detail = _detail(levels)
         across, down = (cv2.Sobel(detail, -1, *way, scale=1 / 8 / factor) for way in ((1, 0), (0, 1)))
-        rows, columns = _steepest(cv2.magnitude(across, down), max(2, _BLOCK // factor))
+        # Not cv2.magnitude, whose rounding differs from run to run, and with it the points.
+        rows, columns = _steepest(across * across + down * down, max(2, _BLOCK // factor))
         self.places = np.stack([columns, rows], 1) * float(factor)
         self.factor, self._wanted = factor, detail[rows, columns]
         # A step shifts and shears about the middle, by so many pixels at the picture's edge.
