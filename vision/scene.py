@@ -88,7 +88,7 @@ class Scene:
     """Every die in the tray, each time that the tray comes to rest changed, to empty too.
 
     An unsure scene is provisional: until a sure one follows, later scenes go on calling its
-    thrown dice thrown, under the same ids.
+    thrown dice thrown, under the same ids. If a die that was not in doubt is taken, the rest are unknown.
     """
 
     dice: tuple[TrackedDie, ...]

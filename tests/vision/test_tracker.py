@@ -131,6 +131,14 @@ def test_a_cocked_die_is_named_and_the_throw_stays_open_until_it_is_gone(film):
     assert throws(film.scenes()) == [[2, 3]]
 
 
+def test_the_last_die_of_an_unsure_throw_that_is_gathered_is_no_sure_throw(film):
+    film.tray.throw([1, 2, 3], cocked=True)
+    film.scenes(1.2)
+    film.tray.pick_up([die.id for die in film.tray.dice[:2]])
+    (scene,) = film.scenes()
+    assert [(die.value, die.arrival) for die in scene.dice] == [(3, Arrival.UNKNOWN)]
+
+
 def test_a_stacked_die_is_named_when_the_one_beneath_shows(reader):
     film = Film(reader, seed=4)
     film.lay([1, 2])

@@ -22,7 +22,7 @@ from vision.tracking.search import Search
 from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
 from vision.tracking.teller import Draft, Teller
-from vision.tracking.throws import COIN_TIME, fresh_throw
+from vision.tracking.throws import COIN_TIME, fresh_throw, picked_over
 
 # Seconds.
 _COUNT_STEP = 0.095  # between runs of the finder
@@ -126,7 +126,7 @@ class Lookout:
 
     def _draft(self, pyramid: Pyramid) -> Draft:
         self.census.review()
-        now, spots = self.history.now, self.census.in_view
+        now, spots = self.history.now, picked_over(self.census.in_view, self.census.lost)
         landed = min((spot.since for spot in fresh_throw(spots)), default=now.time)
         began = max(self.history.rolling_from(landed) - _LETTING_GO, self.history.began)
         return self._teller.draft(spots, now.frame, pyramid, began)

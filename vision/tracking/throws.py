@@ -52,13 +52,21 @@ def _gap(spot: Spot, others: Sequence[Spot]) -> float:
 
 def thrown_on(spots: Sequence[Spot]) -> list[Spot]:
     """An unsure throw stays open, unless players throw on and leave what was doubtful lying."""
-    ignored = any(
-        spot.told and spot.arrival is Arrival.THROWN and (spot.die is None or spot.die.doubt)
-        for spot in spots
-    )
+    ignored = any(_is_open(spot) and (spot.die is None or spot.die.doubt) for spot in spots)
     if ignored and any(spot.is_die for spot in fresh_throw(spots)):
         return [replace(spot, arrival=Arrival.STAYED) if spot.told else spot for spot in spots]
     return list(spots)
+
+
+def picked_over(spots: Sequence[Spot], lost: Sequence[Spot]) -> list[Spot]:
+    """What is left of an open throw may be no throw, once more than its doubtful dice have been taken."""
+    if any(_is_open(spot) and spot.handled and spot.die and not spot.die.doubt for spot in lost):
+        return [replace(spot, arrival=Arrival.UNKNOWN) if _is_open(spot) else spot for spot in spots]
+    return list(spots)
+
+
+def _is_open(spot: Spot) -> bool:
+    return spot.told and spot.arrival is Arrival.THROWN
 
 
 def _knocks(spots: Sequence[Spot], lost: Sequence[Spot]) -> dict[Spot, list[Spot]]:
