@@ -37,20 +37,15 @@ def test_each_throw_is_told_once_and_soon(shared, reader, source, calibrated):
     assert statistics.median(waits or [0]) < 0.2
 
 
-# In this one a sliver of the tray's wall, which has shifted, may be a die.
-MAY_ASK = {("shadow", "csard90-4")}
-
-
 @pytest.mark.parametrize("source", ["csard90", "fabsousa"])
 def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, source):
     troubles = ["shadow", "stall", "grey", "flicker", "10-fps"]
     remade = list(films(remake(shared, "retake", tmp_path, source=[source], only=troubles)))
     assert {path.parent.name for path, _ in remade} == set(troubles)
     for path, label in remade:
-        scenes, wanted = scenes_of(frames_of(path), reader), [throw["dice"] for throw in label["throws"]]
-        if len(delays(sure_throws(scenes), label)) < len(wanted):
-            assert (path.parent.name, path.stem) in MAY_ASK
-            assert [sorted(die.value for die in scene.thrown) for scene in scenes if scene.thrown] == wanted
+        assert len(delays(sure_throws(scenes_of(frames_of(path), reader)), label)) == len(label["throws"]), (
+            path
+        )
 
 
 def test_photos_that_are_made_to_tumble(shared, reader, tmp_path):

@@ -45,6 +45,12 @@ def test_dice_that_stop_together_came_together(others, arrivals):
     assert [one.arrival for one in joined(spots, lambda _: True, began=0)] == arrivals
 
 
+@pytest.mark.parametrize(("since", "arrival"), [(3.9, STAYED), (4.1, UNKNOWN)])
+def test_an_unread_change_from_before_the_throw_began_is_no_part_of_it(since, arrival):
+    spots = [spot(THROWN), spot(UNKNOWN, since, value=None)]
+    assert joined(spots, lambda _: True, began=4)[1].arrival is arrival
+
+
 def test_a_die_that_is_put_on_the_rail_joins_no_throw():
     spots = [spot(THROWN), on_rail := spot(PLACED)]
     assert joined(spots, lambda one: one is not on_rail, began=0)[1].arrival is PLACED

@@ -41,8 +41,11 @@ def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float)
     set_down = sum(spot.arrival is Arrival.PLACED for spot in together)
     arrivals = dict.fromkeys(nearly, Arrival.UNKNOWN)
     arrivals |= dict.fromkeys(together, Arrival.UNKNOWN if set_down > len(tumbled) else Arrival.THROWN)
-    unread = [spot for spot in spots if not (spot.is_die or spot.told) and spot.arrival is Arrival.PLACED]
-    arrivals |= {spot: Arrival.UNKNOWN for spot in unread if _gap(spot, together) < _NEAR_THROW}
+    for spot in (spot for spot in spots if not (spot.is_die or spot.told)):
+        if spot.arrival is Arrival.PLACED and _gap(spot, together) < _NEAR_THROW:
+            arrivals[spot] = Arrival.UNKNOWN
+        elif spot.arrival is Arrival.UNKNOWN and tumbled and spot.since <= began:
+            arrivals[spot] = Arrival.STAYED
     return [replace(spot, arrival=arrivals.get(spot, spot.arrival)) for spot in spots]
 
 
