@@ -83,7 +83,7 @@ class PageBridge:
             self.server.publish("marks", marks_of(scene, picture))
         if self.simulation is not None:
             if scene is not None:
-                self.simulation.was_read(time.monotonic())
+                self.simulation.was_read(scene, time.monotonic())
             self._fingers.advance(self.simulation, time.monotonic())
             lying = self.simulation.tray.dice
             self._marked = lying if scene is not None else self._marked

@@ -16,7 +16,7 @@ from firmware.virtual import hands
 from games.engine.dice import counted
 from hardware.camera import Camera, Frame, Picture
 from vision.render.tray import SimulatedTray
-from vision.scene import Zone
+from vision.scene import Scene, Zone
 
 MOVING_FRAME = 1 / 30  # seconds
 STILL_FRAME = 1 / 5
@@ -79,10 +79,10 @@ class Simulation:
             moving = self._touched or now < self._read_at + REST + MOVING_FRAME * 3
             return Doing.MOVING_DICE if moving else Doing.NOTHING
 
-    def was_read(self, now: float) -> None:
-        """A scene has been reported."""
+    def was_read(self, scene: Scene, now: float) -> None:
+        """A throw can be reported, and asked about, before the hand has gone."""
         with self._lock:
-            if not self.tray.busy:
+            if not self.tray.busy or (scene.thrown and self._unread is Doing.THROWING):
                 self._done(now)
 
     def _done(self, now: float) -> None:

@@ -146,6 +146,18 @@ def test_after_a_restart_the_dice_lie_there_still(browser, tmp_path):
         assert (tuple(marked(page)), len(lines(tmp_path))) == (FIRST_THROW, 1)
 
 
+def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(browser, tmp_path):
+    game = ("play", "plus-minus", "--players", "Ann,Bob", "--rule", "rounds=1", "--seed", 4)
+    for folder, flags, answers in ("plain", [], []), ("logos", ["--logo-dice"], ["p", "h"]):
+        with visiting(browser, tmp_path / folder, *game, *flags) as page:
+            spoken = page.locator("#spoken")
+            while not to_record(last_game(tmp_path / folder)).end.over:
+                with answered(page):  # the first throw has sixes, and no one
+                    push(page, answers.pop(0) if "A new logo" in spoken.text_content() else "Space")
+        assert answers == []
+    assert lines(tmp_path / "logos") == lines(tmp_path / "plain")
+
+
 def test_a_game_with_every_press_made_twice(browser, tmp_path):
     played, doubles = play_hastily(browser, tmp_path, "share-the-wealth")
     assert to_record(played).end.over and doubles > 0

@@ -4,10 +4,10 @@ import pytest
 
 from firmware.table.view import Handling
 from firmware.virtual import hands
-from firmware.virtual.simulation import Simulation
+from firmware.virtual.simulation import Doing, Simulation
 from tests.firmware.table.pub import END_TURN, PASS, Pub
 from vision.render.tray import SimulatedTray
-from vision.scene import Arrival, Doubt, Zone
+from vision.scene import Arrival, Doubt, Scene, TrackedDie, Zone
 
 
 def done(tray):
@@ -112,3 +112,16 @@ def test_dice_can_be_thrown_outside_a_game_but_not_into_a_menu():
     pub.select(next(item for item in pub.items if "fair" in item))
     pub.select("Test one die")
     assert hands.due(pub.step).throw == 1
+
+
+def test_a_question_about_a_throw_can_be_answered_though_it_came_before_the_hand_had_gone():
+    simulation = Simulation(lying(), 1, lambda *_: None)
+    simulation.follow(Pub("plus-minus").step)
+    simulation.throw()
+    while not simulation.tray.busy:
+        simulation.advance(1)
+    simulation.was_read(Scene(()), now=0)
+    assert simulation.doing(0) is Doing.THROWING
+    doubtful = TrackedDie(6, doubt=Doubt.LOGO, id=1, arrival=Arrival.THROWN)
+    simulation.was_read(Scene((doubtful,), problem="A die is showing a logo"), now=0)
+    assert simulation.doing(0) is Doing.NOTHING
