@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -23,18 +22,6 @@ PIPLESS, OUTPUTS = 15, 16
 _BATCH = 32
 _LOGO_PLAINNESS = 0.92  # below that of plain pips, as much that is no die has a logo
 _SUSPECTED = 0.45  # the most that can be said of a face too hidden to read
-
-
-class Loupe(NamedTuple):
-    """A face network, and the patches that it reads."""
-
-    name: str
-    side: int
-    edge: float
-
-
-CLOSE = Loupe("faces", PATCH_SIDE, PATCH_EDGE)
-QUICK = Loupe("glance", 32, 17.0)  # a tenth of the work, for the dice that leave no doubt
 
 
 @dataclass(frozen=True)
@@ -81,8 +68,8 @@ def face_input(patch: Array) -> Array:
 
 
 class FaceReader:
-    def __init__(self, folder: Path = MODEL_FOLDER, loupe: Loupe = CLOSE) -> None:
-        self.network, self._loupe = Network(folder / f"{loupe.name}.onnx"), loupe
+    def __init__(self, folder: Path = MODEL_FOLDER, name: str = "faces") -> None:
+        self.network = Network(folder / f"{name}.onnx")
 
     def look(self, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[Cut]) -> list[Face]:
         if not candidates:
@@ -90,7 +77,7 @@ class FaceReader:
         places = np.array(candidates)
         turns = np.array([view.axes for view in views])
         patches = [
-            face_input(pyramid.patch(x, y, turn * size / self._loupe.edge, self._loupe.side))
+            face_input(pyramid.patch(x, y, turn * size / PATCH_EDGE, PATCH_SIDE))
             for x, y, size, _ in candidates
             for turn in turns
         ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.company import in_company
-from vision.faces import QUICK, Cut, Face, FaceReader, swayed
+from vision.faces import Cut, Face, FaceReader, swayed
 from vision.finder import WORKING_EDGE, Candidate, Finder, ground_of
 from vision.ink import look_of, straightened
 from vision.layout import Box
@@ -53,7 +53,7 @@ class Reader:
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
         # Networks that were trained with version 0.1.0 come without the small one.
-        self.glance = FaceReader(folder, QUICK) if (folder / f"{QUICK.name}.onnx").exists() else self.faces
+        self.glance = FaceReader(folder, "glance") if (folder / "glance.onnx").exists() else self.faces
 
     def read(
         self, picture: Array, die_size: float | None = None, within: Box | None = None, shrunk: int = 1

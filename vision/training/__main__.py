@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from tqdm import tqdm
 
-from vision.faces import CLOSE, QUICK
+from vision.faces import PATCH_SIDE
 from vision.finder import Finder
 from vision.network import MODEL_FOLDER
 from vision.training.batches import FINDER_SIDE, Example, batched, face_examples, finder_examples
@@ -31,10 +31,9 @@ def options() -> argparse.Namespace:
     add("--start", type=Path, help="a folder of networks to go on from, in place of random weights")
     add("--seed", type=int, default=0)
     add("--cores", type=int, default=os.cpu_count())
-    add("--shards", type=int, default=30, help="thousands of pictures")
+    add("--shards", type=int, default=36, help="thousands of pictures")
     add("--finder-steps", type=int, default=24_000, help="0 keeps the finder that is in --out")
-    add("--face-steps", type=int, default=27_000, help="0 keeps the face network")
-    add("--glance-steps", type=int, default=12_000, help="0 keeps the quick face network")
+    add("--face-steps", type=int, default=36_000, help="0 keeps the two face networks")
     return parser.parse_args()
 
 
@@ -54,7 +53,6 @@ def main() -> None:
 
     cv2.setNumThreads(1)
     torch.set_num_threads(args.cores)
-    torch.manual_seed(args.seed)
     samples = list(load_samples(args.work / "pictures"))
 
     def log(line: str) -> None:
@@ -69,22 +67,22 @@ def main() -> None:
         held_out = itertools.islice(batched(examples(samples[:_HELD_OUT], fixed), size, fixed), 16)
         return batched(examples(samples[_HELD_OUT:], rng), size, rng), list(held_out)
 
-    def train(name: str, course: Course, steps: int, side: int) -> None:
-        fit(course, steps, args.work / f"{name}.pt", log, args.start and args.start / f"{name}.onnx")
-        export(course.network, side, args.out / f"{name}.onnx")
+    def train(course: Course, steps: int, side: int) -> None:
+        fit(course, steps, args.work, log, args.start)
+        for name, network in course.networks.items():
+            export(network, side, args.out / f"{name}.onnx")
         shutil.copy(args.work / "training.log", args.out)
 
     log(f"seed {args.seed}, {len(samples)} pictures, from {'earlier' if args.start else 'random'} weights")
     if steps := args.finder_steps:
-        course = Course(networks.finder_network(), networks.finder_loss, *lessons(finder_examples, 32, steps))
-        train("finder", course, steps, FINDER_SIDE)
-    for loupe, network, steps in (
-        (CLOSE, networks.face_network(), args.face_steps),
-        (QUICK, networks.glance_network(), args.glance_steps),
-    ):
-        if steps:
-            batches = lessons(partial(face_examples, Finder(args.out), loupe), 128, steps)
-            train(loupe.name, Course(network, networks.face_loss, *batches), steps, loupe.side)
+        torch.manual_seed(args.seed)
+        pupils = {"finder": networks.finder_network()}
+        train(Course(pupils, networks.finder_loss, *lessons(finder_examples, 32, steps)), steps, FINDER_SIDE)
+    if steps := args.face_steps:
+        torch.manual_seed(args.seed)
+        pupils = {"faces": networks.face_network(), "glance": networks.glance_network()}
+        batches = lessons(partial(face_examples, Finder(args.out)), 128, steps)
+        train(Course(pupils, networks.face_loss, *batches), steps, PATCH_SIDE)
 
 
 if __name__ == "__main__":

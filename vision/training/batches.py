@@ -49,9 +49,7 @@ def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Examp
             yield finder_input(patch), *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
 
 
-def face_examples(
-    finder: Finder, loupe: faces.Loupe, samples: Sequence[Sample], rng: Generator
-) -> Iterator[Example]:
+def face_examples(finder: Finder, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
     mistakes: dict[int, Array] = {}
     for index, pyramid, labels in _pictures(samples, rng):
         if index not in mistakes:
@@ -61,10 +59,10 @@ def face_examples(
             wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:8]
             mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
-            axes = _random_axes(rng, size / loupe.edge, labels)
-            target, weight = _face_answers(labels, x, y, size, axes * loupe.edge / size)
+            axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
+            target, weight = _face_answers(labels, x, y, size, axes * faces.PATCH_EDGE / size)
             if weight.any():
-                patch = _recoloured(rng, pyramid.patch(x, y, axes, loupe.side))
+                patch = _recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))
                 if rng.random() < 0.02:  # too blurred to read, but still a die
                     patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
                 elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's

@@ -1,7 +1,8 @@
 """The training loop, with checkpoints and a log of scores."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+import statistics
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,18 +23,18 @@ _SAVE_EVERY = 500
 
 @dataclass(frozen=True)
 class Course:
-    """What one network is taught, and the batches, never taught, that it is scored on."""
+    """What some networks are taught side by side, and the batches, never taught, that they are scored on."""
 
-    network: nn.Module
+    networks: Mapping[str, nn.Module]
     loss_of: Callable[[Tensor, Tensor, Tensor], Tensor]
     batches: Iterator[Example]
     held_out: Sequence[Example]
 
     @torch.no_grad()
-    def score(self) -> float:
-        self.network.eval()
-        losses = [self.loss_of(self.network(inputs), *rest) for inputs, *rest in map(_tensors, self.held_out)]
-        self.network.train()
+    def score(self, network: nn.Module) -> float:
+        network.eval()
+        losses = [self.loss_of(network(inputs), *rest) for inputs, *rest in map(_tensors, self.held_out)]
+        network.train()
         return float(sum(losses) / len(losses))
 
 
@@ -47,44 +48,62 @@ class _Lessons(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
         return map(_tensors, self._batches)
 
 
-def fit(course: Course, steps: int, checkpoint: Path, log: Callable[[str], None], start: Path | None) -> None:
-    """Train until `steps` in all have been taken. A finished run goes on if it is given more steps.
+class _Pupil:
+    """One network, with its checkpoint. With none yet, its weights are those in `start`, or else random."""
 
-    With no checkpoint yet, the weights are those of the ONNX file `start`, or else random.
-    """
-    network, done = course.network, 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        network.load_state_dict(saved["network"])
-        done = saved["step"]
-    elif start:
-        adopt(network, start, torch.cat([_tensors(batch)[0] for batch in course.held_out[:4]]))
+    def __init__(self, name: str, course: Course, work: Path, start: Path | None) -> None:
+        self.name, self.steps = name, 0
+        self._course, self._network, self._checkpoint = course, course.networks[name], work / f"{name}.pt"
+        if self._checkpoint.exists():
+            saved = torch.load(self._checkpoint)
+            self._network.load_state_dict(saved["network"])
+            self.steps = saved["step"]
+        elif start and (earlier := start / f"{name}.onnx").exists():
+            adopt(self._network, earlier, torch.cat([_tensors(batch)[0] for batch in course.held_out[:4]]))
+        self._network.to(memory_format=torch.channels_last)
+        self._optimiser, self._compiled = Optimiser(self._network), torch.compile(self._network)
+        self._losses: list[float] = []
+
+    def learn(self, inputs: Tensor, target: Tensor, weight: Tensor, rate: float) -> None:
+        # Half precision doubles the speed on processors that have it, and ruins it on the rest.
+        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+            output = self._compiled(inputs)
+        loss = self._course.loss_of(output.float(), target, weight)
+        self._network.zero_grad()
+        loss.backward()
+        self._optimiser.step(rate)
+        self._losses.append(loss.item())
+
+    def save(self, step: int) -> str:
+        """Returns a line for the log."""
+        torch.save(
+            {"network": self._network.state_dict(), "step": step}, self._checkpoint.with_suffix(".part")
+        )
+        self._checkpoint.with_suffix(".part").replace(self._checkpoint)
+        mean, self._losses = statistics.mean(self._losses), []
+        held_out = self._course.score(self._network)
+        return f"{self.name}: step {step}, loss {mean:.4f}, held-out loss {held_out:.4f}"
+
+
+def fit(course: Course, steps: int, work: Path, log: Callable[[str], None], start: Path | None) -> None:
+    """Train until `steps` in all have been taken. A finished run goes on if it is given more steps."""
+    pupils = [_Pupil(name, course, work, start) for name in course.networks]
+    names, done = " and ".join(course.networks), min(pupil.steps for pupil in pupils)
     if done >= steps:
         return
-    network.to(memory_format=torch.channels_last)
-    log(f"{checkpoint.stem}: from step {done} to {steps}, held-out loss {course.score():.4f}")
-    optimiser, compiled = Optimiser(network), torch.compile(network)
+    log(f"{names}: from step {done} to {steps}")
     peak = _PEAK_RATE * (_GENTLER if start else 1)
-    # Half precision doubles the speed on processors that have it, and ruins it on the rest.
-    half_precision = torch.cpu._is_avx512_bf16_supported()
-
-    lessons, losses = _Lessons(itertools.islice(course.batches, steps - done)), []
+    lessons = _Lessons(itertools.islice(course.batches, steps - done))
     remaining = DataLoader(lessons, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
     for step, (inputs, target, weight) in enumerate(
-        tqdm(remaining, checkpoint.stem, steps, initial=done, disable=None), done + 1
+        tqdm(remaining, names, steps, initial=done, disable=None), done + 1
     ):
-        with torch.autocast("cpu", enabled=half_precision):
-            output = compiled(inputs)
-        loss = course.loss_of(output.float(), target, weight)
-        network.zero_grad()
-        loss.backward()
-        optimiser.step(peak * min((step - done) / _WARM_UP, 1 - step / steps + 0.005))
-        losses.append(loss.item())
-        if step % _SAVE_EVERY == 0 or step == steps:
-            mean, losses = sum(losses) / len(losses), []
-            log(f"{checkpoint.stem}: step {step}, loss {mean:.4f}, held-out loss {course.score():.4f}")
-            torch.save({"network": network.state_dict(), "step": step}, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+        for pupil in pupils:
+            pupil.learn(
+                inputs, target, weight, peak * min((step - done) / _WARM_UP, 1 - step / steps + 0.005)
+            )
+            if step % _SAVE_EVERY == 0 or step == steps:
+                log(pupil.save(step))
 
 
 def _tensors(batch: Example) -> tuple[Tensor, Tensor, Tensor]:

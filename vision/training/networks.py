@@ -8,8 +8,8 @@ from vision.faces import OUTPUTS, PIPLESS, PRESENT, SCALE, VALUES
 from vision.finder import unfold_cells
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
+def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, 3, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
@@ -45,14 +45,15 @@ def face_network() -> nn.Module:
 
 
 def glance_network() -> nn.Module:
+    """A ninth of the face network's work, for the dice that leave no doubt."""
     return nn.Sequential(
         _layer(3, 16, 2),
-        _layer(16, 32, 2),
+        _layer(16, 24, 2),
+        _layer(24, 32, 2),
         _Residual(32),
         _layer(32, 32, 2),
-        _layer(32, 32, padding=0),
-        _layer(32, 64, padding=0, kernel=2),
-        nn.Conv2d(64, OUTPUTS, 1),
+        _layer(32, 40, padding=0),
+        nn.Conv2d(40, OUTPUTS, 1),
     )
 
 
