@@ -12,7 +12,9 @@ from vision.pyramid import Pyramid
 
 SIDE, EDGE = 40, 32.0  # pixels of the straightened patch, and of the die in it
 RADII = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / EDGE  # of each pixel, in die edges
-_RIM = (RADII > 0.36) & (RADII < 0.45)  # mostly bare, even round a big one or a logo
+_RIM = np.flatnonzero((RADII > 0.36) & (RADII < 0.45))  # mostly bare, even round a big one or a logo
+_INSIDE = np.flatnonzero(RADII < 0.42)
+_BOLDEST = 8  # pixels
 _FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the table and the die's edge out
 
 
@@ -24,14 +26,16 @@ def straightened(pyramid: Pyramid, face: Face) -> Array:
 
 
 def body_colour(patch: Array) -> Array:
-    return np.median(patch[_RIM], 0)
+    """The median of the rim. Sorting so few takes a fifth of the time of `np.median`."""
+    return np.sort(patch.reshape(-1, 3).take(_RIM, 0), 0)[len(_RIM) // 2]
 
 
 def ink(patch: Array) -> Array:
     """For each pixel, how far it is from the body's colour (0) towards that of the boldest marks (1)."""
     apart = patch - body_colour(patch)
-    inside = apart[RADII < 0.42]
-    boldest = inside[np.argsort((inside * inside).sum(1))[-8:]].mean(0)
+    inside = apart.reshape(-1, 3).take(_INSIDE, 0)
+    boldness = np.einsum("ij,ij->i", inside, inside)
+    boldest = inside.take(boldness.argpartition(-_BOLDEST)[-_BOLDEST:], 0).sum(0) / _BOLDEST
     return cv2.transform(apart, (boldest / (boldest @ boldest + 1))[None]).clip(0, 1)
 
 

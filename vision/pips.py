@@ -1,5 +1,6 @@
 """A second opinion on a face's value, which shares nothing with the networks: count its like marks."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -10,7 +11,8 @@ from vision.faces import Face, swayed
 from vision.ink import EDGE, RADII, SIDE, body_colour, ink
 
 _SMALLEST_PIP = 5  # pixels
-_REACH, _OFF_CENTRE, _ASKEW = 0.48, 0.11, 0.07  # in die edges
+_REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
+_CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = {1: 0.3, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
@@ -68,24 +70,35 @@ def _is_jagged(marks: Array) -> bool:
 
 
 def _count(inked: Array) -> int | None:
-    _, owners, boxes, centres = cv2.connectedComponentsWithStats(inked, connectivity=4)
-    places, areas, lengths = (centres - (SIDE - 1) / 2) / EDGE, boxes[:, 4], boxes[:, 2:4].max(1)
-    pips = (np.hypot(*places.T) < _REACH) & (areas >= _SMALLEST_PIP) & (areas > 0.42 * lengths**2)
-    pips &= lengths < 0.7 * EDGE  # neither the body nor the table
-    pips &= areas > 0.45 * areas[pips].max(initial=0)
-    # Glints and the table show round the edge, but other marks in the middle mean that these are no pips.
-    stray = np.count_nonzero(inked[_MIDDLE] & ~pips[owners[_MIDDLE]])
-    if not 1 <= pips.sum() <= 6 or stray > 0.4 * areas[pips].min():
+    """In plain numbers, which are many times quicker than arrays for so few marks."""
+    count, owners, boxes, centres = cv2.connectedComponentsWithStats(inked, connectivity=4)
+    places = [(complex(x, y) - _CENTRE) / EDGE for x, y in centres.tolist()]
+    areas = {
+        mark: area
+        for mark, (_, _, width, height, area) in enumerate(boxes.tolist())
+        if abs(places[mark]) < _REACH and _is_round(max(width, height), area)
+    }
+    least = 0.45 * max(areas.values(), default=0)
+    pips = [mark for mark, area in areas.items() if area > least]
+    if not 1 <= len(pips) <= 6:
         return None
-    return int(pips.sum()) if _in_pattern(places[pips]) else None
+    # Glints and the table show round the edge, but other marks in the middle mean that these are no pips.
+    in_middle = np.bincount(owners[_MIDDLE], minlength=count).tolist()
+    stray = sum(pixels for mark, pixels in enumerate(in_middle) if mark and mark not in pips)
+    plain = stray <= 0.4 * min(areas[mark] for mark in pips) and _in_pattern([places[mark] for mark in pips])
+    return len(pips) if plain else None
 
 
-def _in_pattern(places: Array) -> bool:
+def _is_round(length: int, area: int) -> bool:
+    """And of a pip's size: neither a speck, nor the body or the table."""
+    return area >= _SMALLEST_PIP and area > 0.42 * length**2 and length < 0.7 * EDGE
+
+
+def _in_pattern(places: Sequence[complex]) -> bool:
     """However a face is stretched, it is the same upside down, and its pips are in one row or in two."""
-    middle = places.mean(0)
-    offsets = places - middle
-    opposite = np.linalg.norm(offsets[:, None] + offsets, axis=2).min(1)
-    width = np.linalg.svd(offsets, compute_uv=False)[-1]
-    return bool(
-        np.hypot(*middle) < _OFF_CENTRE and opposite.max() < _ASKEW and (len(places) < 4 or width > 0.2)
-    )
+    middle = sum(places) / len(places)
+    offsets = [place - middle for place in places]
+    paired = all(any(abs(one + other) < _ASKEW for other in offsets) for one in offsets)
+    # The sum of squared distances from the line that fits them best.
+    off_line = (sum(abs(one) ** 2 for one in offsets) - abs(sum(one * one for one in offsets))) / 2
+    return abs(middle) < _OFF_CENTRE and paired and (len(places) < 4 or off_line > _ROWS_APART**2)
