@@ -73,12 +73,12 @@ def compare_watching(reader: Reader, count: int) -> None:
     tracker = Tracker(reader, tray.layout)
     for _ in range(60):
         tracker.see(next(frames), next(clock))
-    runs = reader.finder.network.runs + reader.faces.network.runs
+    runs = reader.network_runs
     name = f"watching {count} dice lie"
     compare(
         name, lambda: tracker.see(next(frames), next(clock)), lambda: read_by_blobs(picture, 43), "0.1", 200
     )
-    print(f"  network runs meanwhile: {reader.finder.network.runs + reader.faces.network.runs - runs}")
+    print(f"  network runs meanwhile: {reader.network_runs - runs}")
 
 
 def read_photo(reader: Reader, path: Path) -> None:

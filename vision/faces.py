@@ -57,8 +57,8 @@ class Face:
     values: Array
     pipless: float = 0.0  # it shows a logo or a numeral, of no known worth
     look: bytes | None = None  # of a face without pips
-    colour: Array | None = None  # of its body, if it was studied
-    counted: int | None = None  # the value by counting its pips, if it was studied and they were plain
+    colour: Array | None = None  # of its body, once its pips have been counted
+    counted: int | None = None  # the value by counting its pips, if they were plain
 
 
 def face_input(patch: Array) -> Array:

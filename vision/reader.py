@@ -53,7 +53,11 @@ class Reader:
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
         # Networks that were trained with version 0.1.0 come without the small one.
-        self.glance = FaceReader(folder, "glance") if (folder / "glance.onnx").exists() else self.faces
+        self.glance = FaceReader(folder, "glance") if (folder / "glance.onnx").exists() else None
+
+    @property
+    def network_runs(self) -> int:
+        return sum(stage.network.runs for stage in (self.finder, self.glance, self.faces) if stage)
 
     def read(
         self, picture: Array, die_size: float | None = None, within: Box | None = None, shrunk: int = 1
@@ -79,11 +83,7 @@ class Reader:
         dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
         faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
-        if all(map(beyond_doubt, faces)):
-            return faces
-        return in_company(
-            [face if face.colour is not None else self._counted(pyramid, face) for face in faces]
-        )
+        return faces if all(map(beyond_doubt, faces)) else in_company(faces)
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""
@@ -110,28 +110,22 @@ class Reader:
         return [face for face in seen if face and face.present >= _LEAST_SECOND]
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
-        """A face for each candidate that may be one.
-
-        If `quick`, the small network's word is taken for those of which it has no doubt.
-        """
-        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick else []
-        plain = {at: face for at, face in enumerate(glanced) if beyond_doubt(face)}
-        rest = iter(
-            self._study(pyramid, [one for at, one in enumerate(candidates) if at not in plain], quick)
-        )
+        """A face for each candidate that may be one. If `quick`, the small network looks first."""
+        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick and self.glance else []
+        likely = {at: self._counted(pyramid, one) for at, one in enumerate(glanced) if one.present > IS_A_DIE}
+        plain = {at: face for at, face in likely.items() if _is_plain(face)}
+        rest = iter(self._study(pyramid, [one for at, one in enumerate(candidates) if at not in plain]))
         return [plain.get(at) or next(rest) for at in range(len(candidates))]
 
-    def _study(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
-        """One look that leaves no doubt will do if its pips agree, or if `quick`. Others get more."""
+    def _study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
         faces = [
-            face if face.present >= _WORTH_STUDY else None for face in self._first_look(pyramid, candidates)
+            self._counted(pyramid, face) if face.present >= _WORTH_STUDY else None
+            for face in self._first_look(pyramid, candidates)
         ]
-        if not quick:
-            faces = [face and self._counted(pyramid, face) for face in faces]
         again = {
             at: Candidate(face.x, face.y, face.size, candidates[at].score)
             for at, face in enumerate(faces)
-            if face and not (beyond_doubt(face) and (quick or face.counted))
+            if face and not _is_plain(face)
         }
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = self._counted(pyramid, face)
@@ -167,6 +161,11 @@ class Reader:
             present = swayed(face.present, _KNOWN_LOGO) if self.logos.recall(face.look) else face.present
             return replace(face, present=present, values=np.eye(6)[worth - 1], pipless=0.0)
         return face
+
+
+def _is_plain(face: Face) -> bool:
+    """One look will do if it leaves no doubt, and the pips agree."""
+    return face.counted is not None and beyond_doubt(face)
 
 
 def _why_not_empty(pyramid: Pyramid, rejected: Sequence[Face]) -> str | None:

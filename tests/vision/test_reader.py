@@ -40,6 +40,14 @@ def test_each_die_is_read_where_it_lies(reader, knows_size):
         assert sorted([die.value, *die.runners_up]) == [1, 2, 3, 4, 5, 6]
 
 
+@pytest.mark.parametrize("knows_size", [True, False])
+def test_the_networks_are_not_believed_against_the_pips(reader, knows_size, monkeypatch):
+    tray, picture = thrown([2, 3, 6])
+    monkeypatch.setattr("vision.pips.count_pips", lambda marks: 6)
+    reading = reader.read(picture, tray.dice[0].size if knows_size else None)
+    assert {die.value: die.doubt for die in reading.dice} == {2: Doubt.UNCLEAR, 3: Doubt.UNCLEAR, 6: None}
+
+
 @pytest.mark.parametrize("scale", [0.45, 1.4, 3])
 def test_pictures_of_any_size_read_the_same(reader, scale):
     picture = cv2.resize(thrown([2, 3, 6])[1], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

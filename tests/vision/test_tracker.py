@@ -205,9 +205,9 @@ def test_twenty_five_dice_are_one_throw(film):
 def test_the_networks_rest_while_the_tray_does(reader):
     film = Film(reader, spoil=noisy)
     film.lay([2, 3])
-    runs = reader.finder.network.runs, reader.faces.network.runs
+    runs = reader.network_runs
     assert film.scenes(3) == []
-    assert (reader.finder.network.runs, reader.faces.network.runs) == runs
+    assert reader.network_runs == runs > 0
 
 
 def test_a_shadow_that_falls_on_a_die_just_turned_by_hand_does_not_make_it_thrown(film):
