@@ -1,26 +1,21 @@
 """Render the training pictures, train the networks and write them into the package."""
 
 import argparse
-import itertools
 import os
 import shutil
-from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
 import cv2
-import numpy as np
-from numpy.random import Generator
 from tqdm import tqdm
 
 from vision.faces import PATCH_SIDE
 from vision.finder import Finder
 from vision.network import MODEL_FOLDER
-from vision.training.batches import FINDER_SIDE, Example, batched, face_examples, finder_examples
+from vision.training.batches import FINDER_SIDE, face_examples, finder_examples
+from vision.training.lessons import Lessons
 from vision.training.materials import Materials, fetch
-from vision.training.shards import Sample, load_samples, render_shards
-
-_HELD_OUT = 300  # pictures that are scored and never taught
+from vision.training.shards import load_samples, render_shards
 
 
 def options() -> argparse.Namespace:
@@ -60,13 +55,6 @@ def main() -> None:
         with (args.work / "training.log").open("a") as file:
             print(line, file=file)
 
-    def lessons(
-        examples: Callable[[Sequence[Sample], Generator], Iterator[Example]], size: int, steps: int
-    ) -> tuple[Iterator[Example], list[Example]]:
-        rng, fixed = np.random.default_rng([args.seed, steps]), np.random.default_rng(args.seed)
-        held_out = itertools.islice(batched(examples(samples[:_HELD_OUT], fixed), size, fixed), 16)
-        return batched(examples(samples[_HELD_OUT:], rng), size, rng), list(held_out)
-
     def train(course: Course, steps: int, side: int) -> None:
         fit(course, steps, args.work, log, args.start)
         for name, network in course.networks.items():
@@ -77,12 +65,13 @@ def main() -> None:
     if steps := args.finder_steps:
         torch.manual_seed(args.seed)
         pupils = {"finder": networks.finder_network()}
-        train(Course(pupils, networks.finder_loss, *lessons(finder_examples, 32, steps)), steps, FINDER_SIDE)
+        lessons = Lessons(finder_examples, samples, 32, args.seed)
+        train(Course(pupils, networks.finder_loss, lessons), steps, FINDER_SIDE)
     if steps := args.face_steps:
         torch.manual_seed(args.seed)
         pupils = {"faces": networks.face_network(), "glance": networks.glance_network()}
-        batches = lessons(partial(face_examples, Finder(args.out)), 128, steps)
-        train(Course(pupils, networks.face_loss, *batches), steps, PATCH_SIDE)
+        lessons = Lessons(partial(face_examples, Finder(args.out)), samples, 128, args.seed)
+        train(Course(pupils, networks.face_loss, lessons), steps, PATCH_SIDE)
 
 
 if __name__ == "__main__":

@@ -27,15 +27,6 @@ _RING = tuple(
 _GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face that are in view
 
 
-def batched(examples: Iterator[Example], size: int, rng: Generator) -> Iterator[Example]:
-    """Shuffled in pools, so that a batch draws on many pictures."""
-    while True:
-        pool = [next(examples) for _ in range(16 * size)]
-        for chosen in rng.permutation(len(pool)).reshape(-1, size):
-            inputs, targets, weights = map(np.array, zip(*(pool[index] for index in chosen), strict=True))
-            yield inputs, targets, weights
-
-
 def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
     for _, pyramid, labels in _pictures(samples, rng):
         edge = float(np.median(labels[:, SIZE])) if len(labels) else 30

@@ -2,7 +2,7 @@
 
 import itertools
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from torch.utils.data import DataLoader, IterableDataset
 from tqdm import tqdm
 
 from vision.training.batches import Example
+from vision.training.lessons import Lessons
 from vision.training.optimiser import Optimiser
 from vision.training.weights import adopt
 
@@ -23,22 +24,22 @@ _SAVE_EVERY = 500
 
 @dataclass(frozen=True)
 class Course:
-    """What some networks are taught side by side, and the batches, never taught, that they are scored on."""
+    """What some networks are taught side by side."""
 
     networks: Mapping[str, nn.Module]
     loss_of: Callable[[Tensor, Tensor, Tensor], Tensor]
-    batches: Iterator[Example]
-    held_out: Sequence[Example]
+    lessons: Lessons
 
     @torch.no_grad()
     def score(self, network: nn.Module) -> float:
         network.eval()
-        losses = [self.loss_of(network(inputs), *rest) for inputs, *rest in map(_tensors, self.held_out)]
+        batches = map(_tensors, self.lessons.held_out)
+        losses = [self.loss_of(network(inputs), *rest) for inputs, *rest in batches]
         network.train()
         return float(sum(losses) / len(losses))
 
 
-class _Lessons(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
+class _Feed(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
     """For a loader, which cuts the next batches in another process while the network learns."""
 
     def __init__(self, batches: Iterator[Example]) -> None:
@@ -59,7 +60,8 @@ class _Pupil:
             self._network.load_state_dict(saved["network"])
             self.steps = saved["step"]
         elif start and (earlier := start / f"{name}.onnx").exists():
-            adopt(self._network, earlier, torch.cat([_tensors(batch)[0] for batch in course.held_out[:4]]))
+            examples = torch.cat([_tensors(batch)[0] for batch in course.lessons.held_out[:4]])
+            adopt(self._network, earlier, examples)
         self._network.to(memory_format=torch.channels_last)
         self._optimiser, self._compiled = Optimiser(self._network), torch.compile(self._network)
         self._losses: list[float] = []
@@ -93,8 +95,8 @@ def fit(course: Course, steps: int, work: Path, log: Callable[[str], None], star
         return
     log(f"{names}: from step {done} to {steps}")
     peak = _PEAK_RATE * (_GENTLER if start else 1)
-    lessons = _Lessons(itertools.islice(course.batches, steps - done))
-    remaining = DataLoader(lessons, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
+    feed = _Feed(itertools.islice(course.lessons.from_step(done), steps - done))
+    remaining = DataLoader(feed, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
     for step, (inputs, target, weight) in enumerate(
         tqdm(remaining, names, steps, initial=done, disable=None), done + 1
     ):
