@@ -2,10 +2,11 @@
 
 import argparse
 import statistics
-from collections import Counter
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from benchmarks.labelled import add_sources, labelled
+from benchmarks.remakes import Frame
 from hardware.camera import VideoFile
 from vision.layout import Layout
 from vision.reader import Reader
@@ -15,20 +16,51 @@ from vision.tracker import Tracker
 _EARLY = 0.25  # seconds; dice rock before they stop, so a labelled rest can be a little late
 
 
-def sure_throws(path: Path, reader: Reader, die_size: float | None) -> list[tuple[int, list[int]]]:
+class Told(NamedTuple):
+    frame: int
+    dice: list[int]
+
+
+def sure_throws(frames: Iterable[Frame], reader: Reader, die_size: float | None) -> list[Told]:
     tracker, told = None, []
-    with VideoFile(path) as film:
-        for picture, time in film:
-            tracker = tracker or Tracker(reader, Layout(die_size and die_size / picture.shape[1]))
-            scene = tracker.see(picture, time)
-            if (
-                scene
-                and scene.sure
-                and scene.thrown
-                and all(die.arrival is not Arrival.UNKNOWN for die in scene.dice)
-            ):
-                told.append((scene.frame, sorted(die.value for die in scene.thrown)))
+    for picture, time, number in frames:
+        tracker = tracker or Tracker(reader, Layout(die_size and die_size / picture.shape[1]))
+        scene = tracker.see(picture, time)
+        if (
+            scene
+            and scene.sure
+            and scene.thrown
+            and all(die.arrival is not Arrival.UNKNOWN for die in scene.dice)
+        ):
+            told.append(Told(number, sorted(die.value for die in scene.thrown)))
     return told
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.throws = self.invented = 0
+        self.delays: list[float] = []  # of each throw that was told right
+
+    def add(self, name: str, label: dict[str, Any], told: Sequence[Told]) -> None:
+        """Prints each fault."""
+        left = list(told)
+        for throw in label["throws"]:
+            self.throws += 1
+            first, last = throw["rest_frame"] - _EARLY * label["fps"], throw["until_frame"]
+            if hit := next(
+                (one for one in left if first <= one.frame <= last and one.dice == throw["dice"]), None
+            ):
+                left.remove(hit)
+                self.delays.append((hit.frame - throw["rest_frame"]) / label["fps"])
+            else:
+                print(f"{name}: missed {throw['dice']}", flush=True)
+        self.invented += len(left)
+        for frame, dice in left:
+            print(f"{name}: invented {dice} at frame {frame}", flush=True)
+
+    def __str__(self) -> str:
+        delay = f", median delay {statistics.median(self.delays):.2f} s" if self.delays else ""
+        return f"{len(self.delays)} of {self.throws} right, {self.invented} invented{delay}"
 
 
 def main() -> None:
@@ -38,24 +70,16 @@ def main() -> None:
         "--calibrated", action="store_true", help="only films with a die size, which is given"
     )
     args = parser.parse_args()
-    reader, tally, delays = Reader(), Counter[str](), []
+    reader, tally = Reader(), Tally()
     for path, label in labelled(args.sources):
         if args.calibrated and "die_size" not in label:
             continue
-        told = sure_throws(path, reader, label["die_size"] if args.calibrated else None)
-        for throw in label["throws"]:
-            first, last = throw["rest_frame"] - _EARLY * label["fps"], throw["until_frame"]
-            hit = next((one for one in told if first <= one[0] <= last and one[1] == throw["dice"]), None)
-            tally.update(throws=1, right=int(hit is not None))
-            if hit:
-                told.remove(hit)
-                delays.append((hit[0] - throw["rest_frame"]) / label["fps"])
-            else:
-                print(f"{path}: missed {throw['dice']}")
-        tally.update(invented=len(told))
-        for frame, dice in told:
-            print(f"{path}: invented {dice} at frame {frame}")
-    print(dict(tally), f"median delay {statistics.median(delays):.2f} s" if delays else "")
+        with VideoFile(path) as film:
+            frames = (Frame(picture, time, number) for number, (picture, time) in enumerate(film))
+            tally.add(
+                str(path), label, sure_throws(frames, reader, label["die_size"] if args.calibrated else None)
+            )
+    print(tally)
 
 
 if __name__ == "__main__":

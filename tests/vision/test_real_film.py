@@ -3,10 +3,15 @@
 import statistics
 
 import cv2
+import numpy as np
 import pytest
 
+from benchmarks import remakes
+from benchmarks.films import sure_throws as told_in
+from benchmarks.remade_films import remade, take_of
 from tests.vision.film import Overlooking
 from tests.vision.real_film import delays, films, frames_of, remake, scenes_of, sure_throws
+from vision.scene import Arrival
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
 
@@ -40,9 +45,9 @@ def test_each_throw_is_told_once_and_soon(shared, reader, source, calibrated):
 @pytest.mark.parametrize("source", ["csard90", "fabsousa"])
 def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tmp_path, source):
     troubles = ["shadow", "stall", "grey", "flicker", "10-fps"]
-    remade = list(films(remake(shared, "retake", tmp_path, source=[source], only=troubles)))
-    assert {path.parent.name for path, _ in remade} == set(troubles)
-    for path, label in remade:
+    retaken = list(films(remake(shared, "retake", tmp_path, source=[source], only=troubles)))
+    assert {path.parent.name for path, _ in retaken} == set(troubles)
+    for path, label in retaken:
         assert len(delays(sure_throws(scenes_of(frames_of(path), reader)), label)) == len(label["throws"]), (
             path
         )
@@ -80,3 +85,39 @@ def test_fingers_that_come_from_behind_black_bars_throw_nothing(shared, reader):
     scenes = scenes_of(((with_bars(picture), time) for picture, time in frames_of(path)), reader)
     assert sure_throws(scenes) == []
     assert [die.value for die in scenes[0].dice] == [1]
+
+
+def original(shared, reader, source, name):
+    ((path, label),) = [film for film in films(shared / "real/videos" / source) if film[0].name == name]
+    return take_of(path, label, reader), label
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "ways"),
+    [
+        pytest.param("csard90", "4.mp4", [remakes.overexposed], id="a shadow that was remembered as table"),
+        pytest.param("fabsousa", "1.mp4", [remakes.far, remakes.gloomy], id="a faint die that turns slowly"),
+        pytest.param(
+            "csard90",
+            "2.mp4",
+            [remakes.other_colours, remakes.warming_up, remakes.half_the_frames],
+            id="a camera that shakes in a new light",
+        ),
+    ],
+)
+def test_film_that_is_remade_has_the_same_throws(shared, reader, source, name, ways):
+    take, label = original(shared, reader, source, name)
+    told = told_in(remade(take, ways, np.random.default_rng(0)).frames, reader, None)
+    assert len(delays(told, label)) == len(label["throws"])
+
+
+@pytest.mark.parametrize(("source", "name", "first"), [("csard90", "2.mp4", 42), ("imciechan", "2.mp4", 23)])
+def test_a_film_that_begins_when_one_die_has_stopped_has_no_sure_throw_without_it(
+    shared, reader, source, name, first
+):
+    take, label = original(shared, reader, source, name)
+    (throw,) = label["throws"]
+    scenes = scenes_of((frame[:2] for frame in take.frames[first : throw["until_frame"]]), reader)
+    assert sure_throws(scenes) == []
+    came = [die.value for die in scenes[0].dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)]
+    assert sorted(came) == throw["dice"]

@@ -140,11 +140,20 @@ def _is_round(part: Array) -> bool:
 
 
 def _is_brighter(glimpse: Glimpse, box: Window, part: Array) -> bool:
-    """In some colour, which no shadow is."""
-    inside = cv2.erode(part, square(1)) > 0
-    gain = (glimpse.frame.picture[box][inside] + 8.0) / (glimpse.table[box][inside] + 8.0)
-    light = (np.array(cv2.mean(glimpse.frame.picture)[:3]) + 8) / (np.array(cv2.mean(glimpse.table)[:3]) + 8)
-    return bool(inside.any() and np.percentile((gain / light).max(1), 80) > _BRIGHTER)
+    """In some colour, which no shadow is, than both the remembered table and the bare table round it.
+
+    A shadow may have been remembered as table, and leaves its place brighter when it goes.
+    """
+    picture, inside = glimpse.frame.picture, cv2.erode(part, square(1)) > 0
+    if not inside.any():
+        return False
+    own, reach = picture[box][inside] + 8.0, round(glimpse.edge)
+    light = (np.array(cv2.mean(picture)[:3]) + 8) / (np.array(cv2.mean(glimpse.table)[:3]) + 8)
+    tables = [light * (glimpse.table[box][inside] + 8.0)]
+    wider = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in box)
+    if len(bare := picture[wider][glimpse.things[wider] == 0]):
+        tables.append(np.median(bare, 0) + 8)
+    return all(np.percentile((own / table).max(1), 80) > _BRIGHTER for table in tables)
 
 
 def _has_pips(glimpse: Glimpse, box: Window, part: Array) -> bool:

@@ -54,12 +54,11 @@ def arrival_of(place: Place, since: float, history: History, read: bool = True) 
 
 def swept(place: Place, since: float, history: History) -> bool:
     """Whether something came into the place, as against an edge that crept or a light that grew."""
-    return (
-        sum(
-            glimpse.share(glimpse.moving, place, 0.6) for glimpse in _last(history.leading_to(since), _LATELY)
-        )
-        > _SWEPT
-    )
+    lately = _last(history.leading_to(since), _LATELY)
+    if sum(glimpse.share(glimpse.moving, place, 0.6) for glimpse in lately) > _SWEPT:
+        return True
+    # What is faint and slow hardly differs from one frame to the next, but it has been elsewhere.
+    return any(_trail(glimpse, glimpse.things, place, history.now) > _LEAST_TRAIL for glimpse in lately)
 
 
 def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimpse], now: Glimpse) -> Arrival:
@@ -69,7 +68,7 @@ def _from_bare(place: Place, approach: Sequence[Glimpse], lately: Sequence[Glimp
     hand_about = any(one.arm.any() or one.share(one.hand, place, 2 * _REACH) for one in lately)
     if not hand_about and all(one.share(one.shaded, place, _REACH) < 0.5 for one in approach):
         return Arrival.THROWN
-    seen_coming = sum(_trail(glimpse, place, now) for glimpse in approach) > _LEAST_TRAIL
+    seen_coming = sum(_trail(one, one.loose, place, now) for one in approach) > _LEAST_TRAIL
     return Arrival.THROWN if seen_coming or _turned_alone(place, approach, now) else Arrival.UNKNOWN
 
 
@@ -79,10 +78,10 @@ def _from_hand(place: Place, lately: Sequence[Glimpse]) -> Arrival:
     return Arrival.UNKNOWN if rolled_to_it else arrival
 
 
-def _trail(glimpse: Glimpse, place: Place, now: Glimpse) -> float:
-    """How many faces' worth of something in the die's colour moved near its place, where nothing is now."""
+def _trail(glimpse: Glimpse, mask: Array, place: Place, now: Glimpse) -> float:
+    """How many faces' worth of `mask` had the die's colour and was near its place, where nothing is now."""
     shape, at = glimpse.things.shape, glimpse.frame.locate(place)
-    solid = thick(glimpse.things & ~glimpse.hand, square(at.size / 5)) & glimpse.loose
+    solid = thick(glimpse.things & ~glimpse.hand, square(at.size / 5)) & mask
     trail = solid & discs(shape, [at], _REACH) & ~discs(shape, [at], 0.75) & ~now.things > 0
     die, table = (
         np.array(cv2.mean(now.around(one, place, 0.5))[:3]) for one in (now.frame.picture, now.table)

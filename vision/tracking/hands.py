@@ -36,11 +36,12 @@ def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flyin
     if cv2.countNonZero(things) + cv2.countNonZero(difference.shaded) < edge * edge:
         return hands
     parts = cv2.morphologyEx(things, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) | new_outlines(difference)
-    if dice:
-        # Under a low lamp a die's shadow is black, and as long as a finger.
-        shadows = cv2.dilate(difference.black, square(3)) & discs(things.shape, dice, _LONGEST_SHADOW)
-        parts &= ~(discs(things.shape, dice, _FOOTPRINT) | shadows)
-    parts = cv2.morphologyEx(parts, cv2.MORPH_CLOSE, square(min(0.4 * edge, _WIDEST_GAP)))
+    parts &= ~discs(things.shape, dice, _FOOTPRINT)
+    # Under a low lamp a die's shadow is black, and as long as a finger. So it proves no hand, but may be
+    # the finger of one, in a dark glove or in deep shade.
+    black = parts & _shadows(difference, dice)
+    gap = square(min(0.4 * edge, _WIDEST_GAP))
+    parts = cv2.morphologyEx(parts & ~black, cv2.MORPH_CLOSE, gap)
     least = (_LEAST_FINGERS + _IN_FLIGHT * flying) * edge * edge
     for outline in cv2.findContours(parts, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         if cv2.contourArea(cv2.convexHull(outline)) < least:
@@ -49,9 +50,23 @@ def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flyin
         part |= closed(part, min(_HALF_PALM * edge, 5 * _WIDEST_GAP)) & difference.shaded
         area = cv2.countNonZero(thick(part, square(edge / 4)))
         if area > least and (_at_border(outline, difference.old) or _is_bulky(part, area, edge)):
+            if black.any():
+                part = _with_all_that_joins(part, cv2.morphologyEx(parts | black, cv2.MORPH_CLOSE, gap))
             hands.possible[:] |= part
             hands.certain[:] |= part * (area > _LEAST_ARM * edge * edge)
     return hands
+
+
+def _shadows(difference: Difference, dice: Sequence[Place]) -> Array:
+    within_reach = discs(difference.things.shape, dice, _LONGEST_SHADOW)
+    return within_reach & cv2.dilate(difference.black, square(3)) if dice else within_reach
+
+
+def _with_all_that_joins(part: Array, mask: Array) -> Array:
+    count, labels = cv2.connectedComponents(mask | part)
+    joins = np.zeros(count, np.uint8)
+    joins[labels[part > 0]] = 255
+    return joins[labels]
 
 
 def _at_border(outline: Array, table: Array) -> bool:

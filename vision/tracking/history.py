@@ -21,6 +21,7 @@ _KEPT, _LULL = 2.0, 0.2  # seconds
 class History:
     def __init__(self, first: SmallFrame, table: RememberedTable, known: Knowledge) -> None:
         self.began = self.changed_at = first.time
+        self.first_roll = math.inf  # when anything first moved by itself
         self._table = table
         self._glimpses = deque([glimpse_of(first, None, first.picture, known)])
 
@@ -29,7 +30,10 @@ class History:
         return self._glimpses[-1]
 
     def add(self, frame: SmallFrame, known: Knowledge) -> None:
-        self._glimpses.append(now := self._split(frame, self.now, known))
+        before = self.now
+        self._glimpses.append(now := self._split(frame, before, known))
+        if before.time < self.first_roll and now.has_mover:
+            self.first_roll = before.time
         while self._glimpses[1].time < now.time - _KEPT:
             self._glimpses.popleft()
         if not now.is_calm:

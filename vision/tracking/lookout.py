@@ -1,7 +1,7 @@
 """From frames that can be trusted to scenes: follow, count, account for every change, and tell."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,10 +17,11 @@ from vision.tracking.glimpse import Knowledge
 from vision.tracking.history import History
 from vision.tracking.masks import discs, tray_mask
 from vision.tracking.memory import RememberedTable
-from vision.tracking.phases import Signs, TrackingPhase, TrackingStatus, reason_to_wait
+from vision.tracking.phases import REST, Signs, TrackingPhase, TrackingStatus, reason_to_wait
 from vision.tracking.search import Search
 from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
+from vision.tracking.spots import Spot
 from vision.tracking.teller import Draft, Teller
 from vision.tracking.throws import COIN_TIME, fresh_throw, picked_over
 
@@ -126,10 +127,15 @@ class Lookout:
 
     def _draft(self, pyramid: Pyramid) -> Draft:
         self.census.review()
-        now, spots = self.history.now, picked_over(self.census.in_view, self.census.lost)
-        landed = min((spot.since for spot in fresh_throw(spots)), default=now.time)
-        began = max(self.history.rolling_from(landed) - _LETTING_GO, self.history.began)
-        return self._teller.draft(spots, now.frame, pyramid, began)
+        spots = picked_over(self.census.in_view, self.census.lost)
+        return self._teller.draft(spots, self.history.now.frame, pyramid, self._start_of(fresh_throw(spots)))
+
+    def _start_of(self, throw: Sequence[Spot]) -> float:
+        history = self.history
+        if not self.census.surveyed and history.first_roll < history.began + REST:
+            return -math.inf  # the film cut into it, so what lay still may only just have stopped
+        landed = min((spot.since for spot in throw), default=history.now.time)
+        return max(history.rolling_from(landed) - _LETTING_GO, history.began)
 
     def _tell(self, draft: Draft, number: int) -> Scene | None:
         now, census = self.history.now, self.census

@@ -25,11 +25,12 @@ def moved(points: Array, view: Array) -> Array:
 
 
 def warped(picture: Array, view: Array, fill: Array) -> Array:
-    """What comes into sight is taken from `fill`."""
+    """What comes into sight is taken from `fill`, lit to match: the seam must not pass for an edge."""
     if np.abs(view - _STILL).max() < 1e-6:
         return picture
-    size = picture.shape[1::-1]
-    return cv2.warpAffine(picture, view[:2], size, fill.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+    gains = np.median((picture[::12, ::12] + 1.0) / (fill[::12, ::12] + 1.0), (0, 1))
+    lit = cv2.transform(fill, np.diag(gains))
+    return cv2.warpAffine(picture, view[:2], picture.shape[1::-1], lit, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 class Landmarks:

@@ -16,7 +16,7 @@ COIN_TIME = 3.0  # for which a coin is waited on, since a spinning die looks lik
 _JOINING = {
     Arrival.UNKNOWN: (_NEAR_THROW, _NEAR_THROW),
     Arrival.PLACED: (_SAME_THROW, _NEAR_THROW),
-    Arrival.STAYED: (0, _SAME_THROW),  # though no scene has had it
+    Arrival.STAYED: (0, math.inf),  # no scene has had it, nor was it seen to lie still before
 }
 
 

@@ -1,0 +1,59 @@
+"""Labelled films, each remade with a random framing, camera and timing: a check that was not tuned on."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from benchmarks.films import Tally, sure_throws
+from benchmarks.labelled import add_sources, labelled
+from benchmarks.remakes import CAMERAS, FRAMINGS, TIMINGS, Frame, Take, Way
+from hardware.camera import VideoFile
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.scene import Place
+
+_LONGEST_SIDE = 1000  # pixels; a whole film is kept in memory
+
+
+def take_of(path: Path, label: dict[str, Any], reader: Reader) -> Take:
+    with VideoFile(path) as film:
+        frames = [
+            Frame(Pyramid(picture).shrunk(max(1, max(picture.shape) / _LONGEST_SIDE)), time, number)
+            for number, (picture, time) in enumerate(film)
+        ]
+    rests = [frames[(throw["rest_frame"] + throw["until_frame"]) // 2] for throw in label["throws"]]
+    dice = [die for frame in rests or (frames[0], frames[-1]) for die in reader.read(frame.picture).dice]
+    first_rest = frames[label["throws"][0]["rest_frame"] if rests else len(frames) // 2].time
+    return Take(frames, [Place(die.x, die.y, die.size) for die in dice], first_rest)
+
+
+def remade(take: Take, ways: Sequence[Way], rng: Generator) -> Take:
+    for way in ways:
+        take = way(take, rng)
+    return take
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_sources(parser)
+    parser.add_argument("--remakes", type=int, default=10, help="of each film; every other one is calibrated")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    reader, tally = Reader(), Tally()
+    for at, (path, label) in enumerate(labelled(args.sources)):
+        original = take_of(path, label, reader)
+        for number in range(args.remakes if original.dice else 0):
+            rng = np.random.default_rng([args.seed, at, number])
+            ways = [group[rng.integers(len(group))] for group in (FRAMINGS, CAMERAS, TIMINGS)]
+            take = remade(original, ways, rng)
+            told = sure_throws(take.frames, reader, take.die_size if number % 2 else None)
+            tally.add(f"{path} {number} ({', '.join(way.__name__ for way in ways)})", label, told)
+    print(tally)
+
+
+if __name__ == "__main__":
+    main()
