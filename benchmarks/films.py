@@ -2,15 +2,16 @@
 
 import argparse
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.labelled import add_sources, labelled
-from benchmarks.remakes import Frame
 from hardware.camera import VideoFile
+from vision.arrays import Array
 from vision.layout import Layout
 from vision.reader import Reader
-from vision.scene import Arrival
+from vision.scene import Arrival, Scene
 from vision.tracker import Tracker
 
 _EARLY = 0.25  # seconds; dice rock before they stop, so a labelled rest can be a little late
@@ -21,19 +22,28 @@ class Told(NamedTuple):
     dice: list[int]
 
 
-def sure_throws(frames: Iterable[Frame], reader: Reader, die_size: float | None) -> list[Told]:
-    tracker, told = None, []
-    for picture, time, number in frames:
+def frames_of(path: Path) -> Iterator[tuple[Array, float]]:
+    with VideoFile(path) as film:
+        yield from film
+
+
+def scenes_of(
+    frames: Iterable[tuple[Array, float]], reader: Reader, die_size: float | None = None
+) -> list[Scene]:
+    tracker, scenes = None, []
+    for picture, time in frames:
         tracker = tracker or Tracker(reader, Layout(die_size and die_size / picture.shape[1]))
-        scene = tracker.see(picture, time)
-        if (
-            scene
-            and scene.sure
-            and scene.thrown
-            and all(die.arrival is not Arrival.UNKNOWN for die in scene.dice)
-        ):
-            told.append(Told(number, sorted(die.value for die in scene.thrown)))
-    return told
+        if scene := tracker.see(picture, time):
+            scenes.append(scene)
+    return scenes
+
+
+def sure_throws(scenes: Iterable[Scene]) -> list[Told]:
+    return [
+        Told(scene.frame, sorted(die.value for die in scene.thrown))
+        for scene in scenes
+        if scene.sure and scene.thrown and all(die.arrival is not Arrival.UNKNOWN for die in scene.dice)
+    ]
 
 
 class Tally:
@@ -74,11 +84,8 @@ def main() -> None:
     for path, label in labelled(args.sources):
         if args.calibrated and "die_size" not in label:
             continue
-        with VideoFile(path) as film:
-            frames = (Frame(picture, time, number) for number, (picture, time) in enumerate(film))
-            tally.add(
-                str(path), label, sure_throws(frames, reader, label["die_size"] if args.calibrated else None)
-            )
+        scenes = scenes_of(frames_of(path), reader, label["die_size"] if args.calibrated else None)
+        tally.add(str(path), label, sure_throws(scenes))
     print(tally)
 
 

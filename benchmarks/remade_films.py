@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.films import Tally, sure_throws
+from benchmarks.films import Tally, Told, frames_of, scenes_of, sure_throws
 from benchmarks.labelled import add_sources, labelled
 from benchmarks.remakes import CAMERAS, FRAMINGS, TIMINGS, Frame, Take, Way
-from hardware.camera import VideoFile
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.scene import Place
@@ -20,11 +19,10 @@ _LONGEST_SIDE = 1000  # pixels; a whole film is kept in memory
 
 
 def take_of(path: Path, label: dict[str, Any], reader: Reader) -> Take:
-    with VideoFile(path) as film:
-        frames = [
-            Frame(Pyramid(picture).shrunk(max(1, max(picture.shape) / _LONGEST_SIDE)), time, number)
-            for number, (picture, time) in enumerate(film)
-        ]
+    frames = [
+        Frame(Pyramid(picture).shrunk(max(1, max(picture.shape) / _LONGEST_SIDE)), time, number)
+        for number, (picture, time) in enumerate(frames_of(path))
+    ]
     rests = [frames[(throw["rest_frame"] + throw["until_frame"]) // 2] for throw in label["throws"]]
     dice = [die for frame in rests or (frames[0], frames[-1]) for die in reader.read(frame.picture).dice]
     first_rest = frames[label["throws"][0]["rest_frame"] if rests else len(frames) // 2].time
@@ -35,6 +33,12 @@ def remade(take: Take, ways: Sequence[Way], rng: Generator) -> Take:
     for way in ways:
         take = way(take, rng)
     return take
+
+
+def told_in(take: Take, reader: Reader, die_size: float | None = None) -> list[Told]:
+    """With the frames numbered as they were labelled."""
+    scenes = scenes_of(((picture, time) for picture, time, _ in take.frames), reader, die_size)
+    return [Told(take.frames[frame].number, dice) for frame, dice in sure_throws(scenes)]
 
 
 def main() -> None:
@@ -50,7 +54,7 @@ def main() -> None:
             rng = np.random.default_rng([args.seed, at, number])
             ways = [group[rng.integers(len(group))] for group in (FRAMINGS, CAMERAS, TIMINGS)]
             take = remade(original, ways, rng)
-            told = sure_throws(take.frames, reader, take.die_size if number % 2 else None)
+            told = told_in(take, reader, take.die_size if number % 2 else None)
             tally.add(f"{path} {number} ({', '.join(way.__name__ for way in ways)})", label, told)
     print(tally)
 

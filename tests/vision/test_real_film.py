@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from benchmarks import remakes
-from benchmarks.films import sure_throws as told_in
-from benchmarks.remade_films import remade, take_of
+from benchmarks.films import frames_of, scenes_of, sure_throws
+from benchmarks.remade_films import remade, take_of, told_in
 from tests.vision.film import Overlooking
-from tests.vision.real_film import delays, films, frames_of, remake, scenes_of, sure_throws
+from tests.vision.real_film import delays, films, remake
 from vision.scene import Arrival
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
@@ -107,7 +107,7 @@ def original(shared, reader, source, name):
 )
 def test_film_that_is_remade_has_the_same_throws(shared, reader, source, name, ways):
     take, label = original(shared, reader, source, name)
-    told = told_in(remade(take, ways, np.random.default_rng(0)).frames, reader, None)
+    told = told_in(remade(take, ways, np.random.default_rng(0)), reader)
     assert len(delays(told, label)) == len(label["throws"])
 
 

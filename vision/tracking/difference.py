@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -68,6 +69,12 @@ def compare(old: Array, new: Array, edge: float) -> Difference:
     limit = cv2.add(cv2.multiply(strongest_channel(expected), doubt, dtype=cv2.CV_8U), _FLOOR + 1.5 * noise)
     unexplained = cv2.min(cv2.max(brighter, darker), cv2.absdiff(old, new))
     return Difference(old, new, cv2.compare(strongest_channel(unexplained), limit, cv2.CMP_GT), light)
+
+
+def lit_to_match(picture: Array, other: Array, where: Any) -> Array:
+    """`picture` in the light of `other`, judged by the pixels that the index `where` picks."""
+    gains = ((other[where] + 1.0) / (picture[where] + 1.0)).reshape(-1, 3)
+    return cv2.transform(picture, np.diag(np.median(gains, 0))) if len(gains) else picture
 
 
 def misfit(old: Array, new: Array) -> float:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.difference import grey, misfit
+from vision.tracking.difference import grey, lit_to_match, misfit
 from vision.tracking.masks import square
 from vision.tracking.shake import Landmarks, moved, warped
 
@@ -60,5 +60,4 @@ class RememberedTable:
 def _patched(picture: Array, patch: Array, mask: Array) -> Array:
     """The patch is lit to match at the seam."""
     seam = (cv2.dilate(mask, square(6)) & ~mask) > 0
-    gains = np.median((picture[seam] + 1.0) / (patch[seam] + 1.0), 0) if seam.any() else np.ones(3)
-    return cv2.copyTo(cv2.transform(patch, np.diag(gains)), mask, picture.copy())
+    return cv2.copyTo(lit_to_match(patch, picture, seam), mask, picture.copy())

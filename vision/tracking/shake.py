@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.difference import log_levels
+from vision.tracking.difference import lit_to_match, log_levels
 
 _STILL = np.eye(3)
 _LEVELS, _STEPS = 3, 5  # of the pyramid, and of the fit at each
@@ -28,8 +28,7 @@ def warped(picture: Array, view: Array, fill: Array) -> Array:
     """What comes into sight is taken from `fill`, lit to match: the seam must not pass for an edge."""
     if np.abs(view - _STILL).max() < 1e-6:
         return picture
-    gains = np.median((picture[::12, ::12] + 1.0) / (fill[::12, ::12] + 1.0), (0, 1))
-    lit = cv2.transform(fill, np.diag(gains))
+    lit = lit_to_match(fill, picture, np.s_[::12, ::12])
     return cv2.warpAffine(picture, view[:2], picture.shape[1::-1], lit, borderMode=cv2.BORDER_TRANSPARENT)
 
 
