@@ -152,8 +152,11 @@ def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(br
         with visiting(browser, tmp_path / folder, *game, *flags) as page:
             spoken = page.locator("#spoken")
             while not to_record(last_game(tmp_path / folder)).end.over:
-                with answered(page):  # the first throw has sixes, and no one
-                    push(page, answers.pop(0) if "A new logo" in spoken.text_content() else "Space")
+                with answered(page):
+                    push(page, "Space")
+                if "A new logo" in spoken.text_content():
+                    push(page, answers.pop(0))  # the first throw has sixes, and no one
+                    expect(spoken).to_contain_text("Throw 3 dice")  # once the camera has looked again
         assert answers == []
     assert lines(tmp_path / "logos") == lines(tmp_path / "plain")
 
