@@ -27,7 +27,9 @@ def main() -> None:
             tray.scatter([6] * _DICE + [2, 3, 5])
             reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)
             looks[logo] = [seen.look for seen in reading.dice if seen.look]
-            tally.update(faces=_DICE, found=len(looks[logo]), throws=1, sure_throws=int(reading.sure))
+            as_one = sum(seen.value == 1 and not seen.doubt for seen in reading.dice)
+            tally.update(faces=_DICE, found=len(looks[logo]), sure_ones=as_one)
+            tally.update(throws=1, sure_throws=int(reading.sure))
         for told, shown in itertools.product(LOGOS, repeat=2):
             known = Logos().told(looks[told][0], 6) if looks[told] else Logos()
             kind = "same" if told == shown else "other"

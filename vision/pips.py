@@ -1,6 +1,6 @@
 """A second opinion on a face's value, which shares nothing with the networks: count its like marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import cv2
@@ -17,7 +17,7 @@ _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = {1: 0.3, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
 _SAME_VALUE = 1.6  # and that the value is right
-_JAGGED = 3.0  # and that it is a logo
+_JAGGED, _DISC = 3.0, 1.6  # that one mark is a logo, and that it is none
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
 
 
@@ -39,7 +39,7 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     if counted != face.values.argmax() + 1:
         return replace(face, values=0.6 * face.values + 0.4 * shown)
     values = face.values * np.exp(_SAME_VALUE * shown)
-    pipless = swayed(face.pipless, -_AGREES[counted])
+    pipless = swayed(face.pipless, -_DISC if counted == 1 and _is_disc(marks) else -_AGREES[counted])
     return replace(
         face, present=swayed(face.present, _AGREES[counted]), values=values / values.sum(), pipless=pipless
     )
@@ -47,8 +47,15 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
 
 def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
-    # The higher level parts pips that blur has run together, and drops what shows through a clear die.
-    return _count((marks > 0.5).view(np.uint8)) or _count((marks > 0.72).view(np.uint8))
+    return next(filter(None, (_count(inked.view(np.uint8)) for inked in _inkings(marks))), None)
+
+
+def _inkings(marks: Array) -> Iterator[Array]:
+    """Ways to tell pips from the body, the most telling first."""
+    spots = cv2.GaussianBlur(marks, (5, 5), 0.8) - cv2.GaussianBlur(marks, (13, 13), 2)
+    yield spots > 0.3 * spots[_MIDDLE].max()  # keeps a worn pip, and parts pips that blur has run together
+    yield marks > 0.5  # keeps a big pip whole
+    yield marks > 0.72  # drops what shows through a clear die
 
 
 def _is_blank(patch: Array) -> bool:
@@ -59,14 +66,22 @@ def _is_blank(patch: Array) -> bool:
 
 def _is_jagged(marks: Array) -> bool:
     """Whether there is a big mark in the middle with points or notches, as no one has."""
-    _, owners, boxes, _ = cv2.connectedComponentsWithStats((marks > 0.5).view(np.uint8), connectivity=4)
-    mark = owners[SIDE // 2, SIDE // 2]
-    if not mark or not 0.42 * EDGE < boxes[mark, 2:4].max() < 0.85 * EDGE:
+    mark = _middle_mark(marks)
+    if not 0.42 * EDGE < max(cv2.boundingRect(mark)[2:]) < 0.85 * EDGE:
         return False
-    (outline,), _ = cv2.findContours(
-        (owners == mark).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
+    (outline,), _ = cv2.findContours(mark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return bool(cv2.contourArea(outline) < 0.8 * cv2.contourArea(cv2.convexHull(outline)))
+
+
+def _is_disc(marks: Array) -> bool:
+    """Whether the mark in the middle is round and solid, as no logo is."""
+    pixels = cv2.findNonZero(_middle_mark(marks))
+    return pixels is not None and len(pixels) > 0.75 * np.pi * (cv2.minEnclosingCircle(pixels)[1] + 0.5) ** 2
+
+
+def _middle_mark(marks: Array) -> Array:
+    _, owners = cv2.connectedComponents((marks > 0.5).view(np.uint8), connectivity=4)
+    return ((owners == owners[SIDE // 2, SIDE // 2]) & (owners > 0)).view(np.uint8)
 
 
 def _count(inked: Array) -> int | None:

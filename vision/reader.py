@@ -19,7 +19,7 @@ from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
 from vision.scene import Reading
-from vision.verdict import IS_A_DIE, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
+from vision.verdict import IS_A_DIE, NO_DOUBT, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
 
 _ONE_LOOK = [Cut()]
 _STUDY = [
@@ -112,7 +112,12 @@ class Reader:
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
         """A face for each candidate that may be one. If `quick`, the small network looks first."""
         glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick and self.glance else []
-        likely = {at: self._counted(pyramid, one) for at, one in enumerate(glanced) if one.present > IS_A_DIE}
+        # The small network and the count overlook the same worn pip, so each must be sure by itself.
+        likely = {
+            at: self._counted(pyramid, one)
+            for at, one in enumerate(glanced)
+            if one.present > IS_A_DIE and one.values.max() > NO_DOUBT
+        }
         plain = {at: face for at, face in likely.items() if _is_plain(face)}
         rest = iter(self._study(pyramid, [one for at, one in enumerate(candidates) if at not in plain]))
         return [plain.get(at) or next(rest) for at in range(len(candidates))]

@@ -17,10 +17,11 @@ from vision.scene import Blindness, Die, Doubt, Place, Reading
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
 NO_PIPS = 0.5
+NO_DOUBT = 0.99
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_LEAN_ERROR = 0.33  # about 19 degrees
-_STACKED = 0.45  # from straight above; more where a die's own side may pass for one beneath
+_STACKED = 0.5  # from straight above; more where a die's own side may pass for one beneath
 _EDGE_ON = 0.75  # a lean of 49 degrees
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
@@ -29,7 +30,7 @@ _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 def beyond_doubt(face: Face) -> bool:
     return (
-        min(face.present, face.values.max(), 1 - face.pipless) > 0.99
+        min(face.present, face.values.max(), 1 - face.pipless) > NO_DOUBT
         and max(face.hidden, face.cocked, face.stacked) < 0.2
     )
 
