@@ -13,6 +13,8 @@ from vision.faces import Face, log_odds, swayed
 _USUAL, _MOST_FOR, _MOST_AGAINST = 2.5, 2.0, 6.0
 _EXCUSED = 5.0  # a set of dice may have one or two that are hard to see
 _LIFT, _DRAG = 1.4, 2.6  # how much of its fellows' mean a face takes on from a large set
+_ODD_DOT = -2.0
+_ONE_SIZE = 0.29  # the logarithm of the ratio of two sizes
 _STILL_SUSPECT = 0.2  # fellows can take a face off the list, but cannot make the reading sure without it
 
 
@@ -20,7 +22,7 @@ def of_one_set(face: Face, other: Face, leeway: float = 1) -> bool:
     if face.colour is None or other.colour is None:
         return False
     sizes = abs(math.log(face.size / other.size))
-    return sizes < 0.29 * leeway and alike_in_colour(face.colour, other.colour, leeway)
+    return sizes < _ONE_SIZE * leeway and alike_in_colour(face.colour, other.colour, leeway)
 
 
 def in_company(faces: Sequence[Face]) -> list[Face]:
@@ -54,7 +56,15 @@ def _sway(face: Face, witnesses: Sequence[Face]) -> float:
         [other.present for other in witnesses if other is not face and of_one_set(face, other)]
     )
     evidence = float((log_odds(fellows) - _USUAL).clip(-_MOST_AGAINST, _MOST_FOR).sum())
-    return (_LIFT * max(evidence, 0) + _DRAG * min(evidence + _EXCUSED, 0)) / (len(fellows) + 2)
+    sway = (_LIFT * max(evidence, 0) + _DRAG * min(evidence + _EXCUSED, 0)) / (len(fellows) + 2)
+    return sway + _ODD_DOT * _is_odd_dot(face, witnesses)
+
+
+def _is_odd_dot(face: Face, witnesses: Sequence[Face]) -> bool:
+    """Much has one dot, so a one that is unlike every sure die in size is as likely part of the cloth."""
+    dice = [other for other in witnesses if other.present > 0.99 and other.counted != 1]
+    unlike = all(abs(math.log(face.size / other.size)) > _ONE_SIZE for other in dice)
+    return face.counted == 1 and len(dice) > 1 and unlike
 
 
 def _after(face: Face, sway: float, least: float = 0) -> Face:

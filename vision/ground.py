@@ -14,7 +14,7 @@ _REACH = np.ones((2 * _MARGIN + _STEP,) * 2, np.uint8)
 # How sharp a corner or a spot is. The faintest rendered die has 0.03, and the faintest real one 0.17.
 _ANY, _BOLD = 0.01, 0.06
 _MOST_SHARE = 0.6  # of the tray, above which it is quicker to look at it all at once
-_OWN = 1.5  # edges from a die's middle, within which corners are its own or its shadow's
+_OWN = 1.1  # edges from a die's middle, within which corners are its own or its shadow's
 
 
 class Ground:

@@ -15,9 +15,9 @@ _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
-_AGREES, _CANNOT_COUNT = {1: 0.3, 2: 1.2} | dict.fromkeys(range(3, 7), 1.6), -1.0
+_AGREES, _CANNOT_COUNT = 1.6, -1.0
 _SAME_VALUE = 1.6  # and that the value is right
-_JAGGED, _DISC = 3.0, 1.6  # that one mark is a logo, and that it is none
+_JAGGED = 3.0  # and that it is a logo
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
 
 
@@ -39,10 +39,9 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     if counted != face.values.argmax() + 1:
         return replace(face, values=0.6 * face.values + 0.4 * shown)
     values = face.values * np.exp(_SAME_VALUE * shown)
-    pipless = swayed(face.pipless, -_DISC if counted == 1 and _is_disc(marks) else -_AGREES[counted])
-    return replace(
-        face, present=swayed(face.present, _AGREES[counted]), values=values / values.sum(), pipless=pipless
-    )
+    present = swayed(face.present, _AGREES * (counted > 1))
+    pipless = swayed(face.pipless, -_AGREES * (counted > 1 or _is_disc(marks)))
+    return replace(face, present=present, values=values / values.sum(), pipless=pipless)
 
 
 def count_pips(marks: Array) -> int | None:

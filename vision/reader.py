@@ -31,7 +31,6 @@ _STUDY = [
     Cut(mirrored=True, stretch=0.89),
 ]
 _WORTH_STUDY = 0.01
-_STRONG_FIND, _INSIDE, _SHIFTS = 0.55, 0.75, [(-0.12, -0.07), (0.12, -0.07), (0, 0.14)]
 _ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
@@ -125,7 +124,7 @@ class Reader:
     def _study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
         faces = [
             self._counted(pyramid, face) if face.present >= _WORTH_STUDY else None
-            for face in self._first_look(pyramid, candidates)
+            for face in self.faces.look(pyramid, candidates, _ONE_LOOK)
         ]
         again = {
             at: Candidate(face.x, face.y, face.size, candidates[at].score)
@@ -135,19 +134,6 @@ class Reader:
         for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
             faces[at] = self._counted(pyramid, face)
         return [face and self._with_look(pyramid, face) for face in faces]
-
-    def _first_look(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
-        """The finder can take a die's surroundings for part of it, so look inside a find that fails."""
-        faces = self.faces.look(pyramid, candidates, _ONE_LOOK)
-        for at, (x, y, size, score) in enumerate(candidates):
-            if score >= _STRONG_FIND and faces[at].present < IS_A_DIE:
-                inside = [
-                    Candidate(x + dx * size, y + dy * size, _INSIDE * size, score) for dx, dy in _SHIFTS
-                ]
-                faces[at] = max(
-                    faces[at], *self.faces.look(pyramid, inside, _ONE_LOOK), key=lambda face: face.present
-                )
-        return faces
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
         face = with_second_opinion(face, straightened(pyramid, face))

@@ -42,8 +42,13 @@ def distinct(faces: Sequence[Face]) -> list[Face]:
         if face.present >= MAY_BE_A_DIE and not any(_is_part_of(face, better) for better in kept):
             kept.append(face)
     sizes = [face.size for face in kept if face.present > 0.98]
-    low, high = min(sizes, default=0) / 1.7, max(sizes, default=math.inf) * 1.7
-    return [face for face in kept if low < face.size < high]
+    low, high = min(sizes, default=0), max(sizes, default=math.inf)
+    return [face for face in kept if low / _size_leeway(face) < face.size < high * _size_leeway(face)]
+
+
+def _size_leeway(face: Face) -> float:
+    """Less for a corner that peeps out from under something, which has little but its size to go by."""
+    return 1.4 if face.present < IS_A_DIE and face.hidden > 0.5 else 1.7
 
 
 def _is_part_of(face: Face, better: Face) -> bool:

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -21,6 +22,14 @@ def test_every_die_is_in_a_busy_part_and_most_of_the_tray_is_in_none():
     *read, overlooked = tray.dice
     assert ground.unexplained((die.x, die.y, die.size) for die in tray.dice) == []
     assert holds(ground.unexplained((die.x, die.y, die.size) for die in read), overlooked)
+
+
+def test_an_overlooked_die_is_unexplained_though_it_touches_one_that_was_read():
+    picture = np.full((200, 300, 3), 200, np.uint8)
+    for pip in (129, 90), (149, 110):  # a two of the table's own colour
+        cv2.circle(picture, pip, 4, (20, 20, 20), -1)
+    ((left, top, right, bottom),) = ground_of(Pyramid(picture), 41, None).unexplained([(98, 100, 41)])
+    assert left < 139 < right and top < 100 < bottom
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])

@@ -10,7 +10,7 @@ from vision.ink import EDGE, SIDE, ink
 from vision.pips import count_pips, with_second_opinion
 from vision.render.block import PIP_PATTERNS
 from vision.scene import Doubt
-from vision.verdict import MAY_BE_A_DIE, doubt_about
+from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, distinct, doubt_about
 
 SURE_FIVE = Face(0, 0, 40, np.zeros(2), 0.999, 0.0, 0.0, 0.0, np.eye(6)[4])
 
@@ -37,6 +37,12 @@ def test_marks_out_of_pattern_are_not_counted(spots):
     assert count_pips(ink(patch(spots))) is None
 
 
+@pytest.mark.parametrize("value", [3, 5])
+def test_a_worn_middle_pip_is_counted(value):
+    whole, without = patch(PIP_PATTERNS[value]), patch([at for at in PIP_PATTERNS[value] if any(at)])
+    assert count_pips(ink(0.45 * whole + 0.55 * without)) == value
+
+
 def test_a_value_that_the_pips_contradict_is_not_sure():
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[5])), None) is None
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[4])), None)
@@ -48,7 +54,26 @@ def test_a_jagged_mark_is_no_one_but_a_big_round_one_is():
     disc = [(0, 0), *(np.multiply(spot, reach) for spot in ring for reach in (0.3, 0.6))]
     cross = [(0, 0), *(np.multiply(spot, reach) for spot in ring[::3] for reach in (0.5, 1))]
     assert doubt_about(with_second_opinion(one, patch(disc)), None) is None
+    assert doubt_about(with_second_opinion(replace(one, pipless=0.25), patch(disc)), None) is None
     assert doubt_about(with_second_opinion(one, patch(cross)), None) is Doubt.LOGO
+
+
+@pytest.mark.parametrize(
+    ("size", "value", "present", "listed"),
+    [(24, 1, 0.8, False), (40, 1, 0.8, True), (24, 2, 0.8, True), (24, 1, 0.999, True)],
+)
+def test_a_doubtful_one_must_be_the_size_of_some_die(size, value, present, listed):
+    dice = [replace(SURE_FIVE, x=x, counted=5) for x in (50, 100)]
+    odd = replace(SURE_FIVE, size=size, present=present, values=np.eye(6)[value - 1], counted=value)
+    (judged,) = [face for face in in_company([odd, *dice]) if face.x == 0]
+    assert (judged.present >= IS_A_DIE) == listed
+    assert judged.present >= MAY_BE_A_DIE
+
+
+@pytest.mark.parametrize(("size", "hidden", "kept"), [(44, 0.9, True), (62, 0.9, False), (62, 0.1, True)])
+def test_what_may_be_a_half_hidden_die_must_be_near_the_size_of_the_others(size, hidden, kept):
+    corner = replace(SURE_FIVE, x=200, size=size, present=0.4, hidden=hidden)
+    assert len(distinct([SURE_FIVE, corner])) == 1 + kept
 
 
 @pytest.mark.parametrize(

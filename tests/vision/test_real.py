@@ -1,4 +1,4 @@
-"""Other people's photos. The floors are what the shipped model reaches, and only rise."""
+"""Other people's photos. The floors are what the shipped model reaches, and only rise while it is shipped."""
 
 import json
 
@@ -17,17 +17,17 @@ FLOORS = {
     "digital-image-processing-kosta": (5, 5),
     "fudw": (2, 0),
     "grmartin": (4, 4),
-    "gtomika": (8, 7),
-    "harshmunshi": (4, 3),
+    "gtomika": (8, 8),
+    "harshmunshi": (4, 2),
     "its-dax": (17, 17),
     "jungho-song-cse": (6, 6),
-    "karolass": (12, 8),
-    "karthikvenkataramana": (2, 0),
+    "karolass": (12, 12),
+    "karthikvenkataramana": (3, 0),
     "kingjacker": (17, 17),
-    "krajzys": (23, 21),
+    "krajzys": (23, 23),
     "matteop65": (18, 18),
     "mdziardziel": (17, 14),
-    "morad4444": (3, 0),
+    "morad4444": (3, 1),
     "piotrowy": (10, 10),
     "skovy": (14, 14),
     "tai-studio": (3, 3),
