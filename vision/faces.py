@@ -149,8 +149,9 @@ def _presence(output: Array, finder_scores: Array, plain: Array, in_picture: Arr
     """
     views = np.sort(output[..., PRESENT])[:, output.shape[1] // 2 :].mean(1)
     evidence = views + log_odds(finder_scores.clip(0.05, 0.95)) + 0.8 * log_odds(plain).clip(0, 6) - 3.3
-    # What seems to lie on more of itself is as often part of a card or a domino.
-    together = _chance(evidence + np.log1p(-_chance(output[..., STACKED]).mean(1).clip(0, 0.7)))
+    # What seems to lie on or under more of itself is as often part of a card or a domino.
+    on_or_under = _chance(output[..., [STACKED, HIDDEN]]).mean(1).clip(0, (0.7, 0.4))
+    together = _chance(evidence + 2 * np.log1p(-on_or_under).sum(1))
     # A half-hidden die has no plain value and looks poor to the finder, but must not be passed over.
     half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
     either = np.maximum(together, half_hidden * _chance(views - 0.75))

@@ -12,10 +12,12 @@ from vision.ink import EDGE, RADII, SIDE, body_colour, ink
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
+_BOLD = 0.72  # of the boldest ink
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = 1.6, -1.0
+_PAST_HELP = 0.9999  # the chance of a die, above which a count adds nothing
 _SAME_VALUE = 1.6  # and that the value is right
 _JAGGED = 3.0  # and that it is a logo
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
@@ -39,14 +41,16 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     if counted != face.values.argmax() + 1:
         return replace(face, values=0.6 * face.values + 0.4 * shown)
     values = face.values * np.exp(_SAME_VALUE * shown)
-    present = swayed(face.present, _AGREES * (counted > 1))
+    # A worn pip tells the value, but only marks that are all as bold tell a die from a gadget's lights.
+    in_question = counted > 1 and face.present < _PAST_HELP
+    present = swayed(face.present, _AGREES * (in_question and _count(marks > _BOLD) == counted))
     pipless = swayed(face.pipless, -_AGREES * (counted > 1 or _is_disc(marks)))
     return replace(face, present=present, values=values / values.sum(), pipless=pipless)
 
 
 def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
-    return next(filter(None, (_count(inked.view(np.uint8)) for inked in _inkings(marks))), None)
+    return next(filter(None, map(_count, _inkings(marks))), None)
 
 
 def _inkings(marks: Array) -> Iterator[Array]:
@@ -54,7 +58,7 @@ def _inkings(marks: Array) -> Iterator[Array]:
     spots = cv2.GaussianBlur(marks, (5, 5), 0.8) - cv2.GaussianBlur(marks, (13, 13), 2)
     yield spots > 0.3 * spots[_MIDDLE].max()  # keeps a worn pip, and parts pips that blur has run together
     yield marks > 0.5  # keeps a big pip whole
-    yield marks > 0.72  # drops what shows through a clear die
+    yield marks > _BOLD  # drops what shows through a clear die
 
 
 def _is_blank(patch: Array) -> bool:
@@ -85,7 +89,7 @@ def _middle_mark(marks: Array) -> Array:
 
 def _count(inked: Array) -> int | None:
     """In plain numbers, which are many times quicker than arrays for so few marks."""
-    count, owners, boxes, centres = cv2.connectedComponentsWithStats(inked, connectivity=4)
+    count, owners, boxes, centres = cv2.connectedComponentsWithStats(inked.view(np.uint8), connectivity=4)
     places = [(complex(x, y) - _CENTRE) / EDGE for x, y in centres.tolist()]
     areas = {
         mark: area

@@ -27,7 +27,7 @@ FLOORS = {
     "krajzys": (23, 23),
     "matteop65": (18, 18),
     "mdziardziel": (17, 14),
-    "morad4444": (3, 1),
+    "morad4444": (3, 2),
     "piotrowy": (10, 10),
     "skovy": (14, 14),
     "tai-studio": (3, 3),
