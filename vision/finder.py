@@ -39,6 +39,11 @@ def alike_in_size(ratio: Any) -> Any:
     return (ratio > 0.65) & (ratio < 1.55)
 
 
+def at_known_size(found: Sequence[Candidate], size: float) -> list[Candidate]:
+    """The finder is often a tenth out, so what it puts near the size of the dice is of that size."""
+    return [one._replace(size=size) if 0.8 < one.size / size < 1.25 else one for one in found]
+
+
 def finder_input(picture: Array) -> Array:
     return cv2.LUT(picture, _LOG_LEVELS)
 

@@ -11,7 +11,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.company import in_company
 from vision.faces import Cut, Face, FaceReader, swayed
-from vision.finder import WORKING_EDGE, Candidate, Finder, ground_of
+from vision.finder import WORKING_EDGE, Candidate, Finder, at_known_size, ground_of
 from vision.ink import look_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
@@ -70,14 +70,14 @@ class Reader:
             self._search(pyramid, within) if die_size is None else self._in_tray(pyramid, die_size, within)
         )
         reading = judge(distinct(faces), pyramid)
-        if reading.sure and not reading.dice and die_size is None and within is None:
-            return Reading((), _why_not_empty(pyramid, faces))
+        if not reading.dice and die_size is None and within is None:
+            return Reading((), _why_not_empty(pyramid, faces, reading.problem))
         return reading
 
     def _in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Face]:
         """At the one size, and then more closely at whatever bold thing that leaves unexplained."""
         ground = ground_of(pyramid, size, within)
-        candidates = self.finder.find_among(pyramid, size, ground.busy())
+        candidates = at_known_size(self.finder.find_among(pyramid, size, ground.busy()), size)
         faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
         dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
@@ -159,11 +159,11 @@ def _is_plain(face: Face) -> bool:
     return face.counted is not None and beyond_doubt(face)
 
 
-def _why_not_empty(pyramid: Pyramid, rejected: Sequence[Face]) -> str | None:
+def _why_not_empty(pyramid: Pyramid, rejected: Sequence[Face], doubt: str | None) -> str | None:
     """People seldom ask about a photo with no dice in it, so it takes less to doubt that there are none."""
-    if with_pips := [face for face in rejected if face.counted]:
-        return may_be_a_die(with_pips)
     shorter, longer = sorted((pyramid.width, pyramid.height))
     if longer < _THUMBNAIL:
         return "The picture is too small to show that there are no dice"
+    if doubt := doubt or may_be_a_die([face for face in rejected if face.counted]):
+        return doubt
     return "The picture is too long to find small dice in: crop it" if longer > _PANORAMA * shorter else None

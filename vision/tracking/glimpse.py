@@ -100,7 +100,7 @@ def glimpse_of(frame: SmallFrame, before: Glimpse | None, table: Array, known: K
     difference = compare(table, frame.picture, edge)
     step = frame.view @ np.linalg.inv(before.frame.view)
     moving = compare(warped(before.frame.picture, step, frame.picture), frame.picture, edge).things
-    hand, arm = find_hands(difference, edge, list(map(frame.locate, known.dice)), known.flying)
+    hand, arm = find_hands(difference, edge, list(map(frame.locate, known.dice)), known.flying, known.tray)
     by_arm = cv2.dilate(arm | before.arm, square(edge / 3))
     loose = moving & thick(difference.things, square(1)) & known.tray & ~by_arm
     hand_moves = cv2.countNonZero(moving & (hand | before.hand)) > 0.3 * edge * edge

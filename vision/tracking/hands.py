@@ -29,8 +29,10 @@ class HandMasks(NamedTuple):
     certain: Array
 
 
-def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flying: int) -> HandMasks:
-    """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more."""
+def find_hands(
+    difference: Difference, edge: float, dice: Sequence[Place], flying: int, tray: Array | None = None
+) -> HandMasks:
+    """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more. `tray` is a mask."""
     things = difference.things
     hands = HandMasks(*np.zeros((2, *things.shape), np.uint8))
     if cv2.countNonZero(things) + cv2.countNonZero(difference.shaded) < edge * edge:
@@ -53,7 +55,8 @@ def find_hands(difference: Difference, edge: float, dice: Sequence[Place], flyin
             if black.any():
                 part = _with_all_that_joins(part, cv2.morphologyEx(parts | black, cv2.MORPH_CLOSE, gap))
             hands.possible[:] |= part
-            hands.certain[:] |= part * (area > _LEAST_ARM * edge * edge)
+            over_the_wall = tray is not None and cv2.countNonZero(part & ~tray) > least
+            hands.certain[:] |= part * (over_the_wall or area > _LEAST_ARM * edge * edge)
     return hands
 
 
