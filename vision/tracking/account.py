@@ -29,6 +29,7 @@ _BESIDE = 1.7  # within which lie its sides and the root of its shadow
 # Ratios, and the logarithm of one.
 _LOST_OUTLINE, _NEW_OUTLINE, _BRIGHTER = 0.6, 1.3, 1.15
 _FAINTEST_PIP = 0.3
+_DEEP_SHADE = np.float32(32)  # levels, below which a ratio tells little: a shadow's core is no pip
 
 
 class ChangeKind(Enum):
@@ -162,6 +163,6 @@ def _has_pips(glimpse: Glimpse, box: Window, part: Array) -> bool:
         cv2.erode(part, square(glimpse.edge / 8)), None, fx=2, fy=2, interpolation=cv2.INTER_NEAREST
     )
     close = glimpse.frame.fine[2 * box[0].start :, 2 * box[1].start :][: inside.shape[0], : inside.shape[1]]
-    levels, brush = np.log(cv2.GaussianBlur(close, (3, 3), 0) + np.float32(16)), square(glimpse.edge / 3)
+    levels, brush = np.log(cv2.GaussianBlur(close, (3, 3), 0) + _DEEP_SHADE), square(glimpse.edge / 3)
     spots = cv2.max(*(cv2.morphologyEx(levels, way, brush) for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)))
     return bool(inside.any() and np.percentile(spots[inside > 0], 92) > _FAINTEST_PIP + np.median(spots))

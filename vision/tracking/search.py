@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterable, Sequence
 
 from vision.faces import Face
-from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate, alike_in_size
+from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate, alike_in_size, at_known_size
 from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.reader import Reader
@@ -41,6 +41,7 @@ class Search:
         tray, zoom = self._layout.bounds(pyramid.width), next(self._zooms)
         if self.size_known:
             found = self._reader.finder.find_in_tray(pyramid, max(zoom * self.die_size, WORKING_EDGE), tray)
+            found = at_known_size(found, self.die_size)
         else:
             smallest = max(self._longer * _SMALLEST, WORKING_EDGE) / zoom
             found = self._reader.finder.find(pyramid, smallest, self._longer, within=tray)
