@@ -19,7 +19,16 @@ from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
 from vision.scene import Reading
-from vision.verdict import IS_A_DIE, NO_DOUBT, NO_PIPS, beyond_doubt, distinct, judge, may_be_a_die
+from vision.verdict import (
+    IS_A_DIE,
+    MAY_BE_A_DIE,
+    NO_DOUBT,
+    NO_PIPS,
+    beyond_doubt,
+    distinct,
+    judge,
+    may_be_a_die,
+)
 
 _ONE_LOOK = [Cut()]
 _STUDY = [
@@ -137,6 +146,8 @@ class Reader:
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
         face = with_second_opinion(face, straightened(pyramid, face))
+        if face.size < _FAINTEST_EDGE:  # each pip is one pixel
+            return replace(face, present=min(face.present, MAY_BE_A_DIE))
         if face.counted is None and face.size > _GIANT * min(pyramid.width, pyramid.height):
             return replace(face, present=swayed(face.present, _BLURRED_GIANT))
         return face
