@@ -34,19 +34,27 @@ FLOORS = {
     "wiktoriakeller": (25, 25),
     "woohaha": (3, 2),
 }
+# These were scored, and never looked at.
+NOT_TUNED_ON = {
+    "khphamh": (3, 3),
+    "laplaxe": (5, 5),
+    "marcelio123": (3, 3),
+    "matousc89": (3, 3),
+    "nikitamensh": (6, 5),
+}
 
 
 def labels(folder):
     return [json.loads(line) for line in (folder / "labels.jsonl").read_text().splitlines()]
 
 
-@pytest.mark.parametrize("source", FLOORS)
-def test_photos_are_read_no_worse_and_never_sure_but_wrong(shared, reader, source):
+@pytest.mark.parametrize(("source", "floors"), (FLOORS | NOT_TUNED_ON).items())
+def test_photos_are_read_no_worse_and_never_sure_but_wrong(shared, reader, source, floors):
     folder, exact, sure = shared / "real/photos" / source, 0, 0
     for label in labels(folder):
         reading = reader.read(load_picture(folder / label["file"]))
         right = sorted(die.value for die in reading.dice) == sorted(label["dice"])
         assert right or not reading.sure, label["file"]
         exact, sure = exact + right, sure + reading.sure
-    assert exact >= FLOORS[source][0]
-    assert sure >= FLOORS[source][1]
+    assert exact >= floors[0]
+    assert sure >= floors[1]
