@@ -160,7 +160,7 @@ def half_the_frames(take: Take, rng: Generator) -> Take:
 
 
 def each_frame_twice(take: Take, rng: Generator) -> Take:
-    half = (take.frames[1].time - take.frames[0].time) / 2
+    half = np.diff([frame.time for frame in take.frames]).min() / 2  # a webcam's frames come unevenly
     return replace(
         take, frames=[frame._replace(time=frame.time + later) for frame in take.frames for later in (0, half)]
     )
