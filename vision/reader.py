@@ -48,7 +48,7 @@ _GIANT, _BLURRED_GIANT = 0.25, -2.5
 _CLOSER, _EXPLAINS = 1.5, 0.97  # a place is looked at so much closer, unless it has this chance of a die
 _KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
-_FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those
+_FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those, and below which no die is listed
 ENOUGH_PIXELS = 1900  # along the longer side, to read the smallest of those
 _THUMBNAIL, _PANORAMA = 480, 2.5  # pixels along the longer side, and how many times the shorter that is
 

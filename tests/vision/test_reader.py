@@ -135,3 +135,14 @@ def test_a_blurred_picture_is_right_or_unsure(reader, blur):
 
 def test_the_model_is_under_two_megabytes():
     assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) < 2_000_000
+
+
+def test_the_count_does_not_vouch_for_a_value_that_the_small_network_doubts(reader, monkeypatch):
+    tray, picture = thrown([3])
+    look, unsure_two = reader.glance.look, np.array([0, 0.97, 0.03, 0, 0, 0])
+    monkeypatch.setattr(
+        reader.glance, "look", lambda *args: [replace(face, values=unsure_two) for face in look(*args)]
+    )
+    monkeypatch.setattr("vision.pips.count_pips", lambda marks: 2)  # as if the middle pip were worn
+    (die,) = reader.read(picture, tray.dice[0].size).dice
+    assert (die.value, die.doubt) == (3, Doubt.UNCLEAR)
