@@ -33,8 +33,8 @@ def test_the_owner_forgets_one_logo_and_then_a_damaged_file_of_them(tmp_path):
         expect(phone.page.locator(".logos b")).to_have_text(["Worth 1"])
         assert [value for _, value in load_logos(tmp_path).known] == [1]
 
+        tray.close_menus()  # first, or the warning may be taken for the answer to a press
         (tmp_path / FILE_NAME).write_text("{")
-        tray.close_menus()
         tray.says("Logos cannot be read")
         phone.open("Health", "Logos")
         expect(phone.page.locator("#logos").get_by_text("is damaged")).to_have_text(
