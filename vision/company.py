@@ -13,7 +13,7 @@ from vision.faces import Face, log_odds, swayed
 _USUAL, _MOST_FOR, _MOST_AGAINST = 2.5, 2.0, 6.0
 _EXCUSED = 5.0  # a set of dice may have one or two that are hard to see
 _LIFT, _DRAG = 1.4, 2.6  # how much of its fellows' mean a face takes on from a large set
-_ODD_DOT = -2.0
+_ODD_DOT = -2.0  # for a one of no other die's size
 _ONE_SIZE = 0.29  # the logarithm of the ratio of two sizes
 _STILL_SUSPECT = 0.2  # fellows can take a face off the list, but cannot make the reading sure without it
 
@@ -62,9 +62,10 @@ def _sway(face: Face, witnesses: Sequence[Face]) -> float:
 
 def _is_odd_dot(face: Face, witnesses: Sequence[Face]) -> bool:
     """Much has one dot, so a one that is unlike every sure die in size is as likely part of the cloth."""
+    if face.counted != 1:
+        return False
     dice = [other for other in witnesses if other.present > 0.99 and other.counted != 1]
-    unlike = all(abs(math.log(face.size / other.size)) > _ONE_SIZE for other in dice)
-    return face.counted == 1 and len(dice) > 1 and unlike
+    return len(dice) > 1 and all(abs(math.log(face.size / other.size)) > _ONE_SIZE for other in dice)
 
 
 def _after(face: Face, sway: float, least: float = 0) -> Face:

@@ -39,6 +39,12 @@ def ink(patch: Array) -> Array:
     return cv2.transform(apart, (boldest / (boldest @ boldest + 1))[None]).clip(0, 1)
 
 
+def roundness(mask: Array) -> float:
+    """The share that it fills of the smallest circle round it."""
+    pixels = cv2.findNonZero(mask)
+    return 0 if pixels is None else len(pixels) / (math.pi * (cv2.minEnclosingCircle(pixels)[1] + 0.5) ** 2)
+
+
 def look_of(patch: Array) -> bytes:
     """The die's colour, then its mark unrolled about its middle, so that a turn only shifts the rows."""
     mark = cv2.GaussianBlur(ink(patch) * _FADE, (0, 0), 0.7)

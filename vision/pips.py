@@ -8,16 +8,16 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face, swayed
-from vision.ink import EDGE, RADII, SIDE, body_colour, ink
+from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _BOLD = 0.72  # of the boldest ink
+_PAST_HELP = 0.9999  # the chance of a die, above which a count adds nothing
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = 1.6, -1.0
-_PAST_HELP = 0.9999  # the chance of a die, above which a count adds nothing
 _SAME_VALUE = 1.6  # and that the value is right
 _JAGGED = 3.0  # and that it is a logo
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
@@ -78,8 +78,7 @@ def _is_jagged(marks: Array) -> bool:
 
 def _is_disc(marks: Array) -> bool:
     """Whether the mark in the middle is round and solid, as no logo is."""
-    pixels = cv2.findNonZero(_middle_mark(marks))
-    return pixels is not None and len(pixels) > 0.75 * np.pi * (cv2.minEnclosingCircle(pixels)[1] + 0.5) ** 2
+    return roundness(_middle_mark(marks)) > 0.75
 
 
 def _middle_mark(marks: Array) -> Array:

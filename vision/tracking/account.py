@@ -11,6 +11,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.faces import Face
+from vision.ink import roundness
 from vision.scene import Place
 from vision.tracking.difference import strongest_channel
 from vision.tracking.frames import SmallFrame
@@ -136,8 +137,7 @@ def _outline_gain(glimpse: Glimpse, box: Window, part: Array) -> float:
 
 
 def _is_round(part: Array) -> bool:
-    radius = cv2.minEnclosingCircle(cv2.findNonZero(part))[1] + 0.5
-    return bool(cv2.countNonZero(part) > 0.85 * np.pi * radius**2)
+    return roundness(part) > 0.85
 
 
 def _is_brighter(glimpse: Glimpse, box: Window, part: Array) -> bool:

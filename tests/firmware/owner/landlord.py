@@ -107,7 +107,7 @@ class RemoteTray:
         def read():
             picture = cv2.imdecode(np.frombuffer(self.display, np.uint8), cv2.IMREAD_GRAYSCALE)
             larger = (cv2.resize(picture, None, fx=zoom, fy=zoom) for zoom in (3, 2, 4))
-            scanners = cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco()  # the first misses one code in 1,000
+            scanners = cv2.QRCodeDetector(), cv2.QRCodeDetectorAruco()  # the first misses a rare code
             texts = (scanner.detectAndDecode(each)[0] for each in larger for scanner in scanners)
             return next((text for text in texts if wanted in text), None)
 
