@@ -1,4 +1,4 @@
-"""Other people's photos. The floors are what the shipped model reaches, and only rise while it is shipped."""
+"""Other people's photos. The floors are what the shipped model reaches, and only rise."""
 
 import json
 
