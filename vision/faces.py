@@ -22,6 +22,7 @@ PIPLESS, OUTPUTS = 15, 16
 _BATCH = 32
 _LOGO_PLAINNESS = 0.92  # below that of plain pips, as much that is no die has a logo
 _SUSPECTED = 0.45  # the most that can be said of a face too hidden to read
+_PIP_REACH = 0.47  # die edges from the middle
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,8 @@ class FaceReader:
         plain = np.maximum(agreed, whole_logo * _LOGO_PLAINNESS)
         room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
         chances[:, PRESENT] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
+        # A three with one corner out of the picture passes for a smaller two.
+        chances[:, HIDDEN] = np.maximum(chances[:, HIDDEN], (room < _PIP_REACH * sizes) * values[:, 1])
         return [
             Face(x, y, size, lean, present, hidden, cocked, stacked, value, no_pips)
             for (x, y), size, lean, (present, hidden, cocked, stacked), value, no_pips in zip(

@@ -121,3 +121,28 @@ def test_a_film_that_begins_when_one_die_has_stopped_has_no_sure_throw_without_i
     assert sure_throws(scenes) == []
     came = [die.value for die in scenes[0].dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)]
     assert sorted(came) == throw["dice"]
+
+
+def test_a_throw_waits_for_the_camera_that_follows_a_die_out_of_the_picture(shared, reader):
+    take, _ = original(shared, reader, "imciechan", "4.mp4")
+    assert [told.dice for told in told_in(take.cropped(np.array([3, 3, 3, 1.5])), reader)] == [[3, 4, 5]]
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "margins"),
+    [
+        pytest.param("csard90", "1.mp4", [50, 0, 50, 50], id="half a die"),
+        pytest.param("csard90", "4.mp4", [-0.25, 50, 50, 50], id="a quarter of one"),
+        pytest.param("csard90", "4.mp4", [50, 50, 0.25, 50], id="two pips of a three"),
+        pytest.param("imciechan", "2.mp4", [50, 0, 50, 50], id="half a blue die, beside another, on white"),
+    ],
+)
+def test_no_throw_is_sure_while_the_edge_of_the_picture_cuts_a_die(shared, reader, source, name, margins):
+    take, label = original(shared, reader, source, name)
+    (throw,) = label["throws"]
+    pictures = [frame.picture for frame in take.cropped(np.array(margins)).frames[: throw["until_frame"]]]
+    at_rest = pictures[throw["rest_frame"] + 5 :]
+    pictures += 3 * (at_rest[-2::-1] + at_rest[1:])  # to and fro, for as long as the tray takes to ask
+    scenes = scenes_of(((picture, at / label["fps"]) for at, picture in enumerate(pictures)), reader)
+    assert any(scene.thrown or scene.missed_throw for scene in scenes)
+    assert sure_throws(scenes) == []

@@ -16,20 +16,21 @@ from vision.scene import Place
 from vision.tracking.difference import strongest_channel
 from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Glimpse
-from vision.tracking.masks import as_mask, disc, discs, square, thick
+from vision.tracking.masks import as_mask, disc, discs, square, thick, with_all_that_joins
 
 # Die edges.
 _THINNEST = 0.26  # half the width of the smallest die
 _WIDEST = 1.15  # and of anything that can be one
 _FACE = 0.4  # a circle that lies inside a die's top
 _SMALLEST_COIN = 0.6
-_IN_VIEW = 0.45  # from the picture's edge
 _OWN = 0.85  # from a die's middle, that is all its own
 _ONE_BETWEEN = 1.8, 2.4  # from one die's middle to another's
 _BESIDE = 1.7  # within which lie its sides and the root of its shadow
 # Ratios, and the logarithm of one.
 _LOST_OUTLINE, _NEW_OUTLINE, _BRIGHTER = 0.6, 1.3, 1.15
+_TINTED = 1.8  # one colour's gain over another's, past what light and shade give
 _FAINTEST_PIP = 0.3
+_BRIGHTEST = 80  # a percentile, since a die and its shadow are often one change
 _DEEP_SHADE = np.float32(32)  # levels, below which a ratio tells little: a shadow's core is no pip
 
 
@@ -64,7 +65,9 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
     solid &= within & ~glimpse.arm
     owned = discs(solid.shape, seen, _OWN)
     found = list(_wedged(glimpse, cv2.erode(solid, disc(_FACE * edge)) & ~owned, dice))
-    left = thick(solid & ~owned, disc(_THINNEST * edge))
+    # What lies apart at the picture's edge may be the sliver of a die. What joins a die is its fringe.
+    brush, apart = disc(_THINNEST * edge), solid & ~with_all_that_joins(owned, solid)
+    left = thick(solid & ~owned, brush) | thick(apart, brush, overhang=round(_THINNEST * edge))
     if not left.any():
         return found
     near = discs(solid.shape, seen, _BESIDE) | cv2.dilate(glimpse.arm, square(edge / 2))
@@ -72,14 +75,12 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
         depth = cv2.distanceTransform(np.pad(part, 1), cv2.DIST_L2, 3)
         _, radius, _, (x, y) = cv2.minMaxLoc(cv2.blur(depth, (3, 3)))
         place = Place(box[1].start + x - 1, box[0].start + y - 1, max(edge, 2 * radius))
-        room = min(place.x, place.y, solid.shape[1] - place.x, solid.shape[0] - place.y)
-        if room < _IN_VIEW * edge or _outline_gain(glimpse, box, part) < _NEW_OUTLINE:
+        stands_out = _is_unlike_shade(glimpse, box, part)
+        if not stands_out and _outline_gain(glimpse, box, part) < _NEW_OUTLINE:
             continue
         if radius > _WIDEST * edge:
             kind = ChangeKind.TOO_BIG
-        elif (near[box] & part).any() and not (
-            _is_brighter(glimpse, box, part) or _has_pips(glimpse, box, part)
-        ):
+        elif (near[box] & part).any() and not (stands_out or _has_pips(glimpse, box, part)):
             kind = ChangeKind.SHADOW
         else:
             kind = (
@@ -140,8 +141,8 @@ def _is_round(part: Array) -> bool:
     return roundness(part) > 0.85
 
 
-def _is_brighter(glimpse: Glimpse, box: Window, part: Array) -> bool:
-    """In some colour, which no shadow is, than both the remembered table and the bare table round it.
+def _is_unlike_shade(glimpse: Glimpse, box: Window, part: Array) -> bool:
+    """Brighter in some colour, or of another hue, than both the remembered table and the bare table round it.
 
     A shadow may have been remembered as table, and leaves its place brighter when it goes.
     """
@@ -153,8 +154,16 @@ def _is_brighter(glimpse: Glimpse, box: Window, part: Array) -> bool:
     tables = [light * (glimpse.table[box][inside] + 8.0)]
     wider = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in box)
     if len(bare := picture[wider][glimpse.things[wider] == 0]):
-        tables.append(np.median(bare, 0) + 8)
-    return all(np.percentile((own / table).max(1), 80) > _BRIGHTER for table in tables)
+        tables.append(np.percentile(bare, _BRIGHTEST, 0) + 8)
+    return all(
+        np.percentile((own / table).max(1), _BRIGHTEST) > _BRIGHTER or _is_tinted(own, table)
+        for table in tables
+    )
+
+
+def _is_tinted(colours: Array, table: Array) -> bool:
+    gains = (colours + _DEEP_SHADE) / (table + _DEEP_SHADE)
+    return bool(np.median(gains.max(1) / gains.min(1)) > _TINTED)
 
 
 def _has_pips(glimpse: Glimpse, box: Window, part: Array) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.scene import Place
 from vision.tracking.difference import Difference, grey, new_outlines
-from vision.tracking.masks import closed, discs, square, thick
+from vision.tracking.masks import closed, discs, square, thick, with_all_that_joins
 
 # Die faces. A hand whose sleeve is lost on the cloth is still big.
 _LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 2.5, 8.0, 16.0
@@ -53,7 +53,7 @@ def find_hands(
         area = cv2.countNonZero(thick(part, square(edge / 4)))
         if area > least and (_at_border(outline, difference.old) or _is_bulky(part, area, edge)):
             if black.any():
-                part = _with_all_that_joins(part, cv2.morphologyEx(parts | black, cv2.MORPH_CLOSE, gap))
+                part = with_all_that_joins(part, cv2.morphologyEx(parts | black, cv2.MORPH_CLOSE, gap))
             hands.possible[:] |= part
             over_the_wall = tray is not None and cv2.countNonZero(part & ~tray) > least
             hands.certain[:] |= part * (over_the_wall or area > _LEAST_ARM * edge * edge)
@@ -63,13 +63,6 @@ def find_hands(
 def _shadows(difference: Difference, dice: Sequence[Place]) -> Array:
     within_reach = discs(difference.things.shape, dice, _LONGEST_SHADOW)
     return within_reach & cv2.dilate(difference.black, square(3)) if dice else within_reach
-
-
-def _with_all_that_joins(part: Array, mask: Array) -> Array:
-    count, labels = cv2.connectedComponents(mask | part)
-    joins = np.zeros(count, np.uint8)
-    joins[labels[part > 0]] = 255
-    return joins[labels]
 
 
 def _at_border(outline: Array, table: Array) -> bool:

@@ -14,6 +14,7 @@ from vision.tracking.glimpse import Glimpse, Knowledge, glimpse_of
 from vision.tracking.looks import find_look, look_at
 from vision.tracking.masks import square, thick
 from vision.tracking.memory import RememberedTable
+from vision.tracking.spots import edges_apart
 
 _KEPT, _LULL = 2.0, 0.2  # seconds
 
@@ -63,6 +64,14 @@ class History:
     def seconds_since(self, happened: Callable[[Glimpse], bool]) -> float:
         return self.now.time - next(
             (one.time for one in reversed(self._glimpses) if happened(one)), -math.inf
+        )
+
+    def camera_travel(self, seconds: float) -> float:
+        """How many die edges the middle of the picture has moved over the table in the last `seconds`."""
+        height, width = self.now.things.shape
+        middle = Place(width / 2, height / 2, self.now.edge)
+        return edges_apart(
+            *(one.frame.place_at(middle) for one in (self.since(self.now.time - seconds)[0], self.now))
         )
 
     def rolling_from(self, time: float) -> float:

@@ -32,9 +32,19 @@ def closed(mask: Array, radius: float) -> Array:
     ]
 
 
-def thick(mask: Array, brush: Array) -> Array:
-    """The parts that the brush fits in, without leaving the picture."""
+def thick(mask: Array, brush: Array, overhang: int = 0) -> Array:
+    """The parts that the brush fits in, without leaving the picture by more than `overhang`."""
+    if overhang:
+        wider = cv2.copyMakeBorder(mask, *[overhang] * 4, cv2.BORDER_REPLICATE)
+        return thick(wider, brush)[overhang:-overhang, overhang:-overhang].copy()
     return cv2.dilate(cv2.erode(mask, brush, borderType=cv2.BORDER_CONSTANT, borderValue=0), brush)
+
+
+def with_all_that_joins(part: Array, mask: Array) -> Array:
+    count, labels = cv2.connectedComponents(mask | part)
+    joins = np.zeros(count, np.uint8)
+    joins[labels[part > 0]] = 255
+    return joins[labels]
 
 
 def discs(shape: tuple[int, ...], places: Iterable[Place], radius: float) -> Array:

@@ -38,6 +38,7 @@ class Signs:
     touched: bool = False  # a hand is beside a die
     thrown: bool = False  # some dice have tumbled since the last scene
     lingering: bool = False  # an arm has yet to show what is under it
+    panning: bool = False  # more of the table is coming into view
 
 
 def reason_to_wait(signs: Signs) -> TrackingStatus | None:
@@ -54,6 +55,8 @@ def reason_to_wait(signs: Signs) -> TrackingStatus | None:
         return TrackingStatus(TrackingPhase.ROLLING, "a die has only just moved")
     if signs.thrown and signs.lingering and signs.die_moved < _LONGEST_LINGER:
         return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die")
+    if signs.thrown and signs.panning and signs.die_moved < _LONGEST_LINGER:
+        return TrackingStatus(TrackingPhase.ROLLING, "the camera may be following a die")
     # The hand is often on its way back before a throw has been read: only a hand at the dice holds it up.
     in_the_way = (signs.touched or not signs.thrown) and not let_alone
     if in_the_way and signs.hand_moved < (HAND_REST if signs.hand_in_view else _HAND_GONE):

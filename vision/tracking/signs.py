@@ -6,6 +6,7 @@ from vision.tracking.phases import HAND_REST, Signs
 from vision.tracking.throws import fresh_throw
 
 _A_DIE_OR_TWO, _A_TWITCH = 2.0, 0.5  # die faces
+_PAN, _PAN_TIME = 0.3, 0.3  # die edges in so many seconds, which is more than a steady hand sways
 
 
 def signs_of(census: Census, history: History) -> Signs:
@@ -28,6 +29,7 @@ def signs_of(census: Census, history: History) -> Signs:
         touched=any(now.touches(spot.place) for spot in new),
         thrown=bool(fresh_throw(new)),
         lingering=_arm_lingers(history, max(movements)),
+        panning=history.camera_travel(_PAN_TIME) > _PAN,
     )
 
 
