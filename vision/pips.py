@@ -19,7 +19,7 @@ _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
 _AGREES, _CANNOT_COUNT = 1.6, -1.0
 _SAME_VALUE = 1.6  # and that the value is right
-_JAGGED = 3.0  # and that it is a logo
+_JAGGED, _PLAIN_PIPS = 3.0, -3.0  # and that it is a logo
 _BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
 
 
@@ -44,21 +44,30 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     # A worn pip tells the value, but only marks that are all as bold tell a die from a gadget's lights.
     in_question = counted > 1 and face.present < _PAST_HELP
     present = swayed(face.present, _AGREES * (in_question and _count(marks > _BOLD) == counted))
-    pipless = swayed(face.pipless, -_AGREES * (counted > 1 or _is_disc(marks)))
+    pipless = swayed(face.pipless, _PLAIN_PIPS * (counted > 1 or _is_disc(marks)))
     return replace(face, present=present, values=values / values.sum(), pipless=pipless)
 
 
 def count_pips(marks: Array) -> int | None:
     """The value, if the face plainly shows that many like, round marks in that value's pattern."""
-    return next(filter(None, map(_count, _inkings(marks))), None)
+    counted = next(filter(None, map(_count, _inkings(marks))), None)
+    is_bar = counted == 2 and marks[SIDE // 2, SIDE // 2] > _BOLD  # whose ends are domes too
+    return None if is_bar else counted
 
 
 def _inkings(marks: Array) -> Iterator[Array]:
     """Ways to tell pips from the body, the most telling first."""
-    spots = cv2.GaussianBlur(marks, (5, 5), 0.8) - cv2.GaussianBlur(marks, (13, 13), 2)
-    yield spots > 0.3 * spots[_MIDDLE].max()  # keeps a worn pip, and parts pips that blur has run together
-    yield marks > 0.5  # keeps a big pip whole
-    yield marks > _BOLD  # drops what shows through a clear die
+    yield _domes(marks, 1.5, 0.2)  # keeps a worn pip, and parts pips that blur has run together
+    yield _domes(marks, 1.2, 0.15)  # keeps smaller and fainter ones
+    yield marks > 0.4  # keeps a big pip whole
+
+
+def _domes(marks: Array, blur: float, least: float) -> Array:
+    """Where the ink falls away on every side, as it does on a pip, and on no edge or streak."""
+    soft = cv2.GaussianBlur(marks, (9, 9), blur)
+    across, down, twist = (cv2.Sobel(soft, -1, *way) for way in ((2, 0), (0, 2), (1, 1)))
+    gentlest_bend = -(across + down) - np.sqrt(np.square(across - down) + np.square(2 * twist))
+    return gentlest_bend > least * gentlest_bend[_MIDDLE].max()
 
 
 def _is_blank(patch: Array) -> bool:

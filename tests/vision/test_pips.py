@@ -43,6 +43,13 @@ def test_a_worn_middle_pip_is_counted(value):
     assert count_pips(ink(0.45 * whole + 0.55 * without)) == value
 
 
+@pytest.mark.parametrize("degrees", [0, 20, 45])
+def test_a_six_whose_pips_run_together_is_counted_and_is_no_logo(degrees):
+    close = cv2.GaussianBlur(patch(np.multiply(PIP_PATTERNS[6], 0.76), degrees), (0, 0), 1)
+    face = with_second_opinion(replace(SURE_FIVE, values=np.eye(6)[5], pipless=0.4), close)
+    assert (face.counted, doubt_about(face, None)) == (6, None)
+
+
 def test_a_value_that_the_pips_contradict_is_not_sure():
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[5])), None) is None
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[4])), None)
