@@ -109,7 +109,12 @@ class Finder:
         self, pyramid: Pyramid, size: float, parts: Sequence[Box], zoom: float = 1
     ) -> list[Candidate]:
         """Where the size is known and there is little but dice, even a faint find is worth a look."""
-        found = [one for box in parts for one in self.find(pyramid, size / zoom, 0, _FAINT_SCORE, box)]
+        found = [
+            one
+            for box in parts
+            for one in self.find(pyramid, size / zoom, 0, _FAINT_SCORE, box)
+            if one.score > _TRAY_SCORE or not _is_on_rim(one, box)
+        ]
         return [
             one._replace(score=max(one.score, _TRAY_SCORE))
             for one in sorted(found, key=lambda one: -one.score)
@@ -139,6 +144,12 @@ class Finder:
         xs, ys = (columns + 0.5 + across[peaks]) * CELL - 0.5, (rows + 0.5 + down[peaks]) * CELL - 0.5
         sizes, scores = MIDDLE_EDGE * np.exp(log_size[peaks].clip(-1, 1)), 1 / (1 + np.exp(-logits[peaks]))
         return list(map(Candidate._make, np.stack([xs, ys, sizes, scores], 1).tolist()))
+
+
+def _is_on_rim(found: Candidate, box: Box) -> bool:
+    """Where the network is left to guess what lies beyond, and often guesses a die."""
+    left, top, right, bottom = box
+    return min(found.x - left, found.y - top, right - found.x, bottom - found.y) < found.size / 4
 
 
 def _strongest(found: list[Candidate]) -> list[Candidate]:

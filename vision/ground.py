@@ -11,7 +11,7 @@ from vision.layout import Box
 _STEP = 4  # pixels
 _MARGIN = 6  # pixels of table, at least, round each corner
 _REACH = np.ones((2 * _MARGIN + _STEP,) * 2, np.uint8)
-# How sharp a corner or a spot is. The faintest rendered die has 0.03, and the faintest real one 0.17.
+# How sharp a corner or a spot is. The faintest rendered die has 0.02, and the faintest real one 0.17.
 _ANY, _BOLD = 0.01, 0.06
 _MOST_SHARE = 0.6  # of the tray, above which it is quicker to look at it all at once
 _OWN = 1.1  # edges from a die's middle, within which corners are its own or its shadow's
@@ -29,11 +29,18 @@ class Ground:
 
     def unexplained(self, dice: Iterable[tuple[float, float, float]]) -> list[Box]:
         """What is as bold as a die, and is none of these: x, y and size."""
-        bold = (self._corners > _BOLD).view(np.uint8)
         left, top = self._origin.tolist()
-        for x, y, size in dice:
-            middle = round(x / self._factor - left), round(y / self._factor - top)
-            cv2.circle(bold, middle, round(_OWN * size / self._factor), (0,), -1)
+        own = [
+            (round(x / self._factor - left), round(y / self._factor - top), round(_OWN * size / self._factor))
+            for x, y, size in dice
+        ]
+        peaks = [
+            self._corners[max(y - r, 0) : y + r, max(x - r, 0) : x + r].max(initial=0) for x, y, r in own
+        ]
+        # Dice of the felt's own brightness are all faint in grey.
+        bold = (self._corners > max(_ANY, min(_BOLD, min(peaks, default=1) / 2))).view(np.uint8)
+        for x, y, radius in own:
+            cv2.circle(bold, (x, y), radius, (0,), -1)
         return self._round(bold) if bold.any() else []
 
     def _round(self, marks: Array) -> list[Box]:

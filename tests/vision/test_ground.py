@@ -32,6 +32,21 @@ def test_an_overlooked_die_is_unexplained_though_it_touches_one_that_was_read():
     assert left < 139 < right and top < 100 < bottom
 
 
+def test_an_overlooked_die_is_unexplained_if_it_is_as_faint_as_those_that_were_read():
+    picture = np.full((200, 400, 3), (50, 100, 30), np.uint8)
+    for x in 100, 300:  # red, and nearly as bright as the felt
+        cv2.rectangle(picture, (x - 20, 80), (x + 20, 120), (40, 30, 230), -1)
+    ((left, top, right, bottom),) = ground_of(Pyramid(picture), 41, None).unexplained([(100, 100, 41)])
+    assert left < 300 < right and top < 100 < bottom
+
+
+def test_the_rims_of_the_busy_parts_are_not_taken_for_dice(reader):
+    tray = SimulatedTray(1)
+    tray.throw(5)
+    pyramid = Pyramid(tray.advance(10))
+    assert len(reader.finder.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])
 @pytest.mark.parametrize("within", [None, (700, 700, 900, 900), (-50, -50, 20, 20)])
 def test_a_sliver_of_a_tray_has_no_dice(reader, shape, within):
