@@ -15,6 +15,7 @@ RADII = np.hypot(*(np.mgrid[:SIDE, :SIDE] - (SIDE - 1) / 2)) / EDGE  # of each p
 _RIM = np.flatnonzero((RADII > 0.36) & (RADII < 0.45))  # mostly bare, even round a big one or a logo
 _INSIDE = np.flatnonzero(RADII < 0.42)
 _BOLDEST = 8  # pixels
+_ALL_COLOURS = np.ones(3, np.float32)
 _FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the table and the die's edge out
 
 
@@ -32,11 +33,11 @@ def body_colour(patch: Array) -> Array:
 
 def ink(patch: Array) -> Array:
     """For each pixel, how far it is from the body's colour (0) towards that of the boldest marks (1)."""
-    apart = patch - body_colour(patch)
-    inside = apart.reshape(-1, 3).take(_INSIDE, 0)
-    boldness = np.einsum("ij,ij->i", inside, inside)
-    boldest = inside.take(boldness.argpartition(-_BOLDEST)[-_BOLDEST:], 0).sum(0) / _BOLDEST
-    return cv2.transform(apart, (boldest / (boldest @ boldest + 1))[None]).clip(0, 1)
+    apart = cv2.subtract(patch, (*body_colour(patch).tolist(), 0)).reshape(-1, 3)
+    boldness = (np.square(apart) @ _ALL_COLOURS).take(_INSIDE)
+    boldest = apart.take(_INSIDE.take(boldness.argpartition(-_BOLDEST)[-_BOLDEST:]), 0).sum(0) / _BOLDEST
+    marks = (apart @ (boldest / (boldest @ boldest + 1))).reshape(SIDE, SIDE)
+    return np.minimum(np.maximum(marks, 0), 1)  # a third of the time of `clip`
 
 
 def roundness(mask: Array) -> float:

@@ -34,5 +34,6 @@ def flat_leans(seen: Sequence[Lean], known: Sequence[Lean], size: tuple[int, int
         return [None] * len(seen)
     dice = np.array([*seen, *known])
     leans, wide = dice[:, 2:], splay(dice[:, :2] * size[0], size)
-    fits = [lens * wide + np.median(leans - lens * wide, 0) for lens in _LENSES]
-    return list(min(fits, key=lambda fit: np.linalg.norm(leans - fit, axis=1).sum())[: len(seen)])
+    splays = np.multiply.outer(_LENSES, wide)
+    fits = splays + np.median(leans - splays, 1, keepdims=True)
+    return list(fits[np.linalg.norm(leans - fits, axis=2).sum(1).argmin(), : len(seen)])

@@ -53,7 +53,7 @@ def _size_leeway(face: Face) -> float:
 
 def _is_part_of(face: Face, better: Face) -> bool:
     size = max(face.size, better.size)
-    if (distance := _apart(face, better) / size) > 2:
+    if abs(face.x - better.x) > 2 * size or (distance := _apart(face, better) / size) > 2:
         return False
     offset = np.array([face.x - better.x, face.y - better.y]) / size
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
@@ -79,6 +79,7 @@ def _lies_on_another(face: Face, others: Sequence[Face]) -> bool:
     """Two top faces can be this near only if one is higher, and the lower is then the more hidden."""
     return any(
         other is not face
+        and abs(face.x - other.x) < face.size + other.size  # a quick way past most
         and _apart(face, other) < _TOO_NEAR * (face.size + other.size) / 2
         and face.stacked - face.hidden >= other.stacked - other.hidden
         for other in others
