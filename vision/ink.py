@@ -19,11 +19,16 @@ _ALL_COLOURS = np.ones(3, np.float32)
 _FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the table and the die's edge out
 
 
+def foreshortening(face: Face) -> Array:
+    """From steps on the face to steps in the picture."""
+    x, y = face.lean.tolist()
+    tilt = 1 / (1 + math.sqrt(max(1 - x * x - y * y, 0.2)))
+    return np.array([[1 - tilt * x * x, -tilt * x * y], [-tilt * x * y, 1 - tilt * y * y]])
+
+
 def straightened(pyramid: Pyramid, face: Face) -> Array:
     """Float BGR. The face may lie at any angle in it."""
-    upright = math.sqrt(max(1 - face.lean @ face.lean, 0.2))
-    foreshortening = np.eye(2) - np.outer(face.lean, face.lean) / (1 + upright)
-    return pyramid.patch(face.x, face.y, foreshortening * face.size / EDGE, SIDE).astype(np.float32)
+    return pyramid.patch(face.x, face.y, foreshortening(face) * face.size / EDGE, SIDE).astype(np.float32)
 
 
 def body_colour(patch: Array) -> Array:

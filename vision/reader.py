@@ -15,6 +15,7 @@ from vision.finder import WORKING_EDGE, Candidate, Finder, at_known_size, ground
 from vision.ink import look_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
+from vision.neighbours import neighbours
 from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
@@ -91,6 +92,7 @@ class Reader:
         dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
         faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
+        faces = self._with_neighbours(pyramid, faces)
         return faces if all(map(beyond_doubt, faces)) else in_company(faces)
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
@@ -105,7 +107,17 @@ class Reader:
         for share in _SECOND_LOOKS:
             size = max(usual * share, WORKING_EDGE)
             faces += self._others(pyramid, self.finder.find(pyramid, size, size, _KEEN_SCORE, within), dice)
-        return in_company(faces)
+        return in_company(self._with_neighbours(pyramid, faces))
+
+    def _with_neighbours(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
+        """Along each row of dice that touch, from any one that was found."""
+        plain = [face for face in faces if face.present >= _EXPLAINS]
+        new = [face for face in distinct(faces) if face.present >= IS_A_DIE and face.counted]
+        while places := neighbours(pyramid, new, plain):
+            seen = [face for face in self.examine(pyramid, places, quick=False) if face and face.counted]
+            new = [face for face in seen if face.present >= MAY_BE_A_DIE]
+            faces, plain = faces + seen, plain + seen
+        return faces
 
     def _others(self, pyramid: Pyramid, candidates: Sequence[Candidate], dice: Sequence[Face]) -> list[Face]:
         """What a second search adds to `dice`."""

@@ -21,7 +21,7 @@ from vision.tracking.spots import SAME_THING, Spot, edges_apart, forerunner, kno
 from vision.verdict import IS_A_DIE, beyond_doubt
 
 _SLACK = 3  # fourteenths of an edge that a spot may shift
-_OVERLAP = 0.5  # die edges; two spots so near are one die
+_OVERLAP, _TOUCHING = 0.5, 1.2  # die edges between two spots that are one die, and two in a row
 _LAST_TRY = 1.5  # seconds after its rest for which a doubtful die is read again
 _HEAP = 4  # faces that a die and its shadow may cover
 _SPREAD = 1.25  # times more ground that dice cover in flight
@@ -91,7 +91,7 @@ class Census:
                 continue
             if self._history.is_still(place):
                 still.append(found)
-            elif found.score > LIKELY and now.differs_at(place) and not now.touches(place):
+            elif self._search.is_likely(found) and now.differs_at(place) and not now.touches(place):
                 self.turning.append(place)
         if (gone := vacated(now)).any():
             self._history.forget(gone)
@@ -101,6 +101,7 @@ class Census:
 
     def account(self, pyramid: Pyramid) -> None:
         """Look harder at each change that no die explains. What may still be a die becomes a spot."""
+        self._read_rows(pyramid)
         left = self._changes()
         places = [change.place for change in left] + [
             spot.place for spot in self.in_view if spot.told and not spot.face
@@ -164,6 +165,15 @@ class Census:
             self._add(frame.place_of(face), face)
         return bool(faces)
 
+    def _read_rows(self, pyramid: Pyramid) -> None:
+        """From each new die to those that are pushed against it, and on from them."""
+        frame, done = self._now.frame, {spot for spot in self.spots if spot.told}
+        while new := [spot for spot in self.in_view if spot.is_die and spot not in done]:
+            done.update(new)
+            dice = {spot: spot.face_at(frame) for spot in self.in_view if spot.is_die}
+            places = self._search.beside(pyramid, [dice[spot] for spot in new], list(dice.values()))
+            self._read(pyramid, [one for one in places if self._history.is_still(frame.place_of(one))])
+
     def _learn_size(self, faces: Sequence[Face]) -> None:
         confirmed = [spot.readings[-1] for spot in self.in_view if spot.confirmed]
         self._search.learn_size([*confirmed, *filter(beyond_doubt, faces)])
@@ -208,8 +218,12 @@ class Census:
         return changes(self._now, dice, self._tray)
 
     def _as_candidate(self, spot: Spot) -> Candidate:
-        tumbled = spot.is_die and spot.arrival is Arrival.THROWN and spot.seen == self._now.time
-        return as_candidate(self._now.frame.in_pixels(spot.place), TUMBLED if tumbled else LIKELY)
+        in_a_row = any(
+            other.is_die and other is not spot and edges_apart(spot.place, other.place) < _TOUCHING
+            for other in self.in_view
+        )
+        vouched = spot.is_die and spot.seen == self._now.time and (in_a_row or spot.arrival is Arrival.THROWN)
+        return as_candidate(self._now.frame.in_pixels(spot.place), TUMBLED if vouched else LIKELY)
 
     def _taken(self, place: Place) -> bool:
         return any(spot.is_die and spot.is_at(place) for spot in self.in_view)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from vision.faces import Face
 from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate, alike_in_size, at_known_size
 from vision.layout import Layout
+from vision.neighbours import neighbours
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.scene import Place
@@ -29,13 +30,16 @@ class Search:
         self._reader, self._layout, self._longer = reader, layout, max(width, height)
         self.size_known = layout.die_size is not None
         self.die_size = layout.die_size * width if layout.die_size else self._longer * _USUAL
-        self._biggest = math.inf  # that a doubtful die may be
+        self._smallest, self._biggest = 0.0, math.inf  # that a doubtful die may be
         self._zooms = itertools.cycle(_ZOOMS)
 
     def learn_size(self, dice: Sequence[Face]) -> None:
         if dice:
             self.die_size = statistics.median(die.size for die in dice)
-            self._biggest = _GIANT * self.die_size
+            self._smallest, self._biggest = self.die_size / _GIANT, _GIANT * self.die_size
+
+    def is_likely(self, found: Candidate) -> bool:
+        return found.score > LIKELY and found.size > self._smallest
 
     def everywhere(self, pyramid: Pyramid) -> list[Candidate]:
         tray, zoom = self._layout.bounds(pyramid.width), next(self._zooms)
@@ -58,6 +62,9 @@ class Search:
         found = self._reader.finder.find(pyramid, smallest, 1.5 * place.size, _KEEN_SCORE, box)
         near = [one for one in found if max(abs(one.x - place.x), abs(one.y - place.y)) < place.size]
         return self._in_tray([*near[:_MOST_KEEN], as_candidate(place)], pyramid)
+
+    def beside(self, pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face]) -> list[Candidate]:
+        return self._in_tray(neighbours(pyramid, dice, others), pyramid)
 
     def read(
         self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool = True

@@ -1,0 +1,62 @@
+"""Dice that are pushed together show no outlines, so each is found from the one beside it."""
+
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.faces import Face
+from vision.finder import Candidate
+from vision.ink import foreshortening
+from vision.pyramid import Pyramid
+
+_SIDE_BY_SIDE, _OVERLAP = 1.04, 0.75  # die edges between middles
+_EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
+_MIDDLE, _TOP = _SIDE // 2, 4  # the middle pixel, and how far a top face reaches from its own
+# As shares of the way from the body's colour to that of the pips.
+_BARE, _MARKED = 0.4, 0.6
+_LEAST_BARE = 0.5  # of as much as the die itself has
+_SCORE = 0.95  # such a place is better evidence of a die than any that the finder gives
+
+
+def neighbours(pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face] = ()) -> list[Candidate]:
+    """Places square against these dice that are of their colour and have marks, but hold none of `others`."""
+    taken = [(face.x, face.y) for face in (*dice, *others)]
+    found = []
+    for die in dice:
+        for place in _beside(pyramid, die):
+            if all(math.dist(place, other) > _OVERLAP * die.size for other in taken):
+                taken.append(place)
+                found.append(Candidate(*place, die.size, _SCORE))
+    return found
+
+
+def _beside(pyramid: Pyramid, die: Face) -> Iterator[tuple[float, float]]:
+    if die.colour is None:
+        return
+    axes = foreshortening(die) * die.size
+    patch = pyramid.patch(die.x, die.y, axes / _EDGE, _SIDE)
+    unlike = cv2.transform(cv2.absdiff(patch, (*die.colour.tolist(), 0)), np.full((1, 3), 1 / 3))
+    pips = int((own := _top(unlike, 0)).max())
+    least = _LEAST_BARE * np.count_nonzero(own < _BARE * pips)
+    step = _SIDE_BY_SIDE * _heading(unlike)
+    for way in (step, step * 1j, -step, -step * 1j):
+        top = _top(unlike, way)
+        if np.count_nonzero(top < _BARE * pips) > least and top.max() > _MARKED * pips:
+            across, down = (axes @ (way.real, way.imag)).tolist()
+            yield die.x + across, die.y + down
+
+
+def _top(patch: Array, place: complex) -> Array:
+    x, y = _MIDDLE + round(place.real * _EDGE), _MIDDLE + round(place.imag * _EDGE)
+    return patch[y - _TOP : y + _TOP + 1, x - _TOP : x + _TOP + 1]
+
+
+def _heading(patch: Array) -> complex:
+    """The way that one side faces. Four times their angle, a square's edges all agree, and pips cancel."""
+    slopes = cv2.merge([cv2.Scharr(patch, cv2.CV_32F, *way) for way in ((1, 0), (0, 1))]).view(np.complex64)
+    doubled = np.square(slopes).ravel()
+    return cmath.rect(1, cmath.phase(doubled @ (doubled / (np.abs(doubled) + 1))) / 4)
