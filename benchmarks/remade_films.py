@@ -35,6 +35,12 @@ def remade(take: Take, ways: Sequence[Way], rng: Generator) -> Take:
     return take
 
 
+def at_random(take: Take, seed: Sequence[int]) -> tuple[Take, list[Way]]:
+    rng = np.random.default_rng(seed)
+    ways = [group[rng.integers(len(group))] for group in (FRAMINGS, CAMERAS, TIMINGS)]
+    return remade(take, ways, rng), ways
+
+
 def told_in(take: Take, reader: Reader, die_size: float | None = None) -> list[Told]:
     """With the frames numbered as they were labelled."""
     scenes = scenes_of(((picture, time) for picture, time, _ in take.frames), reader, die_size)
@@ -51,9 +57,7 @@ def main() -> None:
     for at, (path, label) in enumerate(labelled(args.sources)):
         original = take_of(path, label, reader)
         for number in range(args.remakes if original.dice else 0):
-            rng = np.random.default_rng([args.seed, at, number])
-            ways = [group[rng.integers(len(group))] for group in (FRAMINGS, CAMERAS, TIMINGS)]
-            take = remade(original, ways, rng)
+            take, ways = at_random(original, [args.seed, at, number])
             told = told_in(take, reader, take.die_size if number % 2 else None)
             tally.add(f"{path} {number} ({', '.join(way.__name__ for way in ways)})", label, told)
     print(tally)

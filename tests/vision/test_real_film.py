@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks import remakes
 from benchmarks.films import frames_of, scenes_of, sure_throws
-from benchmarks.remade_films import remade, take_of, told_in
+from benchmarks.remade_films import at_random, remade, take_of, told_in
 from tests.vision.film import Overlooking
 from tests.vision.real_film import delays, films, remake
 from vision.scene import Arrival
@@ -51,6 +51,11 @@ def test_a_bar_s_troubles_neither_lose_a_throw_nor_invent_one(shared, reader, tm
         assert len(delays(sure_throws(scenes_of(frames_of(path), reader)), label)) == len(label["throws"]), (
             path
         )
+
+
+def test_the_edge_of_a_shadow_is_not_taken_for_a_camera_that_turns(shared, reader, tmp_path):
+    for path, _ in films(remake(shared, "retake", tmp_path, source=["csard90"], only=["shadow"])):
+        assert not any(scene.unexplained for scene in scenes_of(frames_of(path), reader)), path
 
 
 def test_photos_that_are_made_to_tumble(shared, reader, tmp_path):
@@ -109,6 +114,28 @@ def test_film_that_is_remade_has_the_same_throws(shared, reader, source, name, w
     take, label = original(shared, reader, source, name)
     told = told_in(remade(take, ways, np.random.default_rng(0)), reader)
     assert len(delays(told, label)) == len(label["throws"])
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "seed"),
+    [
+        pytest.param("csard90", "4.mp4", [4, 3, 12], id="a wall's line joins a rolling die to a hand"),
+        pytest.param("csard90", "1.mp4", [4, 0, 2], id="the digits of a clock are no rolling die"),
+        pytest.param("imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"),
+        pytest.param("matousc89", "1.avi", [4, 8, 2], id="a die parts the two fingers that hold it"),
+    ],
+)
+def test_film_that_is_remade_at_random_has_the_same_throws(shared, reader, source, name, seed):
+    take, label = original(shared, reader, source, name)
+    told = told_in(at_random(take, seed)[0], reader)
+    assert [throw.dice for throw in told] == [throw["dice"] for throw in label["throws"]]
+
+
+def test_no_throw_is_sure_without_dice_that_were_too_faint_to_be_seen_rolling(shared, reader):
+    take, _ = original(shared, reader, "imciechan", "1.mp4")
+    scenes = scenes_of((frame[:2] for frame in at_random(take, [4, 5, 6])[0].frames), reader)
+    came = [die.value for die in scenes[1].dice if die.arrival in (Arrival.THROWN, Arrival.UNKNOWN)]
+    assert sorted(came) == [2, 3, 6]
 
 
 @pytest.mark.parametrize(("source", "name", "first"), [("csard90", "2.mp4", 42), ("imciechan", "2.mp4", 23)])

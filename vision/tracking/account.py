@@ -16,11 +16,12 @@ from vision.scene import Place
 from vision.tracking.difference import strongest_channel
 from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Glimpse
-from vision.tracking.masks import as_mask, disc, discs, square, thick, with_all_that_joins
+from vision.tracking.masks import as_mask, border, disc, discs, square, thick, with_all_that_joins
 
 # Die edges.
 _THINNEST = 0.26  # half the width of the smallest die
 _WIDEST = 1.15  # and of anything that can be one
+_STRIP, _STRIP_WIDTH = 3.0, 0.6  # longer than a die and its shadow
 _FACE = 0.4  # a circle that lies inside a die's top
 _SMALLEST_COIN = 0.6
 _OWN = 0.85  # from a die's middle, that is all its own
@@ -70,6 +71,7 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
     left = thick(solid & ~owned, brush) | thick(apart, brush, overhang=round(_THINNEST * edge))
     if not left.any():
         return found
+    left &= ~_strips(apart, edge)
     near = discs(solid.shape, seen, _BESIDE) | cv2.dilate(glimpse.arm, square(edge / 2))
     for box, part in _parts(left, edge):
         depth = cv2.distanceTransform(np.pad(part, 1), cv2.DIST_L2, 3)
@@ -88,6 +90,14 @@ def changes(glimpse: Glimpse, dice: Sequence[Face], within: Array) -> list[Chang
             )
         found.append(Change(glimpse.frame.place_at(place), kind))
     return found
+
+
+def _strips(mask: Array, edge: float) -> Array:
+    """Along the picture's edge, where a camera that drifts brings a wall into view."""
+    along = np.ones((3, round(_STRIP * edge) | 1), np.uint8)
+    return with_all_that_joins(thick(mask, along) | thick(mask, along.T), mask) & border(
+        mask.shape, _STRIP_WIDTH * edge
+    )
 
 
 def _wedged(glimpse: Glimpse, room: Array, dice: Sequence[Face]) -> Iterator[Change]:

@@ -12,7 +12,7 @@ from vision.scene import Place
 from vision.tracking.difference import compare
 from vision.tracking.frames import SmallFrame
 from vision.tracking.hands import find_hands
-from vision.tracking.masks import square, thick
+from vision.tracking.masks import border, square, thick
 from vision.tracking.shake import warped
 
 _LEAST_MOVER, _USUAL_EDGE = 0.08, 14  # a share of the face of a die no bigger than this, in pixels
@@ -49,6 +49,12 @@ class Glimpse:
         outlines = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         boxes = map(cv2.boundingRect, outlines)
         return any(self.is_stir(joined[y : y + height, x : x + width]) for x, y, width, height in boxes)
+
+    @property
+    def has_thing_at_border(self) -> bool:
+        """Other than an arm, and thicker than the lines that a swaying camera leaves."""
+        solid = thick(self.things & ~self.arm, square(self.edge / 6))
+        return bool((solid & border(solid.shape, self.edge / 2)).any())
 
     def is_stir(self, mask: Array) -> bool:
         return cv2.countNonZero(mask) > _LEAST_MOVER * min(self.edge, _USUAL_EDGE) ** 2
@@ -100,7 +106,8 @@ def glimpse_of(frame: SmallFrame, before: Glimpse | None, table: Array, known: K
     difference = compare(table, frame.picture, edge)
     step = frame.view @ np.linalg.inv(before.frame.view)
     moving = compare(warped(before.frame.picture, step, frame.picture), frame.picture, edge).things
-    hand, arm = find_hands(difference, edge, list(map(frame.locate, known.dice)), known.flying, known.tray)
+    dice = list(map(frame.locate, known.dice))
+    hand, arm = find_hands(difference, edge, dice, known.flying, known.tray, before.hand)
     by_arm = cv2.dilate(arm | before.arm, square(edge / 3))
     loose = moving & thick(difference.things, square(1)) & known.tray & ~by_arm
     hand_moves = cv2.countNonZero(moving & (hand | before.hand)) > 0.3 * edge * edge

@@ -13,10 +13,10 @@ import numpy as np
 from vision.arrays import Array
 from vision.scene import Place
 from vision.tracking.difference import Difference, grey, new_outlines
-from vision.tracking.masks import closed, discs, square, thick, with_all_that_joins
+from vision.tracking.masks import as_mask, closed, discs, square, thick, with_all_that_joins
 
 # Die faces. A hand whose sleeve is lost on the cloth is still big.
-_LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 2.5, 8.0, 16.0
+_LEAST_FINGER, _LEAST_FINGERS, _LEAST_ARM, _LEAST_HAND = 1.2, 2.5, 8.0, 16.0
 _IN_FLIGHT = 2.5  # that a tumbling die covers, with its blur and its shadow
 _FOOTPRINT, _LONGEST_SHADOW = 0.85, 2.6  # die edges from a die's middle
 _HALF_PALM = 2.0  # die edges
@@ -30,9 +30,17 @@ class HandMasks(NamedTuple):
 
 
 def find_hands(
-    difference: Difference, edge: float, dice: Sequence[Place], flying: int, tray: Array | None = None
+    difference: Difference,
+    edge: float,
+    dice: Sequence[Place],
+    flying: int,
+    tray: Array | None = None,
+    before: Array | None = None,
 ) -> HandMasks:
-    """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more. `tray` is a mask."""
+    """No hand is made of `dice` and their shadows, nor of a cluster of `flying` more.
+
+    `tray` is a mask, and so is `before`: the hands of the last frame.
+    """
     things = difference.things
     hands = HandMasks(*np.zeros((2, *things.shape), np.uint8))
     if cv2.countNonZero(things) + cv2.countNonZero(difference.shaded) < edge * edge:
@@ -45,19 +53,32 @@ def find_hands(
     gap = square(min(0.4 * edge, _WIDEST_GAP))
     parts = cv2.morphologyEx(parts & ~black, cv2.MORPH_CLOSE, gap)
     least = (_LEAST_FINGERS + _IN_FLIGHT * flying) * edge * edge
+    least_left = least - (_LEAST_FINGERS - _LEAST_FINGER) * edge * edge
     for outline in cv2.findContours(parts, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if cv2.contourArea(cv2.convexHull(outline)) < least:
+        if cv2.contourArea(cv2.convexHull(outline)) < least_left:
             continue
         part = cv2.drawContours(np.zeros_like(parts), [outline], 0, (255,), -1) & parts
         part |= closed(part, min(_HALF_PALM * edge, 5 * _WIDEST_GAP)) & difference.shaded
-        area = cv2.countNonZero(thick(part, square(edge / 4)))
-        if area > least and (_at_border(outline, difference.old) or _is_bulky(part, area, edge)):
+        area = cv2.countNonZero(flesh := thick(part, square(edge / 4)))
+        was_a_hand = before is not None and cv2.countNonZero(flesh & before) > 0.8 * area
+        if area > (least_left if was_a_hand else least) and (
+            _at_border(outline, difference.old) or _is_bulky(part, area, edge)
+        ):
             if black.any():
                 part = with_all_that_joins(part, cv2.morphologyEx(parts | black, cv2.MORPH_CLOSE, gap))
             hands.possible[:] |= part
             over_the_wall = tray is not None and cv2.countNonZero(part & ~tray) > least
-            hands.certain[:] |= part * (over_the_wall or area > _LEAST_ARM * edge * edge)
+            if over_the_wall or area > _LEAST_ARM * edge * edge:
+                hands.certain[:] |= part & ~_outliers(flesh, edge)
     return hands
+
+
+def _outliers(flesh: Array, edge: float) -> Array:
+    """Lumps of a die's size that only a thread joins to the rest, such as the line of a wall that sways."""
+    count, labels = cv2.connectedComponents(cv2.dilate(flesh, square(edge)))
+    areas = np.bincount(labels[flesh > 0], minlength=count)
+    small = (areas > 0) & (areas < min(2 * _IN_FLIGHT * edge * edge, areas.max()))
+    return as_mask(small[labels]) if small.any() else np.zeros_like(flesh)
 
 
 def _shadows(difference: Difference, dice: Sequence[Place]) -> Array:

@@ -23,7 +23,7 @@ from vision.tracking.signs import signs_of
 from vision.tracking.snatch import SnatchWatch
 from vision.tracking.spots import Spot
 from vision.tracking.teller import Draft, Teller
-from vision.tracking.throws import COIN_TIME, fresh_throw, picked_over
+from vision.tracking.throws import COIN_TIME, NEAR_THROW, fresh_throw, picked_over
 
 # Seconds.
 _COUNT_STEP = 0.095  # between runs of the finder
@@ -135,7 +135,10 @@ class Lookout:
         if not self.census.surveyed and history.first_roll < history.began + REST:
             return -math.inf  # the film cut into it, so what lay still may only just have stopped
         landed = min((spot.since for spot in throw), default=history.now.time)
-        return max(history.rolling_from(landed) - _LETTING_GO, history.began)
+        start = history.rolling_from(landed) - _LETTING_GO
+        if self.census.surveyed:  # faint dice roll unseen, but they were not in the last scene
+            start = min(start, landed - NEAR_THROW)
+        return max(start, history.began)
 
     def _tell(self, draft: Draft, number: int) -> Scene | None:
         now, census = self.history.now, self.census

@@ -23,6 +23,12 @@ def square(radius: float) -> Array:
     return np.ones((2 * max(1, round(radius)) + 1,) * 2, np.uint8)
 
 
+def border(shape: tuple[int, ...], width: float) -> Array:
+    mask, inner = np.full(shape[:2], 255, np.uint8), max(1, round(width))
+    mask[inner:-inner, inner:-inner] = 0
+    return mask
+
+
 def closed(mask: Array, radius: float) -> Array:
     """With the gaps between its parts filled, but not those between it and the picture's edge."""
     margin = max(1, round(radius))

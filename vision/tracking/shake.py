@@ -17,6 +17,7 @@ _OUTLIER = 5.0  # levels of detail
 _LEAST_SHAKE = 0.1  # pixels
 _IN_PLACE = 0.5  # pixels
 _BETTER = 0.9  # share of the misfit that a new view may leave
+_MOST_SPOILT = 0.15  # share of the points: a view that follows a shadow leaves the table behind
 _LEAST_SPREAD = 0.13  # of the longer side: one die on a plain table can be fitted too
 
 
@@ -56,7 +57,7 @@ class Landmarks:
         before, after = (
             np.concatenate([points.misfits(detail, one) for points, detail in levels]) for one in (last, view)
         )
-        if after.mean() >= _BETTER * before.mean():
+        if after.mean() >= _BETTER * before.mean() or np.mean(after > before + 1) > _MOST_SPOILT:
             return last
         places = np.concatenate([points.places for points in self._levels])
         spread = np.cov(places.T, aweights=np.maximum(before - after, 0) + 1e-6)

@@ -6,7 +6,7 @@ from vision.tracking.phases import HAND_REST, Signs
 from vision.tracking.throws import fresh_throw
 
 _A_DIE_OR_TWO, _A_TWITCH = 2.0, 0.5  # die faces
-_PAN, _PAN_TIME = 0.3, 0.3  # die edges in so many seconds, which is more than a steady hand sways
+_SWAY, _PAN, _PAN_TIME = 0.1, 0.3, 0.3  # die edges that a camera moves, in so many seconds
 
 
 def signs_of(census: Census, history: History) -> Signs:
@@ -19,6 +19,7 @@ def signs_of(census: Census, history: History) -> Signs:
         *(spot.seen for spot in census.lost if spot.is_die),
         *(census.counted_at for _ in census.turning),
     ]
+    travel = history.camera_travel(_PAN_TIME)
     return Signs(
         die_moved=now.time - max(movements),
         loose_thing_moved=history.seconds_since(lambda glimpse: glimpse.has_mover),
@@ -29,7 +30,7 @@ def signs_of(census: Census, history: History) -> Signs:
         touched=any(now.touches(spot.place) for spot in new),
         thrown=bool(fresh_throw(new)),
         lingering=_arm_lingers(history, max(movements)),
-        panning=history.camera_travel(_PAN_TIME) > _PAN,
+        panning=travel > _PAN or (travel > _SWAY and now.has_thing_at_border),
     )
 
 

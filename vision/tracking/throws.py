@@ -10,12 +10,12 @@ from vision.tracking.spots import Spot, edges_apart
 _KNOCK = 2.7  # die edges that a lying die may roll
 # Seconds.
 _KNOCK_TIME = 1.2
-_SAME_THROW, _NEAR_THROW = 0.35, 0.9  # between one die's rest and another's
+_SAME_THROW, NEAR_THROW = 0.35, 0.9  # between one die's rest and another's
 COIN_TIME = 3.0  # for which a coin is waited on, since a spinning die looks like one
 # How near to a throw a die must come to rest to be part of it, and to be asked about.
 _JOINING = {
-    Arrival.UNKNOWN: (_NEAR_THROW, _NEAR_THROW),
-    Arrival.PLACED: (_SAME_THROW, _NEAR_THROW),
+    Arrival.UNKNOWN: (NEAR_THROW, NEAR_THROW),
+    Arrival.PLACED: (_SAME_THROW, NEAR_THROW),
     Arrival.STAYED: (0, math.inf),  # no scene has had it, nor was it seen to lie still before
 }
 
@@ -42,7 +42,7 @@ def joined(spots: Sequence[Spot], on_felt: Callable[[Spot], bool], began: float)
     arrivals = dict.fromkeys(nearly, Arrival.UNKNOWN)
     arrivals |= dict.fromkeys(together, Arrival.UNKNOWN if set_down > len(tumbled) else Arrival.THROWN)
     for spot in (spot for spot in spots if not (spot.is_die or spot.told)):
-        if spot.arrival is Arrival.PLACED and _gap(spot, together) < _NEAR_THROW:
+        if spot.arrival is Arrival.PLACED and _gap(spot, together) < NEAR_THROW:
             arrivals[spot] = Arrival.UNKNOWN
         elif spot.arrival is Arrival.UNKNOWN and tumbled and spot.since <= began:
             arrivals[spot] = Arrival.STAYED
@@ -93,7 +93,7 @@ def knocked_dice(spots: Sequence[Spot], lost: Sequence[Spot]) -> dict[Spot, int]
 def was_taken(lost: Sequence[Spot], others: Sequence[Spot]) -> bool:
     """Whether a die that came to rest with `others` was picked up before it could be told."""
     taken = [spot for spot in fresh_throw(lost) if spot.confirmed and spot.handled]
-    return any(abs(spot.since - other.since) < _NEAR_THROW for spot in taken for other in fresh_throw(others))
+    return any(abs(spot.since - other.since) < NEAR_THROW for spot in taken for other in fresh_throw(others))
 
 
 def is_bump(spots: Sequence[Spot], lost: Sequence[Spot]) -> bool:
