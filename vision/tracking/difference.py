@@ -17,7 +17,7 @@ _SHADED, _BLACK, _DEEPEST_SHADE = 0.16, 0.8, 1.0
 _FAINTEST_OUTLINE = 0.1
 _TOLERANCE, _FLOOR = 0.09, 3  # a share of the brightness, and levels
 _SHADOW_EDGE = 0.3  # of the step in light there, that is allowed on top
-_BURNT_OUT = 245
+_BURNT_OUT, _SAME_HUE = 245, 20  # levels
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 1)
 _STEPS = 80  # to each unit of a logarithm that is kept in a byte
 _LOG_LEVELS = (np.log(np.arange(256) / 12 + 1) * _STEPS).astype(np.uint8)
@@ -56,7 +56,11 @@ class Difference:
 
     @cached_property
     def black(self) -> Array:
-        return cv2.inRange(self._gain, 0, 128 - _STEPS * _BLACK)
+        """As deep shade is: far darker, but of no new hue."""
+        dark = cv2.inRange(self._gain, 0, 128 - _STEPS * _BLACK)
+        left = cv2.divide(grey(self.new), grey(self.old), scale=255)
+        dimmed = cv2.multiply(self.old, cv2.merge([left] * 3), scale=1 / 255)
+        return dark & cv2.inRange(strongest_channel(cv2.absdiff(self.new, dimmed)), 0, _SAME_HUE)
 
 
 def compare(old: Array, new: Array, edge: float) -> Difference:
