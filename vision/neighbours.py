@@ -16,6 +16,8 @@ from vision.pyramid import Pyramid
 _SIDE_BY_SIDE, _OVERLAP = 1.04, 0.75  # die edges between middles
 _EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
 _MIDDLE, _TOP = _SIDE // 2, 4  # the middle pixel, and how far a top face reaches from its own
+_AROUND = np.flatnonzero(np.abs(np.hypot(*np.mgrid[:_SIDE, :_SIDE] - _MIDDLE) - 1.1 * _EDGE) < _TOP / 2)
+_LEAST_AROUND = 12  # of those pixels, a third of what a neighbour covers
 # As shares of the way from the body's colour to that of the pips.
 _BARE, _MARKED = 0.4, 0.6
 _LEAST_BARE = 0.5  # of as much as the die itself has
@@ -41,6 +43,8 @@ def _beside(pyramid: Pyramid, die: Face) -> Iterator[tuple[float, float]]:
     patch = pyramid.patch(die.x, die.y, axes / _EDGE, _SIDE)
     unlike = cv2.transform(cv2.absdiff(patch, (*die.colour.tolist(), 0)), np.full((1, 3), 1 / 3))
     pips = int((own := _top(unlike, 0)).max())
+    if np.count_nonzero(unlike.take(_AROUND) < _BARE * pips) < _LEAST_AROUND:  # a quick way past most
+        return
     least = _LEAST_BARE * np.count_nonzero(own < _BARE * pips)
     step = _SIDE_BY_SIDE * _heading(unlike)
     for way in (step, step * 1j, -step, -step * 1j):

@@ -112,7 +112,7 @@ class Reader:
     def _with_neighbours(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """Along each row of dice that touch, from any one that was found."""
         plain = [face for face in faces if face.present >= _EXPLAINS]
-        new = [face for face in distinct(faces) if face.present >= IS_A_DIE and face.counted]
+        new = [face for face in faces if face.present >= IS_A_DIE and face.counted]
         while places := neighbours(pyramid, new, plain):
             seen = [face for face in self.examine(pyramid, places, quick=False) if face and face.counted]
             new = [face for face in seen if face.present >= MAY_BE_A_DIE]
