@@ -24,9 +24,11 @@ _LEAST_BARE = 0.5  # of as much as the die itself has
 _SCORE = 0.95  # such a place is better evidence of a die than any that the finder gives
 
 
-def neighbours(pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face] = ()) -> list[Candidate]:
+def neighbours(
+    pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face | Candidate] = ()
+) -> list[Candidate]:
     """Places square against these dice that are of their colour and have marks, but hold none of `others`."""
-    taken = [(face.x, face.y) for face in (*dice, *others)]
+    taken = [(die.x, die.y) for die in dice] + [(other.x, other.y) for other in others]
     found = []
     for die in dice:
         for place in _beside(pyramid, die):

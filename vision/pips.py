@@ -13,7 +13,7 @@ from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _BOLD = 0.72  # of the boldest ink
-_PAST_HELP = 0.9999  # the chance of a die, above which a count adds nothing
+_PAST_HELP = 0.995  # the chance of a die, above which a count adds nothing
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
 # As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.

@@ -40,7 +40,7 @@ _STUDY = [
     Cut(stretch=1.12),
     Cut(mirrored=True, stretch=0.89),
 ]
-_WORTH_STUDY = 0.01
+_WORTH_STUDY, _LIKED = 0.01, 0.5  # the chance of a die, and the finder's score
 _ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
@@ -92,7 +92,7 @@ class Reader:
         dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
         faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
-        faces = self._with_neighbours(pyramid, faces)
+        faces = self._with_neighbours(pyramid, faces + self._suspects(pyramid, candidates, faces, size))
         return faces if all(map(beyond_doubt, faces)) else in_company(faces)
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
@@ -111,22 +111,27 @@ class Reader:
 
     def _with_neighbours(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """Along each row of dice that touch, from any one that was found."""
-        plain = [face for face in faces if face.present >= _EXPLAINS]
+        settled: list[Face | Candidate] = [face for face in faces if face.present >= _EXPLAINS]
         new = [face for face in faces if face.present >= IS_A_DIE and face.counted]
-        while places := neighbours(pyramid, new, plain):
-            seen = [face for face in self.examine(pyramid, places, quick=False) if face and face.counted]
-            new = [face for face in seen if face.present >= MAY_BE_A_DIE]
-            faces, plain = faces + seen, plain + seen
+        while places := neighbours(pyramid, new, settled):
+            seen = filter(None, self.examine(pyramid, places, quick=False))
+            likely = [face for face in seen if face.counted or face.present >= IS_A_DIE]
+            new = [face for face in likely if face.present >= MAY_BE_A_DIE]
+            faces, settled = faces + likely, [*settled, *places]
         return faces
+
+    def _suspects(
+        self, pyramid: Pyramid, found: Sequence[Candidate], faces: Sequence[Face], size: float
+    ) -> list[Face]:
+        """What the finder liked, and has plain pips at the very size of the dice, is not passed over."""
+        kept = [face for face in faces if face.present >= MAY_BE_A_DIE]
+        left = [one._replace(size=size) for one in _clear_of(kept, found) if one.score > _LIKED]
+        counted = (self._counted(pyramid, face) for face in self.faces.look(pyramid, left, _ONE_LOOK))
+        return [replace(face, present=max(face.present, MAY_BE_A_DIE)) for face in counted if face.counted]
 
     def _others(self, pyramid: Pyramid, candidates: Sequence[Candidate], dice: Sequence[Face]) -> list[Face]:
         """What a second search adds to `dice`."""
-        new = [
-            found
-            for found in candidates
-            if all(math.hypot(found.x - die.x, found.y - die.y) > 0.6 * die.size for die in dice)
-        ]
-        seen = self.examine(pyramid, new[:_MOST_SECOND], quick=False)
+        seen = self.examine(pyramid, _clear_of(dice, candidates)[:_MOST_SECOND], quick=False)
         return [face for face in seen if face and face.present >= _LEAST_SECOND]
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
@@ -175,6 +180,14 @@ class Reader:
             present = swayed(face.present, _KNOWN_LOGO) if self.logos.recall(face.look) else face.present
             return replace(face, present=present, values=np.eye(6)[worth - 1], pipless=0.0)
         return face
+
+
+def _clear_of(dice: Sequence[Face], candidates: Sequence[Candidate]) -> list[Candidate]:
+    return [
+        found
+        for found in candidates
+        if all(math.hypot(found.x - die.x, found.y - die.y) > 0.6 * die.size for die in dice)
+    ]
 
 
 def _is_plain(face: Face) -> bool:

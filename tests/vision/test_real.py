@@ -2,6 +2,7 @@
 
 import json
 
+import cv2
 import pytest
 
 from vision.pictures import load_picture
@@ -58,3 +59,13 @@ def test_photos_are_read_no_worse_and_never_sure_but_wrong(shared, reader, sourc
         exact, sure = exact + right, sure + reading.sure
     assert exact >= floors[0]
     assert sure >= floors[1]
+
+
+@pytest.mark.parametrize(("source", "name"), [("karolass", "04.jpg"), ("woohaha", "01.jpg")])
+def test_a_die_of_the_known_size_that_the_network_rejects_is_not_passed_over(shared, reader, source, name):
+    photo = load_picture(shared / "real/photos" / source / name)
+    (die,) = reader.read(photo).dice
+    for edge in range(36, 48):
+        small = cv2.resize(photo, None, fx=edge / die.size, fy=edge / die.size, interpolation=cv2.INTER_AREA)
+        reading = reader.read(cv2.GaussianBlur(small, (0, 0), 0.8), 41)
+        assert [found.value for found in reading.dice] == [die.value] or not reading.sure, edge

@@ -1,0 +1,46 @@
+"""Accuracy on five rendered dice that are pushed into a row or a block, where they look like dominoes."""
+
+import argparse
+import cmath
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from benchmarks.rendered_throws import random_light
+from vision.reader import Reader
+from vision.render.block import Pose
+from vision.render.dice_sets import random_die
+from vision.render.tray import SimulatedTray
+
+_EDGE = 16.0  # mm
+
+
+def pack(
+    tray: SimulatedTray, values: Sequence[int], columns: int, heading: float, pitch: float = 1.01
+) -> None:
+    """`pitch` is in die edges."""
+    for key, value in enumerate(values):
+        at = complex(key % columns - 1, key // columns) * cmath.rect(pitch * _EDGE, heading)
+        tray.stage.poses[key] = Pose.lying(value, at.real, at.imag, heading + key * np.pi / 2, _EDGE)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--packs", type=int, default=600, help="every other one is all sixes")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    rng, tray, reader, tally = np.random.default_rng(args.seed), SimulatedTray(), Reader(), Counter[str]()
+    for number in range(args.packs):
+        tray.stage.block, tray.stage.lighting = random_die(rng), random_light(rng)
+        values = [6] * 5 if number % 2 else rng.integers(1, 7, 5).tolist()
+        pack(tray, values, rng.choice([2, 3, 5]), rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))
+        reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)
+        exact = sorted(die.value for die in reading.dice) == sorted(values)
+        tally.update(packs=1, exact=+exact, sure=+reading.sure, sure_but_wrong=+(reading.sure > exact))
+    print(dict(tally))
+
+
+if __name__ == "__main__":
+    main()
