@@ -17,6 +17,7 @@ _SHADED, _BLACK, _DEEPEST_SHADE = 0.16, 0.8, 1.0
 _FAINTEST_OUTLINE = 0.1
 _TOLERANCE, _FLOOR = 0.09, 3  # a share of the brightness, and levels
 _SHADOW_EDGE = 0.3  # of the step in light there, that is allowed on top
+_BURNT_SHADE = 0.5  # and of the shade itself, over a burnt-out colour
 _BURNT_OUT, _SAME_HUE = 245, 20  # levels
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + 1)
 _STEPS = 80  # to each unit of a logarithm that is kept in a byte
@@ -113,6 +114,8 @@ def _relit(old: Array, new: Array, edge: float) -> tuple[Array, Array, float]:
     # A median keeps the edge of a shadow, and passes over anything as small as a die.
     shade = cv2.medianBlur(cv2.medianBlur(shade, 5), 5).clip(light - _DEEPEST_SHADE, light + _DEEPEST_SHADE)
     doubt = _TOLERANCE + _SHADOW_EDGE * cv2.morphologyEx(shade, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+    # Where one colour was burnt out, a shadow takes more from the others than it does from grey.
+    doubt += _BURNT_SHADE * np.maximum(light - shade, 0) * (strongest_channel(before) > _BURNT_OUT)
     gain = cv2.merge([cv2.exp(shade + one) for one in tint.tolist()])
     return cv2.multiply(old, cv2.resize(gain, size), dtype=cv2.CV_8U), cv2.resize(doubt, size), light
 
