@@ -17,6 +17,7 @@ class RememberedTable:
     def __init__(self, picture: Array) -> None:
         self.view = self._shake = np.eye(3)
         self._keep(picture)
+        self._before_pan = picture, self.view
 
     @property
     def outdated(self) -> bool:
@@ -40,12 +41,19 @@ class RememberedTable:
             self._shake, self.view = shake, shake @ self._kept_view
 
     def seen_from(self, view: Array, picture: Array) -> Array:
-        """What the memory lacks is taken from `picture`."""
-        return warped(self._picture, view @ np.linalg.inv(self._kept_view), picture)
+        """What the memory lacks is as it was before the camera turned away, or else as in `picture`."""
+        if view is self._kept_view:
+            return self._picture
+        for kept, kept_view in self._before_pan, (self._picture, self._kept_view):
+            picture = warped(kept, view @ np.linalg.inv(kept_view), picture)
+        return picture
 
     def renew(self, picture: Array, but: Array) -> None:
         """Take the newest picture for the table, except within a mask."""
+        panning = self.outdated
         self._keep(_patched(picture, self.seen_from(self.view, picture), but))
+        if not panning:
+            self._before_pan = self._picture, self.view
 
     def mend(self, picture: Array, within: Array) -> None:
         """Take the newest picture for the table, within a mask only."""
