@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -12,8 +12,9 @@ from vision.faces import Face
 from vision.finder import Candidate
 from vision.ink import foreshortening
 from vision.pyramid import Pyramid
+from vision.verdict import IS_A_DIE
 
-_SIDE_BY_SIDE, _OVERLAP = 1.04, 0.75  # die edges between middles
+_SIDE_BY_SIDE, _OWN_SIDE, _OVERLAP = 1.04, 0.85, 0.75  # die edges between middles
 _EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
 _MIDDLE, _TOP = _SIDE // 2, 4  # the middle pixel, and how far a top face reaches from its own
 _AROUND = np.flatnonzero(np.abs(np.hypot(*np.mgrid[:_SIDE, :_SIDE] - _MIDDLE) - 1.1 * _EDGE) < _TOP / 2)
@@ -36,6 +37,17 @@ def neighbours(
                 taken.append(place)
                 found.append(Candidate(*place, die.size, _SCORE))
     return found
+
+
+def fellows(seen: Iterable[Face | None], dice: Sequence[Face]) -> list[Face]:
+    """Of what was seen at such places, all that may be a die, and is not the side of one of `dice`."""
+    return [
+        face
+        for face in seen
+        if face
+        and (face.counted or face.present >= IS_A_DIE)
+        and all(math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * die.size for die in dice)
+    ]
 
 
 def _beside(pyramid: Pyramid, die: Face) -> Iterator[tuple[float, float]]:

@@ -15,7 +15,7 @@ from vision.finder import WORKING_EDGE, Candidate, Finder, at_known_size, ground
 from vision.ink import look_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
-from vision.neighbours import neighbours
+from vision.neighbours import fellows, neighbours
 from vision.network import MODEL_FOLDER
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
@@ -114,8 +114,7 @@ class Reader:
         settled: list[Face | Candidate] = [face for face in faces if face.present >= _EXPLAINS]
         new = [face for face in faces if face.present >= IS_A_DIE and face.counted]
         while places := neighbours(pyramid, new, settled):
-            seen = filter(None, self.examine(pyramid, places, quick=False))
-            likely = [face for face in seen if face.counted or face.present >= IS_A_DIE]
+            likely = fellows(self.examine(pyramid, places, quick=False), new)
             new = [face for face in likely if face.present >= MAY_BE_A_DIE]
             faces, settled = faces + likely, [*settled, *places]
         return faces

@@ -149,11 +149,13 @@ class Census:
 
     def _read(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> bool:
         """Make spots of those that may be dice. Returns whether any was."""
-        frame = self._now.frame
-        fresh = [one for one in candidates if not self._taken(frame.place_of(one))]
-        faces = [face for face in self._search.read(pyramid, fresh) if face]
+        fresh = [one for one in candidates if not self._taken(self._now.frame.place_of(one))]
+        return self._take([face for face in self._search.read(pyramid, fresh) if face])
+
+    def _take(self, faces: Sequence[Face]) -> bool:
         if not faces:
             return False
+        frame = self._now.frame
         known = {spot: spot.face_at(frame) for spot in self.in_view if spot.is_die}
         kept = set(map(id, whole_dice([*known.values(), *faces])))
         for spot in known:
@@ -171,8 +173,8 @@ class Census:
         while new := [spot for spot in self.in_view if spot.is_die and spot not in done]:
             done.update(new)
             dice = {spot: spot.face_at(frame) for spot in self.in_view if spot.is_die}
-            places = self._search.beside(pyramid, [dice[spot] for spot in new], list(dice.values()))
-            self._read(pyramid, [one for one in places if self._history.is_still(frame.place_of(one))])
+            found = self._search.beside(pyramid, [dice[spot] for spot in new], list(dice.values()))
+            self._take([face for face in found if self._history.is_still(frame.place_of(face))])
 
     def _learn_size(self, faces: Sequence[Face]) -> None:
         confirmed = [spot.readings[-1] for spot in self.in_view if spot.confirmed]

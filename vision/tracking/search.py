@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from vision.faces import Face
 from vision.finder import SIZE_RANGE, WORKING_EDGE, Candidate, alike_in_size, at_known_size
 from vision.layout import Layout
-from vision.neighbours import neighbours
+from vision.neighbours import fellows, neighbours
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.scene import Place
@@ -63,8 +63,9 @@ class Search:
         near = [one for one in found if max(abs(one.x - place.x), abs(one.y - place.y)) < place.size]
         return self._in_tray([*near[:_MOST_KEEN], as_candidate(place)], pyramid)
 
-    def beside(self, pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face]) -> list[Candidate]:
-        return self._in_tray(neighbours(pyramid, dice, others), pyramid)
+    def beside(self, pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face]) -> list[Face]:
+        """What lies square against `dice`, and is none of `others`."""
+        return fellows(self.read(pyramid, self._in_tray(neighbours(pyramid, dice, others), pyramid)), dice)
 
     def read(
         self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool = True
