@@ -12,7 +12,7 @@ from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
-_BOLD = 0.72  # of the boldest ink
+_BOLD, _SHOWS_THROUGH = 0.72, 0.27  # of the boldest ink; a clear die's far pips are as faint as the second
 _PAST_HELP = 0.995  # the chance of a die, above which a count adds nothing
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
@@ -67,7 +67,7 @@ def _domes(marks: Array, blur: float, least: float) -> Array:
     soft = cv2.GaussianBlur(marks, (9, 9), blur)
     across, down, twist = (cv2.Sobel(soft, -1, *way) for way in ((2, 0), (0, 2), (1, 1)))
     gentlest_bend = -(across + down) - np.sqrt(np.square(across - down) + np.square(2 * twist))
-    return gentlest_bend > least * gentlest_bend[_MIDDLE].max()
+    return (gentlest_bend > least * gentlest_bend[_MIDDLE].max()) & (marks > _SHOWS_THROUGH)
 
 
 def _is_blank(patch: Array) -> bool:

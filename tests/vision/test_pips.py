@@ -43,6 +43,10 @@ def test_a_worn_middle_pip_is_counted(value):
     assert count_pips(ink(0.45 * whole + 0.55 * without)) == value
 
 
+def test_the_pips_that_show_through_a_clear_die_are_not_counted():
+    assert count_pips(ink(0.74 * patch(PIP_PATTERNS[3]) + 0.26 * patch(PIP_PATTERNS[5]))) == 3
+
+
 @pytest.mark.parametrize("degrees", [0, 20, 45])
 def test_a_six_whose_pips_run_together_is_counted_and_is_no_logo(degrees):
     close = cv2.GaussianBlur(patch(np.multiply(PIP_PATTERNS[6], 0.76), degrees), (0, 0), 1)
