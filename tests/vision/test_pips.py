@@ -44,7 +44,7 @@ def test_a_worn_middle_pip_is_counted(value):
 
 
 def test_the_pips_that_show_through_a_clear_die_are_not_counted():
-    assert count_pips(ink(0.74 * patch(PIP_PATTERNS[3]) + 0.26 * patch(PIP_PATTERNS[5]))) == 3
+    assert count_pips(ink(0.74 * patch(PIP_PATTERNS[3], 45) + 0.26 * patch(PIP_PATTERNS[5], 45))) == 3
 
 
 @pytest.mark.parametrize("degrees", [0, 20, 45])
