@@ -125,6 +125,9 @@ def test_film_that_is_remade_has_the_same_throws(shared, reader, source, name, w
         pytest.param("matousc89", "1.avi", [4, 8, 2], id="a die parts the two fingers that hold it"),
         pytest.param("matousc89", "1.avi", [5, 8, 10], id="fingers in the shade are no die's shadow"),
         pytest.param("csard90", "3.mp4", [4, 2, 14], id="a shadow on burnt-out felt is no hand"),
+        pytest.param(
+            "csard90", "3.mp4", [5, 2, 17], id="a die stops where the film's first frame had a hand"
+        ),
     ],
 )
 def test_film_that_is_remade_at_random_has_the_same_throws(shared, reader, source, name, seed):

@@ -94,7 +94,9 @@ class Census:
             elif self._search.is_likely(found) and now.differs_at(place) and not now.touches(place):
                 self.turning.append(place)
         if (gone := vacated(now)).any():
-            self._history.forget(gone)
+            self._history.forget(
+                gone, [now.frame.place_of(one) for one in still if self._search.is_likely(one)]
+            )
             was_hand = now.is_stir(gone & now.arm)
             self._history.reconsider(now.time - _FLIGHT * was_hand, self.knowledge)
         self._read(pyramid, still)

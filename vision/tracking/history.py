@@ -2,21 +2,23 @@
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import cv2
+import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Place
 from vision.tracking.frames import SmallFrame
 from vision.tracking.glimpse import Glimpse, Knowledge, glimpse_of
 from vision.tracking.looks import find_look, look_at
-from vision.tracking.masks import square, thick
+from vision.tracking.masks import discs, square, thick
 from vision.tracking.memory import RememberedTable
 from vision.tracking.spots import edges_apart
 
 _KEPT, _LULL = 2.0, 0.2  # seconds
+_FOOTPRINT, _SAME = 1.0, 0.12  # die edges, and a share of the brightness
 
 
 class History:
@@ -46,8 +48,16 @@ class History:
         """Take what is in view for the table, except round a mask."""
         self._table.renew(self.now.frame.picture, cv2.dilate(but, square(self.now.edge / 2)))
 
-    def forget(self, vacated: Array) -> None:
-        self._table.mend(self.now.frame.picture, vacated)
+    def forget(self, vacated: Array, dice: Sequence[Place] = ()) -> None:
+        """Take what is in view there for the table, but not `dice` whose places were lately bare."""
+        frame = self.now.frame
+        picture = frame.picture
+        for place in dice:
+            if self.now.share(vacated, place, 0.5):
+                footprint = discs(vacated.shape, [frame.locate(place)], _FOOTPRINT)
+                bare = cv2.inpaint(picture, footprint, 2, cv2.INPAINT_TELEA)
+                picture = bare if self._has_shown(bare, place) else picture
+        self._table.mend(picture, vacated)
 
     def reconsider(self, start: float, known: Knowledge) -> None:
         """Split the frames from `start` on again, knowing better."""
@@ -97,6 +107,14 @@ class History:
                 break
             since = glimpse.time
         return since
+
+    def _has_shown(self, picture: Array, place: Place) -> bool:
+        """Whether any frame has had that place plainly the colour that it is in `picture`."""
+        colour = np.median(self.now.around(picture, place, 0.4), (0, 1))
+        patches = (one.around(one.frame.picture, place, 0.4) for one in self._glimpses)
+        return any(
+            patch.size and np.abs(patch - colour).max(2).mean() < _SAME * colour.max() for patch in patches
+        )
 
     def _split(self, frame: SmallFrame, before: Glimpse, known: Knowledge) -> Glimpse:
         return glimpse_of(frame, before, self._table.seen_from(frame.view, frame.picture), known)
