@@ -13,6 +13,7 @@ from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _BOLD, _SHOWS_THROUGH = 0.72, 0.27  # of the boldest ink; a clear die's far pips are as faint as the second
+_RUNNER_UP = 2 / 3  # a count that differs is so nearly as likely as the value that was read
 _PAST_HELP = 0.995  # the chance of a die, above which a count adds nothing
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
@@ -39,7 +40,8 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
         return face
     shown = np.eye(6)[counted - 1]
     if counted != face.values.argmax() + 1:
-        return replace(face, values=0.6 * face.values + 0.4 * shown)
+        rivals = np.maximum(face.values, _RUNNER_UP * face.values.max() * shown)
+        return replace(face, values=rivals / rivals.sum())
     values = face.values * np.exp(_SAME_VALUE * shown)
     # A worn pip tells the value, but only marks that are all as bold tell a die from a gadget's lights.
     in_question = counted > 1 and face.present < _PAST_HELP

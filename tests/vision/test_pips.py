@@ -54,6 +54,12 @@ def test_a_six_whose_pips_run_together_is_counted_and_is_no_logo(degrees):
     assert (face.counted, doubt_about(face, None)) == (6, None)
 
 
+def test_a_count_that_differs_is_the_runner_up_even_to_a_weak_reading():
+    weak = replace(SURE_FIVE, values=np.array([0.02, 0.02, 0.02, 0.04, 0.6, 0.3]))
+    values = with_second_opinion(weak, patch(PIP_PATTERNS[4])).values
+    assert (np.argsort(-values) + 1).tolist()[:2] == [5, 4]
+
+
 def test_a_value_that_the_pips_contradict_is_not_sure():
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[5])), None) is None
     assert doubt_about(with_second_opinion(SURE_FIVE, patch(PIP_PATTERNS[4])), None)
