@@ -4,52 +4,70 @@ import contextlib
 import io
 import logging
 import random
+import shutil
 import statistics
 import sys
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from firmware.cli import main as dicetray
-from firmware.store.database import FILE_NAME
-from firmware.store.pages import PAGE
+from firmware.store.backup import write_daily_backup
+from firmware.store.database import FILE_NAME, PAGE, connect
+from firmware.store.rotation import DAILY
 from tests.firmware.store.history import fill, flip_bit, zero_page
 
+TONIGHT = 20  # games played since the daily backup
 
-def exported(image: bytes) -> tuple[dict[str, bytes], bool]:
-    """Each record, and whether any damage was told of."""
+
+def exported(image: bytes, backups: Path | None = None) -> tuple[dict[str, bytes], bool]:
+    """Each record, and whether any damage was reported."""
     with TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
         data = Path(folder)
         (data / FILE_NAME).write_bytes(image)
+        if backups:
+            shutil.copytree(backups, data / DAILY.folder)
         with contextlib.redirect_stderr(io.StringIO()) as said:
             dicetray(["games", "--data", folder, "--export", str(data / "out")])
         records = {path.name: path.read_bytes() for path in data.glob("out/*")}
         return records, bool(said.getvalue() or list(data.glob("*damaged*")))
 
 
+def back_up_without_tonight(data: Path) -> Path:
+    with contextlib.closing(connect(data / FILE_NAME, patience=0)) as connection:
+        (last,) = connection.execute("SELECT max(number) - ? FROM games", (TONIGHT,)).fetchone()
+        connection.execute("DELETE FROM moves WHERE game > ?", (last,))
+        connection.execute("DELETE FROM games WHERE number > ?", (last,))
+    write_daily_backup(data)
+    return data / DAILY.folder
+
+
+def measure(sound: bytes, backups: Path | None, flips: int) -> None:
+    whole, chance = exported(sound)[0], random.Random(0)
+    for name, spoil, places in (
+        ("zeroed pages", zero_page, range(len(sound) // PAGE)),
+        ("flipped bits", flip_bit, [chance] * flips),
+    ):
+        counts, unreported = [], 0
+        for where in places:
+            spoil(image := bytearray(sound), where)
+            records, reported = exported(bytes(image), backups)
+            counts.append(sum(records.get(file) != text for file, text in whole.items()))
+            unreported += counts[-1] > 0 and not reported
+        print(
+            f"{'With' if backups else 'Without'} a backup, {len(counts)} {name}: games lost or changed, "
+            f"total {sum(counts)}, median {statistics.median(counts):g}, worst {max(counts)}; "
+            f"{unreported} went unnoticed",
+            flush=True,
+        )
+
+
 def main(flips: int = 100) -> None:
+    logging.disable()
     with TemporaryDirectory() as folder:
         fill(Path(folder))
         sound = (Path(folder) / FILE_NAME).read_bytes()
-    whole, chance = exported(sound)[0], random.Random(0)
-    trials = [("zeroed pages", zero_page, page) for page in range(len(sound) // PAGE)]
-    names, images = [], []
-    for name, spoil, where in [*trials, *[("flipped bits", flip_bit, chance)] * flips]:
-        spoil(image := bytearray(sound), where)
-        names.append(name)
-        images.append(bytes(image))
-    harmed: dict[str, list[int]] = {}
-    untold = Counter[str]()
-    with ProcessPoolExecutor(initializer=logging.disable) as pool:
-        for name, (records, told) in zip(names, pool.map(exported, images), strict=True):
-            harmed.setdefault(name, []).append(sum(records.get(file) != text for file, text in whole.items()))
-            untold[name] += harmed[name][-1] > 0 and not told
-    for name, counts in harmed.items():
-        print(
-            f"{len(counts)} {name}: games lost or changed, median {statistics.median(counts):g}, "
-            f"worst {max(counts)}; {untold[name]} went unnoticed"
-        )
+        for backups in (None, back_up_without_tonight(Path(folder))):
+            measure(sound, backups, flips)
 
 
 if __name__ == "__main__":

@@ -62,7 +62,12 @@ def _run(words: list[str]) -> int:
         default=os.environ.get("DICETRAY_DATA") or platformdirs.user_data_dir(PROGRAM),
         help="where games and settings are kept (default: %(default)s)" if stores else argparse.SUPPRESS,
     )
-    return int(module.run(parser.parse_args(words)))
+    args = parser.parse_args(words)
+    if stores:
+        from firmware.store.restoring import settle_killed_restore  # the other commands start sooner without
+
+        settle_killed_restore(args.data)
+    return int(module.run(args))
 
 
 def _take_command(words: list[str]) -> str:

@@ -12,7 +12,8 @@ import os
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.backup import Backup, write_backup
+from firmware.store.archive import Backup
+from firmware.store.backup import write_backup
 from games.engine.dice import counted
 
 

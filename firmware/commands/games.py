@@ -89,6 +89,8 @@ def _put_out(games: Iterable[StoredGame], args: argparse.Namespace) -> int:
 
 def _put_out_one(game: StoredGame, args: argparse.Namespace) -> None:
     record = to_record(game.played)
+    if game.played.damaged:
+        tqdm.write(f"dicetray: game {game.number} was damaged, and its scores may be wrong", file=sys.stderr)
     if args.export:
         path = args.export / f"{game.number:04}-{record.start.game.id}.dice"
         path.write_text(write_record(record), encoding="utf-8")
@@ -110,6 +112,7 @@ def _facts(game: StoredGame) -> dict[str, object]:
         "game": end.game.id,
         "rules": dict(end.rules.changed),
         "status": game.played.status.value,
+        **({"damaged": True} if game.played.damaged else {}),
         "moves": len(game.played.moves),
         "scores": dict(zip(end.players, end.scores, strict=True)),
         "winners": [end.players[seat] for seat in end.winners],
@@ -123,5 +126,6 @@ def _line(game: StoredGame) -> str:
         for seat, (name, score) in enumerate(zip(end.players, end.scores, strict=True))
     )
     status = {Status.PLAYING: "unfinished", Status.OVER: "finished", Status.QUIT: "quit"}[game.played.status]
+    status = "damaged" if game.played.damaged else status
     started = datetime.fromtimestamp(game.started)
     return f"{game.number:>5}  {started:%Y-%m-%d %H:%M}  {end.game.name:<16}  {status:<10}  {scores}"

@@ -1,7 +1,8 @@
 """Puts a backup in the place of the games, settings and calibration.
 
 The backup is checked first, and what it replaces is kept as another backup.
-The tray may be running: it keeps the game that is on the table.
+The tray may be running: it keeps the game that is on the table, and stays on
+any venue board or broker.
 
 example:
   dicetray restore snug.zip
@@ -12,7 +13,7 @@ from datetime import datetime
 from pathlib import Path
 
 from firmware.commands.backup import contents
-from firmware.store.backup import restore_backup
+from firmware.setup.restore import restore_backup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +25,8 @@ def run(args: argparse.Namespace) -> int:
     made = datetime.fromtimestamp(restored.backup.made)
     print(f"Restored {contents(restored.backup)}, as of {made:%Y-%m-%d %H:%M}.")
     print(f"To undo this, restore {restored.replaced}")
+    if restored.note:
+        print(restored.note)
     if restored.backup.files:
         print("A running tray takes up the settings and the calibration when it next starts.")
     return 0

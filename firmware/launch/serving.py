@@ -17,6 +17,7 @@ from firmware.owner.desk import Desk
 from firmware.owner.page import OwnersPage
 from firmware.pubnight.link import PubNight
 from firmware.runtime.assembly import Parts, assemble
+from firmware.runtime.backups import DailyBackups
 from firmware.runtime.feed import Feed
 from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
@@ -87,7 +88,8 @@ def launch(options: Launch) -> None:
         if options.calibrate:
             tray.watchers.append(partial(_end_with_calibration, mailbox))
         service = Service()
-        tray.chores += [feed.check, service.alive]
+        backups = stack.enter_context(closing(DailyBackups(options.data, mailbox.clock())))
+        tray.chores += [feed.check, service.alive, backups.check]
         _stop_on_signals(stack, mailbox)
         tray.open()
         stack.enter_context(closing(feed)).start()

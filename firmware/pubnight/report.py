@@ -52,6 +52,8 @@ class GameReport:
 def report_of(stored: StoredGame, table: str) -> GameReport:
     """Raises ValueError if the stored game is garbled."""
     played = stored.played
+    if played.damaged:
+        raise ValueError("it was damaged")
     record = to_record(played)
     return GameReport(
         stored.uid,

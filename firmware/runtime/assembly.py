@@ -12,9 +12,9 @@ from firmware.runtime.effects import EffectRunner, Helpers, to_log
 from firmware.runtime.logos import LogoMemory
 from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.process import WorkerProcess
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.session import Opening, Session
-from firmware.runtime.thinker import Thinker
 from firmware.runtime.worker import Worker
 from firmware.setup.care import CameraCare
 from hardware.display import Bus
@@ -42,9 +42,9 @@ def background_helpers(stack: ExitStack) -> Helpers:
     runner = stack.enter_context(closing(Worker("effects", backlog=16)))
     # Old questions give way: by the time a long job ends, the table has moved on from them.
     asker = stack.enter_context(closing(Worker("odds", backlog=8)))
-    thinker = stack.enter_context(closing(Thinker()))
+    solver = stack.enter_context(closing(WorkerProcess("odds")))
     return Helpers(
-        painter.submit, runner.submit, lambda job, answer: asker.submit(lambda: answer(thinker.think(job)))
+        painter.submit, runner.submit, lambda job, answer: asker.submit(lambda: answer(solver.run(job)))
     )
 
 

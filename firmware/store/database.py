@@ -8,10 +8,11 @@ from itertools import count
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.files import drafting
-from firmware.store.pages import PAGE
+from firmware.store import checksums
+from firmware.store.files import drafting, remove_drafts
 
 FILE_NAME = "games.sqlite"
+PAGE = 4096  # bytes
 IDENTITY = "identity"  # the key of a note
 _LOGS = ("-wal", "-shm")
 
@@ -125,6 +126,7 @@ def connect(path: Path, *, patience: float) -> sqlite3.Connection:
         undo.callback(connection.close)
         # NORMAL, the usual partner of WAL, can lose the last commits in a power cut.
         connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA secure_delete=ON")  # so that a salvage finds no moves that were undone
         _refuse_newer(connection, path)
         connection.execute("PRAGMA journal_mode=WAL")
         _migrate(connection)
@@ -159,6 +161,7 @@ def make_file(path: Path, games: sqlite3.Connection) -> None:
     """The file appears whole, so that an empty one can only be damage. Raises OSError."""
     image = bytearray(games.serialize())
     image[18:20] = b"\2\2"  # with a write-ahead log
+    remove_drafts(path.parent, path.name)
     with drafting(path) as draft:
         draft.write_bytes(image)
         for part in _LOGS:  # left behind, they would be applied to the new file
@@ -182,6 +185,7 @@ def _migrate(connection: sqlite3.Connection) -> None:
                     connection.execute(statement)
             connection.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (IDENTITY, new_identity()))
             connection.execute(f"PRAGMA user_version={len(MIGRATIONS)}")
+    connection.execute(checksums.SCHEMA)  # not a migration: older releases refuse a higher version
 
 
 def _version(connection: sqlite3.Connection) -> int:

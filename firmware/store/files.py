@@ -36,7 +36,13 @@ def drafting(path: Path) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
-    _sync_folder(real.parent)
+    sync_folder(real.parent)
+
+
+def remove_drafts(folder: Path, name: str = "*") -> None:
+    """Those that a kill left behind. Call it only when nothing else is writing there."""
+    for draft in folder.glob(f".{name}.*.new"):
+        draft.unlink()
 
 
 def refuse_other_file(file: Path) -> None:
@@ -47,7 +53,7 @@ def refuse_other_file(file: Path) -> None:
         raise UserError(f"{file} is there already, and is not a zip file. Choose another name.")
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     with contextlib.suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -6,11 +6,13 @@ import json
 import sqlite3
 import time
 import uuid
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from firmware.store import checksums
+from firmware.store.checksums import Checksum, checksum_of, contradicts
 from firmware.store.database import (
     FILE_NAME,
     IDENTITY,
@@ -20,6 +22,7 @@ from firmware.store.database import (
     UnwritableStoreError,
     blank,
     connect,
+    in_memory,
     make_file,
     transaction,
     worded_errors,
@@ -33,6 +36,7 @@ T = TypeVar("T")
 _NEXT_NUMBER = "(SELECT coalesce(max(number), 0) + 1 FROM games)"
 _NEXT_CHANGE = "(SELECT coalesce(max(change), 0) + 1 FROM games)"
 _PAGE = 500
+_TABLES = ("games", "moves", "notes", checksums.TABLE)
 SET_BACK = 2 * 3600.0  # seconds
 
 
@@ -85,15 +89,24 @@ class GameStore:
         """Differs for each new file, whose `change` counter starts again."""
         return str(self.note(IDENTITY))
 
+    @property
+    def last_change(self) -> int:
+        """0 if there are no games."""
+        return int(self._query(lambda db: db.execute(f"SELECT {_NEXT_CHANGE} - 1").fetchone()[0]))
+
     def note(self, key: str) -> Any:
         """A JSON value kept beside the games, or None."""
         select = "SELECT value FROM notes WHERE key = ?"
         values = self._query(lambda db: [json.loads(value) for (value,) in db.execute(select, (key,))])
         return values[0] if values else None
 
+    def stored_notes(self) -> dict[str, str]:
+        """Every note, as JSON text."""
+        return self._query(lambda db: dict(db.execute("SELECT key, value FROM notes")))
+
     def set_note(self, key: str, value: Any) -> None:
         with self._writing() as connection:
-            connection.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", (key, json.dumps(value)))
+            _write_notes(connection, {key: value})
 
     def get(self, uid: str) -> StoredGame | None:
         return next(iter(self._select("WHERE uid = ?", uid)), None)
@@ -133,6 +146,11 @@ class GameStore:
         """Reads every page, for damage that nobody has met yet. Other threads run meanwhile."""
         self._query(_check_pages)
 
+    def check_games(self) -> None:
+        """Reads every game, and so verifies its checksum."""
+        for _ in self:
+            pass
+
     def image(self) -> bytes:
         """The whole database as of one moment."""
         return self._query(lambda db: db.serialize())
@@ -146,15 +164,16 @@ class GameStore:
         `seated` has the names that the caller last saved: a seat that was renamed here since keeps its name.
         """
         with self._writing() as connection:
-            if seated and (stored := _players(connection, uid)) != tuple(seated):
-                played = replace(played, players=joined_names(seated, played.players, stored))
-            return _write(connection, uid, played, _time_of(connection, uid, played), past_revision)
+            old = self._find(uid)
+            if old and seated and old.played.players != tuple(seated):
+                played = replace(played, players=joined_names(seated, played.players, old.played.players))
+            return _write(connection, uid, old, played, _time_of(connection, old, played), past_revision)
 
     def add_all(self, games: Iterable[tuple[Played, float]]) -> None:
         """Stores many new games, each with its Unix time, in one commit."""
         with self._writing() as connection:
             for played, when in games:
-                _write(connection, new_uid(), played, when, 0)
+                _write(connection, new_uid(), None, played, when)
 
     def set_players(self, uid: str, names: Sequence[str]) -> None:
         """Renames a game's seats. It is a new revision, but the game keeps its time."""
@@ -163,12 +182,38 @@ class GameStore:
     def change_players(self, uid: str, change: Callable[[tuple[str, ...]], Sequence[str]]) -> None:
         """As `set_players`, from the names as they are at that very moment."""
         with self._writing() as connection:
-            names = change(_players(connection, uid))
-            connection.execute(
-                f"UPDATE games SET players = ?, revision = revision + 1, change = {_NEXT_CHANGE} "
-                "WHERE uid = ?",
-                (json.dumps(list(names)), uid),
-            )
+            if old := self._find(uid):
+                played = replace(old.played, players=tuple(change(old.played.players)))
+                _write(connection, uid, old, played, old.updated)
+
+    def add_missing_checksums(self) -> None:
+        """For games that an older release wrote or changed. Other writers get a turn between batches."""
+        lacking = f"""WHERE number > ? AND revision IS NOT (
+            SELECT revision FROM {checksums.TABLE} WHERE {checksums.TABLE}.game = number
+        ) ORDER BY number LIMIT ?"""
+        number = 0
+        while games := self._select(lacking, number, _PAGE):
+            with self._writing() as connection:
+                for game in games:
+                    _write_checksum(connection, game)
+            number = games[-1].number
+
+    @contextlib.contextmanager
+    def replacing(self, image: bytes, notes: Mapping[str, Any]) -> Iterator[bytes]:
+        """Holds off other writers and yields the present image. One commit then puts `image` in its place.
+
+        The new database has `notes` added. Nothing changes if the block raises.
+        """
+        with GamesInMemory(bytearray(image), self.path) as upgraded, worded_errors(self.path):
+            self._connection.execute("ATTACH ':memory:' AS restored")
+            self._connection.deserialize(upgraded.image(), name="restored")
+        with self._writing() as connection:
+            yield connection.serialize()
+            for table in _TABLES:
+                connection.execute(f"DELETE FROM main.{table}")
+                connection.execute(f"INSERT INTO main.{table} SELECT * FROM restored.{table}")
+            _write_notes(connection, notes)
+        self._connection.execute("DETACH restored")
 
     def _select(self, clause: str, *values: object) -> list[StoredGame]:
         select = f"SELECT * FROM games {clause}"
@@ -181,10 +226,26 @@ class GameStore:
             except GARBLED as error:
                 raise DamagedStoreError(self.path, error) from error
 
+    def _find(self, uid: str) -> StoredGame | None:
+        """Within a write, which must not give a damaged game a new checksum."""
+        row = self._connection.execute("SELECT * FROM games WHERE uid = ?", (uid,)).fetchone()
+        try:
+            return row and _read(self._connection, row)
+        except GARBLED as error:
+            raise DamagedStoreError(self.path, error) from error
+
     @contextlib.contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         with worded_errors(self.path), transaction(self._connection):
             yield self._connection
+
+
+class GamesInMemory(GameStore):
+    """The games in the bytes of a database, such as a backup's. `file` is what errors call it."""
+
+    def __init__(self, image: bytearray, file: Path) -> None:
+        self.path = file
+        self._connection = in_memory(image, file)
 
 
 def _face_counts(connection: sqlite3.Connection) -> tuple[int, ...]:
@@ -208,34 +269,33 @@ def _move_rows(connection: sqlite3.Connection, number: int) -> list[tuple[int, s
 
 
 def _read(connection: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
-    return from_rows(GameRow(*row), _move_rows(connection, row[0]))
+    game = from_rows(GameRow(*row), _move_rows(connection, row[0]))
+    select = f"SELECT revision, moves, digest FROM {checksums.TABLE} WHERE game = ?"
+    stored = connection.execute(select, (game.number,)).fetchone()
+    if contradicts(stored and Checksum(*stored), game):
+        raise ValueError(f"game {game.number} fails its checksum")
+    return game
 
 
-def _players(connection: sqlite3.Connection, uid: str) -> tuple[str, ...]:
-    row = connection.execute("SELECT players FROM games WHERE uid = ?", (uid,)).fetchone()
-    with contextlib.suppress(*GARBLED):
-        return tuple(json.loads(row[0]))
-    return ()
-
-
-def _time_of(connection: sqlite3.Connection, uid: str, played: Played) -> float:
+def _time_of(connection: sqlite3.Connection, old: StoredGame | None, played: Played) -> float:
     """That of the last move, so a new name dates nothing. A power cut can set a Pi's clock back a little."""
-    now, select = time.time(), "SELECT number, status, updated FROM games"
-    own = connection.execute(f"{select} WHERE uid = ?", (uid,)).fetchone()
-    if own and own[1] == played.status and is_time(own[2]):
-        stored = [row[1:] for row in _move_rows(connection, own[0])]
-        if stored == list(played.moves):
-            return float(own[2])
-    last = connection.execute(f"{select} ORDER BY number DESC LIMIT 1").fetchone()
-    return last[2] + 0.001 if last and is_time(last[2]) and 0 <= last[2] - now < SET_BACK else now
+    if old and (old.played.status, old.played.moves) == (played.status, played.moves):
+        return old.updated
+    now = time.time()
+    last = connection.execute("SELECT updated FROM games ORDER BY number DESC LIMIT 1").fetchone()
+    return last[0] + 0.001 if last and is_time(last[0]) and 0 <= last[0] - now < SET_BACK else now
 
 
 def _write(
-    connection: sqlite3.Connection, uid: str, played: Played, now: float, past_revision: int
+    connection: sqlite3.Connection,
+    uid: str,
+    old: StoredGame | None,
+    played: Played,
+    now: float,
+    past_revision: int = 0,
 ) -> StoredGame:
-    row = connection.execute("SELECT number, revision, started FROM games WHERE uid = ?", (uid,)).fetchone()
     next_number, change = connection.execute(f"SELECT {_NEXT_NUMBER}, {_NEXT_CHANGE}").fetchone()
-    number, revision, started = row or (next_number, 0, now)
+    number, revision, started = (old.number, old.revision, old.started) if old else (next_number, 0, now)
     game = StoredGame(number, uid, max(revision, past_revision) + 1, change, started, now, played)
     insert_game(connection, game)
     return game
@@ -245,6 +305,17 @@ def insert_game(connection: sqlite3.Connection, game: StoredGame) -> None:
     """With its number, revision and times as they are given."""
     connection.execute(f"INSERT OR REPLACE INTO games VALUES ({', '.join('?' * 14)})", to_row(game))
     _write_moves(connection, game.number, game.played.moves)
+    _write_checksum(connection, game)
+
+
+def _write_checksum(connection: sqlite3.Connection, game: StoredGame) -> None:
+    insert = f"INSERT OR REPLACE INTO {checksums.TABLE} VALUES (?, ?, ?, ?)"
+    connection.execute(insert, (game.number, *checksum_of(game)))
+
+
+def _write_notes(connection: sqlite3.Connection, notes: Mapping[str, Any]) -> None:
+    rows = [(key, json.dumps(value)) for key, value in notes.items()]
+    connection.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", rows)
 
 
 def _write_moves(connection: sqlite3.Connection, number: int, moves: Sequence[StoredMove]) -> None:

@@ -22,13 +22,19 @@ class Identity:
     ceded: str = ""  # the topic level that its name would give it, if another tray turned out to have that
 
 
-def load_identity(data: Path) -> Identity:
-    """Makes and stores one if there is none. Never raises."""
+def stored_identity(data: Path) -> Identity | None:
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError):
         stored = json.loads((data / FILE_NAME).read_bytes())
         identity = Identity(stored["id"], stored["tag"], str(stored["ceded"]))
         if re.fullmatch("[0-9a-f]{32} [0-9a-f]{4}", f"{identity.id} {identity.tag}"):
             return identity
+    return None
+
+
+def load_identity(data: Path) -> Identity:
+    """Makes and stores one if there is none. Never raises."""
+    if stored := stored_identity(data):
+        return stored
     # Version 0.1.0 worked this tag out at every start, so its topic stays the same.
     identity = Identity(uuid.uuid4().hex, sha256(str(uuid.getnode()).encode()).hexdigest()[:4])
     if save_identity(data, identity):

@@ -32,6 +32,11 @@ def replacing_games(data: Path) -> contextlib.AbstractContextManager[object]:
     return _locked(data / "games.lock", LONGEST_MENDING)
 
 
+def restoring(data: Path) -> contextlib.AbstractContextManager[object]:
+    """Waits until nobody else is restoring or backing up the folder. Raises as SQLite does."""
+    return _locked(data / "restore.lock", LONGEST_MENDING)
+
+
 def _locked(path: Path, patience: float) -> contextlib.closing[sqlite3.Connection]:
     # Nothing is ever written here, and SQLite would not lock a file with rubbish in it.
     if path.is_file() and path.stat().st_size:

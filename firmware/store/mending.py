@@ -1,12 +1,15 @@
-"""Puts other games in the place of the stored ones, salvaged or restored, even under a running tray."""
+"""Puts what can be salvaged in the place of a damaged database, even under a running tray."""
 
 import contextlib
 import json
 import logging
 import sqlite3
 import time
+from collections.abc import Generator
 from pathlib import Path
 
+from firmware.errors import UserError
+from firmware.store.archive import GAMES, unpack
 from firmware.store.database import (
     FILE_NAME,
     IDENTITY,
@@ -18,9 +21,11 @@ from firmware.store.database import (
     worded_errors,
 )
 from firmware.store.files import write_whole
+from firmware.store.games import GamesInMemory
 from firmware.store.lock import replacing_games
-from firmware.store.pages import committed_bytes
-from firmware.store.salvage import salvage
+from firmware.store.rotation import DAILY
+from firmware.store.salvage import Loss, salvage
+from firmware.store.snapshot import read_files, snapshot
 
 log = logging.getLogger(__name__)
 
@@ -37,12 +42,13 @@ def mend(data: Path) -> None:
     with worded_errors(path), replacing_games(data), contextlib.ExitStack() as undo:
         if aside != free_aside_name(path):  # another process has just done it
             return
-        image = committed_bytes(path)
-        write_whole(aside, bytes(image))
-        undo.callback(aside.unlink)
-        games, loss = salvage(image)
+        content, wal = read_files(path)
+        for file, found in {aside: content, **({Path(f"{aside}-wal"): wal} if wal else {})}.items():
+            write_whole(file, found)
+            undo.callback(file.unlink)
+        games, loss = salvage_with_backups(data, snapshot(path))
         with contextlib.closing(games):
-            replace_games(data, games, loss.brief)
+            _replace_games(data, games, loss.brief)
         undo.pop_all()
     account = f"The stored games were damaged. {loss} The damaged file is kept as {aside}."
     log.warning("%s", account)
@@ -50,7 +56,23 @@ def mend(data: Path) -> None:
         write_whole(aside.with_suffix(".txt"), f"{time.strftime('%Y-%m-%d %H:%M')} {account}\n".encode())
 
 
-def replace_games(data: Path, games: sqlite3.Connection, news: str | None = None) -> None:
+def salvage_with_backups(data: Path, image: bytearray) -> tuple[sqlite3.Connection, Loss]:
+    with contextlib.closing(_daily_backups(data)) as backups:
+        return salvage(image, backups)
+
+
+def _daily_backups(data: Path) -> Generator[GamesInMemory, None, None]:
+    for file in DAILY.newest_first(data):
+        try:
+            store = GamesInMemory(unpack(file)[1][GAMES], file)
+        except UserError as error:
+            log.warning("%s", error)
+            continue
+        with store:
+            yield store
+
+
+def _replace_games(data: Path, games: sqlite3.Connection, news: str) -> None:
     """Call it under `replacing_games`. The new identity tells every reader to start again."""
     path = data / FILE_NAME
     with worded_errors(path):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+DAMAGED = {"damaged": True}  # the `extra` of such a game
+
 
 class Source(StrEnum):
     """Where a move came from."""
@@ -48,6 +50,11 @@ class Played:
     house: Mapping[int, str] = field(default_factory=dict)  # level by seat, counted from 0
     seconds_left: float | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)  # JSON that only the table flow reads
+
+    @property
+    def damaged(self) -> bool:
+        """Whether it failed its checksum with no backup to correct it, so that its scores may be wrong."""
+        return self.extra == DAMAGED
 
     @property
     def typed(self) -> bool:

@@ -16,10 +16,9 @@ from firmware.store.database import (
     worded_errors,
 )
 from firmware.store.games import GameStore
-from firmware.store.mending import mend
+from firmware.store.mending import mend, salvage_with_backups
 from firmware.store.model import StoredGame
-from firmware.store.pages import committed_bytes
-from firmware.store.salvage import salvage
+from firmware.store.snapshot import snapshot
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +37,7 @@ def _copy(path: Path) -> sqlite3.Connection:
 
 def _image(path: Path) -> bytearray | None:
     try:
-        return committed_bytes(path)
+        return snapshot(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -86,6 +85,6 @@ class _MendingStore(GameStore):
                 return super()._open()
         self._refusal = self._refusal or damage
         with worded_errors(self.path):
-            games, loss = salvage(_image(self.path) or bytearray())
+            games, loss = salvage_with_backups(self.path.parent, _image(self.path) or bytearray())
         log.warning("%s is damaged, and cannot be mended until its disk can be written. %s", self.path, loss)
         return games

@@ -1,23 +1,19 @@
-"""Gathers every game that can still be read from a damaged file, and names those that cannot."""
+"""Gathers the games of a damaged file, corrects them from a backup, and names those that are lost."""
 
-import contextlib
-import json
 import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, groupby, takewhile
-from typing import Any
 
+from firmware.store.checksums import Checksum, checksum_of
 from firmware.store.database import IDENTITY, blank, transaction
-from firmware.store.games import insert_game
-from firmware.store.model import Source, Status, StoredGame
-from firmware.store.pages import Cell, cells_by_page, is_cut_off
+from firmware.store.games import GameStore, insert_game
+from firmware.store.lineage import lineage_among, lineage_of
+from firmware.store.model import DAMAGED, Status, StoredGame, StoredMove
 from firmware.store.records import to_record
-from firmware.store.rows import GARBLED, GameRow, from_rows, is_time
+from firmware.store.remains import Remains
+from firmware.store.scan import is_cut_off, scan
 from games.engine.dice import counted
-
-_SOURCES = frozenset(source.value for source in Source)
 
 
 @dataclass(frozen=True)
@@ -26,6 +22,8 @@ class Loss:
     lost: tuple[int, ...]  # the games' numbers
     cut_short: tuple[int, ...]  # these lack their later moves
     cut_off: bool  # the file lacked its end, so more may be lost than is known
+    altered: tuple[int, ...] = ()  # these fail their checksums
+    from_backup: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         parts = [f"{counted(self.kept, 'game', 'games')} saved."]
@@ -33,16 +31,22 @@ class Loss:
             parts.append(f"Lost: {_listed(self.lost)}.")
         if self.cut_short:
             parts.append(f"Kept unfinished, without their later moves: {_listed(self.cut_short)}.")
+        if self.altered:
+            parts.append(f"Kept out of the records, as their scores may be wrong: {_listed(self.altered)}.")
         if self.cut_off:
-            parts.append("Whatever was in the missing end of the file is lost.")
-        return " ".join(parts if parts[1:] else [*parts, "None is known to be lost."])
+            parts.append("Whatever was in the missing end of the file, and in no backup, is lost.")
+        if not parts[1:]:
+            parts.append("None is known to be lost.")
+        if self.from_backup:
+            parts.append(f"Repaired from the daily backup: {_listed(self.from_backup)}.")
+        return " ".join(parts)
 
     @property
     def brief(self) -> str:
         """For the display."""
         if self.cut_off or not self.kept:
             return "Old games were damaged: some lost"
-        harmed = len(self.lost) + len(self.cut_short)
+        harmed = len(self.lost) + len(self.cut_short) + len(self.altered)
         return f"Old games were damaged: {harmed or 'none'} lost"
 
 
@@ -52,70 +56,82 @@ def _listed(numbers: Sequence[int]) -> str:
     return f"game{'s' * (len(numbers) > 1)} {', '.join(spans)}"
 
 
-def salvage(image: bytearray) -> tuple[sqlite3.Connection, Loss]:
-    """A sound database in memory, in which each game keeps its number."""
-    remains = _Remains()
-    for cells in cells_by_page(image):
-        remains.add(cells)
+def salvage(image: bytearray, backups: Iterable[GameStore] = ()) -> tuple[sqlite3.Connection, Loss]:
+    """A sound database in memory, in which each game keeps its number. `backups` come newest first."""
+    remains = Remains(scan(image))
+    found, notes = remains.games(), remains.notes
+    # One from before a restore would bring back what that undid.
+    has_notes, lineage = IDENTITY in notes, lineage_among(notes)
+    backup = next((each for each in backups if not has_notes or lineage_of(each) == lineage), None)
+    saved = {game.number: game for game in backup or ()}
     games: dict[int, StoredGame] = {}
-    cut_short = set()
-    for row in remains.rows:
-        with contextlib.suppress(*GARBLED):
-            game, whole = remains.game(row)
-            games[game.number] = game
-            cut_short |= set() if whole else {game.number}
-    connection = blank()
-    with transaction(connection):
-        for change, game in enumerate(sorted(games.values(), key=lambda game: game.change), 1):
-            insert_game(connection, replace(game, change=change))
-        connection.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", remains.notes.items())
+    cut_short, altered, from_backup = list[int](), list[int](), list[int]()
+    for number in sorted({*found, *saved}):
+        row, moves, checksum = found.get(number), remains.moves[number], remains.checksums.get(number)
+        game = row and _with_moves(row, moves)
+        if game and _is_whole(game, moves, checksum):
+            games[number] = game
+        elif number in saved and (repaired := _repaired(row, moves, checksum, saved[number])):
+            games[number] = repaired
+            from_backup.append(number)
+        elif game := game or (_with_moves(saved[number], moves) if number in saved else None):
+            lacks_moves = row is None or checksum is None or len(game.played.moves) < checksum.moves
+            played = replace(game.played, status=Status.QUIT, extra={} if lacks_moves else DAMAGED)
+            games[number] = replace(game, played=played)
+            (cut_short if lacks_moves else altered).append(number)
+    if backup is not None and not has_notes:
+        notes = backup.stored_notes() | notes
     cut_off = is_cut_off(image)
     # One mention alone may be the damage itself.
-    known = {number for number, times in remains.mentions.items() if times > 1 or cut_off}
-    return connection, Loss(len(games), tuple(sorted(known - set(games))), tuple(sorted(cut_short)), cut_off)
+    known = {number for number, mentions in remains.mentions.items() if len(mentions) > 1 or cut_off}
+    lost = tuple(sorted(known - set(games)))
+    loss = Loss(len(games), lost, tuple(cut_short), cut_off, tuple(altered), tuple(from_backup))
+    return _database(games.values(), notes), loss
 
 
-class _Remains:
-    """Cells sorted by their shape, since the pages that say which table each is in may be gone."""
+def _database(games: Iterable[StoredGame], notes: Mapping[str, str]) -> sqlite3.Connection:
+    connection = blank()
+    with transaction(connection):
+        for change, game in enumerate(sorted(games, key=lambda game: game.change), 1):
+            insert_game(connection, replace(game, change=change))
+        connection.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", notes.items())
+    return connection
 
-    def __init__(self) -> None:
-        self.rows: list[GameRow] = []
-        self.notes: dict[str, str] = {}
-        self.mentions = Counter[int]()  # of each game's number
-        self._moves: defaultdict[int, dict[int, tuple[int, str, str]]] = defaultdict(dict)
-        self._indexed: dict[Any, int] = {}  # a game's number, by its uid and by its change
 
-    def add(self, cells: list[Cell]) -> None:
-        keys = {cell.values[:2] for cell in cells}
-        for rowid, values in cells:
-            match values:
-                case (_, *columns) if rowid is not None and len(values) == len(GameRow._fields):
-                    self.rows.append(GameRow(rowid, *columns))
-                    self.mentions[rowid] += 1
-                case (int(number), int(at), str(line), source) if source in _SOURCES:
-                    # Of two that claim one place, the true one lies beside its neighbour.
-                    if at not in self._moves[number] or {(number, at - 1), (number, at + 1)} & keys:
-                        self._moves[number][at] = at, line, source
-                    self.mentions[number] += at == 0
-                case (str(key), str(value)) if key != IDENTITY and _is_json(value):
-                    self.notes[key] = value
-                case (key, int(number)):
-                    self._indexed[key] = number
-                    self.mentions[number] += 1
+def _with_moves(game: StoredGame, moves: Mapping[int, StoredMove], most: int | None = None) -> StoredGame:
+    """As far as they run unbroken."""
+    unbroken = tuple(moves[at] for at in takewhile(moves.__contains__, count()))
+    return replace(game, played=replace(game.played, moves=unbroken[:most]))
 
-    def game(self, row: GameRow) -> tuple[StoredGame, bool]:
-        """The game as far as its moves run unbroken, and whether that is all of it."""
-        indexed = self._indexed.get(row.uid)
-        number = indexed if indexed and indexed == self._indexed.get(row.change) else row.number
-        times = [time for time in (row.started, row.updated) if is_time(time)] or [0.0]
-        # It holds only what was pending between two moves.
-        extra = row.extra if _is_json(row.extra) and row.extra[:1] == "{" else "{}"
-        found = self._moves[number]
-        moves = [found[at] for at in takewhile(found.__contains__, count())]
-        game = from_rows(row._replace(number=number, started=times[0], updated=times[-1], extra=extra), moves)
-        if _ends(game) if game.over else len(moves) == len(found):
-            return game, True
-        return replace(game, played=replace(game.played, status=Status.QUIT, extra={})), False
+
+def _is_whole(game: StoredGame, moves: Mapping[int, StoredMove], checksum: Checksum | None) -> bool:
+    if checksum and checksum.revision == game.revision:
+        return checksum == checksum_of(game)
+    return _ends(game) if game.over else len(game.played.moves) == len(moves)
+
+
+def _repaired(
+    row: StoredGame | None, moves: Mapping[int, StoredMove], checksum: Checksum | None, saved: StoredGame
+) -> StoredGame | None:
+    """The game as its checksum has it. Failing that, as it was backed up, unless it has been played on."""
+    revision = max(each.revision for each in (row, checksum, saved) if each)
+    for game in _blends(row, moves, saved, checksum and checksum.moves):
+        if checksum and checksum_of(game).digest == checksum.digest:
+            return replace(game, revision=revision)
+    if (row is None or row.uid == saved.uid) and (saved.over or revision == saved.revision):
+        # A higher revision, so that boards take it even if it has been renamed since.
+        return replace(saved, revision=revision + (revision != saved.revision))
+    return None
+
+
+def _blends(
+    row: StoredGame | None, moves: Mapping[int, StoredMove], saved: StoredGame, length: int | None
+) -> Iterator[StoredGame]:
+    """The game may have been renamed or played on since the backup, so its parts are tried in turn."""
+    older = dict(enumerate(saved.played.moves))
+    for facts in filter(None, (row, saved)):
+        yield _with_moves(facts, {**older, **moves}, length)
+        yield _with_moves(facts, {**moves, **older}, length)
 
 
 def _ends(game: StoredGame) -> bool:
@@ -123,11 +139,3 @@ def _ends(game: StoredGame) -> bool:
         return to_record(game.played).end.over
     except ValueError:  # a later release's game, or a garbled line, which whoever reads it will report
         return True
-
-
-def _is_json(text: Any) -> bool:
-    try:
-        json.loads(text)
-    except GARBLED:
-        return False
-    return True

@@ -127,9 +127,12 @@ class Settings:
     venue: VenueSettings = field(default_factory=VenueSettings)
 
     @property
+    def publishes(self) -> bool:
+        return bool(self.mqtt.broker or self.venue.host or self.venue.join)
+
+    @property
     def pub_night(self) -> bool:
-        publishes = self.mqtt.broker or self.venue.host or self.venue.join
-        return self.scoreboard.enabled or self.records.enabled or bool(publishes)
+        return self.scoreboard.enabled or self.records.enabled or self.publishes
 
 
 def typed_name(attribute: str) -> str:

@@ -21,7 +21,9 @@ from firmware.pubnight.web import server
 from firmware.pubnight.web.forms import UNREADABLE, read_form
 from firmware.pubnight.web.server import Server, refusal
 from firmware.pubnight.wire import REPORT_FILE, Ask, OwnerRequest, text_in
-from firmware.store.backup import MOST_BYTES, check_backup, restore_backup, write_backup
+from firmware.setup.restore import restore_backup
+from firmware.store.archive import MOST_BYTES, check_backup
+from firmware.store.backup import write_backup
 from hardware.settings import Settings
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little

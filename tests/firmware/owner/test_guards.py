@@ -13,7 +13,8 @@ from firmware.owner.configuration import Configuration
 from firmware.owner.desk import Desk
 from firmware.owner.page import OwnersPage
 from firmware.pubnight.link import PubNight
-from firmware.store.backup import MOST_BYTES, write_backup
+from firmware.store.archive import MOST_BYTES
+from firmware.store.backup import write_backup
 from firmware.store.games import GameStore
 from firmware.table.events import HouseNews, Invitation, OwnerNews, Stirred, Trouble
 from hardware.settings import MqttSettings

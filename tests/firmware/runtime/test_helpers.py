@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 
 from firmware.runtime.piezo import TUNES, Piezo
+from firmware.runtime.process import WorkerProcess
 from firmware.runtime.service import Service, power_off
-from firmware.runtime.thinker import Thinker
 from firmware.runtime.worker import Worker
 from firmware.table.effects import Cue
 
@@ -26,14 +26,14 @@ def test_a_busy_worker_skips_to_the_newest_job_and_outlives_a_failure():
 
 
 @pytest.mark.slow
-def test_the_thinker_works_in_another_process_and_survives_bad_jobs():
-    with closing(Thinker()) as thinker:
-        process = thinker.think(os.getpid)
+def test_a_job_runs_in_another_process_and_survives_bad_jobs():
+    with closing(WorkerProcess("odds")) as process:
+        pid = process.run(os.getpid)
         assert process not in (None, os.getpid())
-        assert thinker.think(partial(int, "not a number")) is None
-        assert thinker.think(os.getpid) == process
-        assert thinker.think(partial(os._exit, 1)) is None
-        assert thinker.think(partial(max, 2, 5)) == 5
+        assert process.run(partial(int, "not a number")) is None
+        assert process.run(os.getpid) == pid
+        assert process.run(partial(os._exit, 1)) is None
+        assert process.run(partial(max, 2, 5)) == 5
 
 
 def test_each_cue_has_its_own_tune_and_ends_in_silence():

@@ -4,9 +4,8 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from firmware.store.database import FILE_NAME
+from firmware.store.database import FILE_NAME, PAGE
 from firmware.store.games import GameStore
-from firmware.store.pages import PAGE
 from tests.firmware.pubnight.night import first_moves, random_game
 
 
@@ -24,6 +23,11 @@ def fill(data, count=200):
     with GameStore(data) as store:
         store.add_all((game, 1.7e9 + 600 * at) for at, game in enumerate(games))
         store.set_note("preferences", {"sound": False})
+        return {game.number: game for game in store}
+
+
+def stored(data):
+    with GameStore(data) as store:
         return {game.number: game for game in store}
 
 

@@ -1,5 +1,6 @@
 import json
 import random
+import tracemalloc
 import zipfile
 from contextlib import closing
 from dataclasses import replace
@@ -10,23 +11,22 @@ import pytest
 
 from firmware.cli import main
 from firmware.errors import UserError
-from firmware.store import backup, files
-from firmware.store.backup import MANIFEST, check_backup, restore_backup, write_backup
+from firmware.setup.restore import restore_backup
+from firmware.store import archive, files
+from firmware.store.archive import MANIFEST, check_backup, unpack
+from firmware.store.backup import write_backup
 from firmware.store.games import GameStore
 from firmware.store.identity import Identity, load_identity
 from firmware.store.keeper import Keeper
-from tests.firmware.store.history import changed, fill, flip_bit, spoil, zero_page
+from tests.firmware.store.history import changed, fill, flip_bit, spoil, stored, zero_page
 
 SAMPLES = Path(__file__).parent / "samples"
 
 
-def stored(data):
-    with GameStore(data) as store:
-        return {game.number: game for game in store}
-
-
 def entries(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+    }
 
 
 @pytest.fixture
@@ -102,26 +102,26 @@ def test_a_backup_is_restored_over_a_ruined_store(snug, bar, file):
 
 def test_a_damaged_backup_is_refused_or_else_is_whole(snug, bar, file):
     sound, chance, refused = file.read_bytes(), random.Random(0), 0
-    wanted = backup._unpack(file)
+    wanted = unpack(file)
     for trial in range(150):
         image = bytearray(sound[: chance.randrange(len(sound))] if trial % 10 == 0 else sound)
         flip_bit(image, chance)
         file.write_bytes(image)
         try:
-            assert backup._unpack(file) == wanted
+            assert unpack(file) == wanted
         except UserError:
             refused += 1
     assert refused > 130
 
 
 def repacked(file, changes, **manifest):
-    with zipfile.ZipFile(file) as archive:
-        held = {name: archive.read(name) for name in archive.namelist()} | changes
+    with zipfile.ZipFile(file) as zipped:
+        held = {name: zipped.read(name) for name in zipped.namelist()} | changes
     facts = json.loads(held.pop(MANIFEST)) | manifest
     facts["sha256"] = {name: sha256(content).hexdigest() for name, content in held.items()}
-    with zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w") as zipped:
         for name, content in (held | {MANIFEST: json.dumps(facts)}).items():
-            archive.writestr(name, content)
+            zipped.writestr(name, content)
 
 
 @pytest.mark.parametrize(
@@ -143,9 +143,26 @@ def test_a_bad_backup_changes_nothing(bar, file, ruin, said):
 
 
 def test_one_past_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(backup, "MOST_BYTES", 1000)
+    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
     with pytest.raises(UserError, match="too large"):
         check_backup(file)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+@pytest.mark.parametrize("name", [MANIFEST, "games.sqlite"])
+def test_an_entry_that_lies_about_its_size_is_refused_without_being_unpacked(tmp_path, name, method):
+    file, manifest = tmp_path / "liar.zip", {"version": 1, "made": 1, "sha256": {"games.sqlite": ""}}
+    with zipfile.ZipFile(file, "w", method) as zipped:
+        for each, content in ({MANIFEST: json.dumps(manifest)} | {name: bytes(30_000_000)}).items():
+            zipped.writestr(each, content)
+        zipped.getinfo(name).file_size = 1000
+    tracemalloc.start()
+    try:
+        with pytest.raises(UserError, match="not a dicetray backup"):
+            check_backup(file)
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_only_the_trays_own_files_come_out_of_a_backup(bar, file, tmp_path):

@@ -12,13 +12,14 @@ import pytest
 
 from firmware.cli import main
 from firmware.store import keeper as keeping
-from firmware.store.database import FILE_NAME
+from firmware.store.backup import write_daily_backup
+from firmware.store.database import FILE_NAME, PAGE
 from firmware.store.games import GameStore
 from firmware.store.keeper import Keeper
 from firmware.store.model import Status
-from firmware.store.pages import PAGE, committed_bytes
 from firmware.store.reading import open_games
 from firmware.store.salvage import Loss, salvage
+from firmware.store.snapshot import snapshot
 from tests.firmware.pubnight.night import first_moves
 from tests.firmware.store.history import changed, fill, flip_bit, page_with, spoil, zero_page
 
@@ -53,8 +54,7 @@ def test_whichever_page_is_zeroed_the_rest_is_saved_and_the_loss_is_named(games,
     for page in range(len(sound) // PAGE):
         zero_page(image := bytearray(sound), page)
         after, loss = salvaged(image, tmp_path)
-        # Nothing shows that an unfinished game has lost its last moves.
-        assert changed(games, after) - {40} == {*loss.lost, *loss.cut_short} - {40}, page
+        assert changed(games, after) == {*loss.lost, *loss.cut_short}, page
         for number in loss.cut_short:
             kept = after[number].played
             assert (kept.status, kept.moves) == (Status.QUIT, games[number].played.moves[: len(kept.moves)])
@@ -79,10 +79,23 @@ def test_long_values_undone_moves_and_the_log_are_read_as_sqlite_reads_them(game
         wanted = {game.number: game for game in store}
         for name in (FILE_NAME, f"{FILE_NAME}-wal"):
             shutil.copy(tmp_path / name, tmp_path / "copy")
-    after, loss = salvaged(committed_bytes(tmp_path / "copy" / FILE_NAME), tmp_path)
+    after, loss = salvaged(snapshot(tmp_path / "copy" / FILE_NAME), tmp_path)
     assert (changed(wanted, after), loss) == (set(), Loss(41, (), (), False))
     with GameStore(tmp_path) as store:
         assert store.note("long") == ["x"] * 3000
+
+
+@pytest.mark.parametrize("fault", [(zero_page, 0), (bytearray.clear,)])
+def test_the_log_of_a_ruined_file_still_gives_the_last_game(games, tmp_path, fault):
+    (copy := tmp_path / "copy").mkdir()
+    write_daily_backup(tmp_path)
+    shutil.copytree(tmp_path / "backups", copy / "backups")
+    with GameStore(tmp_path) as store:
+        last = store.save("last", first_moves(games[1].played, 2))
+        for name in (FILE_NAME, f"{FILE_NAME}-wal"):
+            shutil.copy(tmp_path / name, copy)
+    spoil(copy, *fault)
+    assert not changed({**games, 41: last}, read(copy))
 
 
 def test_export_salvages_keeps_the_damaged_file_and_says_what_was_lost(games, tmp_path, caplog, capsys):
@@ -152,7 +165,7 @@ def test_reading_the_pages_beside_a_running_tray_costs_it_no_move(games, tmp_pat
 
     with closing(Keeper(tmp_path)) as keeper:
         game = keeper.resume()
-        committed_bytes(tmp_path / FILE_NAME)
+        snapshot(tmp_path / FILE_NAME)
         assert elsewhere() == 5
         keeper.keep(first_moves(game, 3))
         assert elsewhere() == 3
@@ -196,6 +209,17 @@ def test_reading_needs_no_writing(games, tmp_path, command, said, damaged):
     assert (done.returncode, said in done.stdout) == (0, True), done.stderr
     assert ("cannot be mended" in done.stderr) == damaged
     assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_disk_that_takes_nothing_still_gives_the_moves_in_the_log(games, tmp_path):
+    (copy := tmp_path / "copy").mkdir()
+    with GameStore(tmp_path) as store:
+        store.save(games[40].uid, first_moves(games[40].played, 3))
+        for part in ("", "-wal", "-shm"):  # as a power cut leaves them
+            shutil.copy(tmp_path / f"{FILE_NAME}{part}", copy)
+    done = unable_to_write(copy, "from firmware.cli import main; sys.exit(main())", "games", "--json", "40")
+    assert json.loads(done.stdout)["moves"] == 3, done.stderr
 
 
 def test_the_tray_resumes_on_a_disk_that_takes_nothing(games, tmp_path):

@@ -1,4 +1,4 @@
-"""Works out odds in a process of its own. On a thread, that would starve the camera of Python's lock."""
+"""A low-priority process for long jobs. On a thread, they would starve the camera of Python's lock."""
 
 import contextlib
 import logging
@@ -13,14 +13,15 @@ from multiprocessing.process import BaseProcess
 log = logging.getLogger(__name__)
 
 
-class Thinker:
-    """The process starts with the first job, and again after it has died. Call `think` from one thread."""
+class WorkerProcess:
+    """The process starts with the first job, and again after it has died. Call `run` from one thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._running: tuple[BaseProcess, Connection] | None = None
         self._closed = False
 
-    def think(self, job: Callable[[], object]) -> object:
+    def run(self, job: Callable[[], object]) -> object:
         """The result of a job that can be pickled, or None if it fails."""
         if self._closed:
             return None
@@ -30,7 +31,7 @@ class Thinker:
             return pipe.recv()
         except Exception as error:  # pickling fails with errors of many kinds
             if not self._closed:
-                log.warning("The odds could not be worked out: %r", error)
+                log.warning("A job for the %s failed: %r", self._name, error)
             self._stop()
             return None
 
@@ -41,7 +42,7 @@ class Thinker:
     def _start(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")  # a fork would copy other threads' locks
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), name="thinker", daemon=True)
+        process = context.Process(target=_serve, args=(theirs,), name=self._name, daemon=True)
         process.start()
         theirs.close()
         self._running = process, ours
@@ -65,7 +66,7 @@ def _serve(pipe: Connection) -> None:
             try:
                 result = job()
             except Exception:
-                log.exception("The odds could not be worked out")
+                log.exception("A job for the %s failed", multiprocessing.current_process().name)
                 result = None
             pipe.send(result)
 
