@@ -17,7 +17,7 @@ from firmware.pubnight.mqtt.topics import table_title
 from firmware.pubnight.records.intake import current_ledger
 from firmware.pubnight.records.spreadsheet import records_csv
 from firmware.pubnight.records.summary import PERIODS, Summary, summarise
-from firmware.pubnight.records.tonight import tonight_began
+from firmware.pubnight.records.tonight import tonight
 from firmware.setup.settings import load_settings
 from firmware.store.reading import open_games
 from games import GameError, find_game
@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         current_ledger(args.data, table_title(settings.table.name)) as ledger,
         open_games(args.data) as store,
     ):
-        summary = summarise(ledger, tonight_began(store, settings.records.night_ends))
+        summary = summarise(ledger, tonight(store, settings.records.night_ends))
     for period in PERIODS:
         summary[period] = [game for game in summary[period] if only in (None, game["id"])]
     if args.csv == "-":

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from firmware.pubnight.records.tonight import declare_night, tonight_began
+from firmware.pubnight.records.tonight import declare_night, tonight
 from firmware.store.database import StoreError
 from firmware.store.reading import open_games
 
@@ -29,9 +29,10 @@ class Nights:
         """Only a night that has a finished game in it has anything to start afresh."""
         try:
             with open_games(self._data) as store:
-                began = tonight_began(store, night_ends)
+                began, ends = tonight(store, night_ends)
                 declare_night(store, began)  # or six by the wrong clock could end it in mid-evening
-                last = max((game.updated for game in store.recent(LOOK_BACK) if game.over), default=0.0)
+                times = (game.updated for game in store.recent(LOOK_BACK) if game.over)
+                last = max((time for time in times if time < ends), default=0.0)
             self._rested_after = last if last >= began else None
         except StoreError as error:
             log.warning("%s", error)

@@ -33,6 +33,7 @@ class GameReport:
     typed: bool = False
     coached: bool = False
     house: frozenset[int] = frozenset()
+    history: str | None = None  # of the tray that sent it; a restore starts another
 
     @property
     def state(self) -> State:
@@ -84,6 +85,7 @@ def to_message(report: GameReport) -> dict[str, Any]:
         "coached": report.coached,
         "house": sorted(report.house),
         "record": record,
+        **({"history": report.history} if report.history else {}),
         # The rest is for lights and dashboards. A board works it out from the record.
         "game": state.game.id,
         "players": state.players,
@@ -118,6 +120,7 @@ def from_message(message: object) -> GameReport:
         typed=field(message, "typed", bool),
         coached=field(message, "coached", bool),
         house=frozenset(house),
+        history=optional_id(message, "history"),
     )
 
 
@@ -151,3 +154,12 @@ def id_field(message: object, name: str) -> str:
     if not re.fullmatch(r"[\w-]{1,64}", text, re.ASCII):
         raise Malformed(f"{name} is not an id")
     return text
+
+
+def optional_id(message: object, name: str) -> str | None:
+    """For a field that older trays do not send."""
+    return id_field(message, name) if isinstance(message, dict) and name in message else None
+
+
+def ids_field(message: object, name: str, most: int) -> tuple[str, ...]:
+    return tuple(id_field({name: each}, name) for each in field(message, name, list)[-most:])

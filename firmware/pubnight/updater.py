@@ -16,7 +16,7 @@ from firmware.pubnight.records.intake import BATCH, FILE_NAME, take_in
 from firmware.pubnight.records.ledger import Ledger
 from firmware.pubnight.records.roster import added_regulars, with_added
 from firmware.pubnight.records.summary import Summary, regulars, summarise
-from firmware.pubnight.records.tonight import tonight_began
+from firmware.pubnight.records.tonight import tonight
 from firmware.pubnight.report import GameReport
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
@@ -140,10 +140,10 @@ class RecordsUpdater:
             self._on_renamed(stored.played.players, stored.uid)
 
     def _summarise(self, store: GameStore, ledger: Ledger) -> None:
-        tonight, added = tonight_began(store, self._night_ends), added_regulars(store)
-        position = ledger.note("log"), ledger.note("cursor"), tonight, added
+        night, added = tonight(store, self._night_ends), added_regulars(store)
+        position = ledger.note("log"), ledger.note("cursor"), night, added
         if position != self._summarised:
             ledger.settle()
             names = [regular.name for regular in with_added(regulars(ledger), added)[:MOST_REGULARS]]
-            self._on_records(summarise(ledger, tonight), names)
+            self._on_records(summarise(ledger, night), names)
             self._summarised = position

@@ -3,6 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from firmware.pubnight.report import (
     to_message,
 )
 from firmware.store.games import GameStore
+from firmware.store.lineage import Lineage, lineage_of
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow
 
@@ -54,6 +56,7 @@ class Publisher:
         self._too_long: str | None = None
         self._log: str | None = None
         self._latest = 0
+        self._lineage: Lineage | None = None  # until the store has been read
         self._wanted: set[tuple[str, int]] = set()
         self._backlogs = Buckets(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
         self._in_flight: tuple[str | None, int, set[int]] | None = None  # log, cursor, and message ids
@@ -64,6 +67,10 @@ class Publisher:
     @property
     def connected(self) -> bool:
         return self._broker.connected
+
+    @property
+    def _history(self) -> str | None:
+        return self._lineage.history(self._claim.tray) if self._lineage else None
 
     def start(self) -> None:
         self._broker.start()
@@ -88,9 +95,10 @@ class Publisher:
     def work(self, store: GameStore, ledger: Ledger) -> None:
         if self._rival is not None:
             self._move(self._rival)
-        position = ledger.note("log"), ledger.note("cursor", 0)
-        if position != (self._log, self._latest):
-            self._log, self._latest = position
+        position = ledger.note("log"), ledger.note("cursor", 0), lineage_of(store)
+        if position != (self._log, self._latest, self._lineage):
+            with self._lock:
+                self._log, self._latest, self._lineage = position
             self._publish_state()
         self._send_finished_games(store, ledger)
         while self._wanted:
@@ -147,7 +155,14 @@ class Publisher:
     def _publish_state(self) -> None:
         with self._lock:
             if self._broker.connected and self._rival is None:
-                state = {"table": self._table, "log": self._log, "latest": self._latest, "game": self._game}
+                state: dict[str, Any] = {
+                    "table": self._table,
+                    "log": self._log,
+                    "latest": self._latest,
+                    "game": self._game,
+                }
+                if self._lineage:
+                    state |= {"history": self._history, "replaced": self._lineage.replaced}
                 payload = topics.encode({"version": VERSION, **state, **self._claim.mark})
                 self._client.publish(self._topic(topics.STATE), payload, retain=True)
 
@@ -213,7 +228,8 @@ class Publisher:
                     upto = min(upto, game.change - 1)
                     break
                 messages.append(message)
-        backlog = {"version": VERSION, "log": self._log, "after": after, "upto": upto, "games": messages}
+        backlog: dict[str, Any] = {"version": VERSION, "log": self._log, "history": self._history}
+        backlog |= {"after": after, "upto": upto, "games": messages}
         self._client.publish(self._topic(topics.BACKLOG), topics.encode(backlog))
 
     def _changes(self, store: GameStore, after: int) -> tuple[list[StoredGame], int]:
@@ -223,4 +239,4 @@ class Publisher:
 
     def _stored_message(self, game: StoredGame) -> dict[str, Any] | None:
         report = readable_report(game, self._table)
-        return self._message(report) if report else None
+        return self._message(replace(report, history=self._history)) if report else None

@@ -18,7 +18,8 @@ from firmware.pubnight.mqtt import topics
 from firmware.pubnight.mqtt.address import Address
 from firmware.pubnight.mqtt.broker import Broker
 from firmware.pubnight.records.ledger import Ledger
-from firmware.pubnight.records.summary import Summary, night_began, summarise
+from firmware.pubnight.records.summary import Summary, summarise
+from firmware.pubnight.records.tonight import Night, night_at
 from firmware.pubnight.report import (
     LONGEST_TABLE_NAME,
     VERSION,
@@ -28,9 +29,12 @@ from firmware.pubnight.report import (
     field,
     from_message,
     id_field,
+    ids_field,
     number_field,
+    optional_id,
     text_field,
 )
+from firmware.store.lineage import MOST_REPLACED
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +55,17 @@ class VenueTable:
     latest: int = 0
     ask_at: float = 0.0
     tray: str | None = None  # its stored identity
+    history: str | None = None  # the id of its games since its last restore
+    replaced: tuple[str, ...] = ()  # the histories that its restores replaced
+
+    @property
+    def cursor(self) -> str:
+        return _cursor_key(self.log, self.history)
+
+
+def _cursor_key(log: str | None, history: str | None) -> str:
+    """The name of the note that says how much of a tray's log the board has."""
+    return f"cursor {log} {history}" if history else f"cursor {log}"
 
 
 class Venue:
@@ -68,7 +83,7 @@ class Venue:
         self._on_tables, self._on_records = on_tables, on_records
         self._tables: dict[str, VenueTable] = {}
         self._shown: dict[str, Any] | None = None
-        self._summarised: tuple[int, float] | None = None
+        self._summarised: tuple[int, Night] | None = None
         self._summarise_at = 0.0
         self._entered = 0
         # Bounded, so that a flood waits in the broker and not in this machine's memory.
@@ -102,6 +117,7 @@ class Venue:
                 try:
                     self._show_records(ledger)
                     self._read_messages(ledger)
+                    self._forget_replaced_games(ledger)
                     self._show_tables()
                     self._ask_for_backlogs(ledger)
                 except sqlite3.Error as error:
@@ -131,9 +147,9 @@ class Venue:
                 raise Malformed("a status is online or offline")
             self._table(level).online = payload == topics.ONLINE
         elif leaf == topics.STATE:
-            self._take_state(ledger, level, topics.decode(payload))
+            self._take_state(level, topics.decode(payload))
         elif leaf == topics.GAME:
-            self._entered += ledger.add([from_message(topics.decode(payload))])
+            self._entered += ledger.add(self._current([from_message(topics.decode(payload))]))
         else:
             self._take_backlog(ledger, level, topic, topics.decode(payload))
 
@@ -142,16 +158,16 @@ class Venue:
             raise Malformed(f"the board shows at most {MOST_TABLES} tables")
         return self._tables.setdefault(level, VenueTable(level[:LONGEST_TABLE_NAME]))
 
-    def _take_state(self, ledger: Ledger, level: str, message: Any) -> None:
+    def _take_state(self, level: str, message: Any) -> None:
         check_version(message)
         name, latest = text_field(message, "table", LONGEST_TABLE_NAME), number_field(message, "latest")
         log_id = None if field(message, "log", object) is None else id_field(message, "log")
         game = field(message, "game", object)
         report = None if game is None else from_message(game)
-        if report and (report.state.over or ledger.counts(report.uid)):
-            self._entered += ledger.add([report])
+        tray, history = optional_id(message, "tray"), optional_id(message, "history")
+        replaced = ids_field(message, "replaced", MOST_REPLACED) if history else ()
         table = self._table(level)
-        table.tray = id_field(message, "tray") if "tray" in message else None
+        table.tray, table.history, table.replaced = tray, history, replaced
         table.name, table.game, table.log, table.latest = (
             name,
             glance(report) if report else None,
@@ -161,7 +177,7 @@ class Venue:
 
     def _take_backlog(self, ledger: Ledger, level: str, topic: str, message: object) -> None:
         check_version(message)
-        key = f"cursor {id_field(message, 'log')}"
+        key = _cursor_key(id_field(message, "log"), optional_id(message, "history"))
         after, upto = number_field(message, "after"), number_field(message, "upto")
         reports: list[GameReport] = []
         for game in field(message, "games", list):
@@ -171,15 +187,31 @@ class Venue:
                 self._broker.complain(topic, error)
         # An answer to another board may start beyond what this one has.
         follows_on = after <= ledger.note(key, 0) < upto
-        self._entered += ledger.add(reports, {key: upto} if follows_on else None)
+        self._entered += ledger.add(self._current(reports), {key: upto} if follows_on else None)
         if follows_on and level in self._tables:
             self._tables[level].ask_at = time.monotonic() + BETWEEN_BACKLOGS
+
+    def _replaced(self) -> set[str]:
+        """A copy of a tray's card may still be playing on the history that the other has replaced."""
+        tables = self._tables.values()
+        in_use = {table.history for table in tables if table.online}
+        return {history for table in tables for history in table.replaced if history not in in_use}
+
+    def _current(self, reports: list[GameReport]) -> list[GameReport]:
+        """A message from before a restore can arrive after it."""
+        replaced = self._replaced()
+        return [report for report in reports if report.history not in replaced]
+
+    def _forget_replaced_games(self, ledger: Ledger) -> None:
+        """Another tray may have some of the same games, so every tray is asked again."""
+        for history in self._replaced():
+            self._entered += ledger.forget(history, notes="cursor %")
 
     def _ask_for_backlogs(self, ledger: Ledger) -> None:
         now = time.monotonic()
         for level, table in self._tables.items():
             if table.online and table.log and now >= table.ask_at:
-                cursor = ledger.note(f"cursor {table.log}", 0)
+                cursor = ledger.note(table.cursor, 0)
                 if cursor < table.latest:
                     table.ask_at = now + ASK_AGAIN
                     wanted = topics.encode({"version": VERSION, "log": table.log, "after": cursor})
@@ -207,7 +239,7 @@ class Venue:
             self._on_tables(shown)
 
     def _show_records(self, ledger: Ledger) -> None:
-        began, tonight = time.monotonic(), night_began(time.time(), self._night_ends)
+        began, tonight = time.monotonic(), night_at(time.time(), self._night_ends)
         if self._summarised != (self._entered, tonight) and began >= self._summarise_at:
             ledger.settle()
             self._on_records(summarise(ledger, tonight))

@@ -37,8 +37,13 @@ SCHEMA = (
         marked INTEGER, last REAL, mu REAL, sigma REAL, PRIMARY KEY (game, player))""",
     "CREATE TABLE stale (game TEXT PRIMARY KEY, since REAL)",  # ratings to be worked out again
 )
+# On a venue board: which tray's history each game came from. A new version would empty the file.
+SOURCES = (
+    "CREATE TABLE IF NOT EXISTS sources (uid TEXT PRIMARY KEY, history TEXT)",
+    "CREATE INDEX IF NOT EXISTS by_history ON sources (history)",
+)
 GUEST = "a guest"
-TABLES = ("notes", "games", "seats", "standings", "stale")
+TABLES = ("notes", "games", "seats", "standings", "stale", "sources")
 
 
 class Ledger:
@@ -107,6 +112,16 @@ class Ledger:
             _write_notes(self.db, notes or {})
             return sum(self._enter(report) for report in reports)
 
+    def forget(self, history: str, notes: str) -> int:
+        """Removes that history's games, and if it had any, the notes whose keys are like `notes`."""
+        uids = self.db.execute("SELECT uid FROM sources WHERE history = ?", (history,)).fetchall()
+        if uids:
+            with transaction(self.db):
+                for (uid,) in uids:
+                    self._remove(uid)
+                self.db.execute("DELETE FROM notes WHERE key LIKE ?", (notes,))
+        return len(uids)
+
     def settle(self) -> None:
         """Brings the ratings up to date."""
         if self.db.execute("SELECT 1 FROM stale").fetchone():
@@ -114,12 +129,14 @@ class Ledger:
                 rate_stale_games(self.db)
 
     def _enter(self, report: GameReport) -> bool:
-        known = self.db.execute("SELECT revision FROM games WHERE uid = ?", (report.uid,)).fetchone()
-        if known and known[0] >= report.revision:
-            return False
-        if known:
-            self._tally(report.uid, -1)
-            self.db.execute("DELETE FROM seats WHERE uid = ?", (report.uid,))
+        select = "SELECT revision, history FROM games LEFT JOIN sources USING (uid) WHERE uid = ?"
+        if known := self.db.execute(select, (report.uid,)).fetchone():
+            # A restore takes revisions back, so those of different histories cannot be compared.
+            if known[0] >= report.revision and report.history in (None, known[1]):
+                return False
+            self._remove(report.uid)
+        if report.history:
+            self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?)", (report.uid, report.history))
         state, rules = report.state, rules_in_words(report.state)
         results = [
             (name, state.scores[seat], seat in state.winners) for seat, name in enumerate(state.players)
@@ -133,6 +150,11 @@ class Ledger:
             self.db.executemany(f"INSERT INTO seats VALUES ({'?, ' * 11}NULL, NULL)", _seats(report, rules))
             self._tally(report.uid, +1)
         return True
+
+    def _remove(self, uid: str) -> None:
+        self._tally(uid, -1)
+        for table in ("seats", "games", "sources"):
+            self.db.execute(f"DELETE FROM {table} WHERE uid = ?", (uid,))
 
     def _tally(self, uid: str, sign: int) -> None:
         """Adds a game's seats to the standings, or takes them out."""
@@ -174,6 +196,8 @@ def _connect(name: str) -> sqlite3.Connection:
         if _version(db) != VERSION:
             with transaction(db):
                 _create(db)
+        for statement in SOURCES:
+            db.execute(statement)
     except sqlite3.Error:
         db.close()
         raise

@@ -1,18 +1,20 @@
 """The house records, for the pages, the idle display and the command line."""
 
 import json
+import math
 from collections.abc import Iterator
-from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from firmware.pubnight.records.ledger import Ledger
 from firmware.pubnight.records.ratings import shown_rating
+from firmware.pubnight.records.tonight import Night
 from firmware.table.view import RecordCard
 from games import GAMES, Game
 
 RECENT_GAMES = 15
 PERIODS = {"tonight": "tonight", "all_time": "all time"}
 LONGEST_CARD_NAME = 12
+_ALL_TIME = Night(0, math.inf)
 
 Summary = dict[str, Any]
 
@@ -24,19 +26,12 @@ class Regular(NamedTuple):
     last: float
 
 
-def night_began(now: float, night_ends: int) -> float:
-    """When the local clock last showed the hour `night_ends`."""
-    local = datetime.fromtimestamp(now)
-    start = local.replace(hour=night_ends, minute=0, second=0, microsecond=0)
-    return (start if start <= local else start - timedelta(days=1)).timestamp()
-
-
-def summarise(ledger: Ledger, tonight: float) -> Summary:
+def summarise(ledger: Ledger, tonight: Night) -> Summary:
     """For each period, the games that have a record or a named player in it; and the latest results."""
-    summary: Summary = {"recent": _recent(ledger)}
-    for period, since in zip(PERIODS, (tonight, None), strict=True):
+    summary: Summary = {"recent": _recent(ledger, tonight.ends)}
+    for period, night in zip(PERIODS, (tonight, None), strict=True):
         found = (
-            (game, _standings(ledger, game, since), _bests(ledger, game, since)) for game in GAMES.values()
+            (game, _standings(ledger, game, night), _bests(ledger, game, night)) for game in GAMES.values()
         )
         summary[period] = [
             {"id": game.id, "name": game.name, "players": players, "bests": bests}
@@ -46,37 +41,38 @@ def summarise(ledger: Ledger, tonight: float) -> Summary:
     return summary
 
 
-def _standings(ledger: Ledger, game: Game, since: float | None) -> list[dict[str, Any]]:
-    if since is None:
+def _standings(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
+    if night is None:
         query = "SELECT name, played, wins, marked, mu, sigma FROM standings WHERE game = :game AND played"
     else:
         query = """SELECT name, night.played, night.wins, night.marked, mu, sigma FROM (
                 SELECT player, count(*) AS played, sum(won) AS wins, sum(won * marked) AS marked
-                FROM seats INDEXED BY by_time WHERE game = :game AND time >= :since GROUP BY player
+                FROM seats INDEXED BY by_time WHERE game = :game AND time >= :began AND time < :ends
+                GROUP BY player
             ) AS night JOIN standings ON standings.game = :game AND standings.player = night.player"""
     players = [
         {"name": name, "played": played, "wins": wins, "marked": marked, "rating": shown_rating(mu, sigma)}
         for name, played, wins, marked, mu, sigma in ledger.db.execute(
-            query, {"game": game.id, "since": since}
+            query, {"game": game.id, **(night or _ALL_TIME)._asdict()}
         )
     ]
     return sorted(players, key=lambda p: (-p["wins"], -(p["rating"] or 0), p["played"], p["name"]))
 
 
-def _bests(ledger: Ledger, game: Game, since: float | None) -> list[dict[str, Any]]:
+def _bests(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
     """The best game and turn under each set of house rules, defaults first. A tie goes to the earlier."""
     bests = []
-    for rules in _rules_played(ledger, game, since):
+    for rules in _rules_played(ledger, game, night):
         best: dict[str, Any] = {"rules": rules}
         for title, column, sign in (
             ("game", "merit", -1 if game.lowest_wins else 1),
             ("turn", "best_turn", 1),
         ):
             row = ledger.db.execute(
-                f"""SELECT name, {column}, time FROM seats INDEXED BY by_{column if since is None else "time"}
-                WHERE game = ? AND rules = ? AND time >= ? AND {column} IS NOT NULL
+                f"""SELECT name, {column}, time FROM seats INDEXED BY by_{column if night is None else "time"}
+                WHERE game = ? AND rules = ? AND time >= ? AND time < ? AND {column} IS NOT NULL
                 ORDER BY {column} DESC, time LIMIT 1""",
-                (game.id, rules, since or 0),
+                (game.id, rules, *(night or _ALL_TIME)),
             ).fetchone()
             best[title] = row and {"name": row[0], "score": sign * row[1], "time": row[2]}
         if best["game"]:
@@ -84,10 +80,12 @@ def _bests(ledger: Ledger, game: Game, since: float | None) -> list[dict[str, An
     return bests
 
 
-def _rules_played(ledger: Ledger, game: Game, since: float | None) -> Iterator[str]:
-    if since is not None:
-        query = "SELECT DISTINCT rules FROM seats INDEXED BY by_time WHERE game = ? AND time >= ?"
-        yield from sorted(rules for (rules,) in ledger.db.execute(query, (game.id, since)))
+def _rules_played(ledger: Ledger, game: Game, night: Night | None) -> Iterator[str]:
+    if night is not None:
+        query = (
+            "SELECT DISTINCT rules FROM seats INDEXED BY by_time WHERE game = ? AND time >= ? AND time < ?"
+        )
+        yield from sorted(rules for (rules,) in ledger.db.execute(query, (game.id, *night)))
         return
     # Hops through the index, where DISTINCT would read every seat.
     rules = ""
@@ -97,12 +95,13 @@ def _rules_played(ledger: Ledger, game: Game, since: float | None) -> Iterator[s
         (rules,) = ledger.db.execute(query, (game.id, rules)).fetchone()
 
 
-def _recent(ledger: Ledger) -> list[dict[str, Any]]:
-    rows = ledger.db.execute(
-        """SELECT time, table_name, game, rules, marks, results FROM games WHERE over
-        ORDER BY time DESC, uid DESC LIMIT ?""",
-        (RECENT_GAMES,),
-    )
+def _recent(ledger: Ledger, ends: float) -> list[dict[str, Any]]:
+    """Games that are dated in the future come last."""
+    query = """SELECT time, table_name, game, rules, marks, results FROM games
+        WHERE over AND time >= ? AND time < ? ORDER BY time DESC, uid DESC LIMIT ?"""
+    rows: list[tuple[Any, ...]] = []
+    for span in ((0, ends), (ends, math.inf)):
+        rows += ledger.db.execute(query, (*span, RECENT_GAMES - len(rows)))
     return [
         {
             "time": time,

@@ -1,17 +1,34 @@
-"""When tonight began: by the clock, or by the players' word where the clock cannot be believed."""
+"""Which games are tonight's: by the clock, or by the players' word where the clock cannot be believed."""
 
 import time
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from firmware.pubnight.records.summary import night_began
-from firmware.store.games import GameStore
+from firmware.store.games import SET_BACK, GameStore
 
 NOTE = "tonight"
 VERSION = 1
 
 
-def tonight_began(store: GameStore, night_ends: int) -> float:
-    began = declared_night(store)
-    return night_began(time.time(), night_ends) if began is None else began
+class Night(NamedTuple):
+    """In Unix time. A game dated after it ends was stored by a clock that was ahead."""
+
+    began: float
+    ends: float
+
+
+def night_at(now: float, night_ends: int) -> Night:
+    """From when the local clock last showed the hour `night_ends`."""
+    local = datetime.fromtimestamp(now)
+    start = local.replace(hour=night_ends, minute=0, second=0, microsecond=0)
+    start -= timedelta(days=start > local)
+    # After a power cut the store may date a game a little ahead, to keep the games in order.
+    return Night(start.timestamp(), (start + timedelta(days=1)).timestamp() + SET_BACK)
+
+
+def tonight(store: GameStore, night_ends: int) -> Night:
+    night, began = night_at(time.time(), night_ends), declared_night(store)
+    return night if began is None or began >= night.ends else night._replace(began=began)
 
 
 def declared_night(store: GameStore) -> float | None:

@@ -52,6 +52,18 @@ def test_six_oclock_by_a_wrong_clock_ends_no_night(tmp_path, capsys, monkeypatch
     assert tonight(tmp_path, capsys) == {"Ann"}
 
 
+@pytest.mark.parametrize("trusted", [True, False])
+def test_what_was_stored_while_the_clock_was_years_ahead_is_not_tonights(tmp_path, capsys, trusted):
+    nights, ahead = Nights(tmp_path), time.time() + 3 * 365 * 86_400
+    with GameStore(tmp_path) as store:
+        store.add_all([(cargo({"Ann": 9, "Player 2": 4}), ahead)])
+        declare_night(store, None if trusted else ahead)
+    if not trusted:
+        nights.rested(6)
+    play(tmp_path, "Bob")
+    assert tonight(tmp_path, capsys) == {"Bob"} and not nights.in_doubt
+
+
 def test_a_night_that_came_with_a_backup_gives_way_to_a_good_clock(tmp_path, capsys):
     desk = Desk(tmp_path, Configuration(tmp_path, Settings()), SimpleNamespace(), Inbox().put, None)
     desk._settle_night()

@@ -17,6 +17,7 @@ from firmware.pubnight.board import glance
 from firmware.pubnight.network import listen, page_url
 from firmware.pubnight.records.intake import current_ledger
 from firmware.pubnight.records.summary import regulars, summarise
+from firmware.pubnight.records.tonight import Night
 from firmware.pubnight.web.records import RecordsRoutes
 from firmware.pubnight.web.scoreboard import Scoreboard
 from firmware.pubnight.web.server import Server
@@ -59,7 +60,7 @@ class Board:
         with GameStore(self.data) as store:
             store.add_all((game, now - 3600 * (len(games) - i)) for i, game in enumerate(games))
         with current_ledger(self.data, "Snug") as ledger:
-            summary = summarise(ledger, now - 4.5 * 3600)
+            summary = summarise(ledger, Night(now - 4.5 * 3600, now + 3600))
             self.scoreboard.show_records(summary, [regular.name for regular in regulars(ledger)])
         return summary
 

@@ -16,6 +16,8 @@ from firmware.pubnight.mqtt import topics
 from firmware.pubnight.mqtt.address import read_address
 from firmware.pubnight.mqtt.broker import Broker
 from firmware.pubnight.report import Malformed, from_message, to_message
+from firmware.setup.restore import restore_backup
+from firmware.store.backup import write_backup
 from games import GAMES
 from tests.firmware.pubnight.night import (
     Inbox,
@@ -91,7 +93,7 @@ JSON = st.recursive(
 
 
 @hypothesis_settings(max_examples=200)
-@given(st.sampled_from(sorted(SAMPLE)), JSON)
+@given(st.sampled_from([*sorted(SAMPLE), "history"]), JSON)
 def test_any_value_in_any_field_is_refused_or_harmless(name, value):
     with contextlib.suppress(Malformed):
         received = from_message({**SAMPLE, name: value})
@@ -148,6 +150,43 @@ def test_a_new_board_fetches_a_long_history_and_hears_of_a_rename(tmp_path, brok
     board.wait_for_results({"Ann": (120, 120), "Bob": (121, 0), "Cy": (1, 1)})
     tray.store.set_players("last", ["Ann", "Bob"])
     board.wait_for_results({"Ann": (121, 121), "Bob": (121, 0)})
+
+
+@pytest.mark.parametrize("board_is_on", [True, False])
+def test_the_board_follows_a_restore_and_the_renames_after_it(tmp_path, broker, running, board_is_on):
+    board = running(VenueBoard(tmp_path, broker=broker.url))
+    tray, other = (running(Tray(tmp_path, name, broker=broker.url)) for name in ("Snug", "Bar"))
+    other.play(cargo({"Di": 9, "Bob": 4}))
+    tray.play(ANN_WINS, "kept")
+    write_backup(tray.data, tmp_path / "snug.zip")
+    for name in ("Anna", "Anne", "Cy"):
+        tray.store.set_players("kept", [name, "Bob"])
+    tray.play(cargo({"Cy": 9, "Bob": 4}), "undone")
+    board.wait_for_results({"Cy": (2, 2), "Bob": (3, 0), "Di": (1, 1)})
+    if not board_is_on:
+        board.close()
+        tray.play(cargo({"Cy": 9, "Bob": 4}), "queued")
+    restore_backup(tray.data, tmp_path / "snug.zip")
+    tray.wake()
+    if not board_is_on:
+        board.start()
+    board.wait_for_results({"Ann": (1, 1), "Bob": (2, 0), "Di": (1, 1)})
+    tray.store.set_players("kept", ["Annie", "Bob"])
+    tray.wake()
+    board.wait_for_results({"Annie": (1, 1), "Bob": (2, 0), "Di": (1, 1)})
+
+
+def test_a_new_card_with_an_old_backup_leaves_later_games_on_the_board(tmp_path, broker, running):
+    board = running(VenueBoard(tmp_path, broker=broker.url))
+    with contextlib.closing(Tray(tmp_path, "Snug", broker=broker.url)) as tray:
+        tray.play(ANN_WINS, "kept")
+        write_backup(tray.data, tmp_path / "snug.zip")
+        tray.store.set_players("kept", ["Cy", "Bob"])
+        tray.play(cargo({"Di": 9, "Bob": 4}))
+        board.wait_for_results({"Cy": (1, 1), "Bob": (2, 0), "Di": (1, 1)})
+    restore_backup(tmp_path / "new card" / "Snug", tmp_path / "snug.zip")
+    running(Tray(tmp_path / "new card", "Snug", broker=broker.url))
+    board.wait_for_results({"Ann": (1, 1), "Bob": (2, 0), "Di": (1, 1)})
 
 
 def test_games_reach_a_board_that_comes_back_after_the_tray_is_switched_off(tmp_path, broker, running):

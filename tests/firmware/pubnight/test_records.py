@@ -12,7 +12,8 @@ from openskill.models import PlackettLuce
 from firmware.pubnight.records.intake import FILE_NAME, current_ledger
 from firmware.pubnight.records.ledger import Ledger
 from firmware.pubnight.records.spreadsheet import records_csv
-from firmware.pubnight.records.summary import cards, night_began, regulars, summarise
+from firmware.pubnight.records.summary import PERIODS, cards, regulars, summarise
+from firmware.pubnight.records.tonight import Night, night_at
 from firmware.store.games import GameStore
 from firmware.store.model import Source, Status, StoredMove
 from games import GAMES
@@ -30,7 +31,14 @@ def ledger(tmp_path):
 def records(ledger, *reports):
     ledger.add(reports)
     ledger.settle()
-    return summarise(ledger, TONIGHT)
+    return summarise(ledger, Night(TONIGHT, 10 * TONIGHT))
+
+
+def test_a_game_from_a_clock_that_was_ahead_is_neither_tonights_nor_the_latest(ledger):
+    ahead = report(cargo({"Ann": 12, "Cy": 2}), time=9e8)
+    summary = records(ledger, ahead, report(cargo({"Bob": 4, "Cy": 2}), time=TONIGHT))
+    assert [game["players"][0]["name"] for game in summary["recent"]] == ["Bob", "Ann"]
+    assert [summary[period][0]["bests"][0]["game"]["name"] for period in PERIODS] == ["Bob", "Ann"]
 
 
 def figures(game, key):
@@ -147,7 +155,7 @@ def test_revisions_in_any_order_and_repeated_give_the_records_of_the_latest_alon
 
 def stored_records(data):
     with current_ledger(data, "Snug") as ledger:
-        return summarise(ledger, 0)
+        return summarise(ledger, Night(0, 2**35))
 
 
 def test_an_undo_past_the_end_takes_the_win_away_and_a_quit_game_never_counts(tmp_path):
@@ -220,7 +228,8 @@ def test_the_records_are_rebuilt_from_the_games(tmp_path, fault):
 @pytest.mark.parametrize(("hour", "day"), [(23, 10), (6, 10), (5, 9), (0, 9)])
 def test_the_night_runs_past_midnight(hour, day):
     assert (
-        night_began(datetime(2026, 3, 10, hour, 30).timestamp(), 6) == datetime(2026, 3, day, 6).timestamp()
+        night_at(datetime(2026, 3, 10, hour, 30).timestamp(), 6).began
+        == datetime(2026, 3, day, 6).timestamp()
     )
 
 

@@ -23,6 +23,9 @@ class Tray:
         self._updater = RecordsUpdater(self._settings, self.data, Inbox().put, Inbox().put)
         self._updater.start()
 
+    def wake(self):
+        self._updater.wake()
+
     def switch_off(self):
         self._updater.close()
 
