@@ -14,6 +14,7 @@ import platformdirs
 
 from firmware.commands import COMMANDS, DEFAULT
 from firmware.errors import UserError
+from hardware.addresses import without_addresses
 
 PROGRAM = "dicetray"
 
@@ -81,7 +82,9 @@ def _take_command(words: list[str]) -> str:
     if name not in COMMANDS:
         nearest = difflib.get_close_matches(name.lower(), COMMANDS, n=1)
         cure = f"Did you mean '{nearest[0]}'?" if nearest else f"The commands are {', '.join(COMMANDS)}."
-        _Parser(prog=PROGRAM).exit(2, f"{PROGRAM}: there is no command {name!r}. {cure}\n")
+        _Parser(prog=PROGRAM).exit(
+            2, f"{PROGRAM}: there is no command {without_addresses(repr(name))}. {cure}\n"
+        )
     return name
 
 
@@ -102,7 +105,7 @@ def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
+        self.exit(2, f"{self.prog}: {without_addresses(message)}. See '{self.prog} --help'.\n")
 
 
 class _PrintVersion(argparse.Action):

@@ -24,6 +24,7 @@ from tqdm import tqdm
 
 from games import State
 from games.records import Record, RecordError, read_record_file
+from hardware.addresses import shown_source
 
 if TYPE_CHECKING:
     from games.review import Review
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             record = read_record_file(Path(file))
         except (RecordError, OSError) as error:
             status = 1
-            _print_failure(file, error, args.json)
+            _print_failure(shown_source(file), error, args.json)
             continue
         review = _review(record, args.data) if args.review else None
         if args.json:

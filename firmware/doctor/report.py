@@ -6,7 +6,7 @@ import re
 import socket
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -15,41 +15,61 @@ from urllib.parse import urlsplit
 from firmware.doctor.finding import Finding
 from firmware.errors import UserError
 from firmware.setup import log
-from firmware.setup.calibration_file import CALIBRATION_FILE
+from firmware.setup.calibration_file import CALIBRATION_FILE, stored_calibration
 from firmware.setup.settings import SETTINGS_FILE, load_settings
 from firmware.store import clips, corrections
 from firmware.store.database import FILE_NAME
 from firmware.store.files import drafting, refuse_other_file
 from firmware.store.reading import open_games
 from firmware.table.names import is_guest
+from hardware.addresses import without_addresses
 from hardware.settings import Settings
+from vision.calibration import CalibrationError
 
 HIDDEN = "(hidden)"
 MOST_FILM = 20_000_000  # bytes of the newest clips, and again of pictures: what an e-mail takes
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+(?=@)")
 _MISTAKE = re.compile(rf"({re.escape(SETTINGS_FILE)}, line \d+).*")  # the rest may quote a password
 
 
-def write_report(data: Path, file: Path, findings: Iterable[Finding]) -> list[str]:
-    """Returns what it holds: its files and folders."""
+def write_report(data: Path, file: Path, findings: Iterable[Finding], *, uncut: bool = False) -> list[str]:
+    """Returns what it holds: its files and folders. `uncut` adds pictures of more than the tray."""
     refuse_other_file(file)
     try:
         with drafting(file) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
             settings = _settings(data)
             texts = {"versions.txt": _versions(), "doctor.txt": "".join(f"{each}\n" for each in findings)}
-            for path in (data / CALIBRATION_FILE, *sorted((data / log.FOLDER).glob("*.log*"))):
+            for path in sorted((data / log.FOLDER).glob("*.log*")):
                 with contextlib.suppress(OSError):
                     texts[path.relative_to(data).as_posix()] = path.read_text("utf-8", errors="replace")
             censor = _censor(data, settings)
             for name, text in texts.items():
                 archive.writestr(name, censor(text))
             archive.writestr("settings.txt", "".join(_told_settings(settings)))
-            for path in (*_newest(data / clips.FOLDER), *_newest(data / corrections.FOLDER)):
-                with contextlib.suppress(FileNotFoundError):  # the tray drops the oldest
-                    archive.writestr(path.relative_to(data).as_posix(), path.read_bytes())
+            with contextlib.suppress(CalibrationError):  # the doctor's findings say so
+                if calibration := stored_calibration(data):  # a hash would let a password be guessed
+                    archive.writestr(CALIBRATION_FILE, replace(calibration, source="").to_json())
+            _add_pictures(archive, data, uncut)
             return list(dict.fromkeys(name.split("/")[0] for name in archive.namelist()))
     except OSError as error:
         raise UserError(f"No report was made. {error.filename}: {error.strerror}.") from error
+
+
+def count_uncut(data: Path) -> int:
+    """The clips and pictures that a report leaves out unless it is asked for them."""
+    stored = clips.stored_clips(data) | corrections.stored_corrections(data)
+    return sum(not cut for cut in stored.values())
+
+
+def _add_pictures(archive: zipfile.ZipFile, data: Path, uncut: bool) -> None:
+    videos, pictures = (
+        list(_within_limit(path for path, cut in stored.items() if cut or uncut))
+        for stored in (clips.stored_clips(data), corrections.stored_corrections(data))
+    )
+    for path in (*videos, *pictures):
+        with contextlib.suppress(FileNotFoundError):  # the tray drops the oldest
+            archive.writestr(path.relative_to(data).as_posix(), path.read_bytes())
+    if labels := clips.labels_of(videos, data / clips.FOLDER / clips.LABELS):
+        archive.writestr(f"{clips.FOLDER}/{clips.LABELS}", "".join(f"{line}\n" for line in labels))
 
 
 def _versions() -> str:
@@ -96,7 +116,7 @@ def _censor(data: Path, settings: Settings) -> Callable[[str], str]:
                 private |= {url.hostname or "", url.username or "", url.password or ""}
     words = sorted(filter(None, private - {"dicetray"}), key=len, reverse=True)
     pattern = re.compile("|".join(rf"(?<!\w){re.escape(word)}(?!\w)" for word in words) or "(?!)", re.I)
-    return lambda text: pattern.sub(HIDDEN, _CREDENTIALS.sub(HIDDEN, _MISTAKE.sub(r"\1", text)))
+    return lambda text: pattern.sub(HIDDEN, without_addresses(_MISTAKE.sub(r"\1", text)))
 
 
 def _players(data: Path) -> set[str]:
@@ -107,10 +127,9 @@ def _players(data: Path) -> set[str]:
     return set()
 
 
-def _newest(folder: Path) -> Iterator[Path]:
-    """Names start with a rising number, and the labels sort after them all."""
+def _within_limit(paths: Iterable[Path]) -> Iterator[Path]:
     room = MOST_FILM
-    for path in sorted((path for path in folder.glob("*") if path.is_file()), reverse=True):
+    for path in paths:
         with contextlib.suppress(FileNotFoundError):
-            if not path.name.startswith("unfinished") and (room := room - path.stat().st_size) >= 0:
+            if (room := room - path.stat().st_size) >= 0:
                 yield path

@@ -11,8 +11,8 @@ from firmware.errors import Refusal, UserError
 from firmware.owner.trials import try_settings
 from firmware.setup.settings import SETTINGS_FILE, load_settings, settings_text
 from firmware.store.files import write_whole
+from hardware.addresses import HIDDEN
 from hardware.camera import shown_source
-from hardware.camera.stream import HIDDEN
 from hardware.settings import Settings, SettingsError, parse_settings, settings_template
 from hardware.settings.editing import edited
 from hardware.settings.parser import checked_value
@@ -94,7 +94,10 @@ def _described(values: Any) -> Iterator[dict[str, Any]]:
 
 
 def _without_password(name: str, value: str) -> str:
-    return shown_source(value) if name in ("source", "broker") else value
+    """The dots show that there is more, which saving the field as it stands would lose."""
+    if name not in ("source", "broker") or shown_source(value) == value.removesuffix("/"):
+        return value
+    return f"{shown_source(value)}/{HIDDEN}"
 
 
 def _checked(key: str, value: object) -> object:
@@ -105,7 +108,7 @@ def _checked(key: str, value: object) -> object:
         if len(value) > LONGEST_TEXT or re.search("[\0-\x1f\ud800-\udfff]", value):
             raise Refusal(f"{name} must be one line of at most {LONGEST_TEXT} characters.", key)
         if HIDDEN in value:
-            raise Refusal(f"Type the password again, in place of {HIDDEN}.", key)
+            raise Refusal(f"Type it again in full: {HIDDEN} stands for what is not shown.", key)
     try:
         return checked_value(section, name, value)
     except SettingsError as error:

@@ -105,9 +105,9 @@ class OwnersPage:
         self._desk.post(Stirred())  # which turns the light on
         return health.camera_picture(self._scenes)
 
-    def _report(self, _: Form) -> Form:
+    def _report(self, form: Form) -> Form:
         found = health.findings(self._data, self._desk.warnings, self._scenes)
-        write_report(self._data, self._data / REPORT_FILE, found)
+        write_report(self._data, self._data / REPORT_FILE, found, uncut=form.get("uncut") is True)
         return {}
 
     def _change_settings(self, form: Form) -> Form:

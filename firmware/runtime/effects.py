@@ -9,7 +9,7 @@ from pathlib import Path
 from firmware.moved import formerly
 from firmware.runtime.mailbox import Post
 from firmware.runtime.scenes import SceneReporter
-from firmware.runtime.snapshots import pictures_of
+from firmware.runtime.snapshots import cut_to_tray, pictures_of
 from firmware.runtime.worker import Job
 from firmware.setup.log import MOVES
 from firmware.store.clips import keep_clip
@@ -70,18 +70,19 @@ class EffectRunner:
         self._later = helpers.later
         self._think = helpers.think
         self._power_off = shut_down
-        self._held: Picture | None = None
+        self._held: tuple[Picture, Layout] | None = None
 
     def run(self, effect: Effect) -> None:
         match effect:
             case Say(text):
                 self._say(text)
             case HoldPicture(frame):
-                self._held = self._scenes.picture_of(frame)
+                held = self._scenes.picture_of(frame)
+                self._held = None if held is None else (held, self._scenes.layout)
             case KeepPicture() if self._held is not None:
-                self._later(partial(self._keep_picture, self._held, effect))
+                self._later(partial(self._keep_picture, *self._held, effect))
             case KeepClip(frame) if clip := self._scenes.clip_of(frame):
-                self._later(partial(self._keep_clip, clip, effect))
+                self._later(partial(self._keep_clip, clip, self._scenes.layout, effect))
             case KeepThrow(frame=frame):
                 seen = None if frame is None else self._scenes.picture_of(frame)
                 self._later(partial(self._keep_throw, effect, seen, self._scenes.layout))
@@ -96,16 +97,20 @@ class EffectRunner:
             case ShutDown():
                 self._later(self._shut_down)
 
-    def _keep_picture(self, picture: Picture, correction: KeepPicture) -> None:
+    def _keep_picture(self, frame: Picture, layout: Layout, fix: KeepPicture) -> None:
+        tray = cut_to_tray(frame, layout)
         try:
-            path = keep_correction(self._data, picture, correction.read, correction.corrected)
+            path = keep_correction(
+                self._data, frame if tray is None else tray, fix.read, fix.corrected, cut=tray is not None
+            )
             log.info("The picture behind that correction is %s", path)
         except OSError as error:
             log.warning("The picture behind a correction was not kept: %s", error)
 
-    def _keep_clip(self, clip: Clip, dispute: KeepClip) -> None:
+    def _keep_clip(self, clip: Clip, layout: Layout, dispute: KeepClip) -> None:
         try:
-            log.info("The film of that throw is %s", keep_clip(self._data, clip, dispute.dice, dispute.why))
+            path = keep_clip(self._data, clip, dispute.dice, dispute.why, cut=layout.felt is not None)
+            log.info("The film of that throw is %s", path)
         except OSError as error:
             log.warning("The film of a disputed throw was not kept: %s", error)
 

@@ -25,6 +25,12 @@ def pictures_of(frame: Picture, layout: Layout, dice: Sequence[Die]) -> ThrowPic
     return ThrowPictures(_jpeg(tray), _jpeg(np.hstack(close_ups)) if close_ups else b"", picture is frame)
 
 
+def cut_to_tray(frame: Picture, layout: Layout) -> Picture | None:
+    """The felt and the rail alone, at full size. None if it is not known where they are."""
+    picture, (x, y, width, height) = _masked(frame, layout)
+    return None if picture is frame else picture[y : y + height, x : x + width]
+
+
 def _masked(frame: Picture, layout: Layout) -> tuple[Picture, Sequence[int]]:
     height, width = frame.shape[:2]
     mask = np.zeros((height, width), np.uint8)

@@ -11,7 +11,7 @@ from firmware.setup.wizard import DiceReader, Input, Shown, Wizard
 from firmware.table.effects import Calibrate
 from firmware.table.events import CalibrationShown, Trouble
 from firmware.table.view import TextScreen
-from hardware.camera import Camera, Exposure, Frame, shown_source
+from hardware.camera import Camera, Exposure, Frame
 from hardware.settings import CameraSettings
 from vision.calibration import Calibration, CalibrationError, Watch
 from vision.layout import Layout
@@ -35,7 +35,7 @@ class CameraCare:
         post: Callable[[CalibrationShown | Trouble], object],
     ) -> None:
         self._data = data
-        self._settings = settings = replace(settings, source=shown_source(settings.source))
+        self._settings = settings
         self._reader = reader
         self._post = post
         self._commands: deque[Calibrate] = deque()
@@ -86,7 +86,7 @@ class CameraCare:
             try:
                 self._show(self._steps.send(Input(frame, answer)))
             except StopIteration as finished:
-                self._finish(replace(finished.value, source=self._settings.source.lower()))
+                self._finish(replace(finished.value, source=self._settings.source))
             return True
         if lit:
             self._keep_watch(frame)

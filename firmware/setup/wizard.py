@@ -8,13 +8,14 @@ from firmware.setup.exposure import burnt_out, ever_dimmer, to_stored
 from firmware.table.effects import Calibrate
 from firmware.table.events import CalibrationShown
 from firmware.table.view import TextScreen, TrayScreen
-from hardware.camera import Camera, Frame, Picture
+from hardware.camera import Box, Camera, Exposure, Focus, Frame, Picture
 from hardware.settings import CameraSettings
 from vision.calibration import Calibration, CalibrationError, Survey
 from vision.scene import Die, Reading
 
 _SETTLE_SECONDS = 0.6  # new controls take effect some frames later, and a hand has to leave
-_FIRST_SETTLE_SECONDS = 1.5  # for automatic focus to find the dice
+_FIRST_SETTLE_SECONDS = 1.5  # for automatic exposure
+_LONGEST_SCAN = 6.0  # seconds; autofocus takes about two
 _LOOKING = CalibrationShown(TextScreen("Calibrating", "Looking. Keep your hands clear."))
 
 
@@ -53,7 +54,7 @@ class Wizard:
                 text = f"{error} Then press Next."
                 continue
             calibration, dice = yield from self._find_rail(survey, dice)
-            review = _review(calibration, dice, picture.shape[1], locked=bool(exposure))
+            review = _review(calibration, dice, picture.shape[1], self._lock_in_words(exposure))
             if (yield from _ask(CalibrationShown(review, "Save", "Again"))) is Calibrate.CONFIRM:
                 return replace(calibration, exposure=exposure)
             text = "Take the die off the rail. Throw five dice on the felt, then press Next."
@@ -64,13 +65,27 @@ class Wizard:
         if automatic is None:
             return picture, self._dice(picture), {}
         dice = self._dice(picture)
-        for exposure in ever_dimmer(automatic, self._settings):
+        for exposure in ever_dimmer(replace(automatic, dioptres=None), self._settings):
             self._camera.lock(exposure)
             picture = yield from _settled(_SETTLE_SECONDS)
             dice = dice or self._dice(picture)
             if dice and not burnt_out(picture, dice):
                 break
+        if dice and self._camera.focus() is not Focus.FIXED:
+            exposure = yield from self._focus([_box(die, picture) for die in dice], exposure)
+            picture = yield from _settled(_SETTLE_SECONDS)
         return picture, self._dice(picture), to_stored(exposure)
+
+    def _focus(self, boxes: list[Box], exposure: Exposure) -> Generator[Shown, Input, Exposure]:
+        """Locks the lens only where autofocus says that the dice are sharp."""
+        self._camera.focus_on(boxes)
+        yield from _settled(_SETTLE_SECONDS)  # until then the frames tell of the scan before
+        first = frame = (yield None).frame
+        while self._camera.focus() is Focus.SCANNING and frame.time - first.time < _LONGEST_SCAN:
+            frame = (yield None).frame
+        if self._camera.focus() is Focus.FOCUSED and (taken := self._camera.exposure()):
+            self._camera.lock(exposure := replace(exposure, dioptres=taken.dioptres))
+        return exposure
 
     def _find_rail(
         self, survey: Survey, dice: tuple[Die, ...]
@@ -87,9 +102,20 @@ class Wizard:
                 text = f"{error} Then press Next."
         return survey.without_rail(), dice
 
+    def _lock_in_words(self, exposure: dict[str, float]) -> str:
+        if self._camera.focus() is not Focus.FIXED:
+            return " Could not focus: press Again."
+        return " Camera locked." if exposure else ""
+
     def _dice(self, picture: Picture, die_size: float | None = None) -> tuple[Die, ...]:
         """Doubtful ones too: only their places and sizes matter here."""
         return self._reader.read(picture, die_size).dice
+
+
+def _box(die: Die, picture: Picture) -> Box:
+    height, width = picture.shape[:2]
+    left, top = max(0.0, die.x - die.size), max(0.0, die.y - die.size)
+    return left / width, top / height, 2 * die.size / width, 2 * die.size / height
 
 
 def _ask(question: CalibrationShown) -> Generator[Shown, Input, Calibrate]:
@@ -107,11 +133,9 @@ def _settled(seconds: float) -> Generator[Shown, Input, Picture]:
     return frame.picture
 
 
-def _review(calibration: Calibration, dice: tuple[Die, ...], width: int, *, locked: bool) -> TrayScreen:
+def _review(calibration: Calibration, dice: tuple[Die, ...], width: int, lock: str) -> TrayScreen:
     layout = calibration.layout
     found = "Felt and rail" if layout.rail else "Felt, no rail" if layout.felt else "No edge to the felt"
-    text = f"{found}. Dice {(layout.die_size or 0) * width:.0f} pixels." + (
-        " Camera locked." if locked else ""
-    )
+    text = f"{found}. Dice {(layout.die_size or 0) * width:.0f} pixels.{lock}"
     shown = tuple(replace(die, x=die.x / width, y=die.y / width, size=die.size / width) for die in dice)
     return TrayScreen("Calibrate: 3 of 3", text, layout, shown, calibration.aspect)

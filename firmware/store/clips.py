@@ -1,5 +1,6 @@
 """Film of the throws that were fixed, missed or asked about, labelled with what the players settled on."""
 
+import contextlib
 import json
 import re
 from collections.abc import Sequence
@@ -19,10 +20,11 @@ _TELLING = 0.15  # seconds from the dice's rest to the tray's word
 _NAME = re.compile(r"(\d+)\.avi")
 
 
-def keep_clip(data: Path, clip: Clip, dice: Sequence[int], why: str) -> Path:
+def keep_clip(data: Path, clip: Clip, dice: Sequence[int], why: str, *, cut: bool = False) -> Path:
     """Writes a film and its line in `labels.jsonl`, and drops the oldest past the limits.
 
-    No `dice` means that nothing was thrown. Raises OSError if the disk will not take it.
+    No `dice` means that nothing was thrown, and `cut` that it shows only the felt and the rail.
+    Raises OSError if the disk will not take it.
     """
     folder = data / FOLDER
     folder.mkdir(parents=True, exist_ok=True)
@@ -31,14 +33,27 @@ def keep_clip(data: Path, clip: Clip, dice: Sequence[int], why: str) -> Path:
     films = [film for _, film in sorted(_films(folder).items())]
     while len(films) > MOST_CLIPS or (films[1:] and sum(film.stat().st_size for film in films) > MOST_BYTES):
         films.pop(0).unlink()
-    lines = [*_labels_of(films[:-1], folder / LABELS), json.dumps(_label(path.name, clip, dice, why))]
+    label = _label(path.name, clip, dice, why) | ({"cut": True} if cut else {})
+    lines = [*labels_of(films[:-1], folder / LABELS), json.dumps(label)]
     (folder / "unfinished.jsonl").write_text("".join(f"{line}\n" for line in lines))
     (folder / "unfinished.jsonl").replace(folder / LABELS)
     return path
 
 
+def stored_clips(data: Path) -> dict[Path, bool]:
+    """Whether each is known to be cut to the tray, the newest first."""
+    folder, cut = data / FOLDER, set()
+    films = [film for _, film in sorted(_films(folder).items(), reverse=True)]
+    for line in labels_of(films, folder / LABELS):
+        with contextlib.suppress(ValueError):
+            match json.loads(line):
+                case {"file": str(name), "cut": True}:
+                    cut.add(name)
+    return {film: film.name in cut for film in films}
+
+
 def _films(folder: Path) -> dict[int, Path]:
-    return {int(match[1]): path for path in folder.iterdir() if (match := _NAME.fullmatch(path.name))}
+    return {int(match[1]): path for path in folder.glob("*") if (match := _NAME.fullmatch(path.name))}
 
 
 def _write_film(clip: Clip, path: Path) -> Path:
@@ -62,7 +77,7 @@ def _label(name: str, clip: Clip, dice: Sequence[int], why: str) -> dict[str, ob
     return film | size | {"throws": throws, "read": list(clip.read), "note": why}
 
 
-def _labels_of(films: Sequence[Path], labels: Path) -> list[str]:
+def labels_of(films: Sequence[Path], labels: Path) -> list[str]:
     """An owner may have edited them, so they stay as they are."""
     lines = labels.read_text(errors="replace").splitlines() if labels.exists() else []
     return [line for line in lines if any(f'"{film.name}"' in line for film in films)]

@@ -1,17 +1,18 @@
 """Sources of frames: a Pi camera module, a webcam, a phone's stream or a video file."""
 
-from pathlib import Path
-
-from hardware.camera.base import Camera, Exposure, Frame, Picture
+from hardware.addresses import is_address, is_stream, shown_source
+from hardware.camera.base import Box, Camera, Exposure, Focus, Frame, Picture
 from hardware.camera.opencv import VideoFile, Webcam
 from hardware.camera.pi import PiCamera
-from hardware.camera.stream import Stream, is_stream, shown_source
+from hardware.camera.stream import Stream
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
 __all__ = [
+    "Box",
     "Camera",
     "Exposure",
+    "Focus",
     "Frame",
     "PiCamera",
     "Picture",
@@ -33,6 +34,6 @@ def open_camera(source: str, settings: CameraSettings | None = None) -> Camera:
         return Webcam(int(source), settings)
     if is_stream(source):
         return Stream(source, settings)
-    if ("://" in source or shown_source(source) != source) and not Path(source).exists():
+    if is_address(source):
         raise CameraError(f"{shown_source(source)} is no stream's address: start it with http:// or rtsp://")
     return VideoFile(source)

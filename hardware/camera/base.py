@@ -1,11 +1,13 @@
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import NamedTuple, Self
 
 import numpy as np
 
 Picture = np.ndarray  # rows, columns, and blue, green and red
+Box = tuple[float, float, float, float]  # left, top, width and height, as shares of the picture's own
 
 
 class Frame(NamedTuple):
@@ -15,13 +17,20 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Exposure:
-    """All that a camera would otherwise keep adjusting. None is what this camera cannot set."""
+    """All that a camera would otherwise keep adjusting. None is what it cannot set, or has not settled."""
 
     microseconds: int
     gain: float
     red_gain: float | None = None
     blue_gain: float | None = None
     dioptres: float | None = None
+
+
+class Focus(Enum):
+    FIXED = auto()  # by the lens, or by a lock
+    SCANNING = auto()
+    FOCUSED = auto()
+    FAILED = auto()
 
 
 class Camera(ABC):
@@ -42,6 +51,13 @@ class Camera(ABC):
 
     def lock(self, exposure: Exposure | None) -> None:  # noqa: B027 (most sources have nothing to lock)
         """Holds focus, exposure and white balance, from a few frames on. None makes them automatic."""
+
+    def focus_on(self, boxes: Sequence[Box]) -> None:  # noqa: B027 (most sources have no autofocus to steer)
+        """Starts one autofocus scan of those parts of the picture. `focus` tells how it ends."""
+
+    def focus(self) -> Focus:
+        """As of the last frame."""
+        return Focus.FIXED
 
     def __iter__(self) -> Iterator[Frame]:
         while (frame := self.read()) is not None:

@@ -3,25 +3,32 @@
 import logging
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 import cv2
 
-from hardware.camera.base import Camera, Exposure, Frame, Picture
+from hardware.camera.base import Box, Camera, Exposure, Focus, Frame, Picture
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
 _WHOLE_SENSOR = 0.95  # of its area: some modes trim a few rows
 _FRAME_WAIT = 2.0  # seconds; with a loose cable a capture would wait for ever
 _FIRST_FRAME_WAIT = 5.0
-_AF_MANUAL, _AF_CONTINUOUS = 0, 2  # libcamera's AfMode
+# libcamera's AfMode, AfMetering, AfTrigger and AfState.
+_AF_MANUAL, _AF_AUTO, _AF_CONTINUOUS = 0, 1, 2
+_METER_MIDDLE, _METER_WINDOWS = 0, 1
+_START_SCAN = 0
+_AF_STATES = {2: Focus.FOCUSED, 3: Focus.FAILED}
+_MOST_WINDOWS = 10
 _CABLE = "switch off and check that both ends of its ribbon cable are home and the right way round"
 
 
 class PiCamera(Camera):
     def __init__(self, settings: CameraSettings) -> None:
         self._metadata: dict[str, Any] = {}
+        self._focus_is_locked = False
         self._wait = _FIRST_FRAME_WAIT
         self._camera = _open()
         try:
@@ -84,14 +91,33 @@ class PiCamera(Camera):
         red, blue = taken.get("ColourGains", (None, None))
         # What automatic exposure adds digitally is lost on locking, unless it is asked of the sensor.
         gain = taken["AnalogueGain"] * taken.get("DigitalGain", 1.0)
-        return Exposure(taken["ExposureTime"], gain, red, blue, taken.get("LensPosition"))
+        dioptres = taken.get("LensPosition") if self.focus() in (Focus.FIXED, Focus.FOCUSED) else None
+        return Exposure(taken["ExposureTime"], gain, red, blue, dioptres)
+
+    def focus(self) -> Focus:
+        if self._focus_is_locked or "AfMode" not in self._camera.camera_controls:
+            return Focus.FIXED
+        return _AF_STATES.get(self._metadata.get("AfState", 0), Focus.SCANNING)
+
+    def focus_on(self, boxes: Sequence[Box]) -> None:
+        """Left to itself autofocus looks at the middle, and fails if only felt is there."""
+        if "ScalerCrop" not in self._metadata:
+            return
+        x, y, width, height = self._metadata["ScalerCrop"]  # the picture, in the sensor's pixels
+        windows = [
+            (round(x + left * width), round(y + top * height), round(across * width), round(down * height))
+            for left, top, across, down in boxes[:_MOST_WINDOWS]
+        ]
+        controls = {"AfMode": _AF_AUTO, "AfMetering": _METER_WINDOWS, "AfWindows": windows}
+        self._camera.set_controls(self._supported(controls | {"AfTrigger": _START_SCAN}))
+        self._focus_is_locked = False
 
     def lock(self, exposure: Exposure | None) -> None:
         controls: dict[str, Any]
         if exposure is None:
             # Zero hands time and gain back to the camera in every release of picamera2.
             controls = {"ExposureTime": 0, "AnalogueGain": 0, "AeEnable": True}
-            controls |= {"AwbEnable": True, "AfMode": _AF_CONTINUOUS}
+            controls |= {"AwbEnable": True, "AfMode": _AF_CONTINUOUS, "AfMetering": _METER_MIDDLE}
         else:
             controls = {"ExposureTime": exposure.microseconds, "AnalogueGain": exposure.gain}
             if exposure.red_gain and exposure.blue_gain:
@@ -99,6 +125,7 @@ class PiCamera(Camera):
             if exposure.dioptres is not None:
                 controls |= {"AfMode": _AF_MANUAL, "LensPosition": exposure.dioptres}
         self._camera.set_controls(self._supported(controls))
+        self._focus_is_locked = "LensPosition" in controls
 
     def close(self) -> None:
         with suppress(RuntimeError, OSError):  # a camera that has gone cannot be stopped

@@ -1,11 +1,15 @@
 """A camera on the network, such as a phone's webcam app: Motion JPEG over HTTP, or RTSP."""
 
-import re
+import contextlib
+import socket
+import ssl
 import threading
 import time
+from urllib.parse import urlsplit
 
 import cv2
 
+from hardware.addresses import shown_source
 from hardware.camera.base import Camera, Frame
 from hardware.camera.opencv import quieten
 from hardware.errors import CameraError
@@ -13,20 +17,8 @@ from hardware.settings import CameraSettings
 
 OPENING = 8.0  # seconds
 SILENCE = 2.0
-HIDDEN = "•••"
-
-_SCHEME = re.compile(r"\s*(https?|rtsps?)://", re.IGNORECASE)
-_LOGIN = re.compile(r"(?:(?<=://)|^(?!.*://)(?=[^/\\]*:[^/\\]*@)).*@", re.DOTALL)
-_SECRET_PARAMETER = re.compile(r"((?:pass|pw|token|key|auth|secret)\w*=)[^&;]*", re.IGNORECASE)
-
-
-def is_stream(source: str) -> bool:
-    return _SCHEME.match(source) is not None
-
-
-def shown_source(source: str) -> str:
-    """A camera's name with no password in it, for messages, logs and files."""
-    return _SECRET_PARAMETER.sub(rf"\1{HIDDEN}", _LOGIN.sub(f"{HIDDEN}@", source))
+_TLS_PORTS = {"https": 443, "rtsps": 322}
+_MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
 class Stream(Camera):
@@ -42,10 +34,20 @@ class Stream(Camera):
         ]
         capture = cv2.VideoCapture(f"{scheme.lower()}://{rest}", cv2.CAP_FFMPEG, limits)
         if not capture.isOpened():
+            if fault := _certificate_fault(address.strip()):
+                raise CameraError(
+                    f"the camera's certificate is not trusted ({fault}): turn HTTPS or TLS off in the "
+                    f"webcam app at {self._name}, and give its http:// or rtsp:// address"
+                )
             raise CameraError(
                 f"cannot open the camera's stream: start the webcam app, and check that {self._name} "
                 "is the address of its video, on this network, with any password"
             )
+        # OpenCV would squash every JPEG to the size of the first, so they are taken undecoded.
+        self._is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == _MOTION_JPEG and capture.set(
+            cv2.CAP_PROP_FORMAT, -1
+        )
+        self._shape: tuple[int, ...] | None = None
         self._newest: Frame | None = None
         self._received = 0
         self._ended = False
@@ -71,7 +73,7 @@ class Stream(Camera):
                 self._ended = True
                 self._changed.notify()
 
-    def read(self) -> Frame:
+    def _next(self) -> Frame:
         with self._changed:
             self._changed.wait_for(
                 lambda: self._newest or self._ended, SILENCE if self._received else OPENING
@@ -84,14 +86,36 @@ class Stream(Camera):
                 else "sends no picture"
             )
             raise CameraError(f"the camera's stream has stopped: {self._name} {cure}")
-        picture = frame.picture
+        return frame
+
+    def read(self) -> Frame:
+        picture = None
+        while picture is None:  # a spoilt JPEG is skipped
+            sent, taken = self._next()
+            picture = cv2.imdecode(sent, cv2.IMREAD_COLOR) if self._is_jpeg else sent
+        if self._shape not in (None, picture.shape):
+            raise CameraError("the camera's picture has changed size: keep the phone still")
+        self._shape = picture.shape
         # Phones send far more pixels than the reader needs, and each costs time.
         if (scale := max(self._settings.width, 1280) / max(picture.shape[:2])) < 1:
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         if self._settings.upside_down:
             picture = cv2.rotate(picture, cv2.ROTATE_180)
-        return frame._replace(picture=picture)
+        return Frame(picture, taken)
 
     def close(self) -> None:
         self._ended = True
         self._thread.join(2 * SILENCE)
+
+
+def _certificate_fault(address: str) -> str | None:
+    """OpenCV does not say why it cannot open a stream."""
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        url = urlsplit(address)
+        usual_port = _TLS_PORTS[url.scheme]
+        with socket.create_connection((url.hostname, url.port or usual_port), SILENCE) as connection:
+            try:
+                ssl.create_default_context().wrap_socket(connection, server_hostname=url.hostname).close()
+            except ssl.SSLCertVerificationError as error:
+                return error.verify_message
+    return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import Field, fields, replace
 from typing import Any
 
+from hardware.addresses import without_addresses
 from hardware.settings.lines import SettingLine, SettingsError, read_entries
 from hardware.settings.schema import SPI_PINS, VERSION, Pins, Settings, typed_name
 
@@ -111,7 +112,9 @@ def _convert(entry: SettingLine, setting: Field[Any]) -> object:
     elif allowed:
         wanted = "one of " + ", ".join(map(str, allowed))
     if value is None or (allowed and value not in allowed):
-        raise SettingsError(entry.line, f"{name} must be {wanted}, not {entry.value!r}")
+        raise SettingsError(
+            entry.line, f"{name} must be {wanted}, not {without_addresses(repr(entry.value))}"
+        )
     return value
 
 

@@ -40,7 +40,8 @@ def test_the_picture_behind_a_corrected_reading_is_kept(tmp_path, reader):
         rig.press("pass")
         rig.press("pass")
         (path,) = (tmp_path / FOLDER).iterdir()
-        assert path.name == f"0001-read-12356-was-{''.join(rig.lines[0].split()[1:])}.jpg"
+        assert path.name == f"0001-read-12356-was-{''.join(rig.lines[0].split()[1:])}.tray.jpg"
+        assert cv2.imread(str(path)).size < rig.tray.scenes.last_seen.picture.size
         assert rig.lines != ["roll 1 2 3 5 6"]
     assert sorted(die.value for die in reader.read(cv2.imread(str(path))).dice) == [1, 2, 3, 5, 6]
 

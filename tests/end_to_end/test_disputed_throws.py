@@ -38,3 +38,4 @@ def test_a_fixed_throw_leaves_a_labelled_clip_and_a_picture(tmp_path, monkeypatc
         assert close_ups.shape[1] == len(thrown) * close_ups.shape[0]
         label = json.loads((tmp_path / "clips/labels.jsonl").read_text())
         assert (label["read"], label["throws"][0]["dice"], label["note"]) == (thrown, fixed, "fixed")
+        assert label["cut"]

@@ -23,8 +23,10 @@ class Phone(socketserver.ThreadingTCPServer):
 
     allow_reuse_address = daemon_threads = True
 
-    def __init__(self, picture=None, login=None, port=0, film=None):
+    def __init__(self, picture=None, login=None, port=0, film=None, tls=None):
         super().__init__(("127.0.0.1", port), Viewer)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.picture, self.login, self.port = picture, login, self.server_address[1]
         self.film = film or (lambda: self.picture)
         self.off, self.frozen = threading.Event(), False

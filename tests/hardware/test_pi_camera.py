@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hardware.camera import Exposure, open_camera
+from hardware.camera import Exposure, Focus, open_camera
 from hardware.errors import CameraError
 
-MODULE_3 = "FrameDurationLimits ExposureTime AnalogueGain AeEnable AwbEnable ColourGains AfMode LensPosition"
+FIXED_LENS = "FrameDurationLimits ExposureTime AnalogueGain AeEnable AwbEnable ColourGains"
+MODULE_3 = f"{FIXED_LENS} AfMode LensPosition AfMetering AfWindows AfTrigger"
 
 
 def modes(*rows):
@@ -42,7 +43,7 @@ SENSORS = {
 @pytest.fixture
 def library(monkeypatch):
     state = SimpleNamespace(found=[{}], busy=False, loose=False, calls=[], set={}, known=MODULE_3.split())
-    state.format, state.module = "RGB888", 3
+    state.format, state.module, state.focus = "RGB888", 3, 2
     taken = {"ExposureTime": 9000, "AnalogueGain": 2.0, "DigitalGain": 1.5, "ColourGains": (1.8, 1.6)}
 
     class Picamera2:
@@ -72,7 +73,9 @@ def library(monkeypatch):
                 raise TimeoutError
             yield SimpleNamespace(
                 make_array=lambda _: np.zeros((4, 8, 3), np.uint8),
-                get_metadata=lambda: taken | {"LensPosition": 3.1},
+                get_metadata=lambda: (
+                    taken | {"LensPosition": 3.1, "AfState": state.focus, "ScalerCrop": (0, 200, 4000, 2000)}
+                ),
             )
 
         def __getattr__(self, name):
@@ -108,8 +111,23 @@ def test_locks_what_it_reported_and_unlocks(library):
     assert (library.set["ExposureTime"], library.set["AwbEnable"], library.set["AfMode"]) == (0, True, 2)
 
 
+@pytest.mark.parametrize(("state", "focus"), [(0, Focus.SCANNING), (1, Focus.SCANNING), (3, Focus.FAILED)])
+def test_a_focus_that_has_not_settled_is_not_offered_for_locking(library, state, focus):
+    library.focus = state
+    camera = open_camera("pi")
+    camera.read()
+    assert (camera.exposure().dioptres, camera.focus()) == (None, focus)
+
+
+def test_autofocus_is_aimed_in_the_sensors_pixels(library):
+    camera = open_camera("pi")
+    camera.read()
+    camera.focus_on([(0.5, 0.25, 0.1, 0.2)])
+    assert library.set == {"AfMode": 1, "AfMetering": 1, "AfWindows": [(2000, 700, 400, 400)], "AfTrigger": 0}
+
+
 def test_a_fixed_lens_is_not_asked_to_focus(library):
-    del library.known[-2:]
+    library.known[:] = FIXED_LENS.split()
     open_camera("pi").lock(Exposure(10_000, 1.0, dioptres=3.0))
     assert library.set == {"ExposureTime": 10_000, "AnalogueGain": 1.0}
 

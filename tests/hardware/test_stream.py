@@ -1,4 +1,7 @@
+import contextlib
 import os
+import re
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -7,10 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from firmware.cli import main
+from hardware.addresses import without_addresses
 from hardware.camera import open_camera, shown_source, stream
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 from tests.hardware.phone import Phone, grey
+from tests.needs import need
 
 LOGIN = "ann:hunter2"
 PROJECT = Path(__file__).resolve().parents[2]
@@ -48,9 +54,7 @@ def test_a_stream_that_freezes_is_an_error_with_no_password_in_it(monkeypatch):
         camera.read()
         monkeypatch.setattr(stream, "SILENCE", 0.2)
         phone.frozen = True
-        with pytest.raises(
-            CameraError, match=r"has stopped: http://•••@127.0.0.1:\d+/video sends no picture"
-        ):
+        with pytest.raises(CameraError, match=r"has stopped: http://127.0.0.1:\d+ sends no picture"):
             list(camera)
 
 
@@ -74,17 +78,77 @@ def test_a_wrong_address_is_explained_without_its_password(change, reason, capfd
     assert "hunter" not in "".join([str(error.value), *capfd.readouterr()])
 
 
-@given(st.text(max_size=12))
-def test_no_password_is_shown_whatever_is_in_it(password):
-    assert shown_source(f"rtsp://ann:{password}@127.0.0.1/live") == "rtsp://•••@127.0.0.1/live"
+PLACES = [
+    "rtsp://ann:{}@10.0.0.7:554/live",
+    "http://10.0.0.7:554/videostream.cgi?loginuse=ann&loginpas={}",
+    "http://10.0.0.7:554/?u=ann&p={}",
+    "rtsp://10.0.0.7:554/user=ann_password={}_channel=1",
+    "rtsps://10.0.0.7:554/{}",
+    "rtsp:/10.0.0.7:554/{}",
+    "10.0.0.7:554/{}",
+    "ann:{}@10.0.0.7:554",
+]
 
 
-def test_a_password_in_the_query_is_hidden_and_other_names_are_left_alone():
-    assert (
-        shown_source("http://127.0.0.1/v?user=a&pwd=b&size=2") == "http://127.0.0.1/v?user=a&pwd=•••&size=2"
-    )
-    for name in ("pi", "0", "films/ann@home.mp4", r"C:\films\ann@home.mp4", "http://127.0.0.1:8080/video"):
+@given(st.sampled_from(PLACES), st.text("@/:?#&= .'x1", max_size=4), st.text("@/:?#&= .'x1", max_size=4))
+def test_only_scheme_host_and_port_are_shown_wherever_the_password_is(place, before, after):
+    address = place.format(f"{before}hunter2{after}")
+    assert re.fullmatch(r"(\w+://)?(10\.0\.0\.7:554|•••|rtsp)", shown_source(address))
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("password", ["hunter2", "my hunter2", "1/hunter2", "a@hunter2"])
+def test_an_address_is_cut_out_of_a_line_of_text(place, password):
+    cleaned = without_addresses(f"No camera: {place.format(password)} sends no picture\nNext line")
+    assert "hunter2" not in cleaned and cleaned.startswith("No camera: ") and cleaned.endswith("\nNext line")
+
+
+def test_other_names_and_text_are_left_alone():
+    for name in (
+        "pi",
+        "0",
+        "films/ann@home.mp4",
+        r"C:\films\ann@home.mp4",
+        "C:/a.mp4",
+        "http://127.0.0.1:8080",
+    ):
         assert shown_source(name) == name
+    text = (
+        'Start it with http:// or rtsp://. Waiting for mqtt://bar:1883 (refused).\n  File "/opt/a.py", line 3'
+    )
+    assert without_addresses(text) == text
+
+
+@pytest.mark.parametrize("words", [[], ["watch"], ["watch", "--json"], ["read"], ["replay"], ["games"]])
+def test_an_address_in_the_wrong_place_is_not_echoed(words, capsys, tmp_path, monkeypatch):
+    monkeypatch.setenv("DICETRAY_DATA", str(tmp_path))
+    with contextlib.suppress(SystemExit):
+        main([*words, "rtsp://127.0.0.1:9/live?p=hunter2"])
+    said = "".join(capsys.readouterr())
+    assert "127.0.0.1" in said and "hunter2" not in said
+
+
+def test_a_phone_that_is_turned_is_noticed_and_not_squashed():
+    with Phone(grey(40)) as phone:
+        with open_camera(phone.address()) as camera:
+            camera.read()
+            phone.picture = grey(200, (240, 320))
+            with pytest.raises(CameraError, match="changed size"):
+                while camera.read().picture.mean() < 100:
+                    pass
+        with open_camera(phone.address()) as camera:
+            assert camera.read().picture.shape == (320, 240, 3)
+
+
+def test_a_certificate_that_the_app_signed_itself_is_named_as_the_cause(tmp_path):
+    need("openssl")
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=phone"
+    files = [tmp_path / "certificate.pem", tmp_path / "key.pem"]
+    subprocess.run([*request.split(), "-out", files[0], "-keyout", files[1]], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(*files)
+    with Phone(grey(40), tls=tls) as phone, pytest.raises(CameraError, match="certificate is not trusted"):
+        open_camera(phone.address("https"))
 
 
 def test_ffmpeg_adds_nothing_to_the_explanation(tmp_path):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from firmware.errors import UserError
+from hardware.addresses import shown_source
 from hardware.settings import MqttSettings
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
@@ -36,7 +37,7 @@ def read_address(settings: MqttSettings) -> Address:
         if url.scheme not in PORTS or not port or not re.fullmatch(r"[\w.:%-]+", host):
             raise ValueError
     except (ValueError, KeyError):
-        shown = text.rpartition("@")[2]
+        shown = shown_source(text)
         raise UserError(
             f"{shown!r} is no broker's address. Write mqtt://HOST:PORT, or mqtts:// for TLS."
         ) from None

@@ -116,7 +116,7 @@ class OwnerRoutes:
             return await _download("backup", file)
 
     async def _report(self, request: web.Request) -> web.Response:
-        await self._tray(request, "report")
+        await self._tray(request, "report", await read_form(request))
         return await _download("report", self._data / REPORT_FILE)
 
     async def _check_backup(self, request: web.Request) -> Any:

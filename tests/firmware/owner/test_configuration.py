@@ -85,7 +85,7 @@ def test_the_page_and_the_file_give_the_same_reason(file, key, typed):
         ({"table.name": "x" * 301}, "at most 300"),
         ({"pins.hold": "4"}, "file only"),
         ({"camera.source": "/etc/passwd"}, "a webcam's number"),
-        ({"camera.source": "http://•••@127.0.0.1/video"}, "Type the password again"),
+        ({"camera.source": "http://•••@127.0.0.1/video"}, "Type it again in full"),
         ({"scoreboard.address": "http://a b"}, "such as http://"),
         ({"scoreboard.host": "192.0.2.1"}, "one of the tray's own addresses"),
         ({"mqtt.broker": "http://127.0.0.1"}, "no broker's address"),

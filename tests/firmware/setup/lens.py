@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import cv2
 
-from hardware.camera import Camera, Exposure, Frame
+from hardware.camera import Camera, Exposure, Focus, Frame
 from tests.vision.calibration.trays import StillTray
 from vision.scene import Reading
 
@@ -40,6 +40,33 @@ class TrayCamera(Camera):
 
     def close(self):
         pass
+
+
+class FocusingCamera(TrayCamera):
+    """Its autofocus fails on the felt, and takes two seconds over dice, if it `can_focus` at all."""
+
+    def __init__(self, tray=None, automatic=1.0, can_focus=True):
+        super().__init__(tray, automatic)
+        self.can_focus, self._aimed_at, self._aimed = can_focus, 0.0, False
+
+    def focus_on(self, boxes):
+        height, width = self.tray.picture().shape[:2]
+        places = [(die.x / width, die.y / height) for die in self.tray.dice()]
+        on_dice = [any(0 < x - b[0] < b[2] and 0 < y - b[1] < b[3] for x, y in places) for b in boxes]
+        self._aimed_at, self._aimed = self.time, bool(boxes) and all(on_dice)
+
+    def focus(self):
+        if self.locked and self.locked.dioptres is not None:
+            return Focus.FIXED
+        if self.time < self._aimed_at + 2:
+            return Focus.SCANNING
+        return Focus.FOCUSED if self._aimed and self.can_focus else Focus.FAILED
+
+    def exposure(self):
+        taken = super().exposure()
+        if self.focus() is Focus.FIXED:
+            return taken
+        return replace(taken, dioptres=RIGHT.dioptres if self.focus() is Focus.FOCUSED else 1.0)
 
 
 class TrueReader:

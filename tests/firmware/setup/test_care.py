@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from firmware.setup.care import KNOCKED
@@ -6,7 +8,7 @@ from firmware.table.effects import Calibrate
 from firmware.table.events import Trouble
 from hardware.camera import Exposure
 from hardware.settings import CameraSettings
-from tests.firmware.setup.lens import TrayCamera
+from tests.firmware.setup.lens import FocusingCamera
 from tests.firmware.setup.owner import Owner
 from tests.vision.calibration.trays import StillTray
 from vision.layout import Layout
@@ -20,7 +22,7 @@ from vision.render.dimensions import TrayDimensions
     ids=["shifted and turned", "smaller and upside down"],
 )
 def test_three_presses_calibrate_through_the_real_reader(tmp_path, placing):
-    camera = TrayCamera(StillTray(**placing), automatic=2.5)
+    camera = FocusingCamera(StillTray(**placing), automatic=2.5)
     owner = Owner(tmp_path, camera, Reader())
     review = owner.calibrate()
     assert (review.confirm, review.skip, len(review.screen.dice)) == ("Save", "Again", 5)
@@ -40,6 +42,28 @@ def test_it_is_kept_for_the_next_start_of_the_same_camera(tmp_path):
     again = Owner(tmp_path)
     assert (again.care.layout, again.camera.locked) == (first.care.layout, first.camera.locked)
     assert Owner(tmp_path, source="0").care.layout == Layout()
+
+
+@pytest.mark.parametrize(
+    ("can", "dioptres", "said"), [(True, 3.0, "Camera locked"), (False, None, "not focus")]
+)
+def test_the_lens_is_locked_only_once_it_has_focused_on_the_dice(tmp_path, can, dioptres, said):
+    assert said in Owner(tmp_path, FocusingCamera(can_focus=can)).calibrate().screen.text
+    assert Owner(tmp_path).camera.locked.dioptres == dioptres
+
+
+def test_a_stream_is_stored_as_a_hash_and_an_older_file_still_counts(tmp_path):
+    address = "http://ann:hunter2@10.0.0.7/Video?pwd=x&loginpas=hunter3"
+    first = Owner(tmp_path, source=address)
+    first.calibrate()
+    file = tmp_path / "calibration.json"
+    hashed = file.read_text()
+    assert json.loads(hashed)["source"] == "scrypt:4f79236fd941f6e91e6651b5b9b86b8e"
+    as_it_was = "http://•••@10.0.0.7/video?pwd=•••&loginpas=hunter3"
+    file.write_text(json.dumps(json.loads(hashed) | {"source": as_it_was}))
+    assert Owner(tmp_path, source=address).care.layout == first.care.layout != Layout()
+    assert json.loads(file.read_text()) == json.loads(hashed)
+    assert not Owner(tmp_path, source=address.replace("Video", "other")).care.calibrated
 
 
 def test_a_mistake_is_explained_and_the_step_is_asked_again(tmp_path):
