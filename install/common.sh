@@ -27,6 +27,15 @@ require_root() { [[ $EUID == 0 ]] || fail "run this with sudo"; }
 
 systemd_is_running() { [[ -d /run/systemd/system ]]; }
 
+# On Trixie the Imager's Wi-Fi is a netplan file, which a power cut can empty. NetworkManager falls back on a copy in
+# its own folder, $2, of what netplan has made of it in $1.
+keep_wifi_profiles() {
+    local profile
+    for profile in "$1"/netplan-*.nmconnection; do
+        if grep -qsx 'type=wifi' "$profile"; then install -D -m 600 -t "$2" "$profile"; fi
+    done
+}
+
 # The last word on SPI counts, and one under a heading such as [cm4] may not be for this model.
 enable_spi() {
     awk '

@@ -80,6 +80,18 @@ create_user() {
     fi
 }
 
+# Now, while there is room for it: the owner's page cannot open without one.
+make_certificate() {
+    runuser -u "$ACCOUNT" -- "$release/bin/python" -I -c \
+        "import pathlib, firmware.store.certificate as c; c.load_certificate(pathlib.Path('$DATA'))"
+}
+
+# Until there is one the owner's menu is locked, and play goes on.
+set_pin() {
+    step "Setting the owner's PIN"
+    if [[ -t 0 ]]; then "$COMMAND" pin --if-unset; else "$COMMAND" pin --if-unset </dev/null; fi
+}
+
 keep_the_journal() {
     cmp -s "$here/journal.conf" "$JOURNAL_CONFIG" && return
     install -D -m 644 "$here/journal.conf" "$JOURNAL_CONFIG"
@@ -97,11 +109,14 @@ check_system
 install_packages
 build_release
 create_user
+make_certificate
+keep_wifi_profiles /{run,etc}/NetworkManager/system-connections
 [[ ! -f $BOOT_CONFIG ]] || enable_spi "$BOOT_CONFIG"
 keep_the_journal
 step "Starting the tray"
 trap remove_older_releases EXIT
 switch_to "$release"
+set_pin
 
 step "$("$release/bin/dicetray" --version) is installed"
 [[ -e /dev/spidev0.0 ]] || echo "Switch the display's SPI bus on with: sudo reboot"

@@ -29,6 +29,7 @@ COMMANDS = {
     "backup": Subcommand("save the games, settings and calibration in one file", stores=True),
     "restore": Subcommand("put a backup in their place", stores=True),
     "report": Subcommand("bundle what a bug report needs, without names or passwords", stores=True),
+    "pin": Subcommand("set the owner's PIN", stores=True),
     "doctor": Subcommand("test each part of a new tray", stores=True),
     "calibrate": Subcommand("find felt and rail, and lock focus and exposure", stores=True),
 }

@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
     made = datetime.fromtimestamp(restored.backup.made)
     print(f"Restored {contents(restored.backup)}, as of {made:%Y-%m-%d %H:%M}.")
     print(f"To undo this, restore {restored.replaced}")
-    if restored.note:
-        print(restored.note)
+    if restored.kept_board:
+        print("The tray stays on its board: its [venue] and [mqtt] settings are kept, not the backup's.")
     if restored.backup.files:
         print("A running tray takes up the settings and the calibration when it next starts.")
     return 0

@@ -14,7 +14,7 @@ from hardware.settings import Settings
 def apply_to_pub_night(pub: PubNight, old: Settings, new: Settings) -> None:
     """A scoreboard that could not start gets another try."""
     its_own = replace(new, camera=old.camera, display=old.display)
-    if its_own != old or (new.scoreboard.enabled and pub.port is None):
+    if its_own != old or (new.scoreboard.enabled and pub.certificate is None):
         pub.restart(new)
 
 

@@ -83,7 +83,7 @@ def launch(options: Launch) -> None:
         pub.show(tray.session.keeper.latest)
         greeting += f"\nThe scoreboard is at {pub.url}" if pub.url else ""
         configuration = Configuration(options.data, settings)
-        desk = Desk(options.data, configuration, pub, mailbox.post, system_bus(physical))
+        desk = Desk(options.data, configuration, pub, mailbox.post, system_bus(physical), public=physical)
         _open_desk(options, stack.enter_context(closing(desk)), tray, feed, sources, physical)
         if options.calibrate:
             tray.watchers.append(partial(_end_with_calibration, mailbox))

@@ -5,17 +5,18 @@ import subprocess
 from dataclasses import dataclass
 
 SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket"
+PATIENCE = 20.0  # seconds
 
 
 class BusError(Exception):
-    """With the system's own reason, and never the command, which may hold a password."""
+    """With the system's own reason, and never the command, which may hold a network's name."""
 
 
 @dataclass(frozen=True)
 class SystemBus:
     address: str
 
-    def run(self, *words: str, patience: float = 20.0) -> str:
+    def run(self, *words: str, patience: float = PATIENCE) -> str:
         """The output of a program that talks to the bus."""
         environment = {**os.environ, "DBUS_SYSTEM_BUS_ADDRESS": self.address, "LC_ALL": "C.UTF-8"}
         try:
@@ -35,6 +36,22 @@ class SystemBus:
             reason = next((line for line in said if line.startswith("Error")), f"{words[0]} failed")
             raise BusError(reason.removeprefix("Error").lstrip(": ").rstrip("."))
         return done.stdout.decode(errors="replace")
+
+    def call(self, service: str, path: str, method: str, signature: str, *arguments: object) -> None:
+        """For secrets: any user can read a program's arguments. `method` starts with its interface."""
+        from jeepney import DBusAddress, DBusErrorResponse, new_method_call
+        from jeepney.io.blocking import open_dbus_connection
+        from jeepney.wrappers import unwrap_msg
+
+        interface, _, name = method.rpartition(".")
+        message = new_method_call(DBusAddress(path, service, interface), name, signature, arguments)
+        try:
+            with open_dbus_connection(self.address) as connection:
+                unwrap_msg(connection.send_and_get_reply(message, timeout=PATIENCE))
+        except DBusErrorResponse as error:
+            raise BusError(str(error.data[0] if error.data else error.name).rstrip(".")) from None
+        except (OSError, ValueError) as error:
+            raise BusError(f"{service} gave no answer") from error
 
 
 def system_bus(on_a_pi: bool) -> SystemBus | None:

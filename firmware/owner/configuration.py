@@ -51,7 +51,7 @@ class Configuration:
                 raise Refusal(f"That {error.reason}.") from error
             if "scoreboard.enabled" not in typed:
                 settings = _with_scoreboard(settings, enabled=self.settings.scoreboard.enabled)
-            try_settings(self.settings, settings)
+            try_settings(self.settings, settings, self._data)
             try:
                 write_whole(self._data / SETTINGS_FILE, text.encode())
             except OSError as error:

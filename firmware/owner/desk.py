@@ -28,10 +28,14 @@ from hardware.settings import ScoreboardSettings
 
 # Seconds between looks at the system: often while the network and its time may still be coming up.
 SOON, SELDOM, STARTING = 10.0, 600.0, 120.0
+RECONNECT = 60.0
 
 
 class Desk:
-    """With no `bus`, the computer looks after its own Wi-Fi, and its clock is believed."""
+    """With no `bus`, the computer looks after its own Wi-Fi, and its clock is believed.
+
+    On a `public` tray, whose buttons anyone can press, the menu stays locked until a PIN is set.
+    """
 
     def __init__(
         self,
@@ -41,7 +45,10 @@ class Desk:
         post: Post,
         bus: SystemBus | None,
         clock: Callable[[], float] = time.monotonic,
+        *,
+        public: bool = False,
     ) -> None:
+        self._public = public
         self.configuration, self.pub, self.post = configuration, pub, post
         self.pin = Pin(data, clock=clock)
         self.gate = Gate(self.pin, clock)
@@ -53,10 +60,11 @@ class Desk:
         self._rested = True  # and nothing has been done about it yet
         self._resting = False
         self._started, self._look_at, self._tell_at = clock(), -math.inf, -math.inf
+        self._reconnect_at = clock() + RECONNECT
         self._telling = threading.Lock()
         self._told: OwnerNews | None = None
         self._worker = Worker("desk", backlog=32)
-        self._lookout = Worker("system", backlog=1)  # so that a slow NetworkManager holds up no PIN
+        self._lookout = Worker("system", backlog=2)  # so that a slow NetworkManager holds up no PIN
         pub.on_address = self.tell
         self.tell()
 
@@ -82,8 +90,11 @@ class Desk:
         if now >= self._look_at:
             self._look_at = now + (SOON if now - self._started < STARTING else SELDOM)
             self._lookout.submit(self._look)
-        if now >= self._tell_at and self._told and (self._told.page_url or self.gate.key):
-            self._tell_at = now + 1  # a key runs out, and the address may change under it
+        if self.wifi and now >= self._reconnect_at:
+            self._reconnect_at = now + RECONNECT
+            self._lookout.submit(self.wifi.reconnect)
+        if now >= self._tell_at:
+            self._tell_at = now + 1  # a key runs out, the address changes, or a command sets the PIN
             self.tell()
 
     def review_night(self) -> None:
@@ -110,13 +121,16 @@ class Desk:
             hotspot=wifi.hotspot,
             wifi_note=f"{wifi.doing}…" if wifi.doing else wifi.problem,
             night_in_doubt=self._nights.in_doubt,
+            needs_pin=self._public and not self.pin.digits,
         )
         if (key := self.gate.key) is None:
             return replace(news, page_note="The code has been used, or has run out.")
-        if url := self.pub.url:
-            return replace(news, page_url=f"{url}owner#{key}")
+        if (url := self.pub.owner_url) and (certificate := self.pub.certificate):
+            return replace(news, page_url=f"{url}#{key}", fingerprint=certificate.fingerprint.hex().upper())
         if self.pub.port is None:
             return replace(news, page_note="Waiting for the scoreboard to start…")
+        if self.pub.certificate is None:
+            return replace(news, page_note="The page could not start. The disk may be full.")
         return replace(news, page_note="The tray is on no network." + " Start its hotspot." * wifi.radio)
 
     def _later(self, job: Job) -> None:
@@ -151,7 +165,7 @@ class Desk:
 
     def _switch_phones(self, on: bool) -> None:
         """A scoreboard that could not start gets another try."""
-        if on != self.configuration.settings.scoreboard.enabled or (on and self.pub.port is None):
+        if on != self.configuration.settings.scoreboard.enabled or (on and self.pub.certificate is None):
             self.configuration.insist(enabled=on)
 
     def _look(self) -> None:

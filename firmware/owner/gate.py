@@ -20,7 +20,11 @@ SCAN_AGAIN = "On the tray, hold HOLD and PASS together, choose Owner's page, and
 
 class Visit(NamedTuple):
     ends: float
-    admitted: bool = False
+    salt: str | None = None  # of the PIN that it gave: a new PIN ends the visit
+
+    @property
+    def admitted(self) -> bool:
+        return self.salt is not None
 
 
 class Gate:
@@ -51,14 +55,14 @@ class Gate:
         return token
 
     def admit(self, token: str, pin: str) -> None:
-        """The first owner's PIN becomes the tray's."""
+        """Where none is set, which only a computer that is not a Pi allows, this PIN becomes the tray's."""
         with self._lock:
             self._visit(token)
             if self._pin.digits:
                 self._pin.check(pin)
             else:
                 self._pin.set(pin)
-            self._visits[_digest(token)] = Visit(self._clock() + VISIT, admitted=True)
+            self._visits[_digest(token)] = Visit(self._clock() + VISIT, self._pin.salt)
 
     def is_admitted(self, token: str) -> bool:
         """False while the PIN is still to come. Raises `ShutOut` for any other stranger."""
@@ -73,7 +77,7 @@ class Gate:
             except Refusal as refusal:
                 raise Refusal(str(refusal), "old") from None
             self._pin.set(new)
-            self._visits = {_digest(token): visit}
+            self._visits = {_digest(token): visit._replace(salt=self._pin.salt)}
 
     def leave(self, token: str) -> None:
         with self._lock:
@@ -81,7 +85,7 @@ class Gate:
 
     def _visit(self, token: str) -> Visit:
         visit = self._visits.get(_digest(token))
-        if visit is None or self._clock() >= visit.ends:
+        if visit is None or self._clock() >= visit.ends or visit.salt not in (None, self._pin.salt):
             raise ShutOut(f"This page is locked. {SCAN_AGAIN}")
         return visit
 

@@ -13,13 +13,21 @@ from firmware.owner import health, logos
 from firmware.owner.clock import known_zone
 from firmware.owner.desk import Desk
 from firmware.owner.wifi import PARTING, Wifi
-from firmware.pubnight.mqtt.joining import join_code
+from firmware.pubnight.mqtt.joining import join_code, read_code
 from firmware.pubnight.network import reachable_host
 from firmware.pubnight.wire import REPORT_FILE, OwnerRequest, text_in
 from firmware.runtime.scenes import SceneReporter
 from firmware.table.events import Stirred
 
 Form = Mapping[str, Any]
+
+
+def _fault_in_code(code: str) -> str | None:
+    try:
+        read_code(code)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
 
 
 class OwnersPage:
@@ -87,7 +95,8 @@ class OwnersPage:
             },
             "venue": {
                 "role": "host" if venue.host else "guest" if venue.join else None,
-                "code": venue.host and join_code(settings, host),
+                "code": venue.host and join_code(settings, self._data, host),
+                "fault": _fault_in_code(venue.join) if venue.join and not venue.host else None,
                 "board": venue.host and host and f"http://{host}:{venue.port}/",
             },
         }

@@ -15,7 +15,9 @@ from pathlib import Path
 
 from firmware.errors import Refusal
 from firmware.store.files import write_whole
+from games import GameError
 from games.engine.dice import counted
+from games.records.text import typed_text
 
 log = logging.getLogger(__name__)
 
@@ -43,11 +45,34 @@ class Pin:
     def __init__(self, data: Path, boot: Path = BOOT, clock: Callable[[], float] = time.monotonic) -> None:
         self._path, self._clock = data / FILE_NAME, clock
         self._lock = threading.Lock()
-        self._stored = _read(self._path)
+        self._known, self._read_at = _read(self._path), _file_version(self._path)
         self._tried_at = clock()
-        if (stamp := _reset_file(boot)) and stamp != self._stored.reset_by:
-            log.warning("The PIN is reset, as %s is on the card.", RESET_FILE)
-            self._note(StoredPin(reset_by=stamp))
+        self._obey_reset_file(boot)
+
+    def _obey_reset_file(self, boot: Path) -> None:
+        """It holds the new PIN, so that there is no moment at which the tray has none."""
+        with contextlib.suppress(OSError):
+            # Windows adds a .txt that it does not show.
+            files = (file for file in boot.iterdir() if file.name.lower().startswith(RESET_FILE))
+            stamp, file = max(((int(file.stat().st_mtime), file) for file in files), default=(0, None))
+            if file and str(stamp) != self._stored.reset_by:
+                try:
+                    self._note(_stored_form(typed_text(file.read_bytes()).strip(), str(stamp)))
+                    log.warning("The PIN is now the one in %s on the card.", RESET_FILE)
+                except (Refusal, GameError):
+                    log.warning("%s is ignored: write the new PIN in it, 4 to 8 digits.", RESET_FILE)
+
+    @property
+    def _stored(self) -> StoredPin:
+        """`dicetray pin` may change the file under a running tray."""
+        if (version := _file_version(self._path)) != self._read_at:
+            self._known, self._read_at = _read(self._path), version
+        return self._known
+
+    @property
+    def salt(self) -> str:
+        """Differs each time that a PIN is set."""
+        return self._stored.salt
 
     @property
     def digits(self) -> int:
@@ -55,16 +80,12 @@ class Pin:
         return self._stored.digits
 
     def set(self, pin: str) -> None:
-        if not re.fullmatch(rf"[0-9]{{{SHORTEST},{LONGEST}}}", pin):
-            raise Refusal(f"A PIN has {SHORTEST} to {LONGEST} digits, and nothing else.", "pin")
-        salt = secrets.token_hex(16)
         with self._lock:
-            stored = StoredPin(len(pin), salt, _hashed(pin, salt), 0, self._stored.reset_by)
+            stored = _stored_form(pin, self._stored.reset_by)
             try:
                 self._write(stored)
             except OSError as error:
                 raise Refusal(f"The PIN cannot be saved: {error.strerror}.", "pin") from error
-            self._stored = stored
 
     def check(self, pin: str) -> None:
         """Raises `Refusal` unless it is right."""
@@ -87,12 +108,24 @@ class Pin:
 
     def _note(self, stored: StoredPin) -> None:
         """A full disk must not shut the owner out."""
-        self._stored = stored
+        self._known = stored
         with contextlib.suppress(OSError):
             self._write(stored)
 
     def _write(self, stored: StoredPin) -> None:
         write_whole(self._path, json.dumps({"version": VERSION, **asdict(stored)}).encode())
+        self._known, self._read_at = stored, _file_version(self._path)
+
+
+def check_form(pin: str) -> None:
+    if not re.fullmatch(rf"[0-9]{{{SHORTEST},{LONGEST}}}", pin):
+        raise Refusal(f"A PIN has {SHORTEST} to {LONGEST} digits, and nothing else.", "pin")
+
+
+def _stored_form(pin: str, reset_by: str) -> StoredPin:
+    check_form(pin)
+    salt = secrets.token_hex(16)
+    return StoredPin(len(pin), salt, _hashed(pin, salt), 0, reset_by)
 
 
 def _hashed(pin: str, salt: str) -> str:
@@ -121,9 +154,8 @@ def _read(path: Path) -> StoredPin:
         return StoredPin(digits=SHORTEST)
 
 
-def _reset_file(boot: Path) -> str:
-    """What tells this reset file from any earlier one. Windows adds a .txt that it does not show."""
+def _file_version(path: Path) -> tuple[int, int] | None:
     with contextlib.suppress(OSError):
-        found = [file for file in boot.iterdir() if file.name.lower().startswith(RESET_FILE)]
-        return max((str(int(file.stat().st_mtime)) for file in found), default="")
-    return ""
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns
+    return None

@@ -4,6 +4,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from firmware.errors import Refusal, UserError
 from firmware.pubnight.mqtt.address import read_address
@@ -14,7 +15,7 @@ from hardware.camera import is_stream
 from hardware.settings import MqttSettings, Settings
 
 
-def try_settings(old: Settings, new: Settings) -> None:
+def try_settings(old: Settings, new: Settings, data: Path) -> None:
     """Raises `Refusal`, for the field that is at fault."""
     source = new.camera.source
     if source != old.camera.source and not (is_stream(source) or re.fullmatch("(?i)pi|[0-9]{1,2}", source)):
@@ -26,7 +27,7 @@ def try_settings(old: Settings, new: Settings) -> None:
     if new.mqtt != old.mqtt:
         _try_mqtt(new.mqtt)
     if new.venue != old.venue:
-        _try_venue(old, new)
+        _try_venue(old, new, data)
     _try_ports(old, new)
 
 
@@ -47,11 +48,11 @@ def _try_mqtt(mqtt: MqttSettings) -> None:
             read_address(tried)
 
 
-def _try_venue(old: Settings, new: Settings) -> None:
+def _try_venue(old: Settings, new: Settings, data: Path) -> None:
     if new.venue.host:
         with _blaming("venue.host"):
             find_mosquitto()
-            broker_address(new)
+            broker_address(new, data)
     elif new.venue.join and new.venue.join != old.venue.join:
         from firmware.pubnight.mqtt.broker import knock  # few trays need paho in this process
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from firmware.errors import Refusal
 from firmware.owner.bus import BusError
-from firmware.owner.nmcli import Network, Nmcli, Profile
+from firmware.owner.nmcli import SECURITY, WIFI, Network, Nmcli, Profile, Sections
 from firmware.table.events import Hotspot
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ HOTSPOT_PRIORITY, JOINED_PRIORITY = 900, 800
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 LONGEST_NAME = 32  # bytes
 PARTING = 1.5  # seconds for the page to get its answer, before the network that carries it goes
+WPA3_ADVICE = "it offers WPA3, which can fail on a Pi even with the right password. Try WPA2 alone"
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,33 @@ class Wifi:
         self._nmcli, self._on_change = nmcli, on_change
         self._changing = threading.Lock()
         self._publishing = threading.Lock()
+        self._retries = 0
 
     def look(self) -> None:
         """Blocks while it asks NetworkManager how things stand."""
         with self._publishing:
             self._set(self._seen())
+
+    def reconnect(self) -> None:
+        """Tries the next known network, if the tray is on none. Call it about once a minute.
+
+        NetworkManager takes a dropped handshake for a wrong password, and never tries that profile again.
+        """
+        with self._publishing, contextlib.suppress(BusError):
+            if self.state.doing:
+                return
+            self._set(self._seen())
+            profiles = self._nmcli.profiles()
+            known = sorted(
+                (each for each in profiles if each.priority is not None),
+                key=lambda each: -(each.priority or 0),
+            )
+            if any(each.active for each in profiles):
+                self._retries = 0
+            elif known and self._nmcli.radio_is_ready():
+                profile = known[self._retries % len(known)]
+                self._retries += 1
+                self._nmcli.up(profile.uuid, wait=0)
 
     def networks(self) -> list[Network]:
         try:
@@ -72,19 +95,16 @@ class Wifi:
             raise Refusal(
                 "A Wi-Fi password has 8 to 63 characters. Leave it empty if there is none.", "password"
             )
-        seen = next((each for each in self.networks() if each.name == name), None)
-        security = seen.security if seen else ""
+        security = self._security_of(name) or ""
         if "802.1X" in security or "WEP" in security:
             raise Refusal("The tray cannot join a network with user names, or with WEP.", "name")
         if "WPA" in security and not password:
             raise Refusal("That network needs a password.", "password")
-        values = {"wifi.ssid": name, "wifi.hidden": "no" if seen else "yes"}
-        if password:
-            values |= {
-                "wifi-sec.key-mgmt": "sae" if security == "WPA3" else "wpa-psk",
-                "wifi-sec.psk": password,
-            }
-        self._begin(f"Joining {name}", lambda: self._join(name, values), pause)
+        self._begin(f"Joining {name}", lambda: self._join(name, password), pause)
+
+    def _security_of(self, name: str) -> str | None:
+        """None if the scan does not show it."""
+        return next((each.security for each in self.networks() if each.name == name), None)
 
     def _begin(self, doing: str, change: Callable[[], None], pause: float) -> None:
         if not self._changing.acquire(blocking=False):
@@ -144,16 +164,19 @@ class Wifi:
             if profile.active:
                 self._nmcli.down(profile.uuid)
 
-    def _join(self, name: str, values: dict[str, str]) -> None:
+    def _join(self, name: str, password: str) -> None:
         nmcli, earlier = self._nmcli, self._named(JOINED)
-        profile = nmcli.add(JOINED, values)
+        nmcli.radio_on()
+        security = self._security_of(name)
+        profile = nmcli.add(JOINED, _client(name, password, security))
         try:
             nmcli.up(profile)
         except BusError as error:
             with contextlib.suppress(BusError):
                 nmcli.delete(profile)
             self._start_hotspot()
-            raise BusError(f"Could not join {name}: check its name and password ({error})") from None
+            advice = WPA3_ADVICE if "WPA3" in (security or "") else "check its name and password"
+            raise BusError(f"Could not join {name}: {advice} ({error})") from None
         nmcli.prefer(profile, JOINED_PRIORITY)
         self._stop_hotspot()
         for each in earlier:
@@ -164,21 +187,30 @@ def _is_text(typed: str) -> bool:
     return not re.search("[\0-\x1f\x7f\ud800-\udfff]", typed)
 
 
-def _new_hotspot() -> dict[str, str]:
+def _client(name: str, password: str, security: str | None) -> Sections:
+    key = {SECURITY: {"key-mgmt": "sae" if security == "WPA3" else "wpa-psk", "psk": password}}
+    return {
+        WIFI: {"ssid": name.encode(), "mode": "infrastructure", "hidden": security is None},
+        "ipv4": {"method": "auto"},
+        **(key if password else {}),
+    }
+
+
+def _new_hotspot() -> Sections:
     def letters(count: int) -> str:
         return "".join(secrets.choice(LETTERS) for _ in range(count))
 
     return {
-        "wifi.ssid": f"dicetray-{letters(4)}",
-        "wifi.mode": "ap",
-        "wifi.band": "bg",
-        "ipv4.method": "shared",
-        "ipv6.method": "ignore",
+        WIFI: {"ssid": f"dicetray-{letters(4)}".encode(), "mode": "ap", "band": "bg"},
+        "ipv4": {"method": "shared"},
+        "ipv6": {"method": "ignore"},
         # Plain WPA2, which every phone and every Pi's radio has.
-        "wifi-sec.key-mgmt": "wpa-psk",
-        "wifi-sec.proto": "rsn",
-        "wifi-sec.pairwise": "ccmp",
-        "wifi-sec.group": "ccmp",
-        "wifi-sec.pmf": "disable",
-        "wifi-sec.psk": letters(10),
+        SECURITY: {
+            "key-mgmt": "wpa-psk",
+            "proto": ["rsn"],
+            "pairwise": ["ccmp"],
+            "group": ["ccmp"],
+            "pmf": 1,  # disabled
+            "psk": letters(10),
+        },
     }

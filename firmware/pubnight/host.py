@@ -27,7 +27,8 @@ TICK = 2.0  # seconds between looks at the code's age and the tray's address
 SWITCH_INTERVAL = 0.0003
 
 
-def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, data: Path) -> None:
+def serve(pipe: Connection, listeners: list[socket.socket], settings: Settings, data: Path) -> None:
+    """`listeners` are the scoreboard's and then the owner's page's, as far as they are open."""
     sending = threading.Lock()
 
     def post(event: object, uid: str | None = None) -> None:
@@ -51,12 +52,14 @@ def serve(pipe: Connection, listener: socket.socket | None, settings: Settings, 
             host_venue(running, settings, data)
         scoreboard = None
         updater = RecordsUpdater(settings, data, on_records, on_renamed)
-        if listener:
+        if listeners:
             from firmware.pubnight.web.owner import OwnerRoutes
             from firmware.pubnight.web.scoreboard import Scoreboard
 
-            scoreboard = Scoreboard(settings, data, listener, post, asker.ask)
-            OwnerRoutes(scoreboard.server, settings, data, asker.ask, updater)
+            scoreboard = Scoreboard(settings, data, listeners[0], post, asker.ask)
+            for listener in listeners[1:]:
+                owner = OwnerRoutes(listener, scoreboard.server, settings, data, asker.ask, updater)
+                running.enter_context(contextlib.closing(owner.server)).start()
         updater.start()
         running.callback(updater.close)
         if scoreboard:
@@ -101,11 +104,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd signals the whole service; the tray closes this
     threading.excepthook = _die_with_any_thread
     logging.basicConfig(format="dicetray: %(message)s")
-    pipe, *listener = handed_sockets()
+    pipe, *listeners = handed_sockets()
     with Connection(pipe.detach()) as tray, contextlib.suppress(EOFError, ConnectionError):
         settings, data = tray.recv()
         with keep_log(data, "pub-night"):
-            serve(tray, listener[0] if listener else None, settings, data)
+            serve(tray, listeners, settings, data)
 
 
 if __name__ == "__main__":

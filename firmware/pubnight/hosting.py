@@ -35,7 +35,7 @@ def host_venue(stack: ExitStack, settings: Settings, data: Path) -> None:
     """The tray's own records and pages go on, whatever becomes of this."""
     host = settings.scoreboard.host
     try:
-        address = broker_address(settings)
+        address = broker_address(settings, data)
         assert address is not None
         stack.enter_context(closing(OwnBroker(data, host, address)))
         listener = stack.enter_context(listen(host, settings.venue.port, "change [venue] in the settings"))

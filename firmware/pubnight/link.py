@@ -18,9 +18,10 @@ from typing import Any
 
 from firmware.errors import ShutOut, UserError
 from firmware.pubnight.handover import start_module
-from firmware.pubnight.mqtt.joining import broker_address
-from firmware.pubnight.network import listen, page_url
+from firmware.pubnight.mqtt.joining import OutdatedCode, broker_address
+from firmware.pubnight.ports import Ports
 from firmware.pubnight.wire import NamesRequest, Numbered, OwnerRequest, TrayState
+from firmware.store.certificate import Certificate
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow, NamesJudged
 from firmware.table.events import HouseNews, Invitation, NamesOffered, SeatsNamed, Trouble
@@ -50,8 +51,7 @@ class PubNight:
         self.on_address: Callable[[], None] = lambda: None
         self.process: subprocess.Popen[bytes] | None = None
         self._settings, self._data, self._post = settings, data, post
-        self._listener: socket.socket | None = None
-        self._bound: tuple[str, int] | None = None  # as the settings gave it
+        self._ports: Ports | None = None
         self._follows = False
         self._troubles: dict[str, str] = {}
         self._changed = threading.Condition()  # guards all below
@@ -65,15 +65,21 @@ class PubNight:
     @property
     def url(self) -> str | None:
         """The scoreboard's address, if it is on and the tray is on a network."""
-        with contextlib.suppress(OSError):  # it is being closed
-            if listener := self._listener:
-                return page_url(listener, self._settings.scoreboard.address)
-        return None
+        return ports.url(self._settings.scoreboard.address) if (ports := self._ports) else None
+
+    @property
+    def owner_url(self) -> str | None:
+        return ports.owner_url(self._settings.scoreboard.address) if (ports := self._ports) else None
+
+    @property
+    def certificate(self) -> Certificate | None:
+        """That of the owner's page, while it is being served."""
+        return ports.certificate if (ports := self._ports) else None
 
     @property
     def port(self) -> int | None:
         """The one that the scoreboard was set to, while it is being served."""
-        return self._bound and self._bound[1]
+        return ports.wanted[1] if (ports := self._ports) else None
 
     def start(self, *, strict: bool = True) -> None:
         """Returns at once. A port in use or a broker's address that is none raises `UserError` if `strict`.
@@ -112,8 +118,8 @@ class PubNight:
         if self.process:
             self.process.kill()
             self.process.wait()
-        if self._listener:
-            self._listener.close()
+        if self._ports:
+            self._ports.close()
 
     def _update(self, **changes: Any) -> None:
         with self._changed:
@@ -121,32 +127,42 @@ class PubNight:
             self._changed.notify_all()
 
     def _prepare(self, *, strict: bool) -> None:
-        for key, warning, attempt in (
-            ("mqtt", "Mistake in the MQTT settings", lambda: broker_address(self._settings)),
-            ("pub night", "The scoreboard could not start", self._listen),
-        ):
-            try:
-                attempt()
-            except UserError as error:
-                if strict:
-                    raise
-                if self._troubles.get(key) != str(error):
-                    log.warning("%s. %s", warning, error)
-                    self._post(Trouble(key, warning))
-                self._troubles[key] = str(error)
-            else:
-                if self._troubles.pop(key, None):
-                    self._post(Trouble(key))
+        self._attempt("mqtt", "Mistake in the MQTT settings", self._check_broker, strict=strict)
+        self._attempt("pub night", "The scoreboard could not start", self._listen, strict=strict)
+        self._attempt("owner's page", "The owner's page could not start", self._listen_for_owner)
+
+    def _attempt(self, key: str, warning: str, attempt: Callable[[], None], *, strict: bool = False) -> None:
+        try:
+            attempt()
+        except UserError as error:
+            if isinstance(error, OutdatedCode):  # an upgrade must not stop the tray
+                warning = "Venue board: join with its new code"
+            elif strict:
+                raise
+            if self._troubles.get(key) != str(error):
+                log.warning("%s. %s", warning, error)
+                self._post(Trouble(key, warning))
+            self._troubles[key] = str(error)
+        else:
+            if self._troubles.pop(key, None):
+                self._post(Trouble(key))
+
+    def _check_broker(self) -> None:
+        broker_address(self._settings, self._data)
 
     def _listen(self) -> None:
         board = self._settings.scoreboard
         wanted = (board.host, board.port) if board.enabled else None
-        if wanted != self._bound and self._listener:
-            listener, self._listener, self._bound = self._listener, None, None
-            listener.close()
+        if self._ports and self._ports.wanted != wanted:
+            ports, self._ports = self._ports, None
+            ports.close()
             self._post(Invitation(None))
-        if wanted and not self._listener:
-            self._listener, self._bound = listen(*wanted, "change [scoreboard] in the settings"), wanted
+        if wanted and not self._ports:
+            self._ports = Ports(*wanted)
+
+    def _listen_for_owner(self) -> None:
+        if self._ports:
+            self._ports.open_for_owner(self._data)
 
     def _supervise(self) -> None:
         pause = FIRST_RESTART
@@ -171,10 +187,11 @@ class PubNight:
     def _run_process(self) -> str:
         """Returns why it ended."""
         near, far = socket.socketpair()
+        listeners = self._ports.listeners if self._ports else []
         with Connection(near.detach()) as ours:
             try:
                 with far:
-                    process = start_module("firmware.pubnight.host", [*filter(None, (far, self._listener))])
+                    process = start_module("firmware.pubnight.host", [far, *listeners])
             except OSError as error:
                 return str(error)
             self.process = process

@@ -6,6 +6,7 @@ import os
 import socket
 import struct
 import sys
+from urllib.parse import urlsplit
 
 from firmware.errors import UserError
 
@@ -32,7 +33,16 @@ def page_url(listener: socket.socket, given: str = "") -> str | None:
         return (given if "://" in given else f"http://{given}").rstrip("/") + "/"
     host, port = listener.getsockname()[:2]
     host = reachable_host(host)
-    return host and f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    return host and _front_page("http", host, port)
+
+
+def moved_to(url: str, scheme: str, port: int) -> str:
+    """The front page of another port on the same host."""
+    return _front_page(scheme, urlsplit(url).hostname or "", port)
+
+
+def _front_page(scheme: str, host: str, port: int) -> str:
+    return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
 def reachable_host(listening_on: str) -> str | None:

@@ -55,7 +55,7 @@ class RecordsUpdater:
         self._shown: GameReport | None = None
         self._publisher: Publisher | None = None
         with contextlib.suppress(UserError):  # the tray tells of it, and the records go on
-            if address := broker_address(settings):
+            if address := broker_address(settings, data):
                 self._publisher = Publisher(address, settings.table.name, self._woken.set, data)
         self._thread = threading.Thread(target=self._run, name="updater", daemon=True)
 

@@ -13,14 +13,12 @@ from games.records.text import typed_text
 from hardware.settings import Settings, SettingsError, parse_settings, settings_template
 from hardware.settings.editing import edited
 
-BOARD_KEPT = "The tray stays on its board: its [venue] and [mqtt] settings are kept, not the backup's."
-
 
 @dataclass(frozen=True)
 class Restored:
     backup: Backup
     replaced: Path  # a backup of what was there
-    note: str = ""  # for the owner
+    kept_board: bool  # the tray's own [venue] and [mqtt] settings took the place of the backup's
 
 
 def restore_backup(data: Path, file: Path) -> Restored:
@@ -34,7 +32,7 @@ def restore_backup(data: Path, file: Path) -> Restored:
             replaced = replace_contents(data, bytes(entries.pop(GAMES)), files | kept)
     except OSError as error:
         raise UserError(f"Cannot restore. {error.filename}: {error.strerror}.") from error
-    return Restored(backup, replaced, BOARD_KEPT * (SETTINGS_FILE in kept))
+    return Restored(backup, replaced, SETTINGS_FILE in kept)
 
 
 def _files_of_the_board(data: Path, restored: bytes | None) -> dict[str, bytes]:

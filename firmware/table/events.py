@@ -99,6 +99,8 @@ class OwnerNews:
     hotspot: Hotspot | None = None  # while it is on
     wifi_note: str = ""  # what the Wi-Fi is doing, or why that failed
     night_in_doubt: bool = False
+    needs_pin: bool = False  # none is set, and the menu stays locked until one is
+    fingerprint: str = ""  # the start of the SHA-256 of the page's certificate, in hexadecimal
 
 
 @dataclass(frozen=True)

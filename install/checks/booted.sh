@@ -95,10 +95,14 @@ is_restarted() {
 }
 
 starts_its_hotspot() {
+    nmcli radio wifi off # as Raspberry Pi OS comes
     open_owners_menu
+    choose "Enter the PIN"
+    for _ in 1 2 3 4; do press $PASS && sleep 1; done # 0000, which service.sh set
     choose Hotspot
     soon phone_joins_hotspot
     soon phone_fetches "http://$(hotspot_address):8080/"
+    soon phone_fetches_owners_page "$(hotspot_address)"
     press $END_TURN
     press $END_TURN
 }
@@ -120,6 +124,15 @@ joins_a_network() {
     [[ $(as_the_tray join "The Crown" "worst bitter") == "hotspot: Could not join"* ]]
     [[ $(as_the_tray join "The Crown" "best bitter") == "The Crown: " ]]
 }
+
+is_on_the_network() { [[ $(nmcli --get-values GENERAL.STATE connection show "dicetray network") == activated ]]; }
+
+reconnects() {
+    nmcli connection down "dicetray network" # which blocks the profile, as a dropped handshake does
+    PATIENCE=240 soon is_on_the_network
+}
+
+backs_up() { PATIENCE=240 soon test -f "$DATA/backups/daily-1.zip"; }
 
 # Makes a release whose program is the Python on standard input.
 bad_release() {
@@ -174,8 +187,9 @@ stand-in) stand_in ;;
     ;;
 2)
     check "after a hard power-off it carries on the game, and the last boot's journal is there" carries_on
+    check "it backs up the games by itself" backs_up
     check "left alone it feeds the watchdog, and writes no file and no log" rests
-    check "its buttons start the hotspot, where a phone gets an address and the scoreboard" starts_its_hotspot
+    check "the PIN and the buttons start the hotspot, where a phone gets the scoreboard and the owner's page" starts_its_hotspot
     check "the watchdog restarts it when it hangs" is_restarted
     check "its user may set the clock and the time zone" sets_the_clock
     as_the_tray host
@@ -185,6 +199,7 @@ stand-in) stand_in ;;
 3)
     check "after a power cut the hotspot is back, and it hosts a board with a broker of its own" hosts_a_board
     check "a wrong Wi-Fi password leads back to the hotspot, and the right one joins" joins_a_network
+    check "it brings back a network that NetworkManager has given up on" reconnects
     check "a release that does not start is undone" undoes_one_that_fails
     check "so is one that starts and then dies" undoes_one_that_dies
     check "it makes way for a command that needs its parts, and comes back" makes_way

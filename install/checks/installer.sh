@@ -24,15 +24,20 @@ cp "$video" "$root/throw.${video##*.}"
 project=${DICETRAY_EARLIER:-$project} copy_project "$root/earlier"
 
 step "Installing"
-inside bash /earlier/install/install.sh >"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
+inside bash /earlier/install/install.sh </dev/null >"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
 printf '[table]\nname = "Snug"\n' >>"$root$DATA/settings.toml"
 echo "a game" >"$root$DATA/kept"
-kept=$(cat "$root$DATA"/* "$root$BOOT_CONFIG")
+stored() { cat "$root$DATA"/{settings.toml,kept} "$root$BOOT_CONFIG"; }
+kept=$(stored)
 first=$(readlink "$root$PREFIX/current")
 
 step "Installing again"
-inside bash /src/install/install.sh >"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
-expect "games, settings and config.txt are unchanged" test "$kept" == "$(cat "$root$DATA"/* "$root$BOOT_CONFIG")"
+inside bash /src/install/install.sh </dev/null >>"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
+pin=$(grep -oP "The owner's PIN is \K[0-9]+" "$scratch/log") || true
+expect "one PIN was printed, and it is the tray's" inside runuser -u "$ACCOUNT" -- "$PREFIX/current/bin/python" -I -c \
+    "import pathlib, firmware.owner.pin as p; p.Pin(pathlib.Path('$DATA')).check('$pin')"
+expect "the tray has a certificate" test -f "$root$DATA/tls/tray.pem"
+expect "games, settings and config.txt are unchanged" test "$kept" == "$(stored)"
 expect "SPI is on" grep -qx dtparam=spi=on "$root$BOOT_CONFIG"
 expect "the old release is kept" test "$(readlink "$root$PREFIX/previous")" == "$first"
 inside "$PREFIX/go-back.sh"
@@ -57,7 +62,7 @@ as_owner=(env --chdir /home/owner SUDO_UID=1000 SUDO_GID=1000)
 expect "a backup goes into a home folder" prints "settings" "${as_owner[@]}" dicetray backup tray.zip
 expect "it is the owner's" test "$(stat -c %u "$root/home/owner/tray.zip")" == 1000
 expect "it can be restored" prints Restored "${as_owner[@]}" dicetray restore tray.zip
-expect "a report can be made" prints doctor.txt "${as_owner[@]}" dicetray report fault.zip
+expect "a report can be made" prints doctor.txt "${as_owner[@]}" dicetray report --uncut fault.zip
 expect "the data is still all the tray's" test "$(inside find "$DATA" ! -user "$ACCOUNT")" == "$DATA/kept"
 expect "the venue board has the tray's data" prints "$DATA/settings.toml" \
     sh -c "echo rubbish >>$DATA/settings.toml; ! dicetray venue && sed -i '\$d' $DATA/settings.toml"

@@ -31,6 +31,11 @@ phone_joins_hotspot() {
 
 phone_fetches() { outside busybox wget -q -O - "$1" 2>/dev/null | grep -i "<title" >/dev/null; }
 
+# By way of the scoreboard's port, and past the certificate's warning.
+phone_fetches_owners_page() {
+    [[ $(outside curl --silent --location --insecure --write-out '%{url_effective}' "http://$1:8080/owner") == *"<title>Owner"*"https://$1:8443/owner" ]]
+}
+
 open_pub_wifi() {
     tune_in "$1" "$2" 'mode=2\nfrequency=2437\nkey_mgmt=WPA-PSK\nproto=RSN\npairwise=CCMP\ngroup=CCMP'
     outside ip address add 192.168.77.1/24 dev wlan1

@@ -15,8 +15,9 @@ make_machine() {
     make_root bookworm
     step "Installing"
     {
-        inside bash /src/install/install.sh
-        inside apt-get -qq install -y --no-install-recommends linux-image-amd64 busybox iproute2 iw procps \
+        inside bash /src/install/install.sh </dev/null
+        inside dicetray pin <<<0000
+        inside apt-get -qq install -y --no-install-recommends linux-image-amd64 busybox curl iproute2 iw procps \
             nftables systemd-timesyncd tzdata udev wpasupplicant # these five come with Raspberry Pi OS
         inside "$PREFIX/current/bin/python" -m pip install --only-binary :all: lgpio
         inside apt-get clean

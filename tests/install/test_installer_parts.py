@@ -31,6 +31,16 @@ def test_spi_is_switched_on_once(tmp_path, config, was_on):
     assert path.read_bytes().decode() == config + added
 
 
+def test_the_imagers_wifi_is_kept_as_a_keyfile(tmp_path):
+    (tmp_path / "run").mkdir()
+    for name, kind in (("netplan-wlan0-The Crown", "wifi"), ("netplan-eth0", "ethernet"), ("other", "wifi")):
+        (tmp_path / "run" / f"{name}.nmconnection").write_text(f"[connection]\ntype={kind}\n")
+    script = '. "$1"; keep_wifi_profiles "$2/absent" "$2/etc"; keep_wifi_profiles "$2/run" "$2/etc"'
+    subprocess.run(["bash", "-ec", script, "bash", INSTALL / "common.sh", tmp_path], check=True)
+    (kept,) = (tmp_path / "etc").iterdir()
+    assert (kept.name, kept.stat().st_mode & 0o777) == ("netplan-wlan0-The Crown.nmconnection", 0o600)
+
+
 def test_pip_is_never_asked_for_what_apt_provides():
     requirements = runpy.run_path(str(INSTALL / "requirements.py"))
     wanted = {each.split(">=")[0] for each in requirements["wanted"]()}

@@ -21,6 +21,7 @@ class Address(NamedTuple):
     ca_file: str | None
     prefix: str
     discovery: str = MqttSettings.home_assistant  # Home Assistant's prefix; empty for none
+    fingerprint: bytes = b""  # of the one certificate to trust, in place of any authority
 
     def __repr__(self) -> str:
         """Without the password, since it is logged."""

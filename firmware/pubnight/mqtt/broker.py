@@ -1,19 +1,20 @@
 """A connection to the broker that waits for it, and comes back by itself."""
 
-import contextlib
 import logging
 import sys
+import time
 import uuid
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from paho.mqtt.client import Client, MQTTMessage
+from paho.mqtt.client import MQTT_ERR_SUCCESS, Client, MQTTMessage
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from firmware.errors import UserError
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt.address import Address
+from firmware.pubnight.mqtt.pinning import WrongCertificate, pinned_context
 from firmware.pubnight.report import Malformed
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ KEEPALIVE = 15  # seconds; the broker gives the last will after one and a half o
 LONGEST_RETRY = 10
 KNOCKING = 5.0  # seconds
 COMPLAINTS_A_MINUTE = 20
+STALE_CODE = "That code is no longer good. Look at the other tray's page again."
 
 
 class Broker:
@@ -47,10 +49,7 @@ class Broker:
         self._trouble: str | None = None
         self._closing = False
         self._complaints = Buckets(COMPLAINTS_A_MINUTE, COMPLAINTS_A_MINUTE / 60)
-        if address.username:
-            self.client.username_pw_set(address.username, address.password or None)
-        if address.tls:
-            self.client.tls_set(ca_certs=address.ca_file)
+        _set_credentials(self.client, address)
         self.client.reconnect_delay_set(1, LONGEST_RETRY)
         self.client.on_connect = self._connected
         self.client.on_connect_fail = self._unreachable
@@ -106,17 +105,32 @@ class Broker:
             log.warning("Dropped a message on %.100r: %.200s", topic, error)
 
 
+def _set_credentials(client: Client, address: Address) -> None:
+    if address.username:
+        client.username_pw_set(address.username, address.password or None)
+    if address.fingerprint:
+        client.tls_set_context(pinned_context(address.fingerprint))
+    elif address.tls:
+        client.tls_set(ca_certs=address.ca_file)
+
+
 def knock(address: Address) -> None:
     """Connects once. Raises `UserError` unless the broker lets the tray in."""
     answers: list[ReasonCode] = []
     client = Client(CallbackAPIVersion.VERSION2)
-    client.username_pw_set(address.username, address.password)
+    _set_credentials(client, address)
     client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
-    with contextlib.suppress(OSError):
-        client.connect(address.host, address.port)
-        client.loop(KNOCKING)
+    deadline = time.monotonic() + KNOCKING
+    try:
+        client.connect(address.host, address.port, round(KNOCKING))
+        while not answers and time.monotonic() < deadline and client.loop() == MQTT_ERR_SUCCESS:
+            pass  # TLS has messages of its own before the answer
         client.disconnect()
+    except WrongCertificate:
+        raise UserError(STALE_CODE) from None
+    except OSError:
+        pass
     if not answers:
         raise UserError(f"No tray answers at {address.host}. Both must be on, and on the same network.")
     if answers[0].is_failure:
-        raise UserError("That code is no longer good. Look at the other tray's page again.")
+        raise UserError(STALE_CODE)

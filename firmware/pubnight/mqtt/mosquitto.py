@@ -1,4 +1,4 @@
-"""A Mosquitto of the tray's own, which asks for a password and ends when its parent does."""
+"""A Mosquitto of the tray's own, which speaks TLS, asks for a password and ends when its parent does."""
 
 import logging
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 from firmware.errors import UserError
 from firmware.pubnight.mqtt.address import Address
 from firmware.pubnight.mqtt.topics import LARGEST_MESSAGE
+from firmware.store.certificate import load_certificate
 
 log = logging.getLogger(__name__)
 
@@ -41,8 +42,10 @@ class OwnBroker:
         passwords.write_text(f"{login.username}:{login.password}\n")
         if subprocess.run(["mosquitto_passwd", "-U", passwords], capture_output=True).returncode:
             raise UserError(f"Mosquitto cannot use {passwords}.")
+        certificate = load_certificate(data).file
         self._config.write_text(
             f"listener {login.port} {host}\npassword_file {passwords}\nallow_anonymous false\n"
+            f"certfile {certificate}\nkeyfile {certificate}\n"
             f"max_packet_size {2 * LARGEST_MESSAGE}\nmax_connections 300\nlog_type error\n"
             "user root\n"  # stay whoever started it: this counts only for root
         )

@@ -1,4 +1,4 @@
-"""The owner's page. The tray judges every token; the slow work on stored files is then done here."""
+"""The owner's page, over HTTPS. The tray checks each token; slow work on stored files is done here."""
 
 import asyncio
 import contextlib
@@ -6,6 +6,7 @@ import socket
 import tempfile
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from aiohttp import web
 from firmware.errors import Refusal, ShutOut, UserError
 from firmware.pubnight.limits import Buckets
 from firmware.pubnight.mqtt.topics import table_title
+from firmware.pubnight.network import moved_to
 from firmware.pubnight.records.roster import Roster
 from firmware.pubnight.updater import RecordsUpdater
 from firmware.pubnight.web import server
@@ -22,20 +24,30 @@ from firmware.pubnight.web.forms import UNREADABLE, read_form
 from firmware.pubnight.web.server import Server, refusal
 from firmware.pubnight.wire import REPORT_FILE, Ask, OwnerRequest, text_in
 from firmware.setup.restore import restore_backup
-from firmware.store.archive import MOST_BYTES, check_backup
+from firmware.store.archive import MOST_BYTES, check_backup, time_made
 from firmware.store.backup import write_backup
+from firmware.store.certificate import load_certificate
+from firmware.store.rotation import BEFORE_RESTORE, DAILY
 from hardware.settings import Settings
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little
 PATIENCE = 120.0  # seconds
 PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+BY_THE_CODE = "Open the owner's page by the code on the tray."
+STAYS = "The tray stays on its board."
 
 Action = Callable[[web.Request], Awaitable[Any]]
 
 
 class OwnerRoutes:
     def __init__(
-        self, served: Server, settings: Settings, data: Path, ask: Ask, updater: RecordsUpdater
+        self,
+        listener: socket.socket,
+        scoreboard: Server,
+        settings: Settings,
+        data: Path,
+        ask: Ask,
+        updater: RecordsUpdater,
     ) -> None:
         self._data, self._ask, self._updater = data, ask, updater
         self._roster = Roster(data, table_title(settings.table.name))
@@ -49,28 +61,38 @@ class OwnerRoutes:
             "backup": self._backup,
             "check-backup": self._check_backup,
             "restore": self._restore,
+            "stored-backups": self._stored_backups,
+            "restore-stored": self._restore_stored,
             "report": self._report,
         }
-        served.app.router.add_get("/owner", self._show)
-        served.app.router.add_post("/api/owner/{action}", self._act)
+        self.server = Server(listener, {}, load_certificate(data).server_context())
+        self.server.app.router.add_get("/owner", self._show)
+        self.server.app.router.add_post("/api/owner/{action}", self._act)
+        self.server.app.router.add_get("/", partial(self._redirect, "http", scoreboard.port, ""))
+        scoreboard.app.router.add_get("/owner", partial(self._redirect, "https", self.server.port, "owner"))
 
     def _is_foreign(self, request: web.Request) -> bool:
         """Another site's page, or one whose name has been pointed at the tray."""
         host, socket_name = _host_of(f"//{request.host}"), request.get_extra_info("sockname") or ("",)
-        origins = (f"http://{request.host}", f"https://{request.host}")
+        origin = f"{request.scheme}://{request.host}"
         known = host is not None and host in (*self._names, socket_name[0])
-        return not known or request.headers.get("Origin", origins[0]) not in origins
+        return not known or request.headers.get("Origin", origin) != origin
+
+    async def _redirect(self, scheme: str, port: int, path: str, request: web.Request) -> web.StreamResponse:
+        if self._is_foreign(request):
+            return refusal(403, BY_THE_CODE)
+        raise web.HTTPFound(moved_to(f"//{request.host}", scheme, port) + path)
 
     async def _show(self, request: web.Request) -> web.StreamResponse:
         if self._is_foreign(request):
-            return refusal(403, "Open the owner's page by the code on the tray.")
+            return refusal(403, BY_THE_CODE)
         response = await self._page(request)
         response.headers.update(PRIVATE)
         return response
 
     async def _act(self, request: web.Request) -> web.StreamResponse:
         if self._is_foreign(request):
-            return refusal(403, "Open the owner's page by the code on the tray.")
+            return refusal(403, BY_THE_CODE)
         if not self._requests.take(request.remote or ""):
             return refusal(429, "Too many requests. Try again in a moment.")
         try:
@@ -129,10 +151,34 @@ class OwnerRoutes:
         async def restore() -> Any:
             with _scratch("That file") as file:
                 await _receive(request, file)
-                restored = await asyncio.to_thread(restore_backup, self._data, file)
-            return {"games": restored.backup.games, **await self._tray(request, "reload")}
+                return await self._restore_from(request, file)
 
         return await asyncio.shield(restore())  # it is seen through, even if the phone goes
+
+    async def _stored_backups(self, _: web.Request) -> Any:
+        return {"backups": await asyncio.to_thread(lambda: [*_described(_stored_files(self._data))])}
+
+    async def _restore_stored(self, request: web.Request) -> Any:
+        name = text_in(await read_form(request), "name")
+        if (file := _stored_files(self._data).get(name)) is None:
+            raise Refusal("The tray no longer has that backup.", "name")
+        return await asyncio.shield(self._restore_from(request, file))
+
+    async def _restore_from(self, request: web.Request, file: Path) -> Any:
+        restored = await asyncio.to_thread(restore_backup, self._data, file)
+        notes = (STAYS * restored.kept_board, (await self._tray(request, "reload"))["note"])
+        self._updater.wake()
+        return {"games": restored.backup.games, "note": " ".join(filter(None, notes))}
+
+
+def _stored_files(data: Path) -> dict[str, Path]:
+    return {file.stem: file for series in (BEFORE_RESTORE, DAILY) for file in series.newest_first(data)}
+
+
+def _described(files: dict[str, Path]) -> Iterator[dict[str, Any]]:
+    for name, file in files.items():
+        with contextlib.suppress(UserError):  # a damaged one is not offered
+            yield {"name": name, "made": time_made(file), "daily": file.parent.name == DAILY.folder}
 
 
 async def _download(kind: str, file: Path) -> web.Response:

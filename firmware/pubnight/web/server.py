@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import socket
+import ssl
 import threading
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
@@ -44,7 +45,9 @@ def refusal(status: int, reason: str) -> web.Response:
 class Server:
     """Serves the pages, and streams the latest of each kind of event to all, from its own thread."""
 
-    def __init__(self, listener: socket.socket, pages: Mapping[str, str]) -> None:
+    def __init__(
+        self, listener: socket.socket, pages: Mapping[str, str], tls: ssl.SSLContext | None = None
+    ) -> None:
         """`pages` has the file for each path."""
         self.app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[self._limited])
         self.app.on_response_prepare.append(_add_headers)
@@ -52,7 +55,8 @@ class Server:
         assets = {f"/static/{file.name}": file.name for file in PAGES.iterdir() if file.suffix != ".html"}
         for path, name in {**assets, **pages}.items():
             self.app.router.add_get(path, page_file(name))
-        self._listener = listener
+        self.port: int = listener.getsockname()[1]
+        self._listener, self._tls = listener, tls
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         self._events: dict[str, bytes] = {}
@@ -100,7 +104,7 @@ class Server:
         )
         await runner.setup()
         assert runner.server is not None
-        await web.SockSite(runner, self._listener, backlog=256).start()
+        await web.SockSite(runner, self._listener, backlog=256, ssl_context=self._tls).start()
         silent: set[web.RequestHandler] = set()
         while not self._closing.is_set():
             with contextlib.suppress(TimeoutError):

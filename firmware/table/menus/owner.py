@@ -7,7 +7,7 @@ from firmware.table.events import CalibrationShown, PinTried
 from firmware.table.menus.logos import FORGET_LOGOS
 from firmware.table.menus.pages import BACK, Confirmation, Item, ListPage, Open, Request
 from firmware.table.menus.phones import phone_items
-from firmware.table.menus.pin import PinPad
+from firmware.table.menus.pin import NoPin, PinPad
 from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
 from firmware.table.view import TextScreen
 
@@ -104,11 +104,14 @@ class LockedMenu(ListPage):
         return "Owner's menu"
 
     def items(self, table: Table) -> list[Item]:
+        if table.owner and table.owner.needs_pin:
+            return [Item("Set a PIN", Open(NoPin()), note="For all but shutting down."), SHUT_DOWN]
         return [Item("Enter the PIN", Open(PinPad()), note="For all but shutting down."), SHUT_DOWN]
 
 
 def owners_menu(table: Table) -> Page:
-    return LockedMenu() if table.owner and table.owner.pin_digits else _unlocked(table)
+    locked = table.owner and (table.owner.pin_digits or table.owner.needs_pin)
+    return LockedMenu() if locked else _unlocked(table)
 
 
 def _unlocked(table: Table) -> OwnersMenu:

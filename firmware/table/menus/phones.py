@@ -32,7 +32,8 @@ class OwnersCode(Page):
         forget = Open(Confirmation("Forget the address?", "Forget it", ForgetAddress(), note))
         stuck = Action("Won't open?", forget) if news.address_is_set else None
         if news.page_url:
-            text = "Scan this with a phone on the tray's Wi-Fi. It works once."
+            lines = (" ".join(re.findall("..", half)) for half in re.findall(".{8}", news.fingerprint))
+            text = "\n".join(["Scan this. The browser warns once: go on if its SHA-256 starts", *lines])
             return Dialog(TextScreen("Owner's page", text, url=news.page_url), (stuck, None, BACK))
         again = Action("New code", Request(Wish.OWNERS_PAGE))
         return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (stuck, again, BACK))

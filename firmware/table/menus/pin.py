@@ -4,8 +4,18 @@ from dataclasses import dataclass, field
 
 from firmware.table.effects import TryPin
 from firmware.table.menus.pages import BACK, Item, ListPage
-from firmware.table.state import Command, Dialog, Table
+from firmware.table.state import Command, Dialog, Page, Table
 from firmware.table.view import TextScreen
+
+
+@dataclass(frozen=True)
+class NoPin(Page):
+    def dialog(self, table: Table) -> Dialog:
+        text = (
+            "Log in to the tray, and run: dicetray pin\n"
+            "Or put its card in a computer, and write 4 to 8 digits in a file called reset-pin."
+        )
+        return Dialog(TextScreen("No PIN is set", text), (None, None, BACK))
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,16 @@
 import contextlib
 import io
 import re
+import ssl
 import tempfile
 import time
 import zipfile
+from hashlib import sha256
 from pathlib import Path
 
+import pytest
 from PIL import Image
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from firmware.setup.settings import load_settings
 from firmware.store.games import GameStore
@@ -69,8 +72,19 @@ class Phone:
         download.value.save_as(file := folder / download.value.suggested_filename)
         return file
 
+    def go_past_the_warning(self, url):
+        """As an owner must, the first time. Returns the SHA-256 of the certificate that the browser got."""
+        with pytest.raises(Error, match="ERR_CERT_AUTHORITY_INVALID"):
+            self.page.goto(url)
+        self.page.locator("#error-code").click()
+        shown = self.page.locator("#error-debugging-info").text_content()
+        self.page.locator("#details-button").click()
+        self.page.locator("#proceed-link").click()
+        pem = re.search("-----BEGIN.*END CERTIFICATE-----", shown, re.DOTALL)[0]
+        return sha256(ssl.PEM_cert_to_DER_cert(pem)).hexdigest().upper()
+
     def become_owner(self, url):
-        self.page.goto(url)
+        self.go_past_the_warning(url)
         self.send("Set the PIN", {"New PIN": PIN, "The same again": PIN})
         self.sees("Health")
 
@@ -83,7 +97,8 @@ def choose_a_pin(tray, phone):
     tray.press("pass")
     url = tray.scan("/owner#")
     phone.look("display code")
-    phone.page.goto(url)
+    fingerprint = "".join(re.findall(r"\b[0-9A-F]{2}\b", tray.words))
+    assert url.startswith("https://") and phone.go_past_the_warning(url)[:16] == fingerprint
     tray.says("The code has been used")
     phone.sees("Choose a PIN")
     phone.look("pin")
@@ -96,6 +111,17 @@ def choose_a_pin(tray, phone):
     phone.sees("it reads")
     phone.look("health")
     return url
+
+
+def by_way_of_the_scoreboard(phone):
+    """Returns the scoreboard's address, with the phone back on the owner's page."""
+    secure = phone.page.url
+    phone.page.get_by_role("link", name="Go to the scoreboard").click()
+    phone.sees("Ann")
+    board = phone.page.url
+    phone.page.goto(f"{board}owner")
+    assert board.startswith("http://") and phone.page.url == secure
+    return board
 
 
 def change_settings(data, phone, board):
@@ -172,7 +198,12 @@ def back_up_and_restore(data, phone, downloads):
     phone.field("A backup to restore").set_input_files(backup)
     phone.send("Restore")
     phone.sees("Restored 1 game.")
+    phone.send("Go back to it")
+    expect(phone.field("A backup on the tray").locator("option", has_text="replaced")).to_have_count(2)
+    assert load_settings(data).table.name == "Later"
     phone.look("backup")
+    phone.send("Go back to it")
+    expect(phone.field("A backup on the tray").locator("option", has_text="replaced")).to_have_count(3)
     phone.open("Regulars")
     expect(phone.page.locator("#regulars summary", has_text="Cy")).to_be_visible()
     phone.open("Name and settings")
@@ -223,8 +254,11 @@ def share_a_board(folder, phone, other, settings):
 
 
 def come_back_later(tray, phone, stranger, old_url):
-    for url in (old_url, old_url.partition("#")[0]):
-        stranger.page.goto(url)
+    for visit, url in (
+        (stranger.go_past_the_warning, old_url),
+        (stranger.page.goto, old_url.partition("#")[0]),
+    ):
+        visit(url)
         stranger.sees("choose Owner's page, and scan its code")
         expect(stranger.page.get_by_role("button")).to_have_count(0)
     stranger.look("locked")
@@ -268,7 +302,7 @@ def first_evening(folder, look, look_at_display=lambda name, png: None, settings
         with GameStore(data) as store:
             (before,) = store
         url = choose_a_pin(tray, phone)
-        change_settings(data, phone, url.partition("owner#")[0])
+        change_settings(data, phone, by_way_of_the_scoreboard(phone))
         tray.close_menus()
         manage_regulars(tray, phone)
         back_up_and_restore(data, phone, folder)

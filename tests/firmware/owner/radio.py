@@ -1,7 +1,7 @@
 """A template for python3-dbusmock: its own NetworkManager, with a radio and networks that check passwords.
 
 It runs in Debian's Python. `networks` has each one's name and password, and `record` names a file to
-which the profiles are written after each change.
+which the profiles are written after each change. With `radio_off` it starts as Raspberry Pi OS does.
 """
 
 import itertools
@@ -11,10 +11,11 @@ from pathlib import Path
 import dbus
 import dbusmock
 from dbusmock.templates import networkmanager as nm
+from gi.repository import GLib
 
 BUS_NAME, MAIN_OBJ, SYSTEM_BUS, IS_OBJECT_MANAGER = nm.BUS_NAME, nm.MAIN_OBJ, True, True
 WIFI, SECURITY = "802-11-wireless", "802-11-wireless-security"
-ACTIVATED, DEACTIVATED, DISCONNECTED, WPA2 = 2, 4, 30, 0x188
+ACTIVATED, DEACTIVATED, UNAVAILABLE, DISCONNECTED, WPA2, SAE = 2, 4, 20, 30, 0x188, 0x400
 
 
 class Radio:
@@ -30,7 +31,16 @@ class Radio:
         )
         for at, (name, password) in enumerate(self.networks.items()):
             address, security = f"02:00:00:00:00:{at:02}", WPA2 if password else 0
-            nm.AddAccessPoint(mock, self.device, str(at), name, address, 2, 2437, 54000, 90 - at, security)
+            point = nm.AddAccessPoint(
+                mock, self.device, str(at), name, address, 2, 2437, 54000, 90 - at, security
+            )
+            if "WPA3" in name:
+                dbusmock.get_object(point).Set(nm.ACCESS_POINT_IFACE, "RsnFlags", dbus.UInt32(WPA2 | SAE))
+        self.ready = not parameters["radio_off"]
+        if not self.ready:
+            dbusmock.get_object(nm.MANAGER_OBJ).Set(nm.MANAGER_IFACE, "WirelessEnabled", False)
+            self.set_state(UNAVAILABLE)
+            GLib.timeout_add(50, self.wait_to_be_switched_on)
         for path, interface, *method in (
             (nm.SETTINGS_OBJ, nm.SETTINGS_IFACE, "AddConnection", "a{sa{sv}}", "o", "add(args[0])"),
             (
@@ -46,6 +56,17 @@ class Radio:
         ):
             self.answer(path, interface, *method)
         self.write()
+
+    def set_state(self, state):
+        self.ready = state != UNAVAILABLE
+        device = dbusmock.get_object(self.device)
+        device.Set(nm.DEVICE_IFACE, "State", dbus.UInt32(state))
+        device.Set(nm.DEVICE_IFACE, "StateReason", dbus.Struct((dbus.UInt32(state), dbus.UInt32(0))))
+
+    def wait_to_be_switched_on(self):
+        if on := dbusmock.get_object(nm.MANAGER_OBJ).Get(nm.MANAGER_IFACE, "WirelessEnabled"):
+            GLib.timeout_add(700, self.set_state, DISCONNECTED)
+        return not on
 
     def answer(self, path, interface, name, takes, gives, code):
         target = dbusmock.get_object(path)
@@ -92,6 +113,8 @@ class Radio:
 
     def up(self, path):
         """As a real radio does, it leaves one network before it tries the next."""
+        if not self.ready:
+            raise dbus.exceptions.DBusException("No suitable device found", name=f"{nm.MANAGER_IFACE}.Failed")
         self.down()
         profile = self.plain(path)
         if profile["mode"] != "ap" and self.networks.get(profile["ssid"]) != profile["password"]:

@@ -39,7 +39,7 @@ class MockSystem:
 
 
 @contextlib.contextmanager
-def mock_system(networks=NETWORKS, **clock):
+def mock_system(networks=NETWORKS, radio_off=False, **clock):
     has_mock = Path("/usr/lib/python3/dist-packages/dbusmock").is_dir()
     if not (has_mock and all(map(shutil.which, ("nmcli", "dbus-daemon", "dbus-send")))):
         pytest.skip("needs: sudo apt install dbus network-manager python3-dbusmock")
@@ -58,6 +58,7 @@ def mock_system(networks=NETWORKS, **clock):
         assert daemon.stdout.readline()
         version = system.bus.run("nmcli", "--version").split()[-1]
         radio = {"networks": networks, "record": str(folder / "profiles"), "version": version}
+        radio["radio_off"] = radio_off
         for template, name, parameters in (
             ("radio", "NetworkManager", radio),
             ("timedate", "timedate1", clock),

@@ -12,8 +12,10 @@ from firmware.errors import Refusal, UserError
 from firmware.owner import trials
 from firmware.owner.configuration import Configuration
 from firmware.owner.desk import Desk
+from firmware.owner.pin import Pin
 from firmware.pubnight.mqtt.joining import broker_address, join_code, read_code
 from firmware.setup.settings import load_settings
+from firmware.store.certificate import load_certificate
 from hardware.settings import Settings, SettingsError, parse_settings
 from hardware.settings.schema import ScoreboardSettings, VenueSettings
 from tests.firmware.owner.landlord import ON_LOOPBACK
@@ -47,7 +49,7 @@ def test_every_setting_but_the_wiring_is_offered_and_no_password(file):
     configuration = opened(file)
     configuration.change(
         {
-            "camera.source": "rtsp://a:hunter2@127.0.0.1/",
+            "camera.source": "rtsp://127.0.0.1/hunter2",
             "mqtt.broker": "a:hunter2@127.0.0.1",
             "mqtt.password": "hunter2",
         }
@@ -127,7 +129,7 @@ def test_the_menu_can_forget_an_address_that_shuts_the_owner_out(file, monkeypat
     configuration, pub, events = opened(file), Pub(owner=True), Inbox()
     configuration.change({"scoreboard.address": "http://wrong.example"})
     monkeypatch.setattr(trials, "listen", Mock())  # it would try every network of this machine
-    with contextlib.closing(Desk(file.parent, configuration, Mock(url=None), events.put, None)) as desk:
+    with contextlib.closing(Desk(file.parent, configuration, Mock(owner_url=None), events.put, None)) as desk:
         pub.send(events.wait_for())
         pub.hold_together(3.2)
         pub.select("Owner's page")
@@ -138,28 +140,42 @@ def test_the_menu_can_forget_an_address_that_shuts_the_owner_out(file, monkeypat
     assert load_settings(file.parent).scoreboard == ScoreboardSettings(enabled=True, port=0)
 
 
+@pytest.mark.parametrize(("public", "first"), [(True, "Set a PIN"), (False, "Calibrate")])
+def test_on_a_pi_two_buttons_own_nothing_until_a_pin_is_set(file, public, first):
+    pub, events = Pub("cargo", owner=True), Inbox()
+    with contextlib.closing(Desk(file.parent, opened(file), Mock(), events.put, None, public=public)) as desk:
+        pub.send(events.wait_for())
+        pub.hold_together(3.2)
+        assert pub.items[0] == first and pub.items[-1] == "Shut down" and (len(pub.items) == 2) == public
+        Pin(file.parent).set("1234")
+        desk.check(0)
+        pub.send(events.wait_for(lambda news: news.pin_digits))
+        assert pub.items[0] == ("Enter the PIN" if public else first)
+
+
 def hosting(port=1884, password="any text"):
     return Settings(venue=VenueSettings(host=True, broker_port=port, password=password))
 
 
-def test_a_code_holds_the_hosts_address_and_password_however_it_is_typed():
-    code = join_code(hosting(), "127.1.2.3")
-    expected = broker_address(hosting())._replace(host="127.1.2.3")
+def test_a_code_holds_the_hosts_address_and_password_however_it_is_typed(tmp_path):
+    code = join_code(hosting(), tmp_path, "127.1.2.3")
+    expected = broker_address(hosting(), tmp_path)._replace(host="127.1.2.3")
     for typed in (
         code,
         code.lower().replace("-", " "),
         code.replace("O", "0").replace("I", "1").replace("-", "–"),
     ):
         assert read_code(typed) == expected
-    assert join_code(hosting(), None) is None
+    assert join_code(hosting(), tmp_path, None) is None
 
 
 @pytest.mark.slow
 def test_a_code_that_leads_nowhere_or_is_out_of_date_is_refused(file, tmp_path):
     assert "No tray answers" in str(
-        refusal_of(file, {"venue.join": join_code(hosting(free_port()), "127.0.0.1")})
+        refusal_of(file, {"venue.join": join_code(hosting(free_port()), tmp_path, "127.0.0.1")})
     )
-    with Mosquitto(tmp_path, "allow_anonymous false") as broker:
+    pem = load_certificate(tmp_path).file
+    with Mosquitto(tmp_path, f"allow_anonymous false\ncertfile {pem}\nkeyfile {pem}") as broker:
         assert "no longer good" in str(
-            refusal_of(file, {"venue.join": join_code(hosting(broker.port), "127.0.0.1")})
+            refusal_of(file, {"venue.join": join_code(hosting(broker.port), tmp_path, "127.0.0.1")})
         )

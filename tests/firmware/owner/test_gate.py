@@ -83,14 +83,30 @@ def test_a_damaged_file_lets_nobody_in(start, tmp_path, content):
     assert start().digits and refusal_of(start(), "") == "That is not the PIN."
 
 
-def test_a_file_on_the_card_resets_the_pin_once(start, tmp_path):
+@pytest.mark.parametrize(
+    "written", [b"5678", b" 5678\r\n", "5678".encode("utf-16"), "5678".encode("utf-8-sig")]
+)
+def test_a_file_on_the_card_sets_the_pin_once(start, tmp_path, written):
     start().set(PIN)
-    (tmp_path / "boot/Reset-PIN.txt").touch()
-    assert start().digits == 0
-    start().set("1234")
-    assert start().digits == 4
+    (tmp_path / "boot/Reset-PIN.txt").write_bytes(written)
+    start().check("5678")
+    start().set(PIN)
+    start().check(PIN)
     os.utime(tmp_path / "boot/Reset-PIN.txt", (2e9, 2e9))
-    assert start().digits == 0
+    start().check("5678")
+
+
+def test_an_empty_file_on_the_card_does_not_leave_the_tray_open(start, tmp_path, caplog):
+    start().set(PIN)
+    (tmp_path / "boot/reset-pin").touch()
+    assert start().digits == len(PIN) and "write the new PIN in it" in caplog.text
+
+
+def test_a_pin_set_at_the_terminal_ends_every_visit(gate, start):
+    gate.admit(token := scanned(gate), PIN)
+    start().set("5678")
+    with pytest.raises(ShutOut):
+        gate.is_admitted(token)
 
 
 def test_a_key_is_good_once_and_not_for_long(gate, clock):

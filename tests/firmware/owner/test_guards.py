@@ -13,6 +13,7 @@ from firmware.owner.configuration import Configuration
 from firmware.owner.desk import Desk
 from firmware.owner.page import OwnersPage
 from firmware.pubnight.link import PubNight
+from firmware.pubnight.mqtt.pinning import pinned_context
 from firmware.store.archive import MOST_BYTES
 from firmware.store.backup import write_backup
 from firmware.store.games import GameStore
@@ -26,7 +27,7 @@ PIN = "4711"
 ACTIONS = [
     *("check", "state", "health", "picture", "report", "settings", "reload", "venue", "clock", "networks"),
     *("join", "hotspot", "pin", "leave", "regulars", "backup", "check-backup", "restore"),
-    *("logos", "forget-logos"),
+    *("logos", "forget-logos", "stored-backups", "restore-stored"),
 ]
 FORM = {"table.name": "Taken", "change": "remove", "name": "Ann", "host": True, "pin": "0000", "old": PIN}
 
@@ -53,8 +54,11 @@ class Tray:
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {token}", **headers}
         body = body if isinstance(body, bytes) else json.dumps({} if body is None else body)
         path = action if action.startswith("/") else f"/api/owner/{action}"
+        trusting = pinned_context(self.pub.certificate.fingerprint)
         with contextlib.closing(
-            http.client.HTTPConnection(urlsplit(self.pub.url).netloc, timeout=PATIENCE)
+            http.client.HTTPSConnection(
+                urlsplit(self.pub.owner_url).netloc, timeout=PATIENCE, context=trusting
+            )
         ) as phone:
             phone.request(method, path, body, headers)
             answer = phone.getresponse()
@@ -111,6 +115,27 @@ def test_another_site_is_refused_even_with_the_owners_token(tray, headers):
     assert tray.send("check", token=token)[0] == tray.send("/owner", method="GET")[0] == 200
 
 
+def test_plain_http_only_leads_to_the_page(tray):
+    token = tray.owner()
+    with contextlib.closing(http.client.HTTPConnection(urlsplit(tray.pub.url).netloc)) as phone:
+        phone.request("GET", "/owner")
+        with phone.getresponse() as answer:
+            assert (answer.status, answer.headers["Location"]) == (302, tray.pub.owner_url)
+            answer.read()
+        phone.request("POST", "/api/owner/check", headers={"Authorization": f"Bearer {token}"})
+        assert phone.getresponse().status == 404
+    assert tray.pub.owner_url.startswith("https://")
+
+
+def test_a_certificate_that_cannot_be_stored_stops_only_the_owners_page(tmp_path):
+    (tmp_path / "tls").touch()
+    events = Inbox()
+    with contextlib.closing(PubNight(settings(scoreboard=True), tmp_path, events.put)) as pub:
+        pub.start()
+        assert events.wait_for() == Trouble("owner's page", "The owner's page could not start")
+        assert live(pub.url, "table")["name"] == "Snug" and pub.owner_url is None
+
+
 def test_the_owner_cannot_play_and_odd_forms_get_a_message(tray, caplog):
     token = tray.owner()
     for action, form in [
@@ -126,6 +151,7 @@ def test_the_owner_cannot_play_and_odd_forms_get_a_message(tray, caplog):
         ("clock", {"now": "noon"}),
         ("join", {"name": "The Crown"}),
         ("picture", {}),
+        ("restore-stored", {"name": "../games"}),
     ]:
         status, said = tray.send(action, form, token)
         assert status == 422 and "fault" not in said, (action, form, said)

@@ -1,11 +1,18 @@
+import subprocess
+from contextlib import closing
+from unittest.mock import Mock
+
 import pytest
 
 from firmware.errors import Refusal
 from firmware.owner.bus import SystemBus
+from firmware.owner.configuration import Configuration
+from firmware.owner.desk import Desk
 from firmware.owner.nmcli import Nmcli
 from firmware.owner.wifi import Wifi
+from hardware.settings import Settings
 from tests.firmware.owner.system import NETWORKS, mock_system
-from tests.firmware.pubnight.night import Inbox
+from tests.firmware.pubnight.night import PATIENCE, Inbox
 
 pytestmark = pytest.mark.slow
 
@@ -77,6 +84,43 @@ def test_a_failed_join_goes_back_to_the_hotspot_and_a_power_cut_leaves_the_old_o
 
 def test_a_failed_join_starts_a_hotspot_that_was_never_on(system):
     assert Owner(system).join("Nowhere", "").hotspot is not None
+
+
+def test_no_password_is_among_any_programs_arguments(system, monkeypatch):
+    commands, run = [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda words, **rest: commands.append(words) or run(words, **rest))
+    owner = Owner(system)
+    hotspot = owner.hotspot().hotspot
+    assert owner.join("The Crown", NETWORKS["The Crown"]).network == "The Crown"
+    assert commands and hotspot.password not in str(commands) and NETWORKS["The Crown"] not in str(commands)
+
+
+def test_a_network_that_dropped_is_tried_again_each_minute(system, tmp_path):
+    owner, nmcli = Owner(system), Nmcli(system.bus)
+    owner.hotspot()
+    owner.join("The Crown", NETWORKS["The Crown"])
+    nmcli.down(next(each.uuid for each in nmcli.profiles() if each.active))
+    configuration = Configuration(tmp_path, Settings())
+    with closing(Desk(tmp_path, configuration, Mock(), Mock(), system.bus, lambda: 0.0)) as desk:
+        desk.check(60)
+        desk._lookout.close(PATIENCE)
+    assert [each["ssid"] for each in system.profiles if each["active"]] == ["The Crown"]
+    changes = len(system.history)
+    owner.wifi.reconnect()
+    assert len(system.history) == changes
+
+
+@pytest.mark.parametrize("joining", [True, False])
+def test_a_radio_that_is_off_is_turned_on_and_waited_for(joining):
+    with mock_system(radio_off=True) as system:
+        state = Owner(system).join("Open house", "") if joining else Owner(system).hotspot()
+    assert state.problem == "" and (state.network if joining else state.hotspot)
+
+
+def test_a_failure_on_wpa3_is_not_blamed_on_the_password():
+    with mock_system({"Now with WPA3": "any password"}) as system:
+        problem = Owner(system).join("Now with WPA3", "another password").problem
+    assert "even with the right password" in problem and "check its name" not in problem
 
 
 def test_names_and_passwords_stay_text(system):

@@ -10,6 +10,7 @@ from firmware.pubnight.link import PubNight
 from firmware.pubnight.mqtt.broker import knock
 from firmware.pubnight.mqtt.joining import broker_address, join_code
 from firmware.store.games import GameStore
+from firmware.table.events import Trouble
 from hardware.settings.schema import VenueSettings
 from tests.firmware.pubnight.night import Inbox, cargo, free_port, live, settings
 from tests.firmware.pubnight.venue import results
@@ -19,8 +20,10 @@ pytestmark = pytest.mark.slow
 
 def test_two_trays_share_records_through_a_broker_that_wants_the_code_and_dies_with_its_host(tmp_path):
     hosting = replace(settings("Snug"), venue=VenueSettings(True, free_port(), free_port(), "any text"))
-    joining = replace(settings("Window"), venue=VenueSettings(join=join_code(hosting, "127.0.0.1")))
-    board, address = f"http://127.0.0.1:{hosting.venue.port}/", broker_address(hosting)
+    joining = replace(
+        settings("Window"), venue=VenueSettings(join=join_code(hosting, tmp_path / "Ann", "127.0.0.1"))
+    )
+    board, address = f"http://127.0.0.1:{hosting.venue.port}/", broker_address(hosting, tmp_path / "Ann")
     events = Inbox()
     with contextlib.ExitStack() as stack:
         trays = {}
@@ -34,12 +37,29 @@ def test_two_trays_share_records_through_a_broker_that_wants_the_code_and_dies_w
         live(
             board, "records", lambda summary: results(summary) == {"Ann": (1, 1), "Bob": (1, 1), "Cy": (2, 0)}
         )
-        for wrong in (address._replace(password="guess"), address._replace(username="", password=None)):
+        knock(address)
+        for wrong in ({"password": "guess"}, {"username": "", "password": None}, {"fingerprint": bytes(8)}):
             with pytest.raises(UserError, match="no longer good"):
-                knock(wrong)
+                knock(address._replace(**wrong))
+        with pytest.raises(UserError, match="No tray answers"):
+            knock(address._replace(tls=False, fingerprint=b""))
         trays["Ann"].process.kill()
         events.wait_for(lambda news: not hasattr(news, "regulars"))
         events.wait_for(lambda news: getattr(news, "regulars", None))
         live(board, "venue", lambda shown: sum(table["online"] for table in shown["tables"]) == 2)
     with pytest.raises(UserError, match="No tray answers"):
         knock(address)
+
+
+def test_a_tray_that_joined_before_tls_keeps_its_games_and_says_what_to_do(tmp_path, caplog):
+    joined = replace(
+        settings("Window"), venue=VenueSettings(join="P4AA-AAIH-LQDM-QPX4-2IJQ")
+    )  # of version 0.2.0
+    with GameStore(tmp_path) as store:
+        store.save("one", cargo({"Ann": 9, "Cy": 4}))
+    events = Inbox()
+    with contextlib.closing(PubNight(joined, tmp_path, events.put)) as pub:
+        pub.start()
+        assert events.wait_for() == Trouble("mqtt", "Venue board: join with its new code")
+        assert events.wait_for(lambda news: getattr(news, "regulars", None)).regulars == ("Ann", "Cy")
+    assert "type the new code" in caplog.text

@@ -107,5 +107,5 @@ def test_a_tray_stays_on_its_board_and_says_so(data, file, board, capsys):
 
 def test_a_tray_that_is_on_no_board_joins_the_backups(data, tmp_path):
     write_backup(tray(tmp_path / "joined", 1, '[venue]\njoin = "CODE"\n'), tmp_path / "joined.zip")
-    assert restore_backup(data, tmp_path / "joined.zip").note == ""
+    assert not restore_backup(data, tmp_path / "joined.zip").kept_board
     assert load_settings(data).venue.join == "CODE"

@@ -61,7 +61,11 @@ def openings():
                 lambda pub, news=news: pub.send(news),
                 lambda pub: pub.hold_together(3.2),
             )
-            for news in (OwnerNews(pin_digits=4), OwnerNews(radio=True, hotspot=Hotspot("tray", "password")))
+            for news in (
+                OwnerNews(pin_digits=4),
+                OwnerNews(needs_pin=True),
+                OwnerNews(radio=True, hotspot=Hotspot("tray", "password")),
+            )
         ),
         after(Thoughtless(), lambda pub: pub.send(OwnerNews(night_in_doubt=True))),
         after(

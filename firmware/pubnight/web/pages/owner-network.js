@@ -71,8 +71,9 @@ export async function clock() {
   return [shown, settable ? form([], "Set it from this phone", set) : aside("This computer keeps its own time.")];
 }
 
-function venueStatus({ role, code, board, broker }, refresh) {
+function venueStatus({ role, code, board, broker, fault }, refresh) {
   const change = (body) => ask("venue", body).then(refresh);
+  const joining = form(field("venue.join", role ? "The host’s new code" : "Or the host’s code", input({ autocapitalize: "characters" })), "Join the board", (values) => change({ code: values["venue.join"] }), "plain");
   if (role === "host") {
     const stop = () => (confirm("The other trays will need a new code to join again. Stop?") ? change({}) : "");
     return [
@@ -83,14 +84,14 @@ function venueStatus({ role, code, board, broker }, refresh) {
     ];
   }
   if (role === "guest") {
-    const away = "It cannot reach the host just now. If the host is on, its address may have changed: leave, and join with the code that it shows now.";
-    return [words("This tray has joined another’s board. ", broker ? "It is connected." : away), form([], "Leave the board", () => change({}), "plain")];
+    const away = fault ?? "It cannot reach the host just now. If the host is on, its address or its card may have changed: type the code that it shows now.";
+    return [words("This tray has joined another’s board. ", broker ? "It is connected." : away), !broker && joining, form([], "Leave the board", () => change({}), "plain")];
   }
   return [
     words("Trays on one network can share a board and their records. One hosts it, and the others join."),
     broker !== null && aside("Either takes the place of the MQTT broker in this tray’s settings, until you stop."),
     form([], "Host the board here", () => change({ host: true })),
-    form(field("venue.join", "Or the host’s code", input({ autocapitalize: "characters" })), "Join the board", (values) => change({ code: values["venue.join"] }), "plain"),
+    joining,
   ];
 }
 
