@@ -57,7 +57,16 @@ def _has_fonts():
     return features.check("raqm") and shutil.which("fc-match") and all(name in family(name) for name in names)
 
 
+def browser_data():
+    """The file of MDN's table of which browser has what, if there is one."""
+    files = (
+        root / "usr/share/nodejs/@mdn/browser-compat-data/data.json" for root in (Path("/"), TOOLS / "root")
+    )
+    return next(filter(Path.exists, files), None)
+
+
 NEEDS = {
+    "browser data": Need("node-mdn-browser-compat-data", browser_data),
     "chromium": Need("chromium libatomic1", _has_browser),
     "fonts": Need("fontconfig fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core libfribidi0", _has_fonts),
     "mosquitto": Need("mosquitto", _programs("mosquitto", "mosquitto_passwd")),

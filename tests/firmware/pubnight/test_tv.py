@@ -18,6 +18,10 @@ OUT_OF_SIGHT = """() => [document.documentElement, ...document.querySelectorAll(
     .filter((node) => node instanceof HTMLElement)
     .filter((node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)
     .map((node) => node.id || node.className || node.tagName)"""
+# Names are fitted just before a frame is painted. The page's clock is paused, so this cannot use its timers.
+PAINTED = """async () => {
+    for (const _ of [1, 2]) await new Promise((done) => new ResizeObserver(done).observe(document.body));
+}"""
 
 
 def watch(page, url, ready, size=FULL_HD):
@@ -33,6 +37,7 @@ def seen_in_turn(page, pieces, turns):
     seen = []
     for _ in range(turns):
         page.clock.fast_forward(TURN)
+        page.evaluate(PAINTED)
         assert page.evaluate(OUT_OF_SIGHT) == []
         shown = page.locator(pieces).evaluate_all("all => all.map((piece) => piece.checkVisibility())")
         seen.append({at for at, visible in enumerate(shown) if visible})

@@ -6,7 +6,7 @@ const button = byId("caller");
 let heard = null; // the game last seen: its id, how many moves it had, and the lines of the latest
 let lastThrow = null;
 
-const isOn = () => button.ariaPressed === "true";
+const isOn = () => button.getAttribute("aria-pressed") === "true";
 
 function say(words) {
   if (!isOn() || !words) return;
@@ -24,8 +24,7 @@ const opening = (game) => `${game.players[game.seat].name} to play.`;
 
 export function callGame(game) {
   const before = heard;
-  const lines = new Map(game?.calls.map(([number, line]) => [number, line]));
-  heard = { id: game?.id, moves: game?.moves, lines };
+  heard = game ? { id: game.id, moves: game.moves, lines: new Map(game.calls.map(([number, line]) => [number, line])) } : {};
   if (!before || !game) return; // what happened before the page was opened is no news
   if (before.id !== game.id) return game.moves === 0 && say(`${game.name}. ${opening(game)}`);
   const changed = game.calls.findIndex(([number, line]) => before.lines.has(number) && before.lines.get(number) !== line);
@@ -37,7 +36,7 @@ export function callGame(game) {
 
 export function callThrow([latest]) {
   const before = lastThrow;
-  lastThrow = latest ?? {};
+  lastThrow = latest || {};
   if (!before || !latest || JSON.stringify(before) === JSON.stringify(latest)) return;
   const words = latest.dice.length > 1 ? `${latest.dice.join(", ")}: ${latest.total}.` : `${latest.total}.`;
   (before.number === latest.number ? correct : say)(words);
@@ -45,7 +44,7 @@ export function callThrow([latest]) {
 
 button.hidden = !("speechSynthesis" in window);
 button.onclick = () => {
-  button.ariaPressed = !isOn();
+  button.setAttribute("aria-pressed", !isOn());
   speechSynthesis.cancel();
   say("The caller is on."); // a phone lets a page speak only once it has done so in answer to a touch
 };

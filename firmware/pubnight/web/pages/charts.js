@@ -1,4 +1,4 @@
-import { fill, number, svg } from "./dom.js";
+import { fill, last, number, svg } from "./dom.js";
 import { die } from "./parts.js";
 
 const SMALLEST_NAME = 0.65; // em
@@ -39,15 +39,15 @@ const grid = (levels, y, left, right, label) =>
 
 // Each player's total at the start, and after each round that they have played.
 function totals(game) {
-  const start = (game.sheet[0]?.[1] ?? 1) - 1;
-  const end = game.sheet.at(-1)?.[1] ?? start;
+  const start = game.sheet.length ? game.sheet[0][1] - 1 : 0;
+  const end = game.sheet.length ? last(game.sheet)[1] : start;
   return game.players.map((player, seat) => {
     const own = game.sheet.filter((line) => line[0] === seat);
     const after = new Map(own.map(([, round, , total]) => [round, total]));
     const points = [[start, own.length ? own[0][3] - own[0][2] : player.score]];
     for (let round = start + 1; round <= end; round++) {
       if (after.has(round) || round < end || game.status === "over") {
-        points.push([round, after.get(round) ?? points.at(-1)[1]]);
+        points.push([round, after.has(round) ? after.get(round) : last(points)[1]]);
       }
     }
     return points;
@@ -65,23 +65,23 @@ export const race = (game) => (width, height, em) => {
   const lines = totals(game);
   const all = lines.flat();
   const levels = ticks(Math.min(...all.map((point) => point[1])), Math.max(...all.map((point) => point[1])));
-  const [first, last] = [all[0][0], Math.max(all[0][0] + 1, ...all.map((point) => point[0]))];
+  const [first, final] = [all[0][0], Math.max(all[0][0] + 1, ...all.map((point) => point[0]))];
   const room = Math.max(8, Math.floor(width / em / 3) + 2);
   const names = game.players.map(({ name }) => fittedTo(room, name));
   const left = 0.6 * em * Math.max(...levels.map((level) => number(level).length)) + 8;
   const right = width - em * (1 + 0.62 * Math.max(3, ...names.map(({ letters, size }) => letters.length * size)));
   const bottom = height - 1.7 * em;
-  const x = scale(first, last, left, right);
-  const y = scale(levels[0], levels.at(-1), bottom, 0.7 * em);
+  const x = scale(first, final, left, right);
+  const y = scale(levels[0], last(levels), bottom, 0.7 * em);
 
   // A name at the end of each line, moved apart where they would collide.
-  const ends = lines.map((points, seat) => ({ seat, y: y(points.at(-1)[1]) })).sort((a, b) => a.y - b.y);
+  const ends = lines.map((points, seat) => ({ seat, y: y(last(points)[1]) })).sort((a, b) => a.y - b.y);
   ends.forEach((end, i) => (end.y = Math.max(end.y, i ? ends[i - 1].y + 1.1 * em : 0)));
   ends.reverse().forEach((end, i) => (end.y = Math.min(end.y, i ? ends[i - 1].y - 1.1 * em : bottom)));
 
   const paths = ends.map(({ seat, y: nameY }) => {
     const points = lines[seat].map(([round, total]) => [x(round), y(total)]);
-    const [cx, cy] = points.at(-1);
+    const [cx, cy] = last(points);
     return svg(
       "g",
       { class: `runner seat-${seat}` },
@@ -91,7 +91,7 @@ export const race = (game) => (width, height, em) => {
       svg("text", { x: right + 0.9 * em, y: nameY, "font-size": em * names[seat].size }, names[seat].letters.join("")),
     );
   });
-  const rounds = ticks(first, last).filter((round) => round > first && round <= last);
+  const rounds = ticks(first, final).filter((round) => round > first && round <= final);
   const axis = rounds.map((round, i) =>
     svg("text", { x: x(round), y: height - 0.6 * em, "text-anchor": i ? "middle" : "end" }, i ? round : `${game.round_name} ${round}`),
   );
@@ -103,8 +103,8 @@ export const faceShares = (faces) => (width, height, em) => {
   // Intervals after a few throws span everything; the scale follows the bars, and clips those.
   const levels = ticks(0, 100 * Math.max(0.2, ...faces.map((face) => Math.min(face.high, face.share + 0.2))));
   const [left, right, bottom] = [3 * em, width - 2.4 * em, height - 2.8 * em];
-  const percent = scale(0, levels.at(-1), bottom, 0.7 * em);
-  const y = (share) => percent(Math.min(100 * share, levels.at(-1)));
+  const percent = scale(0, last(levels), bottom, 0.7 * em);
+  const y = (share) => percent(Math.min(100 * share, last(levels)));
   const column = (right - left) / faces.length;
   const bars = faces.map(({ face, share, low, high, suspect }, i) => {
     const [x, cap] = [left + column * (i + 0.5), column / 8];

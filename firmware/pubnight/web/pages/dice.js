@@ -12,7 +12,7 @@ async function refresh() {
   const fairness = await fetch("api/fairness")
     .then((response) => response.json())
     .catch(() => ({ error: "The tray cannot be reached." }));
-  byId("headline").textContent = fairness.error ?? fairness.headline;
+  byId("headline").textContent = fairness.error || fairness.headline;
   if (fairness.error) return;
   byId("verdict").textContent = fairness.verdict;
   byId("detail").textContent = fairness.detail;

@@ -38,8 +38,8 @@ export async function listThrows(shown = game) {
   const answer = await fetch("api/throws").then((response) => response.json()).catch(() => ({}));
   if (turn !== asked || !answer.throws || !game) return;
   const known = answer.throws.filter(({ seat }) => seat === null || game.players[seat]).reverse();
-  const keyOf = (each) => JSON.stringify([game.id, each, game.players[each.seat]?.name, answer.pictures]);
-  rows = new Map(known.map((each) => [keyOf(each), rows.get(keyOf(each)) ?? throwRow(each, answer.pictures)]));
+  const keyOf = (each) => JSON.stringify([game.id, each, each.seat === null || game.players[each.seat].name, answer.pictures]);
+  rows = new Map(known.map((each) => [keyOf(each), rows.get(keyOf(each)) || throwRow(each, answer.pictures)]));
   fill(byId("throws-list"), [...rows.values()]);
   byId("throws-note").textContent = !rows.size ? "No throws yet." : answer.pictures ? "" : "The camera’s pictures are on the tray, under “Score sheet” in its menu.";
 }

@@ -1,4 +1,5 @@
 // Elements are built here and never from HTML text, so a name can only ever be text.
+// All but the owner's scripts run on TVs, and keep to Chromium 79.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -13,9 +14,12 @@ export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(2).filter((child) => child || child === 0));
+  node.textContent = "";
+  node.append(...children.flat(2).filter((child) => child || child === 0));
   return node;
 }
+
+export const last = (list) => list[list.length - 1];
 
 // Isolated, so that a right-to-left name does not reorder the words round it.
 export const named = (name) => html("bdi", {}, name);

@@ -9,7 +9,7 @@ export function listen(handlers) {
 
   function stop() {
     clearTimeout(timer);
-    source?.close();
+    if (source) source.close();
   }
 
   function lost() {

@@ -29,7 +29,7 @@ export function offerNames(shown) {
   // Another phone may be naming other seats, so only the fields typed in here are this phone's.
   inputs().forEach((input, seat) => {
     const player = game.players[seat];
-    const value = drafts[seat]?.text ?? shownName(player);
+    const value = drafts[seat] ? drafts[seat].text : shownName(player);
     if (input.value !== value) input.value = value;
     Object.assign(input, { placeholder: player.name, disabled: player.house });
   });
@@ -52,7 +52,7 @@ function buildForm() {
 // A field that is put back as it was is no longer this phone's.
 function typed(seat, text) {
   const player = game.players[seat];
-  const { seen, shown } = form.drafts[seat] ?? { seen: player.name, shown: shownName(player) };
+  const { seen, shown } = form.drafts[seat] || { seen: player.name, shown: shownName(player) };
   form.drafts[seat] = { text, seen, shown };
   if (text === shown) delete form.drafts[seat];
   offerNames(game);
@@ -71,7 +71,7 @@ function withdraw() {
 function showFault(words, seat) {
   for (const fault of byId("names").querySelectorAll(".fault")) fault.textContent = "";
   inputs().forEach((input, each) => input.setAttribute("aria-invalid", each === seat));
-  const place = byId(`seat-fault-${seat}`) ?? byId("names-fault");
+  const place = byId(`seat-fault-${seat}`) || byId("names-fault");
   place.textContent = words;
   if (words) place.scrollIntoView({ block: "center" });
 }
@@ -79,7 +79,7 @@ function showFault(words, seat) {
 async function send(event) {
   event.preventDefault();
   const { code, drafts } = form;
-  const each = (key) => game.players.map((_, seat) => drafts[seat]?.[key] ?? null);
+  const each = (key) => game.players.map((_, seat) => (drafts[seat] ? drafts[seat][key] : null));
   byId("named").textContent = "";
   let answer;
   try {
@@ -89,7 +89,7 @@ async function send(event) {
     answer = { error: "The tray cannot be reached. Check the Wi-Fi and try again." };
   }
   const { error, seat, names } = answer;
-  showFault(error ?? "", seat);
+  showFault(error || "", seat);
   if (!form) return;
   if (error && drafts[seat]) drafts[seat].seen = names[seat];
   form = store.set({ ...form, drafts: error ? drafts : {} });

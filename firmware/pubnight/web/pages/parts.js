@@ -26,13 +26,13 @@ export function headline(game) {
   const winners = game.players.filter((player) => player.winner).map((player) => player.name);
   if (game.status === "playing") return [named(game.players[game.seat].name), "’s turn"];
   if (game.status === "quit") return "Game abandoned";
-  if (game.players.length === 1 || !winners.length) return game.title ?? "Game over";
+  if (game.players.length === 1 || !winners.length) return game.title || "Game over";
   return [...listed(winners), winners.length > 1 ? " share the win" : " wins!"];
 }
 
 export function lastThrow(game) {
   const { throw: thrown, outcome } = game;
-  const dice = thrown?.dice ?? [];
+  const dice = thrown ? thrown.dice : [];
   return [
     dice.length > 0 && [
       html("p", { class: "quiet" }, "Last throw, by ", named(game.players[thrown.seat].name)),
@@ -44,8 +44,18 @@ export function lastThrow(game) {
 
 const ONE_LINE = 12; // letters
 
+// In place of container queries. A ruler has no height, so a new size of type does not set this off again.
+const rulers = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    if (target.isConnected) target.closest(".name").style.setProperty("--width", `${contentRect.width}px`);
+    else rulers.unobserve(target);
+  }
+});
+
 function fitted(name) {
-  const holder = html("span", { class: "name" }, html("span", { dir: "auto" }, name));
+  const ruler = html("span", { class: "ruler" });
+  const holder = html("span", { class: "name" }, html("span", { dir: "auto" }, name, ruler));
+  rulers.observe(ruler);
   holder.style.setProperty("--letters", Math.min([...name].length, ONE_LINE));
   return holder;
 }

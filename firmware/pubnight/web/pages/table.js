@@ -15,9 +15,11 @@ let tableName = "";
 let idle = false; // the tray has gone to rest, and nobody here has asked for its last game
 let deadline = null;
 
+const is = (status) => Boolean(game) && game.status === status;
+
 function showTable(shown) {
   ({ game, name: tableName, idle } = shown);
-  deadline = game?.status === "playing" && game.seconds_left > 0 ? performance.now() + 1000 * game.seconds_left : null;
+  deadline = is("playing") && game.seconds_left > 0 ? performance.now() + 1000 * game.seconds_left : null;
   showWhatIsOn();
   callGame(game);
   offerNames(game);
@@ -25,7 +27,7 @@ function showTable(shown) {
   const playing = game.status === "playing";
   byId("turn").className = playing ? `seat-${game.seat}` : "";
   fill(byId("turn"), headline(game));
-  fill(byId("prompt"), playing && [game.prompt, game.turn && html("span", { class: "quiet" }, game.turn)]);
+  fill(byId("prompt"), playing && [html("span", {}, game.prompt), game.turn && html("span", { class: "quiet" }, game.turn)]);
   fill(byId("throw"), lastThrow(game));
   fill(byId("scores"), scores(game));
   byId("scores").style.setProperty("--seats", game.players.length);
@@ -39,11 +41,12 @@ function showTable(shown) {
 
 // Throws outside a game take the place of one that has ended, until the next begins.
 function showWhatIsOn() {
-  const free = throws.length > 0 && game?.status !== "playing";
+  const free = throws.length > 0 && !is("playing");
   byId("free").hidden = !free;
   const on = Boolean(game) && !free && (game.status === "playing" || !idle);
   byId("waiting").hidden = on || free;
-  byId("last-game").hidden = game?.status !== "over";
+  document.body.classList.toggle("waiting", !on && !free);
+  byId("last-game").hidden = !is("over");
   byId("game").hidden = !on;
   byId("title").textContent = on ? game.name : tableName;
   showSubtitle();
@@ -95,8 +98,8 @@ function showMended(throws) {
 }
 
 function showBest() {
-  const bests = records?.all_time.find((each) => each.name === game?.name)?.bests;
-  const best = bests?.find((each) => each.rules === game.rules);
+  const played = records && game && records.all_time.find((each) => each.name === game.name);
+  const best = played && played.bests.find((each) => each.rules === game.rules);
   fill(byId("to-beat"), best && ["House record: ", holder(best.game)]);
 }
 
@@ -129,6 +132,9 @@ byId("last-game").addEventListener("click", () => {
   idle = false;
   showWhatIsOn();
 });
+new ResizeObserver(([{ target, contentRect }]) => {
+  for (const side of ["width", "height"]) target.style.setProperty(`--${side}`, `${contentRect[side]}px`);
+}).observe(byId("scores"));
 listen({ mended: showMended, table: showTable, throws: showThrows, review: showReview, records: showRecords });
 takeTurns(byId("review-body"), "tbody tr, p");
 takeTurns(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns

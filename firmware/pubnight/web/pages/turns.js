@@ -1,27 +1,36 @@
 // A TV cannot be scrolled, so what does not fit on it takes turns. Anyone who can scroll gets it all at once.
 
-import { fill, html } from "./dom.js";
+import { fill, html, last } from "./dom.js";
 
-const TURN = 10_000; // milliseconds
-const LEFT_ALONE = 120_000;
+const TURN = 10000; // milliseconds
+const LEFT_ALONE = 120000;
 const large = matchMedia("(min-width: 60rem) and (min-height: 33rem)"); // as in tv.css
 const layouts = [];
 let scrolled = null; // a timer, for as long as someone is reading by hand
 
-const show = (pieces, shown) => pieces.forEach((piece) => piece.classList.toggle("away", !shown));
+// Returns a function that shows or hides pieces. A section or a table goes with the last of its pieces.
+function switchFor(box, pieces) {
+  const groups = [...box.querySelectorAll("section, table")].filter((group) => !pieces.includes(group));
+  const members = groups.map((group) => pieces.filter((piece) => group.contains(piece)));
+  const isAway = (piece) => piece.classList.contains("away");
+  return (some, shown) => {
+    some.forEach((piece) => piece.classList.toggle("away", !shown));
+    groups.forEach((group, at) => group.classList.toggle("away", members[at].length > 0 && members[at].every(isAway)));
+  };
+}
 
 // In order, as many whole pieces to a page as the box holds.
-function pagesOf(box, pieces, most) {
+function pagesOf(box, pieces, show, most) {
   const pages = [[]];
   show(pieces, false);
   for (const piece of pieces) {
     show([piece], true);
-    if (box.scrollHeight > box.clientHeight && pages.at(-1).length > 0) {
-      show(pages.at(-1), false);
+    if (box.scrollHeight > box.clientHeight && last(pages).length > 0) {
+      show(last(pages), false);
       if (pages.length === most) break;
       pages.push([]);
     }
-    pages.at(-1).push(piece);
+    last(pages).push(piece);
   }
   return pages;
 }
@@ -40,10 +49,12 @@ export function takeTurns(box, selector, most = Infinity) {
   let turn = 0;
   function layOut() {
     const pieces = [...box.querySelectorAll(selector)];
-    const pages = large.matches && !scrolled ? pagesOf(box, pieces, most) : [pieces];
+    const show = switchFor(box, pieces);
+    const pages = large.matches && !scrolled ? pagesOf(box, pieces, show, most) : [pieces];
     const order = inTurn(pages);
     const shown = order[turn % order.length];
-    pieces.forEach((piece) => show([piece], shown.includes(piece)));
+    show(pieces.filter((piece) => !shown.includes(piece)), false);
+    show(shown, true);
     fill(counter, pages.length > 1 && `${pages.indexOf(shown) + 1} of ${pages.length}`);
   }
   new MutationObserver(layOut).observe(box, { childList: true, subtree: true });
