@@ -1,8 +1,9 @@
 """List the throws in videos.
 
 A throw is dice that tumbled, or came out from under a cup, and came to rest.
-Dice that lay there already, or were set down by hand, are not listed. Each
-throw is told at the frame where a live camera would have told it.
+Dice that lay there already, or were set down by hand, are not listed. A throw
+that is in doubt is listed as unsure. Each is reported at the frame where a
+live camera would have reported it.
 """
 
 import argparse
@@ -42,9 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # A program may build `args` itself, without these.
-    die_size, folder = getattr(args, "die_size", None), getattr(args, "draw", None)
-    reader, status = Reader(logos=Logos(otherwise=getattr(args, "logo", None))), 0
+    die_size, folder = args.die_size, args.draw
+    reader, status = Reader(logos=Logos(otherwise=args.logo)), 0
     if folder:
         folder.mkdir(parents=True, exist_ok=True)
     taken = {Path(name).resolve() for name in args.videos}
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             throws = 0
             for scene in _scenes(name, reader, die_size, folder and _claim(folder, name, taken)):
-                throws += bool(scene.thrown and not scene.blind)
+                throws += _throw(scene) is not None
                 if line := _as_json(name, scene) if args.json else _as_text(name, scene):
                     tqdm.write(line)
             if not throws and not args.json:
@@ -86,23 +86,28 @@ def _claim(folder: Path, name: str, taken: set[Path]) -> Path:
     return path
 
 
-def _problem(scene: Scene) -> str | None:
-    unknown = any(die.arrival is Arrival.UNKNOWN for die in scene.dice)
-    return scene.problem or ("Another die may have been thrown" if unknown else None)
+def _throw(scene: Scene) -> tuple[list[int], str | None] | None:
+    """The dice that were or may have been thrown, and any doubt. None if there was surely no throw."""
+    unknown = [die for die in scene.dice if die.arrival is Arrival.UNKNOWN]
+    if scene.blind or not (scene.thrown or unknown or scene.unexplained or scene.missed_throw):
+        return None
+    doubt = "The dice were gone before they were read" if scene.missed_throw else None
+    if unknown:
+        doubt = "Some of them may have been set down" if scene.thrown else "They may have been set down"
+    return sorted(die.value for die in (*scene.thrown, *unknown)), scene.problem or doubt
 
 
 def _as_json(name: str, scene: Scene) -> str | None:
-    if scene.blind or not scene.thrown:
+    if (throw := _throw(scene)) is None:
         return None
+    dice, doubt = throw
     when = {"file": name, "frame": scene.frame, "time": round(scene.time, 2)}
-    return json.dumps(
-        when | {"sure": _problem(scene) is None, "dice": sorted(die.value for die in scene.thrown)}
-    )
+    return json.dumps(when | {"sure": doubt is None, "dice": dice})
 
 
 def _as_text(name: str, scene: Scene) -> str | None:
-    when, problem = f"{name}: {scene.time:6.2f} s", _problem(scene)
-    if scene.blind or not scene.thrown:
-        return f"{when}  ({scene.problem})" if scene.blind or scene.unexplained else None
-    values = " ".join(map(str, sorted(die.value for die in scene.thrown)))
-    return f"{when}  {values}" + (f"  (unsure. {problem})" if problem else "")
+    when = f"{name}: {scene.time:6.2f} s"
+    if (throw := _throw(scene)) is None:
+        return f"{when}  ({scene.problem})" if scene.blind else None
+    dice, doubt = throw
+    return f"{when}  {' '.join(map(str, dice)) or '?'}" + (f"  (unsure. {doubt})" if doubt else "")

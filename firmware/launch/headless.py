@@ -1,4 +1,4 @@
-"""Plays a game from films: the tray's own event loop, with no console, no threads and the films' clock."""
+"""Plays a game from videos: the tray's own event loop, with no console, no threads and the videos' clock."""
 
 import sys
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from firmware.setup.settings import load_settings
 from firmware.store.lock import sole_use
 from firmware.store.model import Played, Status
 from firmware.store.records import to_record
-from firmware.table.events import InputEnded
+from firmware.table.events import CameraLost, InputEnded
 from hardware.camera import Camera, shown_source
 from hardware.errors import CameraError
 
@@ -27,8 +27,8 @@ from hardware.errors import CameraError
 _HELPERS = Helpers(paint=lambda job: None, later=lambda job: job(), think=lambda job, answer: None)
 
 
-class _FilmClock:
-    """Keeps the films' time, however fast they are played."""
+class _VideoClock:
+    """Keeps the videos' time, however fast they are played."""
 
     now = 0.0
 
@@ -39,7 +39,7 @@ class _FilmClock:
 def play_headless(
     data: Path, game: Played, cameras: Sequence[str], record: Path | None, die_size: float | None = None
 ) -> None:
-    clock = _FilmClock()
+    clock = _VideoClock()
     mailbox = Mailbox(clock)
     with ExitStack() as stack:
         stack.enter_context(sole_use(data))
@@ -58,11 +58,19 @@ def play_headless(
                     continue
                 with source() as camera:
                     _watch(name, camera, loop, clock)
+                if not _is_over(loop):
+                    mailbox.post(CameraLost("The video has ended"))
+                    loop.settle()
+                    _check_scored(loop, name)
         except CameraError as error:
             raise UserError(str(error)) from error
         mailbox.post(InputEnded())
         loop.settle()
         print(_standing(_played(loop)))
+        if (keeper := loop.session.keeper).stored is None or keeper.stored.played.moves != _played(
+            loop
+        ).moves:
+            raise UserError(f"The game could not be stored in {data}. {keeper.warning}.")
 
 
 def _print(line: str) -> None:
@@ -79,7 +87,7 @@ def _is_over(loop: EventLoop) -> bool:
     return _played(loop).status is not Status.PLAYING
 
 
-def _watch(name: str, camera: Camera, loop: EventLoop, clock: _FilmClock) -> None:
+def _watch(name: str, camera: Camera, loop: EventLoop, clock: _VideoClock) -> None:
     loop.scenes.begin(camera)
     offset = None
     total = getattr(camera, "frame_count", None)
@@ -93,6 +101,19 @@ def _watch(name: str, camera: Camera, loop: EventLoop, clock: _FilmClock) -> Non
             loop.settle()
             if _is_over(loop):
                 return
+            _check_scored(loop, name)
+
+
+def _check_scored(loop: EventLoop, name: str) -> None:
+    """Nobody is there to answer a question, and to play on would give the next throw to the wrong player."""
+    table = loop.session.step.table
+    if table.referee.held_over:
+        query = table.referee.held_over[0]
+        print(_standing(_played(loop)))
+        why = query.text if query.title.endswith("?") else f"{query.title}. {query.text}"
+        raise UserError(
+            f"Stopped at {table.state.player}'s throw in {shown_source(name)}, which cannot be scored. {why}"
+        )
 
 
 def _standing(played: Played) -> str:

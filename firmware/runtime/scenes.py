@@ -17,8 +17,7 @@ from vision.layout import Layout
 from vision.reader import Reader
 from vision.reel import Clip, Reel
 from vision.scene import Scene
-from vision.tracker import Tracker
-from vision.tracking.phases import TrackingPhase
+from vision.tracker import Tracker, TrackingPhase
 
 # After the light comes on: frames taken in the dark are still on their way, and exposure must settle.
 WAKING = 0.4  # seconds

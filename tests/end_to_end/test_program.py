@@ -16,6 +16,7 @@ from firmware.launch import serving as launch
 from firmware.runtime import scenes
 from firmware.runtime.loop import EventLoop
 from firmware.store.database import FILE_NAME
+from firmware.store.films import FilmWriter
 from firmware.store.games import GameStore
 from firmware.store.lock import sole_use
 from firmware.store.model import Played, Source, StoredMove
@@ -87,6 +88,53 @@ def test_headless_play_prints_records_and_stores_the_throws_in_its_films(capsys)
     assert "Zoë: roll 1 2 3 5 6" in first and "roll 2 4 4" in second and last.startswith("Unfinished")
     with GameStore(Path("data")) as store:
         assert [move.line for move in store.numbered(1).played.moves] == moves_in("out.dice")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("act", "why"), [("place", "seem to have been set down"), ("snatch", "too soon")])
+def test_headless_play_stops_at_a_throw_that_it_cannot_score(capfd, act, why):
+    tray = SimulatedTray(1, (768, 432))
+    tray.wait(0.3)
+    getattr(tray, act)([2, 4, 4])
+    with FilmWriter(Path("second.avi"), 15) as video:
+        for picture, _ in tray.film(15):
+            video.write(picture)
+    videos = [
+        film_of(Path("first.avi"), [1, 2, 3, 5, 6]),
+        "second.avi",
+        film_of(Path("third.avi"), [1, 1, 5]),
+    ]
+    game = ["play", "plus-minus", "--players", "Ann", "--headless", "--record", "out.dice"]
+    assert main([*game, *(f"--camera={video}" for video in videos)]) == 1
+    assert moves_in("out.dice") == ["roll 1 2 3 5 6"]
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "Ann's throw in second.avi" in line and why in line
+
+
+@pytest.mark.slow
+def test_headless_play_fails_if_the_game_cannot_be_stored(capfd, monkeypatch):
+    def full(*_, **__):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(GameStore, "save", full)
+    video = film_of(Path("a.avi"), [1, 2, 3, 5, 6])
+    assert (
+        main(
+            [
+                "play",
+                "plus-minus",
+                "--players",
+                "Ann",
+                "--headless",
+                "--record",
+                "out.dice",
+                f"--camera={video}",
+            ]
+        )
+        == 1
+    )
+    assert moves_in("out.dice") == ["roll 1 2 3 5 6"]
+    assert "could not be stored" in capfd.readouterr().err
 
 
 @pytest.mark.slow

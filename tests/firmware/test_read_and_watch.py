@@ -90,6 +90,25 @@ def test_watch_takes_the_size_of_the_dice_and_draws_each_frame_without_overwriti
     assert [at for at, (_, green, red) in enumerate(banners) if green > red + 50][-1] == throw["frame"]
 
 
+@pytest.mark.slow
+def test_watch_lists_a_doubtful_throw_and_a_missed_one_as_unsure(capsys):
+    tray = SimulatedTray(1, (768, 432))
+    tray.snatch(4)
+    tray.wait(1)
+    dark_from = sum(1 for _ in tray.film(15))
+    tray = SimulatedTray(1, (768, 432))
+    tray.snatch(4)
+    tray.wait(1.7)
+    tray.throw([2, 5])
+    with FilmWriter(Path("a.avi"), 15) as video:
+        for number, (picture, _) in enumerate(tray.film(15, 0)):
+            video.write(picture // 30 if number >= dark_from else picture)
+        for picture, _ in tray.film(15, 1):
+            video.write(picture)
+    assert main(["watch", "a.avi", "--json"]) == 0
+    assert [(line["sure"], line["dice"]) for line in lines(capsys)] == [(False, []), (False, [2, 5])]
+
+
 @pytest.mark.parametrize("size", ["0", "-40", "nan", "big", "1e9"])
 def test_a_die_size_that_cannot_be_is_refused(capsys, size):
     with pytest.raises(SystemExit):

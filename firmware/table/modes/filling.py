@@ -6,6 +6,7 @@ from firmware.table.menus.editors import throw_editor
 from firmware.table.menus.pages import Open
 from firmware.table.modes.play_screen import advised, last_throw, play_screen, problem_of, with_doubted
 from firmware.table.modes.playing import handling, keep_in_view
+from firmware.table.modes.set_down import with_quiet_offer
 from firmware.table.play.moves import FillBox, MakeMoves, Select
 from firmware.table.play.thinking import advice
 from firmware.table.referee.choices import of_kind
@@ -40,7 +41,8 @@ class Filling(Mode):
         )
         press = (onward, _typing(table) or back, Action(f"Score {box.points}", _filling(table, box)))
         doubt = bool(problem or referee.tray.obstacle)
-        return Dialog(replace(screen, worths=worths), press, doubt=doubt, hands=handling(table))
+        dialog = Dialog(replace(screen, worths=worths), press, doubt=doubt, hands=handling(table))
+        return with_quiet_offer(table, dialog)
 
 
 def _filling(table: Table, box: Option) -> Command:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from firmware.table.menus.editors import throw_editor
 from firmware.table.menus.pages import Open
 from firmware.table.modes.play_screen import advised, last_throw, play_screen, problem_of, with_doubted
+from firmware.table.modes.set_down import with_quiet_offer
 from firmware.table.play.moves import MakeMoves, Select
 from firmware.table.play.thinking import advice, house_option, house_throws, house_to_move
 from firmware.table.referee.choices import (
@@ -48,7 +49,8 @@ class Playing(Mode):
         )
         end_turn = Action(_ending_label(ending), MakeMoves(ending.moves)) if ending else None
         press = (_next_pick(state, choice), _pass(table, choice, ending, end_turn), end_turn)
-        return Dialog(screen, press, doubt=bool(problem or tray.obstacle), hands=handling(table))
+        dialog = Dialog(screen, press, doubt=bool(problem or tray.obstacle), hands=handling(table))
+        return with_quiet_offer(table, dialog)
 
 
 def handling(table: Table) -> Handling:

@@ -8,9 +8,20 @@ from firmware.table.play.thinking import house_option, house_throws, house_to_mo
 from firmware.table.referee.choices import first_picks, of_kind, routes, usual_choice
 from firmware.table.referee.reasons import Why
 from firmware.table.referee.rules import snatched_up
-from firmware.table.referee.rulings import Offer, Query, Refused, Ruling, Score, TooFew, WhichChoice
+from firmware.table.referee.rulings import (
+    MaybeThrown,
+    Missed,
+    Offer,
+    Query,
+    Refused,
+    Ruling,
+    Score,
+    TooFew,
+    WhichChoice,
+)
 from firmware.table.state import Mode, Table, Throws
 from games import Kind
+from games.engine.dice import spelled
 from vision.scene import Scene
 
 HOUSE_IS_NEXT = Refused("The house is next", "End your turn first.")
@@ -24,6 +35,11 @@ def awaits_throw(table: Table) -> bool:
         option = house_option(table)
         return option is not None and option.kind is Kind.THROW
     return True
+
+
+def quiet_offer(table: Table) -> Offer | None:
+    offer = table.referee.quiet_offer(table.state) if awaits_throw(table) else None
+    return None if offer is None or house_throws(table, offer.route.choice.after) else offer
 
 
 def on_scene(table: Table, scene: Scene) -> Table:
@@ -42,7 +58,11 @@ def on_scene(table: Table, scene: Scene) -> Table:
         table = _dice_taken_up(table, new_throw=tumbled)
     if missed := snatched_up(scene):
         table = _held_over(table, missed)
-    return settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
+    table = settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
+    if table.machine.headless and table.playing and (offer := quiet_offer(table)):
+        text = f"The dice {spelled(offer.moves[-1].values)} seem to have been set down, not thrown."
+        return _held_over(table, MaybeThrown("Was that a throw?", text, (offer,)))
+    return table
 
 
 def _shown_to_pages(table: Table, scene: Scene) -> Table:
@@ -56,7 +76,7 @@ def _shown_to_pages(table: Table, scene: Scene) -> Table:
 
 
 def view_lost(table: Table) -> Table:
-    """A film has ended, or the camera has gone or come back."""
+    """A video has ended, or the camera has gone or come back."""
     ruling = table.referee.ruling
     if table.machine.headless and isinstance(ruling, TooFew):
         # No more dice will come, and so many are right for the choice that nobody changed.
@@ -64,11 +84,15 @@ def view_lost(table: Table) -> Table:
         if offer := next((offer for offer in ruling.offers if offer.route.choice.starts_with(meant)), None):
             table = score(table, offer)
     table = _dice_taken_up(table)
+    if table.machine.headless and table.referee.tray.unexplained and awaits_throw(table):
+        table = _held_over(table, Missed("Missed a throw", f"{table.referee.tray.problem}."))
     return replace(table, referee=table.referee.forgets_tray())
 
 
 def on_input_ended(table: Table) -> Table:
     table = view_lost(table)
+    if table.referee.held_over:
+        return table
     if table.playing and (boxes := of_kind(table.state, Kind.BOX)):
         return make(table, by_button([boxes[0].move]), Why.CHOSE)
     if not table.playing or not first_picks(table.state):
@@ -77,13 +101,15 @@ def on_input_ended(table: Table) -> Table:
 
 
 def _dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
+    ruling = table.referee.ruling
+    if table.machine.headless and isinstance(ruling, Query) and not table.referee.held_over:
+        # Nobody saw that it did not count, so the next dice may well be another player's.
+        return _held_over(replace(table, referee=table.referee.dismisses()), ruling)
     referee, unanswered = table.referee.loses_dice(new_throw=new_throw)
     return table if unanswered is None else _held_over(replace(table, referee=referee), unanswered)
 
 
 def _held_over(table: Table, query: Query) -> Table:
-    if table.machine.headless:  # nobody is there to answer
-        return table.emit(Say(f"{table.state.player}: a throw was not scored. {query.text}"))
     return replace(table, referee=table.referee.holds_over(query)).cue(Cue.DOUBT)
 
 

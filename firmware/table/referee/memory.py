@@ -32,6 +32,7 @@ class KnownDie:
     role: Role = Role.STRAY
     maybe_thrown: bool = False
     new: bool = True  # it came after the last move, so it belongs in a count
+    set_down: bool = False  # a hand brought it on to the felt after the last move
 
     @property
     def waiting(self) -> bool:
@@ -103,7 +104,7 @@ def _as_thrown(known: KnownDie, thrown: bool) -> KnownDie:
     if thrown:
         return KnownDie(known.die, known.die.value, Role.THROWN)
     role = Role.STRAY if known.role is Role.THROWN else known.role
-    return replace(known, role=role, maybe_thrown=False)
+    return replace(known, role=role, maybe_thrown=False, set_down=False)
 
 
 def values(dice: Iterable[KnownDie]) -> Dice:
@@ -222,7 +223,8 @@ def _recognise(moved: list[TrackedDie], gone: list[KnownDie], places: _Places) -
         if die.id not in found and (twin := _twin(die, gone, same_zone=same_zone)):
             gone.remove(twin)
             maybe = twin.role is not Role.THROWN and (twin.maybe_thrown or _unknown(die))
-            found[die.id] = replace(twin, die=die, maybe_thrown=maybe)
+            set_down = die.zone is Zone.FELT and (twin.set_down or twin.on_rail)
+            found[die.id] = replace(twin, die=die, maybe_thrown=maybe, set_down=set_down)
             if twin.role is Role.TURN:
                 places.take(twin.value)
     nudged = any(known.askew for known in gone)
@@ -242,7 +244,9 @@ def _twin(die: TrackedDie, gone: list[KnownDie], *, same_zone: bool) -> KnownDie
 def _stranger(die: TrackedDie, places: _Places, *, nudged: bool) -> KnownDie:
     # A cocked die that is tipped flat by hand may stand, if the players say so.
     maybe = _unknown(die) or (nudged and die.zone is Zone.FELT)
-    return KnownDie(die, die.value, Role.TURN if places.take(die.value) else Role.STRAY, maybe)
+    set_down = die.arrival is Arrival.PLACED and die.zone is Zone.FELT
+    role = Role.TURN if places.take(die.value) else Role.STRAY
+    return KnownDie(die, die.value, role, maybe, set_down=set_down)
 
 
 def _unknown(die: TrackedDie) -> bool:

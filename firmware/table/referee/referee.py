@@ -9,7 +9,7 @@ from firmware.table.referee.choices import Choice, of_kind
 from firmware.table.referee.evidence import Selection, follow_hands
 from firmware.table.referee.memory import TrayMemory
 from firmware.table.referee.reasons import Fixed, Reason, Scored, Why
-from firmware.table.referee.rules import judge
+from firmware.table.referee.rules import if_set_down_were_thrown, judge
 from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
@@ -49,6 +49,12 @@ class Referee:
 
     def judge(self, state: State) -> Ruling:
         return judge(Case(state, self.tray, self.selection, self.has_rail))
+
+    def quiet_offer(self, state: State) -> Offer | None:
+        """Dice that were set down, and fit the throw that is due. One press counts them."""
+        if self.held_over or self.ruling != NO_THROW:
+            return None
+        return if_set_down_were_thrown(Case(state, self.tray, self.selection, self.has_rail))
 
     # The tray
 

@@ -90,6 +90,16 @@ def nothing_tumbled(case: Case) -> NoThrow | None:
     return None if case.tray.thrown else NO_THROW
 
 
+def if_set_down_were_thrown(case: Case) -> Offer | None:
+    """The camera can take a gentle throw for dice that were set down, so those that fit are offered."""
+    tray = case.tray
+    set_down = [known for known in tray.dice if known.set_down]
+    if not set_down or tray.thrown or tray.problem or not routes(case.state):
+        return None
+    ruling = _fit(case.supposing(set_down))
+    return ruling.offer if isinstance(ruling, Score) else None
+
+
 def cocked_or_stacked(case: Case) -> Unsure | None:
     askew = sum(known.die.doubt in (Doubt.COCKED, Doubt.STACKED) for known in case.tray.thrown)
     return _unsure(case, f" Throw {'it' if askew == 1 else 'them'} again.") if askew else None

@@ -218,7 +218,8 @@ def test_headless_play_takes_the_selected_choices_but_never_a_doubtful_reading()
     pub.throw(1, 1, 5, 3, 4, problem="There is glare")
     pub.clear()
     assert pub.moves == []
-    assert "not scored" in pub.effects[-1].text
+    assert pub.step.table.referee.held_over[0].text == "There is glare."
+    pub = Pub("share-the-wealth", headless=True)
     for dice in [(1, 1, 5, 3, 4), (1, 2, 3)]:
         pub.dice = []
         pub.restart_camera()
