@@ -31,7 +31,6 @@ class FirstOneOut(Game[Hands]):
         "The lowest total wins.",
     )
     min_players, max_players = 2, 6
-    dice_each = True
     lowest_wins = True
     has_choices = False
     house_rules = (rounds_rule(5),)

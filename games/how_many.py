@@ -79,7 +79,6 @@ class HowMany(Game[Bidding]):
         "The loser opens the next round. The last player with dice wins.",
     )
     min_players, max_players = 2, 5
-    dice_each = True
     no_review = "The dice under the cups are not recorded, so luck and choices cannot be told apart."
     house_rules = (
         word_rule(

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from vision.arrays import Array
 
 MOST_MEGAPIXELS = 100
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF"]
-_PHOTO_BRANDS = b"heic", b"heix", b"mif1", b"avif"  # films share their container
-_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # EXIF orientation to OpenCV's flip code
+_PHOTO_BRANDS = b"heic", b"heix", b"mif1", b"avif"  # videos share their container
 _TOO_BIG = f"is over the limit of {MOST_MEGAPIXELS} megapixels: save a smaller copy"
 
 
@@ -44,8 +43,8 @@ def load_reduced(path: Path, enough: float) -> tuple[Array, int]:
                 image.draft(None, (wide, high))
             image.load()
             # Every Pillow turns a TIFF as it loads it, but only newer ones then drop the tag.
-            turn = 1 if image.format == "TIFF" else image.getexif().get(ExifTags.Base.Orientation, 1)
-            return _upright(_as_bgr(image), turn), round(longer / max(image.size))
+            upright = image if image.format == "TIFF" else ImageOps.exif_transpose(image)
+            return _as_bgr(upright), round(longer / max(image.size))
     except FileNotFoundError:
         raise PictureError("does not exist: check the name") from None
     except IsADirectoryError:
@@ -77,12 +76,6 @@ def _open(path: Path) -> Image.Image:
             if file.read(12)[8:] in _PHOTO_BRANDS:
                 raise EOFError from None
         raise
-
-
-def _upright(picture: Array, orientation: int) -> Array:
-    if orientation in (5, 6, 7, 8):
-        picture = cv2.transpose(picture)
-    return cv2.flip(picture, _FLIPS[orientation]) if orientation in _FLIPS else picture
 
 
 def _as_bgr(image: Image.Image) -> Array:

@@ -59,8 +59,7 @@ def serve(args: argparse.Namespace, **more: Any) -> int:
     from firmware.launch.serving import Launch, launch  # --help should not wait for OpenCV
 
     given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
-    more |= {"die_size": getattr(args, "die_size", None), "logo_dice": getattr(args, "logo_dice", False)}
-    launch(Launch(*given, **more))
+    launch(Launch(*given, die_size=args.die_size, logo_dice=args.logo_dice, **more))
     return 0
 
 

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.draw:
         args.draw.mkdir(parents=True, exist_ok=True)
-    reader, status = Reader(logos=Logos(otherwise=getattr(args, "logo", None))), 0
+    reader, status = Reader(logos=Logos(otherwise=args.logo)), 0
     taken = {Path(name).resolve() for name in args.images} if args.draw else set()
     for name in tqdm(args.images, unit="photo", delay=1, leave=False, disable=None):
         try:

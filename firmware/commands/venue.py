@@ -18,7 +18,6 @@ import threading
 from dataclasses import replace
 
 from firmware.errors import UserError
-from firmware.pubnight.hosting import PAGES as PAGES
 from firmware.pubnight.hosting import serve_board
 from firmware.pubnight.mqtt.address import read_address
 from firmware.pubnight.network import listen, page_url

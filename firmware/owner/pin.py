@@ -17,7 +17,7 @@ from firmware.errors import Refusal
 from firmware.store.files import write_whole
 from games import GameError
 from games.engine.dice import counted
-from games.records.text import typed_text
+from games.records.text import decode_text
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class Pin:
             stamp, file = max(((int(file.stat().st_mtime), file) for file in files), default=(0, None))
             if file and str(stamp) != self._stored.reset_by:
                 try:
-                    self._note(_stored_form(typed_text(file.read_bytes()).strip(), str(stamp)))
+                    self._note(_stored_form(decode_text(file.read_bytes()).strip(), str(stamp)))
                     log.warning("The PIN is now the one in %s on the card.", RESET_FILE)
                 except (Refusal, GameError):
                     log.warning("%s is ignored: write the new PIN in it, 4 to 8 digits.", RESET_FILE)

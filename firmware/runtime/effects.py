@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from firmware.moved import formerly
 from firmware.runtime.mailbox import Post
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.snapshots import cut_to_tray, pictures_of
@@ -38,7 +37,6 @@ from vision.reel import Clip
 log = logging.getLogger(__name__)
 
 
-@formerly(errand="later")
 @dataclass(frozen=True)
 class Helpers:
     """Where slow work is done, away from the table's thread."""
@@ -52,7 +50,6 @@ def to_log(text: str) -> None:
     logging.getLogger(MOVES).info("%s", text)
 
 
-@formerly(eye="scenes")
 class EffectRunner:
     def __init__(
         self,

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable
 
-from firmware.moved import formerly
 from firmware.runtime.console import Front
 from firmware.runtime.effects import EffectRunner
 from firmware.runtime.mailbox import Mailbox
@@ -18,7 +17,6 @@ log = logging.getLogger(__name__)
 LONGEST_WAIT = 0.25  # seconds; how late a hung camera can be noticed
 
 
-@formerly(eye="scenes", errands="runner")
 class EventLoop:
     """Passes each event to the session, and what comes back to the parts.
 

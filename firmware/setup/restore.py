@@ -9,7 +9,7 @@ from firmware.setup.settings import SETTINGS_FILE, load_settings
 from firmware.store.archive import GAMES, Backup, unpack
 from firmware.store.restoring import between_restores, replace_contents
 from games import GameError
-from games.records.text import typed_text
+from games.records.text import decode_text
 from hardware.settings import Settings, SettingsError, parse_settings, settings_template
 from hardware.settings.editing import edited
 
@@ -46,7 +46,7 @@ def _files_of_the_board(data: Path, restored: bytes | None) -> dict[str, bytes]:
     files = {path.name: path.read_bytes() for path in data.glob("*.pem")}  # the broker's certificate
     # Settings with a mistake come back as they are, for the owner to correct.
     with contextlib.suppress(GameError, SettingsError):
-        text = typed_text(restored) if restored else settings_template()
+        text = decode_text(restored) if restored else settings_template()
         theirs = _board_settings(parse_settings(text))
         if changes := dict(sorted(_board_settings(present).items() - theirs.items())):
             files[SETTINGS_FILE] = edited(text, changes).encode()

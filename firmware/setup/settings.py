@@ -2,7 +2,7 @@ from pathlib import Path
 
 from firmware.errors import UserError
 from games import GameError
-from games.records.text import typed_text
+from games.records.text import decode_text
 from hardware.settings import Settings, SettingsError, parse_settings
 
 SETTINGS_FILE = "settings.toml"
@@ -29,6 +29,6 @@ def settings_text(data: Path) -> str:
     if len(content) > _LARGEST_FILE:
         raise UserError(f"{path} is too large for settings: the limit is {_LARGEST_FILE // 1024} KiB")
     try:
-        return typed_text(content)
+        return decode_text(content)
     except GameError as error:
         raise UserError(f"{path} is not plain text: save it as UTF-8 text") from error

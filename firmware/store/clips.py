@@ -3,12 +3,14 @@
 import contextlib
 import json
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
 import numpy as np
 
+from firmware.store.files import remove_drafts, write_whole
 from firmware.store.films import FilmWriter
 from vision.reel import Clip
 
@@ -29,14 +31,14 @@ def keep_clip(data: Path, clip: Clip, dice: Sequence[int], why: str, *, cut: boo
     folder = data / FOLDER
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"{max(_films(folder), default=0) + 1:04}.avi"
-    _write_film(clip, folder / "unfinished.avi").replace(path)
+    remove_drafts(folder)
+    write_whole(path, _encode(clip))
     films = [film for _, film in sorted(_films(folder).items())]
     while len(films) > MOST_CLIPS or (films[1:] and sum(film.stat().st_size for film in films) > MOST_BYTES):
         films.pop(0).unlink()
     label = _label(path.name, clip, dice, why) | ({"cut": True} if cut else {})
     lines = [*labels_of(films[:-1], folder / LABELS), json.dumps(label)]
-    (folder / "unfinished.jsonl").write_text("".join(f"{line}\n" for line in lines))
-    (folder / "unfinished.jsonl").replace(folder / LABELS)
+    write_whole(folder / LABELS, "".join(f"{line}\n" for line in lines).encode())
     return path
 
 
@@ -56,11 +58,12 @@ def _films(folder: Path) -> dict[int, Path]:
     return {int(match[1]): path for path in folder.glob("*") if (match := _NAME.fullmatch(path.name))}
 
 
-def _write_film(clip: Clip, path: Path) -> Path:
-    with FilmWriter(path, round(clip.fps)) as film:
-        for frame in clip.frames:
-            film.write(cv2.imdecode(np.frombuffer(frame, np.uint8), cv2.IMREAD_COLOR))
-    return path
+def _encode(clip: Clip) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:  # OpenCV writes only to a file named *.avi
+        with FilmWriter(path := Path(folder, "clip.avi"), round(clip.fps)) as film:
+            for frame in clip.frames:
+                film.write(cv2.imdecode(np.frombuffer(frame, np.uint8), cv2.IMREAD_COLOR))
+        return path.read_bytes()
 
 
 def _label(name: str, clip: Clip, dice: Sequence[int], why: str) -> dict[str, object]:

@@ -7,6 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from firmware.store.files import write_whole
+
 FOLDER = "corrections"
 MOST_PICTURES = 50
 CUT = ".tray.jpg"
@@ -28,7 +30,7 @@ def keep_correction(
         path.unlink()
     number = kept[-1][0] + 1 if kept else 1
     path = folder / f"{number:04}-read-{_digits(read)}-was-{_digits(right)}{CUT if cut else '.jpg'}"
-    path.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
+    write_whole(path, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
     return path
 
 

@@ -30,8 +30,9 @@ def between_restores(data: Path) -> Iterator[None]:
     """Waits for any restore in progress, settles one that was killed, and holds up the next."""
     with contextlib.ExitStack() as stack:
         # Nobody can restore a folder that cannot be written, and it can still be backed up.
-        with contextlib.suppress(StoreError), worded_errors(data):
+        with contextlib.suppress(OSError):
             stack.enter_context(restoring(data))
+        with contextlib.suppress(StoreError):
             _settle(data)
         yield
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from firmware.store.files import write_whole
 from firmware.store.model import Played, Source, ThrowPictures
 
 FOLDER = "throws"
@@ -49,8 +50,7 @@ def keep_throw(data: Path, throw: ThrowKey, pictures: ThrowPictures | None) -> N
         folder.mkdir(parents=True, exist_ok=True)
         tray = WHOLE if pictures.whole else CUT
         for ending, jpeg in ((".dice.jpg", pictures.close_ups), (tray, pictures.tray)):
-            (folder / "unfinished").write_bytes(jpeg)
-            (folder / "unfinished").replace(folder / f"{name}{ending}")
+            write_whole(folder / f"{name}{ending}", jpeg)
 
 
 def find_throw(data: Path, throw: ThrowKey) -> ThrowPictures | None:

@@ -26,7 +26,3 @@ class Wires:
     def press(self, button: str, down: bool) -> None:
         pin = self._buttons[button]
         pin.drive_low() if down else pin.drive_high()
-
-    def let_go(self) -> None:
-        for button in self._buttons:
-            self.press(button, False)

@@ -33,7 +33,6 @@ class Game(ABC, Generic[Turn]):
     min_players: ClassVar[int]
     max_players: ClassVar[int]
     dice: ClassVar[int] = 5
-    dice_each: ClassVar[bool] = False  # True if every player has that many of their own
     lowest_wins: ClassVar[bool] = False
     has_choices: ClassVar[bool] = True
     no_review: ClassVar[str] = ""  # why luck and choices cannot be told apart in a record, if they cannot

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import os
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
@@ -52,14 +51,9 @@ def load_table(
 
 
 def write_table(path: Path, arrays: dict[str, np.ndarray]) -> None:
+    """Not atomically: a file that is cut short fails its CRC, and is made again."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    np.savez_compressed(path, **arrays)  # type: ignore[arg-type]
 
 
 def _read(path: Path, read: Callable[[Arrays], T]) -> T | None:

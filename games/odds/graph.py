@@ -35,7 +35,7 @@ class Edges(NamedTuple):
     bust: np.ndarray
 
 
-class Tier(NamedTuple):
+class Level(NamedTuple):
     nodes: slice
     actions: slice
     edges: slice
@@ -74,13 +74,13 @@ class Graph:
         return self.edges.target >= floors[self.sources]
 
     @cached_property
-    def levels(self) -> list[Tier]:
+    def levels(self) -> list[Level]:
         levels = []
         for first, end in pairwise(self._level_starts.tolist()):
             actions = self.action_starts[first : end + 1]
             edges = self.edge_starts[actions[0] : actions[-1] + 1]
             spans = slice(first, end), slice(actions[0], actions[-1]), slice(edges[0], edges[-1])
-            levels.append(Tier(*spans, actions[:-1] - actions[0], np.diff(actions), edges[:-1] - edges[0]))
+            levels.append(Level(*spans, actions[:-1] - actions[0], np.diff(actions), edges[:-1] - edges[0]))
         return levels
 
     def __contains__(self, state: State) -> bool:
@@ -207,6 +207,3 @@ def _arrays(keys: list[Hashable], nodes: list[list[_Action]]) -> dict[str, np.nd
 
 def _starts(sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(sizes)])
-
-
-Level = Tier  # its released name

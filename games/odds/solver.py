@@ -8,7 +8,7 @@ import numpy as np
 
 from games.engine.moves import Option
 from games.engine.state import State
-from games.odds.graph import END, Edges, Graph, Tier
+from games.odds.graph import END, Edges, Graph, Level
 
 TIE = 1e-12
 MOST_SWEEPS = 2000
@@ -59,7 +59,7 @@ class Solution:
                 self.values[looped] = _extrapolated(history).reshape(after.shape)
         raise ArithmeticError("the values do not settle")
 
-    def _choose(self, level: Tier, worths: np.ndarray) -> None:
+    def _choose(self, level: Level, worths: np.ndarray) -> None:
         """Give each node of the level the worth of its best action: the first, of any that tie."""
         if len(worths) == len(level.first_actions):
             self.values[level.nodes] = worths

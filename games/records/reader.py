@@ -1,5 +1,6 @@
 """Reads a record, checking each move as it comes."""
 
+import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -12,9 +13,10 @@ from games.engine.moves import GameError, Move, Takes, leave, named
 from games.engine.names import tidy_name
 from games.engine.state import State
 from games.records.record import Record
-from games.records.text import LARGEST_FILE, lines_of
+from games.records.text import decode_text
 
 VERSION = 1
+LARGEST_FILE = 16 * 2**20
 LONGEST_LINE = 1000
 HEADINGS = ("version", "game", "players", "rule")
 
@@ -40,16 +42,20 @@ def read_record_file(path: Path) -> Record:
 
 def read_record(data: bytes) -> Record:
     """Raises `RecordError` at the first line that cannot be read or played."""
-    try:
-        lines = _filled(lines_of(data))
-    except GameError as error:
-        raise RecordError(str(error)) from None
+    if len(data) > LARGEST_FILE:
+        raise RecordError(f"the file is too large for a record: the limit is {LARGEST_FILE // 2**20} MiB")
+    with _at_line(None):
+        return parse_record(decode_text(data))
+
+
+def parse_record(text: str) -> Record:
+    """As `read_record`, for text with plain line ends."""
     heading = _Heading()
     start = state = None
     moves: list[Move] = []
     known: dict[str, Move] = {}  # most lines of a long record have been seen before
-    for number, line in lines:
-        try:
+    for number, line in _filled(text):
+        with _at_line(number):
             if len(line) > LONGEST_LINE:
                 raise GameError(f"the line is too long: the limit is {LONGEST_LINE:,} characters")
             if state is None:
@@ -58,23 +64,13 @@ def read_record(data: bytes) -> Record:
                 start = state = heading.start(line)
             move = known.get(line) or known.setdefault(line, _read_move(line, state))
             state = state.apply(move)
-        except RecordError:
-            raise
-        except GameError as error:
-            raise RecordError(str(error), number) from None
         moves.append(move)
-    if start is None:
-        try:
-            start = heading.start()
-        except RecordError:
-            raise
-        except GameError as error:
-            raise RecordError(str(error)) from None
+    start = start or heading.start()
     return Record(start, moves, end=state or start)
 
 
-def _filled(lines: list[str]) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(lines, 1):
+def _filled(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
         if content := line.partition("#")[0].strip():
             yield number, content
 
@@ -113,13 +109,11 @@ class _Heading:
 
     def _read_waiting(self, game: Game) -> None:
         for number, word, rest in self._waiting:
-            try:
+            with _at_line(number):
                 if word == "players":
                     self._read_players(game, rest)
                 else:
                     self._read_rule(game, rest)
-            except GameError as error:
-                raise RecordError(str(error), number) from None
         self._waiting.clear()
 
     def _read_players(self, game: Game, text: str) -> None:
@@ -181,3 +175,13 @@ def _seat_of(text: str, players: tuple[str, ...]) -> int:
     if not text or tidy_name(text).casefold() not in folded:
         raise GameError(f"after leave comes the name of a player: {', '.join(players)}")
     return folded.index(tidy_name(text).casefold())
+
+
+@contextlib.contextmanager
+def _at_line(number: int | None) -> Iterator[None]:
+    try:
+        yield
+    except RecordError:
+        raise
+    except GameError as error:
+        raise RecordError(str(error), number) from None

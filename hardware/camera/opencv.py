@@ -27,13 +27,11 @@ _PERMISSIONS = {
 
 log = logging.getLogger(__name__)
 
-
-def quieten() -> None:
-    """Decoders print straight to the terminal. OpenCV reads these variables when it first needs them."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
-    if "OPENCV_LOG_LEVEL" not in os.environ:
-        getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved between releases
+# Decoders print straight to the terminal. OpenCV reads these once, at the first use of any video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
+if "OPENCV_LOG_LEVEL" not in os.environ:
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # it moved between releases
 
 
 class VideoFile(Camera):
@@ -43,7 +41,6 @@ class VideoFile(Camera):
         """A film that is cut short plays what it has, then warns, or if `strict` raises CameraError."""
         self._path, self._strict = Path(path), strict
         self._check_file()
-        quieten()
         # An absolute path, so that FFmpeg cannot take a name with a colon in it for an address.
         self._capture = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG)
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
@@ -104,7 +101,6 @@ class Webcam(Camera):
     """Keeps its own focus and exposure: OpenCV's controls mean something else on every make."""
 
     def __init__(self, number: int, settings: CameraSettings) -> None:
-        quieten()
         self._number = number
         self._settings = settings
         backend = _BACKENDS.get(sys.platform, cv2.CAP_ANY)

@@ -11,7 +11,6 @@ import cv2
 
 from hardware.addresses import shown_source
 from hardware.camera.base import Camera, Frame
-from hardware.camera.opencv import quieten
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
@@ -25,7 +24,6 @@ class Stream(Camera):
     """A thread of its own takes frames as they come, so a slow reader gets the newest and never a backlog."""
 
     def __init__(self, address: str, settings: CameraSettings) -> None:
-        quieten()
         self._name, self._settings = shown_source(address.strip()), settings
         scheme, _, rest = address.strip().partition("://")
         limits = [

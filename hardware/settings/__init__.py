@@ -1,6 +1,7 @@
 """The settings file: what can be set (`schema`), and reading it as people type it (`parser`)."""
 
-from hardware.settings.parser import SettingsError, parse_settings
+from hardware.settings.lines import SettingsError
+from hardware.settings.parser import parse_settings
 from hardware.settings.schema import (
     CameraSettings,
     DisplaySettings,

@@ -80,6 +80,3 @@ def _read_loosely(number: int, heading: tuple[str, ...], line: str) -> SettingLi
         in_words = path == ("table", "name")
         return SettingLine(number, path, _COMMENT_AFTER_WORDS.sub("", value).strip() if in_words else bare)
     raise SettingsError(number, f"{path[-1]} has no value; give it one, or take the line out")
-
-
-Entry = SettingLine  # its released name

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from games import GAMES, GameError, Move, find_game, leave, split_rules, tidy_name
 from games.records import Record, RecordError, read_record, write_record
-from games.records.text import LARGEST_FILE
+from games.records.reader import LARGEST_FILE
 
 CLEAN = """\
 game share-the-wealth
@@ -41,6 +41,14 @@ def error_in(text):
 def test_any_editors_file_reads_the_same(encoding, line_end):
     assert rewritten(CLEAN.replace("\n", line_end).encode(encoding)) == CLEAN
     assert error_in((CLEAN + "\nbank\n").replace("\n", line_end).encode(encoding))[0] == 11
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["ß€", "ÀÉÎÕÜ ÀÉÎÕÜ", "李雷", "👨‍👩‍👧", "Иван", "a!@$%^&*()"])
+@pytest.mark.parametrize("turns", [0, 9])
+def test_a_name_that_looks_odd_is_not_taken_for_another_encoding(encoding, name, turns):
+    text = f"game cargo\nplayers Ann, {name}\n" + "roll 6 5 4 3 3\nstop\n" * turns
+    assert read_record(text.encode(encoding)).start.players == ("Ann", name)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -124,3 +125,15 @@ def test_other_systems_get_their_quick_back_end_and_their_permission_explained(
     with pytest.raises(CameraError, match=said):
         open_camera("0")
     capture.open.assert_called_once_with(0, backend)
+
+
+def test_ffmpeg_stays_quiet_in_a_program_that_wrote_a_video_before_it_opened_one(tmp_path):
+    program = (
+        "import contextlib, cv2; from hardware.camera import VideoFile\n"
+        "cv2.VideoWriter('a.avi', cv2.VideoWriter.fourcc(*'MJPG'), 15, (64, 48)).release()\n"
+        "with contextlib.suppress(Exception): VideoFile('notes.mp4')"
+    )
+    (tmp_path / "notes.mp4").write_text("Not a video.")
+    environment = {name: value for name, value in os.environ.items() if "LOG" not in name}
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

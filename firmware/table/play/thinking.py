@@ -11,10 +11,10 @@ from firmware.table.events import Thought
 from firmware.table.referee.choices import first_picks, of_kind
 from firmware.table.state import Table, Thinking
 from games import Kind, Option, State
-from games.coach import Hint, hints
+from games.coach import hints
 from games.engine.dice import Dice
 from games.house import Level, house_hand, house_move
-from games.odds import Odds, load_odds
+from games.odds import Hint, Odds, load_odds
 
 SLOW = 1.5  # seconds
 

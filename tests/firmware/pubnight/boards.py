@@ -12,8 +12,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from firmware.commands.venue import PAGES
 from firmware.pubnight.board import glance
+from firmware.pubnight.hosting import PAGES
 from firmware.pubnight.network import listen, page_url
 from firmware.pubnight.records.intake import current_ledger
 from firmware.pubnight.records.summary import regulars, summarise

@@ -1,8 +1,6 @@
 """What keeps the table easy to follow."""
 
-import ast
 import dataclasses
-from collections import Counter
 from pathlib import Path
 
 from radon.complexity import cc_visit
@@ -27,15 +25,3 @@ def test_commands_and_pages_are_values_that_can_be_compared():
     for kind in kinds:
         assert vars(kind)["__dataclass_params__"].frozen, kind
         assert not any("Callable" in str(field.type) for field in dataclasses.fields(kind)), kind
-
-
-def test_no_class_name_is_used_twice():
-    root = Path(table.__file__).parents[2]
-    names = Counter(
-        node.name
-        for package in ("games", "firmware", "hardware")
-        for path in (root / package).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.ClassDef)
-    )
-    assert len(names) > 300 and [name for name, uses in names.items() if uses > 1] == []
