@@ -63,9 +63,7 @@ class Night:
         pub, game = self.pub, self.chance.choice(list(GAMES.values()))
         pub.press(HOLD if pub.labels[HOLD] else PASS)
         pub.select(game.name)
-        pub.select(
-            counted(self.chance.randint(game.min_players, min(game.max_players, 4)), "player", "players")
-        )
+        pub.select(counted(self.chance.randint(game.min_players, min(game.max_players, 4)), "player"))
         pub.clear()
 
     def _mash(self, meant):

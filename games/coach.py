@@ -1,7 +1,7 @@
 """The coach: what each choice is worth, and what it risks."""
 
+from games.engine.game import State
 from games.engine.moves import Option
-from games.engine.state import State
 from games.odds import Hint, Odds
 
 __all__ = ["Hint", "hints"]

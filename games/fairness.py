@@ -49,12 +49,12 @@ def judge(counts: Sequence[int], one_die: bool = False) -> Fairness:
     faces = tuple(_face_share(face, count, dice) for face, count in zip(FACES, counts, strict=True))
     suspects = sorted((face for face in faces if face.suspect), key=lambda face: -abs(face.share - FAIR))
     detectable = _detectable(dice)
-    seen = counted(dice, "throw", "throws") if one_die else counted(dice)
+    seen = counted(dice, "throw") if one_die else counted(dice)
     these = "This die looks" if one_die else "These dice look"
     if suspects:
         worst, headline = suspects[0], f"{these} unfair"
         verdict = (
-            f"In {seen}, the {worst.face} came up {counted(worst.count, 'time', 'times')}. Fair is about "
+            f"In {seen}, the {worst.face} came up {counted(worst.count, 'time')}. Fair is about "
             f"{dice * FAIR:,.0f}, and luck is very unlikely to explain the gap."
         )
         detail = (

@@ -1,30 +1,13 @@
 """The house: an opponent for any seat, at three levels."""
 
-from collections.abc import Callable
-from enum import IntEnum
 from random import Random
 
 from games.coach import hints
 from games.engine.dice import FACES, Dice
+from games.engine.game import Level, State
 from games.engine.moves import Kind, Option
-from games.engine.state import State
 from games.odds import Odds
-
-NOVICE_WHIMS = 0.25
-SAME_CHANCE = 1e-7
-
-
-class Level(IntEnum):
-    NOVICE = 1  # the usual choice, but one in four on a whim
-    REGULAR = 2  # the coach's choice
-    SHARK = 3  # plays to win
-
-    @property
-    def label(self) -> str:
-        return self.name.capitalize()
-
-
-Opponent = Callable[[State, Level, Random, Dice], Option]  # the last is the house's own hidden dice
+from games.odds.base import NOVICE_RANDOMNESS, SAME_CHANCE
 
 
 def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice = ()) -> Option:
@@ -32,10 +15,11 @@ def house_move(odds: Odds, state: State, level: Level, rng: Random, hand: Dice =
     choices = state.choices
     if len(choices) == 1:
         return choices[0]
-    if opponent := state.game.opponent():
+    if opponent := state.game.opponent() or odds.opponent:
         return opponent(state, level, rng, hand)
     if level is Level.NOVICE:
-        return rng.choice(state.game.whims(state)) if rng.random() < NOVICE_WHIMS else state.game.usual(state)
+        at_random = rng.random() < NOVICE_RANDOMNESS
+        return rng.choice(state.game.novice_choices(state)) if at_random else state.game.usual(state)
     if level is Level.SHARK and (chances := odds.win_chances(state)):
         most = max(chances.values())
         choices = tuple(choice for choice in choices if chances[choice] >= most - SAME_CHANCE)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from games.coach import SAME_WORTH, hints
 from games.engine.dice import spelled
+from games.engine.game import State
 from games.engine.moves import Move, Option
-from games.engine.state import State
-from games.house import SAME_CHANCE
 from games.odds import Odds
+from games.odds.base import SAME_CHANCE
 from games.records import Record
 
 
@@ -79,8 +79,8 @@ def _mistake(odds: Odds, state: State, move: Move, number: int) -> Mistake | Non
     if cost <= SAME_WORTH:
         return None
     # Giving up points for a better chance of winning is no mistake.
-    chances = {option.label: chance for option, chance in odds.win_chances(state).items()}
-    if chances and chances[chosen.label] > chances[best.label] + SAME_CHANCE:
+    chances = {option.key: chance for option, chance in odds.win_chances(state).items()}
+    if chances and chances[chosen.key] > chances[best.key] + SAME_CHANCE:
         return None
     showing = f" with {spelled(state.tray.live)}" if state.tray.live else ""
     amount = f"{cost:,.0f}" if cost >= 20 else f"{cost:.2f}"

@@ -30,4 +30,4 @@ def run(args: argparse.Namespace) -> int:
 
 def contents(backup: Backup) -> str:
     entries = dict.fromkeys(name.split("/")[0].split(".")[0] for name in backup.files)
-    return ", ".join([counted(backup.games, "game", "games"), *entries])
+    return ", ".join([counted(backup.games, "game"), *entries])

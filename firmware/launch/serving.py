@@ -31,7 +31,7 @@ from firmware.store.lock import sole_use
 from firmware.store.model import Played
 from firmware.table.events import Trouble
 from firmware.table.flow import Step
-from firmware.table.menus.owner import Calibrating
+from firmware.table.menus.calibration import Calibrating
 from hardware.camera import is_stream, open_camera
 from hardware.errors import HardwareError
 from hardware.pins import pi_model, pi_pins

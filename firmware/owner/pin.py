@@ -134,8 +134,8 @@ def _hashed(pin: str, salt: str) -> str:
 
 def _in_words(seconds: float) -> str:
     if seconds <= 60:
-        return counted(math.ceil(seconds), "second", "seconds")
-    return counted(math.ceil(seconds / 60), "minute", "minutes")
+        return counted(math.ceil(seconds), "second")
+    return counted(math.ceil(seconds / 60), "minute")
 
 
 def _read(path: Path) -> StoredPin:

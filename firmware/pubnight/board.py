@@ -11,14 +11,6 @@ from games import Kind, State
 LONGEST_SHEET = 300  # the latest lines; a page sent to every phone on every throw has to stay small
 
 
-def rules_in_words(state: State) -> str:
-    """The house rules that differ from the defaults. Equal words mean equal rules."""
-    changed = state.rules.changed
-    return ", ".join(
-        f"{rule.label}: {changed[rule.name]}" for rule in state.game.house_rules if rule.name in changed
-    )
-
-
 def glance(report: GameReport) -> dict[str, Any]:
     """Who is playing, the scores and the last throw."""
     state = report.state
@@ -28,7 +20,7 @@ def glance(report: GameReport) -> dict[str, Any]:
     return {
         "id": report.uid,
         "name": state.game.name,
-        "rules": rules_in_words(state),
+        "rules": state.rules.in_words,
         "status": report.status.value,
         "marks": report.marks,
         "progress": state.progress,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from firmware.screens.canvas import Canvas
 from firmware.screens.theme import AMBER, FELT_DARK, GOLD, GREEN, NIGHT, PANEL, SOFT, WHITE, Box
-from games.engine.card import Card, CardBox
+from games.engine.sheet import Card, CardBox
 
 
 def draw_card(

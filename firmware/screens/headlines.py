@@ -53,9 +53,8 @@ def scored(screen: PlayScreen, width: int) -> str:
 
 def choice_wordings(screen: PlayScreen) -> Iterator[str]:
     assert screen.choice is not None
-    label = screen.choice.label
-    option = next((option for option in screen.state.options if option.label == label), None)
-    if option and (option.points > 0 or option.move.name) and text.number(option.points) not in label.split():
+    label, option = screen.choice.label, screen.choice.option
+    if (option.points > 0 or option.move.name) and text.number(option.points) not in label.split():
         yield f"{label} for {text.number(option.points)}"
     yield from _clauses(label)
 

@@ -27,7 +27,7 @@ from firmware.screens.theme import (
 from firmware.screens.widgets import TITLE_HEIGHT, draw_pair, draw_qr
 from firmware.table.view import PlayScreen, ScreenTone
 from games import Kind
-from games.engine.card import Card
+from games.engine.sheet import Card
 
 SCORES_WIDTH = 98
 HEADLINE_HEIGHT = 28
@@ -102,8 +102,6 @@ def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
 
 
 def _icon(screen: PlayScreen, words: str) -> str | None:
-    if screen.choice and screen.choice.best and words == screen.choice.advice:
-        return "star"
     if screen.outcome and _outcome(screen).startswith(words):
         return {ScreenTone.GOOD: "tick", ScreenTone.BAD: "cross"}.get(screen.tone)
     return None
@@ -146,9 +144,7 @@ def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: Box) ->
     state = screen.state
     would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
     just_filled = state.last.move.name if state.last and finished_turn(screen) else None
-    selected = next(
-        (box.name for box in card.boxes if screen.choice and box.label == screen.choice.label), just_filled
-    )
+    selected = screen.choice.option.move.name if screen.choice else just_filled
     draw_card(canvas, card, rest.split_top(1)[1], would, selected)
 
 

@@ -26,7 +26,7 @@ class Loss:
     from_backup: tuple[int, ...] = ()
 
     def __str__(self) -> str:
-        parts = [f"{counted(self.kept, 'game', 'games')} saved."]
+        parts = [f"{counted(self.kept, 'game')} saved."]
         if self.lost:
             parts.append(f"Lost: {_listed(self.lost)}.")
         if self.cut_short:

@@ -8,7 +8,11 @@ from firmware.store.throws import ThrowKey
 from vision.scene import Die
 
 
-class Cue(StrEnum):
+class Effect:
+    """Each is a frozen value."""
+
+
+class Cue(Effect, StrEnum):
     """A sound for the piezo. None is asked for while the sound is turned off."""
 
     THROW = "throw"
@@ -18,21 +22,21 @@ class Cue(StrEnum):
 
 
 @dataclass(frozen=True)
-class Say:
+class Say(Effect):
     """A line for the log, and for the terminal in headless play."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class HoldPicture:
+class HoldPicture(Effect):
     """The scene of this frame is the latest throw to be scored: keep its picture in memory."""
 
     frame: int
 
 
 @dataclass(frozen=True)
-class KeepPicture:
+class KeepPicture(Effect):
     """The reading of the held picture was corrected: store it for a bug report."""
 
     read: tuple[int, ...]
@@ -40,7 +44,7 @@ class KeepPicture:
 
 
 @dataclass(frozen=True)
-class KeepThrow:
+class KeepThrow(Effect):
     """Store what the camera saw of the throw that has just been made, until the next game."""
 
     throw: ThrowKey
@@ -49,14 +53,14 @@ class KeepThrow:
 
 
 @dataclass(frozen=True)
-class FindThrow:
+class FindThrow(Effect):
     """Answer with `ThrowFound`."""
 
     throw: ThrowKey
 
 
 @dataclass(frozen=True)
-class FreeThrow:
+class FreeThrow(Effect):
     """Dice were thrown outside any game. One that a late die joins is told again, under the same number."""
 
     number: int
@@ -74,7 +78,7 @@ class Dispute(StrEnum):
 
 
 @dataclass(frozen=True)
-class KeepClip:
+class KeepClip(Effect):
     """Store the film of a throw that the camera did not settle by itself."""
 
     frame: int | None  # of its scene; None if there was none
@@ -83,7 +87,7 @@ class KeepClip:
 
 
 @dataclass(frozen=True)
-class Think:
+class Think(Effect):
     """Run `job` off the table's thread and answer with `Thought(key, result)`. It may take a minute."""
 
     key: object
@@ -91,12 +95,12 @@ class Think:
 
 
 @dataclass(frozen=True)
-class CountFaces:
+class CountFaces(Effect):
     """Answer with `FacesCounted`, from the stored games."""
 
 
 @dataclass(frozen=True)
-class LearnLogo:
+class LearnLogo(Effect):
     """Faces that look like this are worth so much, from now on."""
 
     look: bytes
@@ -104,11 +108,11 @@ class LearnLogo:
 
 
 @dataclass(frozen=True)
-class ForgetLogos:
+class ForgetLogos(Effect):
     pass
 
 
-class Calibrate(StrEnum):
+class Calibrate(Effect, StrEnum):
     """Each is answered with `CalibrationShown`, but for CANCEL."""
 
     START = "start"
@@ -118,7 +122,7 @@ class Calibrate(StrEnum):
 
 
 @dataclass(frozen=True)
-class NamesJudged:
+class NamesJudged(Effect):
     """The answer to `NamesOffered`: the seats' names now, and why none changed if none did."""
 
     number: int
@@ -128,13 +132,13 @@ class NamesJudged:
 
 
 @dataclass(frozen=True)
-class TryPin:
+class TryPin(Effect):
     """Answer with `PinTried`."""
 
     pin: str = field(repr=False)
 
 
-class Wish(StrEnum):
+class Wish(Effect, StrEnum):
     """Each is answered with `OwnerNews`."""
 
     OWNERS_PAGE = "owner's page"
@@ -148,26 +152,5 @@ class Wish(StrEnum):
 
 
 @dataclass(frozen=True)
-class ShutDown:
+class ShutDown(Effect):
     pass
-
-
-Effect = (
-    Cue
-    | Say
-    | HoldPicture
-    | KeepPicture
-    | KeepClip
-    | KeepThrow
-    | FindThrow
-    | FreeThrow
-    | Think
-    | CountFaces
-    | LearnLogo
-    | ForgetLogos
-    | Calibrate
-    | NamesJudged
-    | TryPin
-    | Wish
-    | ShutDown
-)

@@ -10,6 +10,13 @@ from firmware.table.view import RecordCard, Screen
 from vision.scene import Scene
 
 
+class TableEvent:
+    """Each is a frozen value."""
+
+
+Event = TableEvent | Scene
+
+
 class Button(IntEnum):
     """From left to right."""
 
@@ -19,41 +26,41 @@ class Button(IntEnum):
 
 
 @dataclass(frozen=True)
-class ButtonDown:
+class ButtonDown(TableEvent):
     button: Button
 
 
 @dataclass(frozen=True)
-class ButtonUp:
+class ButtonUp(TableEvent):
     button: Button
 
 
 @dataclass(frozen=True)
-class Tick:
+class Tick(TableEvent):
     """Time has passed."""
 
 
 @dataclass(frozen=True)
-class CameraStarted:
+class CameraStarted(TableEvent):
     """A new tracker is watching: its ids start afresh, and what lies there now was not thrown."""
 
     has_rail: bool = False
 
 
 @dataclass(frozen=True)
-class CameraLost:
+class CameraLost(TableEvent):
     """There is no camera until the next `CameraStarted`, so the table offers typed throws."""
 
     reason: str
 
 
 @dataclass(frozen=True)
-class Stirred:
+class Stirred(TableEvent):
     """Something moved in the tray while its light was off."""
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Trouble(TableEvent):
     """A warning that stays on the display until one with the same key and no text clears it."""
 
     key: str
@@ -61,12 +68,12 @@ class Trouble:
 
 
 @dataclass(frozen=True)
-class InputEnded:
+class InputEnded(TableEvent):
     """The last film is over: a headless table takes the choice that is selected."""
 
 
 @dataclass(frozen=True)
-class CalibrationShown:
+class CalibrationShown(TableEvent):
     """A step of calibration, with labels for PASS and HOLD. A `screen` of None ends it."""
 
     screen: Screen | None
@@ -75,7 +82,7 @@ class CalibrationShown:
 
 
 @dataclass(frozen=True)
-class Invitation:
+class Invitation(TableEvent):
     """The text of the QR code, or None when there is no scoreboard."""
 
     url: str | None
@@ -87,7 +94,7 @@ class Hotspot(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OwnerNews:
+class OwnerNews(TableEvent):
     """How things stand with all that the owner's menu can change."""
 
     pin_digits: int = 0  # none is set
@@ -104,14 +111,14 @@ class OwnerNews:
 
 
 @dataclass(frozen=True)
-class PinTried:
+class PinTried(TableEvent):
     """The answer to `TryPin`."""
 
     refusal: str | None
 
 
 @dataclass(frozen=True)
-class SeatsNamed:
+class SeatsNamed(TableEvent):
     """The stored game has these names. If it says what they `were`, only the seats that differ change."""
 
     names: tuple[str, ...]
@@ -119,7 +126,7 @@ class SeatsNamed:
 
 
 @dataclass(frozen=True)
-class NamesOffered:
+class NamesOffered(TableEvent):
     """From a phone, for the game with this id. It is answered with `NamesJudged`."""
 
     number: int
@@ -129,27 +136,27 @@ class NamesOffered:
 
 
 @dataclass(frozen=True)
-class HouseNews:
+class HouseNews(TableEvent):
     regulars: tuple[str, ...] = ()  # most recent first
     records: tuple[RecordCard, ...] = ()
 
 
 @dataclass(frozen=True)
-class PreferencesFound:
+class PreferencesFound(TableEvent):
     """The store could not be read at the start, and now it can."""
 
     stored: object
 
 
 @dataclass(frozen=True)
-class FacesCounted:
+class FacesCounted(TableEvent):
     """The answer to `CountFaces`: how often the camera has seen each face from 1 to 6 thrown."""
 
     counts: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class ThrowFound:
+class ThrowFound(TableEvent):
     """The answer to `FindThrow`."""
 
     throw: ThrowKey
@@ -157,32 +164,8 @@ class ThrowFound:
 
 
 @dataclass(frozen=True)
-class Thought:
+class Thought(TableEvent):
     """The answer to `Think`. `result` is None if the job failed."""
 
     key: object
     result: object
-
-
-Event = (
-    Scene
-    | ButtonDown
-    | ButtonUp
-    | Tick
-    | CameraStarted
-    | CameraLost
-    | Stirred
-    | Trouble
-    | InputEnded
-    | CalibrationShown
-    | Invitation
-    | SeatsNamed
-    | NamesOffered
-    | OwnerNews
-    | PinTried
-    | HouseNews
-    | PreferencesFound
-    | FacesCounted
-    | ThrowFound
-    | Thought
-)

@@ -9,27 +9,22 @@ from firmware.store.model import Played
 from firmware.table import events
 from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
+from firmware.table.menus.calibration import CalibrationOffer, answer_calibration_offer, on_calibration
 from firmware.table.menus.fairness import on_faces_counted
 from firmware.table.menus.logos import ask_about_logos
-from firmware.table.menus.owner import (
-    AnswerCalibrationOffer,
-    CalibrationOffer,
-    on_calibration,
-    on_pin_tried,
-    relock,
-)
-from firmware.table.menus.sheet import on_throw_found
-from firmware.table.modes.due import in_due_mode
-from firmware.table.modes.idle import doze
+from firmware.table.menus.owner import on_pin_tried, relock
+from firmware.table.menus.score_sheet import on_throw_found
+from firmware.table.modes.current import in_due_mode
+from firmware.table.modes.idle import doze, stir
 from firmware.table.play.clock import run_clock
+from firmware.table.play.house_and_coach import consult, on_thought
 from firmware.table.play.pending import with_pending_noted
 from firmware.table.play.scenes import on_input_ended, on_scene, settle, view_lost
 from firmware.table.play.seating import on_names_offered, on_seats_named, take_up
-from firmware.table.play.thinking import consult, on_thought
 from firmware.table.preferences import read_preferences
-from firmware.table.pressing import on_gesture, rest_changed_buttons
-from firmware.table.referee.reasons import Why
-from firmware.table.showing import dialog_of, signalling, view_of
+from firmware.table.presenter import dialog_of, signalling, view_of
+from firmware.table.presses import lock_changed_buttons, on_gesture
+from firmware.table.referee.game_changes import Why
 from firmware.table.state import CAMERA, Machine, Table
 from firmware.table.view import View
 from games import GameError
@@ -83,7 +78,7 @@ def start(
         rules = table.preferences.rules.get(table.lineup.game, table.lineup.rules)
         table = replace(table, lineup=replace(table.lineup.as_guests(), rules=rules), asleep=True)
     if calibrate:
-        table = AnswerCalibrationOffer(now=True).run(table.woken())
+        table = answer_calibration_offer(table.woken(), now=True)
     elif offer_calibration and not table.preferences.calibration_offered:
         table = table.woken().opening(CalibrationOffer())
     return _finish(table)
@@ -92,9 +87,9 @@ def start(
 def step(table: Table, event: events.Event, now: float) -> Step:
     now, passed = max(now, table.now), max(now - table.now, 0.0)
     table = relock(doze(run_clock(replace(table, now=now), passed)))
-    contacts, gestures = table.buttons.contacts.after(event, now)
-    if contacts is not table.buttons.contacts:
-        table = replace(table, buttons=replace(table.buttons, contacts=contacts))
+    contacts, gestures = table.contacts.after(event, now)
+    if contacts is not table.contacts:
+        table = replace(table, contacts=contacts)
     for gesture in gestures:
         table = settle(on_gesture(in_due_mode(table), gesture))
     table = in_due_mode(_on_event(in_due_mode(table), event))
@@ -104,8 +99,8 @@ def step(table: Table, event: events.Event, now: float) -> Step:
 def _finish(table: Table) -> Step:
     table = in_due_mode(with_pending_noted(consult(table)))
     dialog = dialog_of(table)
-    table = rest_changed_buttons(table, dialog)
-    tick_after = 0.04 if table.buttons.contacts.busy else 0.125 if signalling(table) else 0.25
+    table = lock_changed_buttons(table, dialog)
+    tick_after = 0.04 if table.contacts.busy else 0.125 if signalling(table) else 0.25
     return Step(replace(table, outbox=()), view_of(table, dialog), table.outbox, tick_after)
 
 
@@ -119,7 +114,7 @@ def _on_event(table: Table, event: events.Event) -> Table:
         case events.CameraLost():
             return _camera_changed(table, event.reason or "No camera")
         case events.Stirred():
-            return replace(table, stirred_at=table.now)
+            return stir(table)
         case events.Trouble():
             return _troubled(table, event.key, event.text)
         case events.InputEnded():

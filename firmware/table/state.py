@@ -1,17 +1,18 @@
 """The table at one moment, and the shape of what is on its display: modes, pages and their commands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVarTuple
 
 from firmware.table.effects import Cue, Effect
 from firmware.table.events import HouseNews, OwnerNews, Thought
+from firmware.table.gestures import Contacts
 from firmware.table.history import Made, Match
 from firmware.table.lineup import Lineup
-from firmware.table.panel import Buttons
+from firmware.table.lockout import Lockout
 from firmware.table.preferences import Preferences
 from firmware.table.referee.referee import Referee
 from firmware.table.view import Handling, Screen
@@ -22,17 +23,30 @@ LONG_AGO = float("-inf")
 LIGHT_OFF = 120.0  # seconds, with no game on
 DISPLAY_OFF = 3600.0  # seconds with no press and no stir
 CAMERA = "camera"  # the key of the trouble that there is none
+Args = TypeVarTuple("Args")
 
 
-class Command(ABC):
-    """What a button does. Each is a frozen dataclass, so that it can be compared and logged."""
+@dataclass(frozen=True)
+class Command:
+    """What a button does: functions of the table, with their other arguments. Equal commands do the same."""
 
-    # True if it only steps along, so that pressing again and again without looking is what a player means.
-    steps: ClassVar[bool] = False
-    wakes: ClassVar[bool] = True  # it shows that players are at the table
+    calls: tuple[tuple[Callable[..., "Table"], tuple[object, ...]], ...] = field(repr=False)  # may hold a PIN
+    steps: bool = False  # it only steps along, so quick presses one after another are meant
+    wakes: bool = True  # it shows that players are at the table
 
-    @abstractmethod
-    def run(self, table: "Table") -> "Table": ...
+    def __add__(self, then: "Command") -> "Command":
+        return replace(self, calls=self.calls + then.calls)
+
+    def run(self, table: "Table") -> "Table":
+        for function, args in self.calls:
+            table = function(table, *args)
+        return table
+
+
+def do(
+    function: Callable[["Table", *Args], "Table"], *args: *Args, steps: bool = False, wakes: bool = True
+) -> Command:
+    return Command(((function, args),), steps, wakes)
 
 
 class Action(NamedTuple):
@@ -146,7 +160,9 @@ class Table:
     sitting: Sitting | None = None
     referee: Referee = field(default_factory=Referee)
     thinking: Thinking = Thinking()
-    buttons: Buttons = field(default_factory=Buttons)
+    contacts: Contacts = field(default_factory=Contacts)
+    lockout: Lockout = field(default_factory=Lockout)
+    hold_used: bool = False  # the last long press did something, so letting go is no press
     active_at: float = LONG_AGO
     asleep: bool = False  # the last players are taken to have gone
     stirred_at: float = LONG_AGO  # the light stays on for a while after that, even so
@@ -193,9 +209,8 @@ class Table:
     def top(self) -> Page:
         return self.pages[-1] if self.pages else self.mode
 
-    def with_match(self, match: Match) -> "Table":
-        """For a change that is no move, and so does not concern the referee."""
-        return replace(self, sitting=replace(self.game, match=match))
+    def with_game(self, **changes: Any) -> "Table":
+        return replace(self, sitting=replace(self.game, **changes))
 
     def woken(self) -> "Table":
         return replace(self, active_at=self.now, asleep=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from firmware.store.model import ThrowPictures
-from games import Entry, Game, State
+from games import Entry, Game, Option, State
 from vision.layout import Layout
 from vision.scene import Die
 
@@ -103,10 +103,11 @@ class LogoScreen:
 class ShownChoice:
     """The selected choice, which is number `index` (from 0) of `count`."""
 
+    option: Option  # its first step
     label: str
     index: int
     count: int
-    advice: str = ""  # from the coach: "worth 412, bust 44%"
+    advice: str = ""  # from the coach: "average 412, bust 44%"
     best: bool = False  # the coach would take it
 
 

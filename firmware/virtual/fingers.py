@@ -4,7 +4,7 @@ import threading
 from collections import defaultdict
 from dataclasses import dataclass
 
-from firmware.table.panel.gestures import LONG
+from firmware.table.gestures import LONG
 from firmware.virtual.simulation import Doing, Simulation
 from firmware.virtual.wires import Wires
 from hardware.panel import BUTTONS

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from firmware.table.bags import less
 from firmware.table.flow import Step
+from firmware.table.menus.calibration import Calibrating
 from firmware.table.menus.fairness import DiceTest
-from firmware.table.menus.owner import Calibrating
 from firmware.table.modes.idle import Idle
 from firmware.table.view import Handling
 from games.engine.dice import FACES

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from firmware.runtime.scenes import WAKING
 from firmware.runtime.session import game_id
 from firmware.table.flow import Step
-from firmware.table.panel.rests import REST
+from firmware.table.lockout import LOCKOUT
 from firmware.table.view import Handling
 from firmware.virtual import hands
 from games.engine.dice import counted
@@ -76,7 +76,7 @@ class Simulation:
                 return Doing.THROWING
             if self._unread is not None:
                 return self._unread
-            moving = self._touched or now < self._read_at + REST + MOVING_FRAME * 3
+            moving = self._touched or now < self._read_at + LOCKOUT + MOVING_FRAME * 3
             return Doing.MOVING_DICE if moving else Doing.NOTHING
 
     def was_read(self, scene: Scene, now: float) -> None:

@@ -1,6 +1,6 @@
-"""Handfuls of dice, as tuples of their values."""
+"""Dice as tuples of their values, and how dice and numbers are put in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 Dice = tuple[int, ...]
 
@@ -18,6 +18,10 @@ def without(dice: Dice, taken: Iterable[int]) -> Dice | None:
     return tuple(left)
 
 
+def added(scores: tuple[int, ...], seat: int, points: int) -> tuple[int, ...]:
+    return (*scores[:seat], scores[seat] + points, *scores[seat + 1 :])
+
+
 def spelled(dice: Iterable[int]) -> str:
     return " ".join(map(str, dice))
 
@@ -25,11 +29,15 @@ def spelled(dice: Iterable[int]) -> str:
 def in_words(dice: Dice) -> str:
     """Up to six alike, the commonest first, as people say them: "Three 4s and a 1"."""
     faces = sorted(set(dice), key=lambda face: (-dice.count(face), face))
-    *first, last = (
-        f"{NUMBERS[dice.count(face) - 1]} {face}" + "s" * (dice.count(face) > 1) for face in faces
-    )
-    return (f"{', '.join(first)} and {last}" if first else last).capitalize()
+    parts = [f"{NUMBERS[dice.count(face) - 1]} {face}" + "s" * (dice.count(face) > 1) for face in faces]
+    return listed(parts).capitalize()
 
 
-def counted(number: int, one: str = "die", many: str = "dice") -> str:
-    return f"{number:,} {one if number == 1 else many}"
+def listed(words: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
+
+
+def counted(number: int, one: str = "die") -> str:
+    """Such as "1 die" or "3 more throws"."""
+    return f"{number:,} {one if number == 1 else f'{one}s'.replace('dies', 'dice')}"

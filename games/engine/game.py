@@ -1,24 +1,196 @@
-"""What a game declares, and the checks that every move passes through."""
+"""A game's rules, and its state at one moment. Each refers to the other, so they share a module."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, ClassVar, Generic
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from enum import IntEnum
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from games.engine.card import Card
-from games.engine.dice import FACES, Dice
+from games.engine.dice import FACES, Dice, added
 from games.engine.house_rules import HouseRule, Rules, did_you_mean, length_rule, quoted
 from games.engine.moves import GameError, IllegalMove, Move, Option, Takes
 from games.engine.names import tidy_names
-from games.engine.state import Outcome, State, Tone, Tray, Turn
-from games.engine.steps import ends_round, passed_on, scored
+from games.engine.outcome import Outcome, Tone, Tray
+from games.engine.sheet import Card, Entry, Sheet
 
-if TYPE_CHECKING:
-    from pathlib import Path
+Turn = TypeVar("Turn")
 
-    from games.house import Opponent
-    from games.odds import Odds
+
+class Level(IntEnum):
+    """How well the house plays."""
+
+    NOVICE = 1  # the usual choice, but one in four at random
+    REGULAR = 2  # the coach's choice
+    SHARK = 3  # plays to win
+
+    @property
+    def label(self) -> str:
+        return self.name.capitalize()
+
+
+class State(NamedTuple, Generic[Turn]):
+    """Immutable and hashable."""
+
+    game: Game[Turn]
+    players: tuple[str, ...]
+    rules: Rules
+    scores: tuple[int, ...]
+    turn: Turn  # the game's own part: see its module
+    seat: int = 0  # whose move it is
+    round: int = 1
+    written: Sheet = Sheet()
+    last: Outcome | None = None
+    last_throw: Outcome | None = None
+    gone: frozenset[int] = frozenset()  # seats whose players have left
+    over: bool = False
+
+    def apply(self, move: Move) -> State[Turn]:
+        """The state after the move. Raises `IllegalMove`, with the reason, if it is not allowed."""
+        return self.game.apply(self, move)
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        """Every legal move but `leave` and `time`."""
+        return () if self.over else self.game.options(self)
+
+    @property
+    def choices(self) -> tuple[Option, ...]:
+        """The options, with only the first of any that play alike."""
+        by_key: dict[Hashable, Option] = {}
+        for option in self.options:
+            by_key.setdefault(option.key, option)
+        return tuple(by_key.values())
+
+    @property
+    def usual(self) -> Option | None:
+        """The option to have selected already."""
+        return None if self.over else self.game.usual(self)
+
+    @property
+    def prompt(self) -> str:
+        """What to do next, without the player's name: "Throw 3 dice or bank 350"."""
+        return "The game is over" if self.over else self.game.prompt(self)
+
+    @property
+    def status(self) -> str:
+        """The turn so far in a few words, for a screen that has no picture of this game."""
+        return "" if self.over else self.game.status(self)
+
+    @property
+    def tray(self) -> Tray:
+        return Tray() if self.over else self.game.tray(self)
+
+    @property
+    def player(self) -> str:
+        return self.players[self.seat]
+
+    @property
+    def rounds(self) -> int | None:
+        """How many rounds the game lasts, if it ends that way."""
+        return int(self.rules["rounds"]) if "rounds" in self.rules else None
+
+    @property
+    def progress(self) -> str:
+        """How far the game has come: "Round 3 of 10"."""
+        return self.game.progress(self)
+
+    @property
+    def clock_minutes(self) -> int | None:
+        """The length of a timed game, until its clock has run out."""
+        return None if self.over else self.game.clock_minutes(self)
+
+    @property
+    def sheet(self) -> tuple[Entry, ...]:
+        """The score sheet, oldest first, with the turn in hand if that has scored already."""
+        entries = list(self.written.newest_first())[::-1]
+        if points := self.game.running_points(self):
+            entries.append(Entry(self.seat, self.round, points, self.scores[self.seat], "So far"))
+        return tuple(entries)
+
+    @property
+    def last_entry(self) -> Entry | None:
+        """The latest finished line of the score sheet."""
+        return self.written.latest
+
+    @property
+    def present(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(len(self.players)) if seat not in self.gone)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seats that share the win. Nobody who has left can win."""
+        if not self.over or not self.present:
+            return ()
+        best = (min if self.game.lowest_wins else max)(self.scores[seat] for seat in self.present)
+        return tuple(seat for seat in self.present if self.scores[seat] == best)
+
+    @property
+    def winner_names(self) -> list[str]:
+        return [self.players[seat] for seat in self.winners]
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """For each seat, how many players rank above it. Whoever has left ranks below all who have not."""
+        merits = {seat: self.game.merit(self, seat) for seat in self.present}
+        return tuple(
+            sum(merit > merits[seat] for merit in merits.values()) if seat in merits else len(merits)
+            for seat in range(len(self.players))
+        )
+
+    @property
+    def rating(self) -> str | None:
+        """The title that a finished solo game has earned, in a game that gives one."""
+        return self.game.rating(self) if self.over and len(self.players) == 1 and not self.gone else None
+
+    def seat_after(self, seat: int) -> int:
+        """The next seat to the left whose player has not gone."""
+        seat = (seat + 1) % len(self.players)
+        while seat in self.gone:
+            seat = (seat + 1) % len(self.players)
+        return seat
+
+    @property
+    def ends_round(self) -> bool:
+        """Whether the player in turn is the last of the round."""
+        return self.seat_after(self.seat) <= self.seat
+
+    # A game builds its moves from these three. None of them checks a rule.
+
+    def moved(
+        self,
+        move: Move,
+        turn: Turn,
+        text: str,
+        tone: Tone = Tone.PLAIN,
+        *,
+        aside: Dice = (),
+        removed: Dice = (),
+        ends_turn: bool = False,
+    ) -> State[Turn]:
+        """The player in turn has made the move, and this is what it did."""
+        last = Outcome(self.seat, move, text, tone, turn, aside, removed, ends_turn)
+        return self._replace(
+            turn=turn, last=last, last_throw=last if move.verb == "roll" else self.last_throw
+        )
+
+    def scored(
+        self, seat: int, points: int, note: str, *, is_turn: bool = True, already: int = 0
+    ) -> State[Turn]:
+        """Write a line on the sheet, and add those of its points that are not `already` in the score."""
+        scores = added(self.scores, seat, points - already)
+        entry = Entry(seat, self.round, points, scores[seat], note, is_turn)
+        return self._replace(scores=scores, written=self.written.add(entry))
+
+    def passed_on(self, turn: Turn) -> State[Turn]:
+        """The next player starts this turn."""
+        seat = self.seat_after(self.seat)
+        return self._replace(turn=turn, seat=seat, round=self.round + (seat <= self.seat))
+
+
+Opponent = Callable[[State, Level, Random, Dice], Option]  # the last is the house's own hidden dice
 
 
 class Game(ABC, Generic[Turn]):
@@ -26,7 +198,8 @@ class Game(ABC, Generic[Turn]):
 
     id: ClassVar[str]
     name: ClassVar[str]
-    other_names: ClassVar[tuple[str, ...]] = ()  # by which people know it, and may ask for it
+    other_names: ClassVar[tuple[str, ...]] = ()  # by which people may ask for it
+    traditional_name: ClassVar[str] = ""  # shown beside `name`, so never a trademark
     summary: ClassVar[str]  # one short line for a menu
     how_to_play: ClassVar[tuple[str, ...]]  # a few short paragraphs for the display
     credit: ClassVar[str] = ""
@@ -49,6 +222,10 @@ class Game(ABC, Generic[Turn]):
 
     def __hash__(self) -> int:
         return hash(self.id)
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.name} ({self.traditional_name})" if self.traditional_name else self.name
 
     def read_rules(self, given: Mapping[str, object] | None = None) -> Rules:
         return Rules(self.house_rules, given or {})
@@ -112,7 +289,7 @@ class Game(ABC, Generic[Turn]):
         state = state._replace(gone=state.gone | {seat}, last=outcome)
         too_few = len(state.present) < self.min_players
         if (too_few or seat == state.seat) and (points := self.running_points(state)):
-            state = scored(state, state.seat, points, "Unfinished turn", already=points)
+            state = state.scored(state.seat, points, "Unfinished turn", already=points)
             state = state._replace(turn=self.first_turn(len(state.players)))
         return state._replace(over=True) if too_few else self.carry_on_without(state, seat)
 
@@ -129,12 +306,19 @@ class Game(ABC, Generic[Turn]):
 
     @abstractmethod
     def carry_on_without(self, state: State[Turn], seat: int) -> State[Turn]:
-        """Mend the turn after a player has gone. Enough players remain."""
+        """Go on with the turn after a player has gone. Enough players remain."""
+
+    def offered(self, state: State[Turn], choices: Sequence[Option]) -> Sequence[Option]:
+        """Those of these keeps or plays that are worth offering, in the order that HOLD steps through them.
+
+        Any other keep is picked die by die.
+        """
+        return choices
 
     def usual(self, state: State[Turn]) -> Option:
         return self.options(state)[0]
 
-    def whims(self, state: State[Turn]) -> tuple[Option, ...]:
+    def novice_choices(self, state: State[Turn]) -> tuple[Option, ...]:
         """The choices that a novice might make in place of the usual one."""
         return state.choices
 
@@ -188,10 +372,8 @@ class Game(ABC, Generic[Turn]):
         """How many dice this seat has that only its player sees."""
         return 0
 
-    # These two import what they return only when they are called, so that the rules load without numpy.
-
-    def odds(self, start: State[Turn], folder: Path | None) -> Odds | None:
-        """Its exact odds, which the coach, the house and the review go by. Tables are cached in `folder`."""
+    def odds(self, start: State[Turn], folder: Path | None) -> Any:
+        """A `games.odds.Odds` of its own, in place of what `load_odds` would supply. `folder` is a cache."""
         return None
 
     def opponent(self) -> Opponent | None:
@@ -208,19 +390,14 @@ class RoundGame(Game[Turn]):
     """A game in which everyone has one turn a round, and each turn starts afresh."""
 
     def end_turn(self, state: State[Turn], points: int, note: str) -> State[Turn]:
-        state = scored(state, state.seat, points, note, already=self.running_points(state))
+        state = state.scored(state.seat, points, note, already=self.running_points(state))
         return self._next_turn(state)
 
     def carry_on_without(self, state: State[Turn], seat: int) -> State[Turn]:
         return self._next_turn(state) if seat == state.seat else state
 
-    def odds(self, start: State[Turn], folder: Path | None) -> Odds:
-        from games.odds.turns import TurnOdds
-
-        return TurnOdds(start, folder)
-
     def _next_turn(self, state: State[Turn]) -> State[Turn]:
         fresh = self.first_turn(len(state.players))
-        if ends_round(state) and state.round == int(state.rules["rounds"]):
+        if state.ends_round and state.round == int(state.rules["rounds"]):
             return state._replace(turn=fresh, over=True)
-        return passed_on(state, fresh)
+        return state.passed_on(fresh)

@@ -109,6 +109,7 @@ class Rules(Mapping[str, str]):
     """The value of every house rule of one game. Immutable and hashable."""
 
     def __init__(self, declared: Sequence[HouseRule], given: Mapping[str, object]) -> None:
+        self._labels = {rule.name: rule.label for rule in declared}
         self._defaults = {rule.name: rule.default for rule in declared}
         self._values = self._defaults | dict(read_rule(declared, *setting) for setting in given.items())
 
@@ -116,6 +117,11 @@ class Rules(Mapping[str, str]):
     def changed(self) -> dict[str, str]:
         """The rules that differ from the default, in the order that the game declares them."""
         return {name: value for name, value in self._values.items() if value != self._defaults[name]}
+
+    @property
+    def in_words(self) -> str:
+        """Those that are changed. Equal words mean equal rules."""
+        return ", ".join(f"{self._labels[name]}: {value}" for name, value in self.changed.items())
 
     def __getitem__(self, name: str) -> str:
         return self._values[name]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -88,7 +88,7 @@ class Kind(Enum):
 
 
 class Option(NamedTuple):
-    """A legal move, and what it does with the dice. Options with equal labels play alike."""
+    """A legal move, and what it does with the dice."""
 
     move: Move
     kind: Kind
@@ -100,6 +100,12 @@ class Option(NamedTuple):
     throws: int = 0  # dice in the next throw, if nothing more is held; 0 if none can follow
     points: int = 0  # what it adds to the turn, or scores
     ends_turn: bool = False
+    same_as: Move | None = None  # stands for this move and all others that play just like it
+
+    @property
+    def key(self) -> Hashable:
+        """Its identity among a state's options. Unlike the label, it is never shown."""
+        return self.same_as or self.move, self.throws
 
     @property
     def needs_dice(self) -> bool:

@@ -1,4 +1,4 @@
-"""The score sheet."""
+"""The score sheet, and the score card of a game in which each turn fills one box."""
 
 from __future__ import annotations
 
@@ -53,3 +53,20 @@ class Sheet:
 
 def _sheet_of(newest_first: list[Entry]) -> Sheet:
     return reduce(Sheet.add, reversed(newest_first), Sheet())
+
+
+class CardBox(NamedTuple):
+    name: str  # as it is written in a move
+    label: str
+    points: int | None = None  # None while it is open
+    note: str = ""  # how far this player has come towards it, or what its points are made of
+
+
+class Card(NamedTuple):
+    """One player's. A line that is no box, such as a bonus, has no name."""
+
+    columns: tuple[tuple[CardBox, ...], ...]
+
+    @property
+    def boxes(self) -> tuple[CardBox, ...]:
+        return tuple(box for column in self.columns for box in column)

@@ -3,12 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 from games.engine.dice import Dice
+from games.engine.game import Opponent, State
 from games.engine.moves import TIME, GameError, Option
-from games.engine.state import State
 from games.records import Record
+
+NOVICE_RANDOMNESS = 0.25
+
+
+SAME_CHANCE = 1e-7
 
 
 class Hint(NamedTuple):
@@ -33,8 +39,10 @@ class Report(NamedTuple):
 class Odds:
     """The odds of one game under one set of house rules. This plain kind knows nothing."""
 
-    def __init__(self, start: State) -> None:
-        self.start = start
+    opponent: Opponent | None = None  # for a game in which the house cannot simply take the best hint
+
+    def __init__(self, start: State, folder: Path | None = None) -> None:
+        self.start, self.folder = start, folder
 
     def report(self) -> Report:
         return Report({}, ["There are no exact odds for this game."])

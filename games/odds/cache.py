@@ -1,4 +1,4 @@
-"""Tables kept on disk: those of the default rules in the package, and the others in a cache folder."""
+"""Solutions kept on disk: those of the default rules in the package, and the others in a cache folder."""
 
 import contextlib
 import hashlib
@@ -11,46 +11,46 @@ from typing import TypeVar
 
 import numpy as np
 
-from games.engine.state import State
+from games.engine.game import State
 from games.odds.graph import Graph, Scope, explore
 
-SHIPPED = Path(__file__).with_name("tables")
+PRECOMPUTED = Path(__file__).with_name("precomputed")
 
 Arrays = Mapping[str, np.ndarray]
 T = TypeVar("T")
 
 
-def table_name(start: State) -> str:
+def graph_name(start: State) -> str:
     rules = start.rules.changed
     shaping = [rule.name for rule in start.game.house_rules if rule.name in rules and not rule.sets_length]
     return "_".join([start.game.id, str(len(start.players)), *(f"{name}-{rules[name]}" for name in shaping)])
 
 
 def load_graph(start: State, scope: Scope, folder: Path | None) -> Graph:
-    return load_table(
-        table_name(start), folder, lambda: explore(start, scope), lambda arrays: Graph(arrays, scope)
+    return load_cached(
+        graph_name(start), folder, lambda: explore(start, scope), lambda arrays: Graph(arrays, scope)
     )
 
 
-def load_table(
+def load_cached(
     name: str, folder: Path | None, make: Callable[[], dict[str, np.ndarray]], read: Callable[[Arrays], T]
 ) -> T:
     """A damaged or unwritable cache only costs the time to make it again."""
-    if table := _read(SHIPPED / f"{name}.npz", read):
-        return table
-    path = folder and folder / f"{name}.{_code_mark()}.npz"
-    if path and (table := _read(path, read)):
-        return table
+    if solution := _read(PRECOMPUTED / f"{name}.npz", read):
+        return solution
+    path = folder and folder / f"{name}.{_code_hash()}.npz"
+    if path and (solution := _read(path, read)):
+        return solution
     arrays = make()
     if path:
         with contextlib.suppress(OSError):
-            write_table(path, arrays)
+            save_arrays(path, arrays)
             for stale in set(path.parent.glob(f"{name}.*.npz")) - {path}:
                 stale.unlink()
     return read(arrays)
 
 
-def write_table(path: Path, arrays: dict[str, np.ndarray]) -> None:
+def save_arrays(path: Path, arrays: dict[str, np.ndarray]) -> None:
     """Not atomically: a file that is cut short fails its CRC, and is made again."""
     path.parent.mkdir(parents=True, exist_ok=True)
     np.savez_compressed(path, **arrays)  # type: ignore[arg-type]
@@ -65,7 +65,7 @@ def _read(path: Path, read: Callable[[Arrays], T]) -> T | None:
 
 
 @cache
-def _code_mark() -> str:
-    """Changes with the rules' code, so that an upgrade never reads an old table."""
+def _code_hash() -> str:
+    """Changes with the rules' code, so that an upgrade never reads an old solution."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]

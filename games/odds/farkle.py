@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from games.engine.dice import FACES, counted
+from games.engine.game import State
+from games.engine.keeps import best_of_each_size
 from games.engine.moves import Kind, Option
-from games.engine.state import State
-from games.farkle import DICE, Run, Scoring, best_rival, keeps, least_bank, scoring_of
 from games.odds.base import PAR_BY_TURNS, Hint, Odds, Report, percent, turns_taken
 from games.odds.graph import throws_of
 from games.records import Record
+from games.rules.farkle import DICE, Run, Scoring, best_rival, keeps, least_bank, scoring_of
 
 STEP = 50  # every score is a multiple of it
 # With this much in hand nobody throws on: even six dice lose more by a farkle than they can hope to add.
@@ -25,26 +27,24 @@ TURN_DEVIATION = 650  # roughly, of the points of one turn
 
 
 class ScoringThrows(NamedTuple):
-    """The scoring throws of so many dice. A row has the best keep of each size, padded with its first."""
+    """Every kind of throw that scores, of any number of dice."""
 
-    chance: np.ndarray
-    steps: np.ndarray
-    dice_after: np.ndarray
-
-    @property
-    def farkle(self) -> float:
-        return 1 - float(self.chance.sum())
+    chances: np.ndarray  # of each kind, with a row for each number of dice
+    steps: np.ndarray  # a column for each kind, with the best keep of each size, padded with the first
+    dice_after: np.ndarray  # likewise
+    farkle: np.ndarray  # its chance, by the number of dice
 
 
 @cache
-def _throws(dice: int, scoring: Scoring) -> ScoringThrows:
-    kinds: dict[tuple[tuple[int, int], ...], float] = defaultdict(float)
-    for thrown, chance in throws_of(dice, tuple((face,) for face in FACES)):
-        best = {keep.throws: keep.points // STEP for keep in reversed(keeps(tuple(sorted(thrown)), scoring))}
-        if best:
-            kinds[tuple(sorted(best.items()))] += chance
-    rows = np.array([[*kind, *kind[:1] * (dice - len(kind))] for kind in kinds])
-    return ScoringThrows(np.array(list(kinds.values())), rows[..., 1], rows[..., 0])
+def _throws(scoring: Scoring) -> ScoringThrows:
+    kinds: dict[tuple[tuple[int, int], ...], np.ndarray] = defaultdict(lambda: np.zeros(DICE + 1))
+    for dice in range(1, DICE + 1):
+        for thrown, chance in throws_of(dice, tuple((face,) for face in FACES)):
+            if best := best_of_each_size(keeps(thrown, scoring)):
+                kinds[tuple((keep.throws, keep.points // STEP) for keep in best)][dice] += chance
+    dice_after, steps = np.array([[*kind, *kind[:1] * (DICE - len(kind))] for kind in kinds]).T
+    chances = np.array(list(kinds.values())).T
+    return ScoringThrows(chances, steps, dice_after, 1 - chances.sum(axis=1))
 
 
 class SolvedTurn:
@@ -53,28 +53,28 @@ class SolvedTurn:
     def __init__(
         self, scoring: Scoring, payoff: Callable[[np.ndarray], np.ndarray], least: int, most: int
     ) -> None:
-        self._payoff, self._most = payoff, most // STEP
-        points = STEP * np.arange(self._most + LARGEST_KEEP // STEP + 1)
-        ending = payoff(points).astype(float)
-        self._lost = float(ending[0])
-        self._throws = {dice: _throws(dice, scoring) for dice in range(1, DICE + 1)}
+        self._payoff, self._most, self._throws = payoff, most // STEP, _throws(scoring)
+        ending = payoff(STEP * np.arange(self._most + LARGEST_KEEP // STEP + 1)).astype(float)
+        self._lost = self._throws.farkle * ending[0]
         self._values = np.tile(ending[:, None], DICE + 1)  # by steps in hand and dice to throw
+        cells = np.ascontiguousarray(self._throws.steps * (DICE + 1) + self._throws.dice_after)
         for steps in reversed(range(self._most)):
-            for dice in self._throws:
-                thrown = self.throwing(steps * STEP, dice)
-                may_bank = steps * STEP >= max(least, STEP)
-                self._values[steps, dice] = max(thrown, ending[steps]) if may_bank else thrown
+            thrown = self._mean(self._values[steps:].take(cells))
+            may_bank = steps * STEP >= max(least, STEP)
+            self._values[steps] = np.maximum(thrown, ending[steps]) if may_bank else thrown
+
+    def _mean(self, after_keeps: np.ndarray) -> np.ndarray:
+        """The worth of throwing each number of dice, given that of each keep from each kind of throw."""
+        return self._throws.chances @ after_keeps.max(axis=0) + self._lost
 
     def banking(self, points: int) -> float:
         return float(self._payoff(np.array([points]))[0])
 
     def throwing(self, points: int, dice: int) -> float:
-        throws = self._throws[dice]
-        if points // STEP < self._most:
-            after = self._values[points // STEP + throws.steps, throws.dice_after]
-        else:
-            after = self._payoff(points + STEP * throws.steps)
-        return float(throws.chance @ after.max(axis=1)) + throws.farkle * self._lost
+        steps = points // STEP + self._throws.steps
+        solved = points // STEP < self._most
+        after = self._values[steps, self._throws.dice_after] if solved else self._payoff(STEP * steps)
+        return float(self._mean(after)[dice])
 
     def holding(self, points: int, dice: int) -> float:
         return (
@@ -88,15 +88,18 @@ class SolvedTurn:
 
 
 class FarkleOdds(Odds):
-    def __init__(self, start: State[Run]) -> None:
+    def __init__(self, start: State[Run], folder: Path | None = None) -> None:
         super().__init__(start)
         self._scoring = scoring_of(start.rules)
         self._for_mean = cache(
             lambda least: SolvedTurn(self._scoring, lambda points: points, least, ALWAYS_BANK)
         )
         self._for_win = lru_cache(maxsize=4)(self._solve_for_win)
-        self.farkle_chances = {dice: _throws(dice, self._scoring).farkle for dice in range(1, DICE + 1)}
+        self.farkle_chances = dict(enumerate(_throws(self._scoring).farkle[1:].tolist(), 1))
         self.mean_turn = self._for_mean(0).holding(0, DICE)
+        self._mean_opening = self._for_mean(int(start.rules["opening"])).holding(0, DICE)
+        reaching = SolvedTurn(self._scoring, lambda points: points >= CHASE, 0, CHASE)
+        self._reach_by_steps = np.array([reaching.holding(held, DICE) for held in range(CHASE, -1, -STEP)])
 
     def hints(self, state: State[Run]) -> dict[Option, Hint]:
         """In a last turn only the lead counts, so there the best choice is the likeliest to win."""
@@ -106,7 +109,7 @@ class FarkleOdds(Odds):
         hints = {}
         for option in state.options:
             worth, risk = turn.worth(state.turn, option), self.farkle_chances.get(option.throws, 0.0)
-            text = f"wins {percent(chances[option])}" if most else f"worth {worth:,.0f}"
+            text = f"wins {percent(chances[option])}" if most else f"average {worth:,.0f}"
             best = most > 0 and chances[option] >= most * (1 - 1e-9)
             hints[option] = Hint(worth, risk, text, f"farkle {percent(risk)}" if risk else "", best)
         return hints
@@ -154,11 +157,6 @@ class FarkleOdds(Odds):
         short = np.clip(-(-points // STEP), 0, len(self._reach_by_steps) - 1)
         return self._reach_by_steps[short]
 
-    @cached_property
-    def _reach_by_steps(self) -> np.ndarray:
-        turn = SolvedTurn(self._scoring, lambda points: points >= CHASE, 0, CHASE)
-        return np.array([turn.holding(CHASE - short, DICE) for short in range(0, CHASE + STEP, STEP)])
-
     def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
         pars = [0.0] * len(costs)
         for state in turns_taken(record):
@@ -173,11 +171,10 @@ class FarkleOdds(Odds):
         return next(throws_on, 0) + STEP
 
     def report(self) -> Report:
-        opening = self._for_mean(int(self.start.rules["opening"])).holding(0, DICE)
         banks = {dice: self._banks_from(dice) for dice in self.farkle_chances}
         figures: dict[str, object] = {
             "mean_turn": self.mean_turn,
-            "mean_opening_turn": opening,
+            "mean_opening_turn": self._mean_opening,
             "farkle": {str(dice): chance for dice, chance in self.farkle_chances.items()},
             "bank_from": {str(dice): points for dice, points in banks.items()},
         }
@@ -185,7 +182,7 @@ class FarkleOdds(Odds):
             "Played for the best mean score of a turn.",
             "",
             f"Mean turn: {self.mean_turn:.6f}",
-            f"Mean turn of a player with no points yet: {opening:.6f}",
+            f"Mean turn of a player with no points yet: {self._mean_opening:.6f}",
             "",
             "To throw   Farkle     Best play",
             *(

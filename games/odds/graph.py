@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from games.engine.dice import Dice
+from games.engine.game import State
 from games.engine.moves import Option
-from games.engine.state import State, Tone
+from games.engine.outcome import Tone
 
 END = -1  # the target of an edge after which nothing more is looked at
 
@@ -35,11 +36,11 @@ class Edges(NamedTuple):
     bust: np.ndarray
 
 
-class Level(NamedTuple):
+class Layer(NamedTuple):
     nodes: slice
     actions: slice
     edges: slice
-    first_actions: np.ndarray  # of each node, counted within the level
+    first_actions: np.ndarray  # of each node, counted within the layer
     action_counts: np.ndarray
     first_edges: np.ndarray  # of each action, likewise
 
@@ -47,13 +48,13 @@ class Level(NamedTuple):
 class Graph:
     """Nodes are keys, each with its actions, each with its edges.
 
-    Nodes are sorted into levels so that, loops apart, every edge leads to a lower level.
+    Nodes are sorted into layers so that, loops apart, every edge leads to a lower layer.
     """
 
     def __init__(self, arrays: Mapping[str, np.ndarray], scope: Scope) -> None:
         self.scope = scope
         self.edges = Edges(*(arrays[name] for name in Edges._fields))
-        self._level_starts = _starts(arrays["nodes_in_level"])
+        self._layer_starts = _starts(arrays["nodes_in_level"])
         self.action_starts = _starts(arrays["actions_in_node"])
         self.edge_starts = _starts(arrays["edges_in_action"])
         self._throws = arrays["throws"]
@@ -69,19 +70,19 @@ class Graph:
 
     @cached_property
     def closes_loop(self) -> np.ndarray:
-        """For each edge, whether it leads to no lower level."""
-        floors = np.repeat(self._level_starts[:-1], np.diff(self._level_starts))
+        """For each edge, whether it leads to no lower layer."""
+        floors = np.repeat(self._layer_starts[:-1], np.diff(self._layer_starts))
         return self.edges.target >= floors[self.sources]
 
     @cached_property
-    def levels(self) -> list[Level]:
-        levels = []
-        for first, end in pairwise(self._level_starts.tolist()):
+    def layers(self) -> list[Layer]:
+        layers = []
+        for first, end in pairwise(self._layer_starts.tolist()):
             actions = self.action_starts[first : end + 1]
             edges = self.edge_starts[actions[0] : actions[-1] + 1]
             spans = slice(first, end), slice(actions[0], actions[-1]), slice(edges[0], edges[-1])
-            levels.append(Level(*spans, actions[:-1] - actions[0], np.diff(actions), edges[:-1] - edges[0]))
-        return levels
+            layers.append(Layer(*spans, actions[:-1] - actions[0], np.diff(actions), edges[:-1] - edges[0]))
+        return layers
 
     def __contains__(self, state: State) -> bool:
         return self._key(state) in self._nodes
@@ -163,9 +164,9 @@ def _effects(state: State, after: State) -> tuple[tuple[int, ...], bool, bool]:
     return (*gains[state.seat :], *gains[: state.seat]), after.last.ended_turn, after.last.tone is Tone.BUST
 
 
-def _levels(nodes: list[list[_Action]]) -> list[int]:
-    """Each node's level: one above those that it leads to, not counting edges that close a loop."""
-    levels: dict[int, int] = {}
+def _layers(nodes: list[list[_Action]]) -> list[int]:
+    """Each node's layer: one above those that it leads to, not counting edges that close a loop."""
+    layers: dict[int, int] = {}
     targets = [
         [target for action in actions for target, *_ in action.edges if target != END] for actions in nodes
     ]
@@ -177,23 +178,23 @@ def _levels(nodes: list[list[_Action]]) -> list[int]:
         node, rest = path[-1]
         child = next((to for to in rest if to not in seen and (node == 0 or to not in opening)), None)
         if child is None:
-            levels[node] = 1 + max((levels.get(target, -1) for target in targets[node]), default=-1)
+            layers[node] = 1 + max((layers.get(target, -1) for target in targets[node]), default=-1)
             path.pop()
         else:
             seen.add(child)
             path.append((child, iter(targets[child])))
-    return [levels[node] for node in range(len(nodes))]
+    return [layers[node] for node in range(len(nodes))]
 
 
 def _arrays(keys: list[Hashable], nodes: list[list[_Action]]) -> dict[str, np.ndarray]:
-    levels = _levels(nodes)
-    order = sorted(range(len(nodes)), key=levels.__getitem__)
+    layers = _layers(nodes)
+    order = sorted(range(len(nodes)), key=layers.__getitem__)
     renumbered = {END: END} | {node: place for place, node in enumerate(order)}
     actions = [action for node in order for action in nodes[node]]
     targets, gains, ends_turn, bust = zip(*(edge for action in actions for edge in action.edges), strict=True)
     return {
         "keys": np.frombuffer("\n".join(repr(keys[node]) for node in order).encode(), np.uint8),
-        "nodes_in_level": np.bincount(levels).astype(np.int32),
+        "nodes_in_level": np.bincount(layers).astype(np.int32),
         "actions_in_node": np.array([len(nodes[node]) for node in order], np.int32),
         "edges_in_action": np.array([len(action.edges) for action in actions], np.int32),
         "throws": np.array([action.throws for action in actions], np.int8),

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.engine.game import State
 from games.engine.moves import Option
-from games.engine.state import State
-from games.odds.graph import END, Edges, Graph, Level
+from games.odds.graph import END, Edges, Graph, Layer
 
 TIE = 1e-12
 MOST_SWEEPS = 2000
-HURRIED_SWEEPS = 40  # plain sweeps, which always settle, take over after these
-MOST_HURRIED_VALUES = 1000  # with more, a guess costs more than the sweeps that it saves
+ACCELERATED_SWEEPS = 40  # plain sweeps, which always settle, take over after these
+MOST_ACCELERATED_VALUES = 1000  # with more, a guess costs more than the sweeps that it saves
 SWEEPS_REMEMBERED = 12
 
 
@@ -48,27 +48,27 @@ class Solution:
         history: deque[tuple[np.ndarray, np.ndarray]] = deque(maxlen=SWEEPS_REMEMBERED)
         for sweep in range(MOST_SWEEPS):
             before = self.values[looped]
-            for level in graph.levels:
-                ahead = chance[level.edges] * self.values.take(cells[level.edges])
-                self._choose(level, earned[level.actions] + np.add.reduceat(ahead, level.first_edges))
+            for layer in graph.layers:
+                ahead = chance[layer.edges] * self.values.take(cells[layer.edges])
+                self._choose(layer, earned[layer.actions] + np.add.reduceat(ahead, layer.first_edges))
             after = self.values[looped]
             if np.abs(after - before).max(initial=0) <= goal.settled:
                 return
-            if sweep < HURRIED_SWEEPS and after.size <= MOST_HURRIED_VALUES:
+            if sweep < ACCELERATED_SWEEPS and after.size <= MOST_ACCELERATED_VALUES:
                 history.append((after.ravel(), (after - before).ravel()))
                 self.values[looped] = _extrapolated(history).reshape(after.shape)
         raise ArithmeticError("the values do not settle")
 
-    def _choose(self, level: Level, worths: np.ndarray) -> None:
-        """Give each node of the level the worth of its best action: the first, of any that tie."""
-        if len(worths) == len(level.first_actions):
-            self.values[level.nodes] = worths
+    def _choose(self, layer: Layer, worths: np.ndarray) -> None:
+        """Give each node of the layer the worth of its best action: the first, of any that tie."""
+        if len(worths) == len(layer.first_actions):
+            self.values[layer.nodes] = worths
         elif self._goal.each_column:
-            self.values[level.nodes] = np.maximum.reduceat(worths, level.first_actions)
+            self.values[layer.nodes] = np.maximum.reduceat(worths, layer.first_actions)
         else:
-            best = np.maximum.reduceat(worths[:, 0], level.first_actions).repeat(level.action_counts)
+            best = np.maximum.reduceat(worths[:, 0], layer.first_actions).repeat(layer.action_counts)
             (good,) = (worths[:, 0] >= best - TIE).nonzero()
-            self.values[level.nodes] = worths[good[good.searchsorted(level.first_actions)]]
+            self.values[layer.nodes] = worths[good[good.searchsorted(layer.first_actions)]]
 
     def at(self, state: State) -> np.ndarray:
         return self.values[self._graph.node(state)]

@@ -6,14 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from games.catalog import find_game
-from games.engine.game import Game
+from games.engine.game import Game, State
 from games.engine.house_rules import did_you_mean, quoted, read_rule
 from games.engine.moves import GameError, Move, Takes, leave, named
 from games.engine.names import tidy_name
-from games.engine.state import State
 from games.records.record import Record
 from games.records.text import decode_text
+from games.rules import find_game
 
 VERSION = 1
 LARGEST_FILE = 16 * 2**20

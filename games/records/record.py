@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import accumulate
 
+from games.engine.game import State
 from games.engine.moves import Move
-from games.engine.state import State
 
 
 class Record:

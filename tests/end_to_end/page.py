@@ -8,7 +8,7 @@ import tempfile
 from PIL import Image
 from playwright.sync_api import expect
 
-from firmware.table.panel.rests import REST
+from firmware.table.lockout import LOCKOUT
 from tests.end_to_end.program import serving
 from tests.firmware.pubnight.boards import chromium
 from tests.firmware.screens.gallery import DOCS
@@ -49,7 +49,7 @@ def answered(page):
 
 def look(page):
     """As a player does, for longer than a button rests."""
-    page.wait_for_timeout(REST * 1000 + 100)
+    page.wait_for_timeout(LOCKOUT * 1000 + 100)
 
 
 def push(page, key):

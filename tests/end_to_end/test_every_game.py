@@ -11,7 +11,7 @@ from firmware.store.model import Source, StoredMove
 from firmware.store.records import to_record
 from firmware.table.view import PlayScreen, WinnerScreen
 from games import GAMES, Kind, roll
-from games.thirteen_boxes import NAMES
+from games.rules.thirteen_boxes import NAMES
 from tests.firmware.rig import FilmedRig, new_game
 
 SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}, "farkle": {"target": 500}, "thirteen-boxes": {}}

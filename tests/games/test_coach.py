@@ -4,7 +4,7 @@ import pytest
 
 from games import GAMES
 from games.coach import hints
-from games.odds import load_odds, pots
+from games.odds import load_odds, share_the_wealth
 from games.odds.base import percent
 from tests.games.playing import NAMES, played, random_record
 from tests.games.solved import odds_for
@@ -18,10 +18,10 @@ def advice(state):
 
 def test_cargo_with_one_throw_left():
     assert advice(played("cargo", "roll 11111/roll 65452")) == {
-        "Keep the 5": "worth 8.5, worse 17% *",
-        "Throw both again": "worth 7.0, worse 42%",
-        "Keep the 2": "worth 5.5, worse 67%",
-        "Score 7": "worth 7.0",
+        "Keep the 5": "average 8.5, risk 17% *",
+        "Throw both again": "average 7.0, risk 42%",
+        "Keep the 2": "average 5.5, risk 67%",
+        "Score 7": "average 7.0",
     }
 
 
@@ -59,7 +59,7 @@ def test_a_pot_beyond_the_table_still_gets_hints():
 
 @pytest.mark.slow
 def test_taking_the_passed_dice_is_weighed_against_starting_afresh(monkeypatch):
-    monkeypatch.setattr(pots, "LARGEST_POT", 1500)  # a smaller table is quicker to explore
+    monkeypatch.setattr(share_the_wealth, "LARGEST_POT", 1500)  # a smaller table is quicker to explore
     rules = {"must_take": "no", "share": "yes"}
     odds = load_odds(played("share-the-wealth", **rules))
     for moves, best in (
@@ -73,9 +73,9 @@ def test_taking_the_passed_dice_is_weighed_against_starting_afresh(monkeypatch):
 def test_how_many_takes_no_dice_as_known():
     found = advice(played("how-many", "bid 3 4"))
     assert (found["3 × 5s"], found["4 × 2s"], found["Ask for a count"]) == (
-        "good 70% *",
-        "good 44%",
-        "right 30%",
+        "true 70% of the time *",
+        "true 44% of the time",
+        "right 30% of the time",
     )
 
 

@@ -3,7 +3,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from games import GameError, Tray
-from games.crunch_time_qb import Drive, result
+from games.rules.crunch_time_qb import Drive, result
 from tests.games.playing import labels, played, refusal, then
 
 SEVEN_LONG = "roll 3333333 156/long 3333333"

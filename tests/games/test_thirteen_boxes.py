@@ -7,7 +7,7 @@ import pytest
 from games import Kind, find_game
 from games.coach import hints
 from games.house import Level, house_move
-from games.odds import boxes, cache, load_odds
+from games.odds import cache, load_odds, thirteen_boxes
 from games.records import Record
 from games.review import review
 from tests.games.playing import played, refusal, then, with_random_dice
@@ -97,15 +97,15 @@ def test_the_card_has_an_extra_with_five_alike_and_not_with_the_upper_bonus():
 
 
 def test_the_default_table_comes_with_the_package(monkeypatch):
-    monkeypatch.setattr(boxes, "solve", None)
+    monkeypatch.setattr(thirteen_boxes, "solve", None)
     assert load_odds(game()).mean_game == pytest.approx(254.587729, abs=1e-6)
 
 
 @pytest.mark.slow
 def test_the_shipped_table_is_current():
-    with np.load(cache.SHIPPED / "thirteen-boxes.npz") as stored:
-        solved = boxes.solve(game().rules)["to_come"]
-        assert np.allclose(stored["to_come"], solved, atol=1e-4), "run python -m games.odds.boxes"
+    with np.load(cache.PRECOMPUTED / "thirteen-boxes.npz") as stored:
+        solved = thirteen_boxes.solve(game().rules)["to_come"]
+        assert np.allclose(stored["to_come"], solved, atol=1e-4), "run python -m games.odds.precompute"
 
 
 @pytest.mark.slow

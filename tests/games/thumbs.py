@@ -11,8 +11,8 @@ from tqdm import trange
 from games import GAMES, Kind, Move, Option, State
 from games.engine.dice import FACES, Dice
 from games.house import Level, house_hand, house_move, house_show
-from games.how_many import BID_FACES, dice_in_play
 from games.odds import load_odds
+from games.rules.how_many import BID_FACES, dice_in_play
 
 FIRST_SEED = 1000  # the bidding was tuned on the seeds below
 
@@ -78,12 +78,12 @@ THUMBS: dict[str, Player] = {
 
 def play(start: State, players: tuple[Player, ...], seed: int) -> State:
     """Each seat's turn in each round has its own stream of dice, so a swap of seats swaps the luck."""
-    state, whims = start, Random(seed)
+    state, novice_choices = start, Random(seed)
     streams: dict[tuple[int, int], Random] = {}
     while not state.over:
         option = state.options[0]
         if len(state.options) > 1:
-            option = players[state.seat](state, whims, house_hand(state, state.seat, seed))
+            option = players[state.seat](state, novice_choices, house_hand(state, state.seat, seed))
         if option.kind is Kind.SHOW:
             hands = (house_show(state, house_hand(state, seat, seed)) for seat in state.present)
             move = option.with_dice(die for hand in hands for die in hand)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from firmware.pubnight.board import rules_in_words
 from firmware.pubnight.records.ratings import rate_stale_games
 from firmware.pubnight.report import GameReport
 from firmware.store.database import set_aside, transaction
@@ -137,7 +136,7 @@ class Ledger:
             self._remove(report.uid)
         if report.history:
             self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?)", (report.uid, report.history))
-        state, rules = report.state, rules_in_words(report.state)
+        state, rules = report.state, report.state.rules.in_words
         results = [
             (name, state.scores[seat], seat in state.winners) for seat, name in enumerate(state.players)
         ]

@@ -93,8 +93,8 @@ def _checked(text: str, field: str, *, new: bool) -> str:
 
 
 def _in_words(old: str, new: str | None, moved: int, to_guests: int) -> str:
-    games = counted(moved, "game", "games")
+    games = counted(moved, "game")
     said = f"{old} is now {new} in {games}." if new else f"{old} is removed from {games}."
     if to_guests:
-        said += f" In {counted(to_guests, 'game', 'games')} that both played, {old}'s seat is now a guest's."
+        said += f" In {counted(to_guests, 'game')} that both played, {old}'s seat is now a guest's."
     return said

@@ -10,7 +10,7 @@ from firmware.pubnight.web.server import Server, refusal
 from firmware.store.model import Played
 from firmware.store.throws import picture_of, real_throws
 from firmware.table.history import Match, replayed
-from firmware.table.menus.sheet import mended_throws
+from firmware.table.menus.score_sheet import mended_throws
 from games import Kind
 
 MOST_THROWS = 300  # the latest

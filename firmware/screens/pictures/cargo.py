@@ -5,7 +5,7 @@ from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_figure, draw_throw, finished_turn
 from firmware.screens.theme import FELT_DARK, FELT_LINE, GOLD, SOFT, WHITE, Box
 from firmware.table.view import PlayScreen
-from games.cargo import NEEDED, THROWS, TITLES, Voyage
+from games.rules.cargo import NEEDED, THROWS, TITLES, Voyage
 
 ICONS = ("ship", "wheel", "anchor")
 

@@ -6,7 +6,7 @@ from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, GOLD, RED, SOFT, WHITE, Box, Colour
 from firmware.table.view import PlayScreen
-from games.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, play_of, result
+from games.rules.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, play_of, result
 
 TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
 END_ZONE: Colour = (30, 62, 128)

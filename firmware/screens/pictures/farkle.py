@@ -6,7 +6,7 @@ from firmware.screens.dice import faces
 from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, finished_turn, turn_in_view
 from firmware.screens.theme import AMBER, GOLD, RED, SOFT, Box
 from firmware.table.view import PlayScreen, ScreenTone
-from games.farkle import DICE, Run, best_rival, least_bank
+from games.rules.farkle import DICE, Run, best_rival, least_bank
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

@@ -4,7 +4,7 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.pictures.parts import draw_count, draw_hands, draw_throw
 from firmware.screens.theme import FELT_LINE, SOFT, Box
 from firmware.table.view import PlayScreen
-from games.first_one_out import Hands
+from games.rules.first_one_out import Hands
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

@@ -6,7 +6,7 @@ from firmware.screens.dice import DieLook, faces
 from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, turn_in_view
 from firmware.screens.theme import ICE, Box
 from firmware.table.view import PlayScreen
-from games.frozen import Ice
+from games.rules.frozen import Ice
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

@@ -6,7 +6,7 @@ from firmware.screens.dice import DieLook, DrawnDie, draw_die
 from firmware.screens.pictures.parts import draw_figure, draw_hands, draw_throw
 from firmware.screens.theme import FELT_LINE, GOLD, GREEN, SOFT, WHITE, Box, Colour, seat_colour
 from firmware.table.view import PlayScreen
-from games.how_many import Bid, Bidding
+from games.rules.how_many import Bid, Bidding
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
@@ -23,15 +23,10 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         _draw_bid(canvas, bidder, seat_colour(bidding.bidder), bidding.bid, DieLook.PLAIN, standing)
     else:
         draw_figure(canvas, "Dice in play", str(sum(state.scores)), standing.inset(0, 2), WHITE)
-    if offer := _selected_bid(screen):
+    if screen.choice:
+        offer = Bid(*screen.choice.option.move.values)
         canvas.icon("arrow", rest.centre, rest.middle + 8, 14, FELT_LINE)
         _draw_bid(canvas, "Raise to" if bidding.bid else "Open with", SOFT, offer, DieLook.CURSOR, selected)
-
-
-def _selected_bid(screen: PlayScreen) -> Bid | None:
-    label = screen.choice.label if screen.choice else None
-    moves = (option.move for option in screen.state.options if option.label == label)
-    return next((Bid(*move.values) for move in moves if move.verb == "bid"), None)
 
 
 def _draw_bid(canvas: Canvas, caption: str, colour: Colour, bid: Bid, look: DieLook, box: Box) -> None:

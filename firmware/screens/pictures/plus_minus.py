@@ -6,7 +6,7 @@ from firmware.screens.dice import faces
 from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, turn_in_view
 from firmware.screens.theme import GREEN, RED, Box
 from firmware.table.view import PlayScreen
-from games.plus_minus import Rows
+from games.rules.plus_minus import Rows
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

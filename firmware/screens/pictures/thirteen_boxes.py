@@ -5,7 +5,7 @@ from firmware.screens.dice import faces
 from firmware.screens.pictures.parts import draw_slots, draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, WHITE, Box
 from firmware.table.view import PlayScreen, ScreenTone
-from games.thirteen_boxes import THROWS, BoxTurn
+from games.rules.thirteen_boxes import THROWS, BoxTurn
 
 
 def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from firmware.table.effects import CountFaces, Cue
 from firmware.table.events import FacesCounted
-from firmware.table.menus.pages import BACK, Item, ListPage, Open, TextPage
-from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
+from firmware.table.menus.pages import BACK, Item, ListPage, Menu, TextPage, open_page, request
+from firmware.table.state import Action, Dialog, Page, Table, Throws
 from firmware.table.view import Bar, FairnessScreen, TextScreen
 from games.engine.dice import FACES
 from games.fairness import Fairness, judge
@@ -15,7 +15,7 @@ from vision.scene import Scene
 
 def _chart(fairness: Fairness, text: str) -> Dialog:
     bars = tuple(Bar(face.share, face.low, face.high) for face in fairness.faces)
-    more = Action("Explain", Open(TextPage(fairness.headline, (fairness.detail, fairness.scope))))
+    more = Action("Explain", open_page(TextPage(fairness.headline, (fairness.detail, fairness.scope))))
     return Dialog(FairnessScreen(fairness.headline, bars, text), (None, more, BACK))
 
 
@@ -27,12 +27,6 @@ class AllThrows(Page):
         if self.fairness is None:
             return Dialog(TextScreen("Are the dice fair?", "Counting…"), (None, None, BACK))
         return _chart(self.fairness, self.fairness.verdict)
-
-
-@dataclass(frozen=True)
-class JudgeAllThrows(Command):
-    def run(self, table: Table) -> Table:
-        return table.opening(AllThrows()).emit(CountFaces())
 
 
 def on_faces_counted(table: Table, counted: FacesCounted) -> Table:
@@ -66,17 +60,11 @@ _judged = lru_cache(maxsize=1)(judge)  # a dialog is made several times a second
 
 @dataclass(frozen=True)
 class FairnessMenu(ListPage):
-    def title(self, table: Table) -> str:
-        return "Are the dice fair?"
-
-    def items(self, table: Table) -> list[Item]:
+    def contents(self, table: Table) -> Menu:
+        judge_all = open_page(AllThrows()) + request(CountFaces())
         as_a_whole = "Throw some dice for the purpose, and judge them as a whole."
-        return [
-            Item(
-                "All throws so far",
-                JudgeAllThrows(),
-                note="Every throw that the camera has read on this tray.",
-            ),
-            Item("Test a set", Open(DiceTest(one_die=False)), note=as_a_whole),
-            Item("Test one die", Open(DiceTest(one_die=True)), note="A set can hide one bad die."),
+        return "Are the dice fair?", [
+            Item("All throws so far", judge_all, note="Every throw that the camera has read on this tray."),
+            Item("Test a set", open_page(DiceTest(one_die=False)), note=as_a_whole),
+            Item("Test one die", open_page(DiceTest(one_die=True)), note="A set can hide one bad die."),
         ]

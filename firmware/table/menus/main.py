@@ -4,18 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from firmware.store.model import Status
-from firmware.table.menus.editors import last_throw_editor, throw_editor
+from firmware.table.menus.dice_entry import last_throw_editor, throw_editor
 from firmware.table.menus.fairness import FairnessMenu
-from firmware.table.menus.pages import Confirmation, Item, ListPage, Open
+from firmware.table.menus.pages import Confirmation, Item, ListPage, Menu, how_to_play, open_page
 from firmware.table.menus.phones import Phones
 from firmware.table.menus.players import PlayersMenu
-from firmware.table.menus.reading import how_to_play
+from firmware.table.menus.score_sheet import ScoreSheet
 from firmware.table.menus.settings import SettingsMenu
-from firmware.table.menus.sheet import ScoreSheet
-from firmware.table.play.mending import GiveThrowToNext, Redo, Undo, can_redo, next_thrower, undo_note
-from firmware.table.play.seating import Quit, Resume
+from firmware.table.play.corrections import can_redo, give_throw_to_next, next_thrower, redo, undo, undo_note
+from firmware.table.play.seating import quit_game, resume
 from firmware.table.referee.choices import routes
-from firmware.table.state import Table
+from firmware.table.state import Table, do
 from games.engine.dice import spelled
 
 
@@ -26,35 +25,34 @@ class MainMenu(ListPage):
     thrower: str | None = None  # who the last throw can be given to
     phones: bool = False
 
-    def title(self, table: Table) -> str:
-        return "Menu"
-
-    def items(self, table: Table) -> list[Item]:
+    def contents(self, table: Table) -> Menu:
         always = [
-            *([Item("Phones", Open(Phones()), note="Scores and names on your phone.")] * self.phones),
-            Item("Settings", Open(SettingsMenu()), note="Sound, the coach and the house's dice."),
-            Item("Are the dice fair?", Open(FairnessMenu())),
+            *([Item("Phones", open_page(Phones()), note="Scores and names on your phone.")] * self.phones),
+            Item("Settings", open_page(SettingsMenu()), note="Sound, the coach and the house's dice."),
+            Item("Are the dice fair?", open_page(FairnessMenu())),
         ]
         choose = Item("Choose a game", table.mode.other_game)
         if table.sitting is None:
-            return [choose, *always]
+            return "Menu", [choose, *always]
         if table.match.played.status is Status.QUIT:
-            resume = Item("Back to the last game", Resume(), note=table.state.game.name)
-            return [choose, *([resume] if len(table.match) else []), *always]
-        return [
+            resuming = Item("Back to the last game", do(resume), note=table.state.game.name)
+            return "Menu", [choose, *([resuming] if len(table.match) else []), *always]
+        return "Menu", [
             *self._handing_over(table),
             *_undoing(table),
             *_editing(table),
-            Item("Score sheet", Open(ScoreSheet()), note="And the camera's picture of each throw."),
-            Item("How to play", Open(how_to_play(table.state.game, table.state.rules))),
-            Item("Players", Open(PlayersMenu()), note="Name a seat, or leave the game."),
+            Item("Score sheet", open_page(ScoreSheet()), note="And the camera's picture of each throw."),
+            Item("How to play", open_page(how_to_play(table.state.game, table.state.rules))),
+            Item("Players", open_page(PlayersMenu()), note="Name a seat, or leave the game."),
             *always,
-            Item("Quit", Open(Confirmation("Quit this game?", "Quit", Quit()))) if table.playing else choose,
+            Item("Quit", open_page(Confirmation("Quit this game?", "Quit", do(quit_game))))
+            if table.playing
+            else choose,
         ]
 
     def _handing_over(self, table: Table) -> Iterator[Item]:
         if self.thrower is not None:
-            command = GiveThrowToNext() if next_thrower(table.match) == self.thrower else None
+            command = do(give_throw_to_next) if next_thrower(table.match) == self.thrower else None
             note = "Ends the last player's turn, and keeps the throw." if command else "Not any more."
             yield Item(f"That was {self.thrower}'s throw", command, note=note, verb="Yes")
 
@@ -62,17 +60,17 @@ class MainMenu(ListPage):
 def main_menu(table: Table) -> MainMenu:
     """Open at the first item that can be chosen."""
     menu = MainMenu(next_thrower(table.match) if table.sitting else None, phones=table.url is not None)
-    choices = (at for at, item in enumerate(menu.items(table)) if item.command is not None)
+    choices = (at for at, item in enumerate(menu.contents(table)[1]) if item.command is not None)
     return replace(menu, selected=next(choices))
 
 
 def _undoing(table: Table) -> Iterator[Item]:
     if (deed := undo_note(table.match)) is not None:
-        yield Item("Undo", Undo(), note=f"Takes back: {deed}", verb="Undo")
+        yield Item("Undo", do(undo), note=f"Takes back: {deed}", verb="Undo")
     else:
         yield Item("Undo", None, note="There is nothing to take back.")
     if can_redo(table):
-        yield Item("Redo", Redo(), note="Puts back what was last undone.", verb="Redo")
+        yield Item("Redo", do(redo), note="Puts back what was last undone.", verb="Redo")
     else:
         yield Item("Redo", None, note="There is nothing to put back.")
 
@@ -82,10 +80,10 @@ def _editing(table: Table) -> Iterator[Item]:
         return
     if (fixing := last_throw_editor(table)) is not None:
         dice = spelled(die.value for die in fixing.dice)
-        yield Item("Fix a die", Open(fixing), note=f"Of {fixing.thrower}'s throw: {dice}")
+        yield Item("Fix a die", open_page(fixing), note=f"Of {fixing.thrower}'s throw: {dice}")
     else:
         yield Item("Fix a die", None, note="Nobody has thrown yet.")
     if table.playing and (typing := throw_editor(table)) is not None:
-        yield Item("Type a throw", Open(typing), note="One that the camera did not see.")
+        yield Item("Type a throw", open_page(typing), note="One that the camera did not see.")
     else:
         yield Item("Type a throw", None, note="No throw is due.")

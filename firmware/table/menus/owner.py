@@ -1,70 +1,17 @@
-"""The owner's menu, and calibration on the three buttons."""
+"""The owner's menu, and the PIN that guards it. The table never knows the right PIN."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from firmware.table.effects import Calibrate, ShutDown
-from firmware.table.events import CalibrationShown, PinTried
+from firmware.table.effects import ShutDown, TryPin
+from firmware.table.events import PinTried
+from firmware.table.menus.calibration import CALIBRATE
 from firmware.table.menus.logos import FORGET_LOGOS
-from firmware.table.menus.pages import BACK, Confirmation, Item, ListPage, Open, Request
+from firmware.table.menus.pages import BACK, CLOSE, Confirmation, Item, ListPage, Menu, open_page, request
 from firmware.table.menus.phones import phone_items
-from firmware.table.menus.pin import NoPin, PinPad
-from firmware.table.state import Action, Command, Dialog, Page, Table, Throws
+from firmware.table.state import Dialog, Page, Table, Throws, do
 from firmware.table.view import TextScreen
 
 LEFT_OPEN = 120.0  # seconds
-
-
-@dataclass(frozen=True)
-class Calibrating(Page):
-    throws = Throws.IGNORED
-    when_closed = Calibrate.CANCEL
-
-    shown: CalibrationShown | None = None
-
-    def dialog(self, table: Table) -> Dialog:
-        cancel = BACK._replace(label="Cancel")
-        if self.shown is None or self.shown.screen is None:
-            return Dialog(TextScreen("Calibrate", "Looking at the tray…"), (None, None, cancel))
-        skip = Action(self.shown.skip, Request(Calibrate.SKIP))
-        confirm = Action(self.shown.confirm, Request(Calibrate.CONFIRM))
-        return Dialog(self.shown.screen, (skip, confirm, cancel))
-
-
-def on_calibration(table: Table, shown: CalibrationShown) -> Table:
-    if not isinstance(table.top, Calibrating):
-        return table
-    return replace(table, pages=()) if shown.screen is None else table.showing(Calibrating(shown))
-
-
-@dataclass(frozen=True)
-class StartCalibration(Command):
-    def run(self, table: Table) -> Table:
-        return table.closed().opening(Calibrating()).emit(Calibrate.START)
-
-
-@dataclass(frozen=True)
-class AnswerCalibrationOffer(Command):
-    now: bool
-
-    def run(self, table: Table) -> Table:
-        table = replace(table.closed(), preferences=replace(table.preferences, calibration_offered=True))
-        return StartCalibration().run(table) if self.now else table
-
-
-@dataclass(frozen=True)
-class CalibrationOffer(Page):
-    """At the first start."""
-
-    throws = Throws.WAIT
-
-    def dialog(self, table: Table) -> Dialog:
-        text = (
-            "Show the camera where the felt and the rail are. It takes under a minute.\n"
-            "To do it later, hold HOLD and PASS together for 3 seconds."
-        )
-        now = Action("Calibrate", AnswerCalibrationOffer(now=True))
-        later = Action("Later", AnswerCalibrationOffer(now=False))
-        return Dialog(TextScreen("Welcome", text), (None, now, later))
 
 
 @dataclass(frozen=True)
@@ -76,37 +23,32 @@ class ShuttingDown(Page):
         return Dialog(TextScreen("Shutting down", text))
 
 
-@dataclass(frozen=True)
-class PowerOff(Command):
-    def run(self, table: Table) -> Table:
-        return table.closed().opening(ShuttingDown()).emit(ShutDown())
-
-
-SHUT_DOWN = Item("Shut down", Open(Confirmation("Shut down?", "Shut down", PowerOff())))
+_POWER_OFF = CLOSE + open_page(ShuttingDown()) + request(ShutDown())
+SHUT_DOWN = Item("Shut down", open_page(Confirmation("Shut down?", "Shut down", _POWER_OFF)))
 
 
 @dataclass(frozen=True)
 class OwnersMenu(ListPage):
     radio: bool = False  # as it was opened, since its items must not move
 
-    def title(self, table: Table) -> str:
-        return "Owner's menu"
-
-    def items(self, table: Table) -> list[Item]:
-        calibrate = Item("Calibrate", StartCalibration(), note="Find the felt and the rail again.")
+    def contents(self, table: Table) -> Menu:
+        calibrate = Item("Calibrate", CALIBRATE, note="Find the felt and the rail again.")
         phones = phone_items(table.owner, self.radio) if table.owner else ()
-        return [calibrate, *phones, FORGET_LOGOS, SHUT_DOWN]
+        return "Owner's menu", [calibrate, *phones, FORGET_LOGOS, SHUT_DOWN]
 
 
 @dataclass(frozen=True)
 class LockedMenu(ListPage):
-    def title(self, table: Table) -> str:
-        return "Owner's menu"
-
-    def items(self, table: Table) -> list[Item]:
+    def contents(self, table: Table) -> Menu:
         if table.owner and table.owner.needs_pin:
-            return [Item("Set a PIN", Open(NoPin()), note="For all but shutting down."), SHUT_DOWN]
-        return [Item("Enter the PIN", Open(PinPad()), note="For all but shutting down."), SHUT_DOWN]
+            return "Owner's menu", [
+                Item("Set a PIN", open_page(NoPin()), note="For all but shutting down."),
+                SHUT_DOWN,
+            ]
+        return "Owner's menu", [
+            Item("Enter the PIN", open_page(PinPad()), note="For all but shutting down."),
+            SHUT_DOWN,
+        ]
 
 
 def owners_menu(table: Table) -> Page:
@@ -131,3 +73,45 @@ def relock(table: Table) -> Table:
     guarded = table.owner and table.owner.pin_digits and table.now - table.active_at >= LEFT_OPEN
     unlocked = guarded and any(isinstance(page, OwnersMenu | PinPad) for page in table.pages)
     return table.closed() if unlocked else table
+
+
+@dataclass(frozen=True)
+class NoPin(Page):
+    def dialog(self, table: Table) -> Dialog:
+        text = (
+            "Log in to the tray, and run: dicetray pin\n"
+            "Or put its card in a computer, and write 4 to 8 digits in a file called reset-pin."
+        )
+        return Dialog(TextScreen("No PIN is set", text), (None, None, BACK))
+
+
+@dataclass(frozen=True)
+class PinPad(ListPage):
+    typed: str = field(default="", repr=False)
+    refusal: str = ""
+
+    def is_full(self, table: Table) -> bool:
+        return len(self.typed) >= _digits(table)
+
+    def title(self, table: Table) -> str:
+        return " ".join(["PIN:", *"•" * len(self.typed), *"_" * (_digits(table) - len(self.typed))])
+
+    def contents(self, table: Table) -> Menu:
+        digits = [
+            Item(digit, do(type_digit, self.typed + digit), note=self.refusal) for digit in "0123456789"
+        ]
+        return self.title(table), digits
+
+    def dialog(self, table: Table) -> Dialog:
+        if self.is_full(table):
+            return Dialog(TextScreen(self.title(table), "Checking…"), (None, None, BACK))
+        return super().dialog(table)
+
+
+def type_digit(table: Table, typed: str = field(repr=False)) -> Table:
+    pad = PinPad(typed)
+    return table.showing(pad).emit(TryPin(typed)) if pad.is_full(table) else table.showing(pad)
+
+
+def _digits(table: Table) -> int:
+    return table.owner.pin_digits if table.owner else 0

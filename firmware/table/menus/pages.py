@@ -7,47 +7,28 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 from firmware.table.effects import Effect
-from firmware.table.state import Action, Command, Dialog, Page, Table
+from firmware.table.state import Action, Command, Dialog, Page, Table, do
 from firmware.table.view import MenuItem, MenuScreen, TextScreen
+from games import Game, Rules
 
 PAGE_CHARACTERS = 230
+GO_BACK, CLOSE = do(Table.back), do(Table.closed)
 
 
-@dataclass(frozen=True)
-class Open(Command):
-    page: Page
-
-    def run(self, table: Table) -> Table:
-        return table.opening(self.page)
+BACK = Action("Back", GO_BACK)
 
 
-@dataclass(frozen=True)
-class Show(Command):
+def open_page(page: Page) -> Command:
+    return do(Table.opening, page)
+
+
+def show(page: Page) -> Command:
     """Another state of the page on top: the next item, die or sheet of it."""
-
-    steps = True
-
-    page: Page
-
-    def run(self, table: Table) -> Table:
-        return table.showing(self.page)
+    return do(Table.showing, page, steps=True)
 
 
-@dataclass(frozen=True)
-class Back(Command):
-    def run(self, table: Table) -> Table:
-        return table.back()
-
-
-@dataclass(frozen=True)
-class Request(Command):
-    effect: Effect
-
-    def run(self, table: Table) -> Table:
-        return table.emit(self.effect)
-
-
-BACK = Action("Back", Back())
+def request(effect: Effect) -> Command:
+    return do(Table.emit, effect)
 
 
 class Item(NamedTuple):
@@ -56,6 +37,9 @@ class Item(NamedTuple):
     value: str = ""
     note: str = ""
     verb: str = "Choose"  # the label of PASS
+
+
+Menu = tuple[str, Sequence[Item]]  # its title and its items
 
 
 @dataclass(frozen=True)
@@ -70,22 +54,19 @@ class ListPage(Page):
     selected: int = field(default=0, kw_only=True)
 
     @abstractmethod
-    def title(self, table: Table) -> str: ...
-
-    @abstractmethod
-    def items(self, table: Table) -> Sequence[Item]: ...
+    def contents(self, table: Table) -> Menu: ...
 
     def dialog(self, table: Table) -> Dialog:
-        items = self.items(table)
+        title, items = self.contents(table)
         at = min(self.selected, len(items) - 1)
         item = items[at]
         shown = tuple(MenuItem(each.label, each.value, each.command is not None) for each in items)
-        down = Action("Next", Show(replace(self, selected=(at + 1) % len(items))))
-        up = Action("Previous", Show(replace(self, selected=(at - 1) % len(items))))
+        down = Action("Next", show(replace(self, selected=(at + 1) % len(items))))
+        up = Action("Previous", show(replace(self, selected=(at - 1) % len(items))))
         choose = None if item.command is None else Action(item.verb, item.command)
         press = (down if len(items) > 1 else None, choose, up if self.two_way else BACK)
         scroll = down._replace(label="", repeats=True)
-        return Dialog(MenuScreen(self.title(table), shown, at, item.note), press, (scroll, None, None))
+        return Dialog(MenuScreen(title, shown, at, item.note), press, (scroll, None, None))
 
 
 @dataclass(frozen=True)
@@ -97,11 +78,11 @@ class Confirmation(ListPage):
     command: Command
     note: str = ""
 
-    def title(self, table: Table) -> str:
-        return self.question
-
-    def items(self, table: Table) -> list[Item]:
-        return [Item("No", Back(), note=self.note), Item(self.yes, self.command, note=self.note)]
+    def contents(self, table: Table) -> Menu:
+        return self.question, [
+            Item("No", GO_BACK, note=self.note),
+            Item(self.yes, self.command, note=self.note),
+        ]
 
 
 @dataclass(frozen=True)
@@ -113,9 +94,9 @@ class TextPage(Page):
     def dialog(self, table: Table) -> Dialog:
         pages = _paged(self.paragraphs)
         screen = TextScreen(self.title, pages[self.page], self.page, len(pages))
-        before = Action("Previous", Show(replace(self, page=self.page - 1))) if self.page else None
-        more = Action("Next", Show(replace(self, page=self.page + 1)))
-        return Dialog(screen, (before, more if self.page + 1 < len(pages) else Action("Done", Back()), BACK))
+        before = Action("Previous", show(replace(self, page=self.page - 1))) if self.page else None
+        more = Action("Next", show(replace(self, page=self.page + 1)))
+        return Dialog(screen, (before, more if self.page + 1 < len(pages) else Action("Done", GO_BACK), BACK))
 
 
 def _paged(paragraphs: Iterable[str]) -> list[str]:
@@ -127,3 +108,9 @@ def _paged(paragraphs: Iterable[str]) -> list[str]:
         else:
             pages.append(part)
     return pages
+
+
+def how_to_play(game: Game, rules: Rules) -> TextPage:
+    changed = rules.in_words
+    paragraphs = (*game.how_to_play, changed and f"House rules here. {changed}.", game.credit)
+    return TextPage(game.full_name, tuple(filter(None, paragraphs)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from firmware.table.effects import Wish
 from firmware.table.events import Hotspot, OwnerNews
-from firmware.table.menus.pages import BACK, Confirmation, Item, Open, Request, Show
-from firmware.table.state import Action, Command, Dialog, Page, Table
+from firmware.table.menus.pages import BACK, GO_BACK, Confirmation, Item, open_page, request, show
+from firmware.table.state import Action, Dialog, Page, Table
 from firmware.table.view import TextScreen
 
 
@@ -18,7 +18,7 @@ class Phones(Page):
 
     def dialog(self, table: Table) -> Dialog:
         if not self.joined and table.owner and table.owner.hotspot:
-            return Dialog(_joining(table.owner.hotspot), (None, Action("Next", Show(Phones(True))), BACK))
+            return Dialog(_joining(table.owner.hotspot), (None, Action("Next", show(Phones(True))), BACK))
         scan = "Scan this to follow the scores, and to name the players."
         screen = TextScreen("Phones", scan if table.url else "The scoreboard is off.", url=table.url)
         return Dialog(screen, (None, None, BACK))
@@ -29,13 +29,13 @@ class OwnersCode(Page):
     def dialog(self, table: Table) -> Dialog:
         news = table.owner or OwnerNews()
         note = "The settings give the tray's address. This forgets it, and the tray finds its own."
-        forget = Open(Confirmation("Forget the address?", "Forget it", ForgetAddress(), note))
-        stuck = Action("Won't open?", forget) if news.address_is_set else None
+        forget = Confirmation("Forget the address?", "Forget it", GO_BACK + request(Wish.OWN_ADDRESS), note)
+        stuck = Action("Won't open?", open_page(forget)) if news.address_is_set else None
         if news.page_url:
             lines = (" ".join(re.findall("..", half)) for half in re.findall(".{8}", news.fingerprint))
             text = "\n".join(["Scan this. The browser warns once: go on if its SHA-256 starts", *lines])
             return Dialog(TextScreen("Owner's page", text, url=news.page_url), (stuck, None, BACK))
-        again = Action("New code", Request(Wish.OWNERS_PAGE))
+        again = Action("New code", request(Wish.OWNERS_PAGE))
         return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (stuck, again, BACK))
 
 
@@ -44,41 +44,22 @@ class HotspotCode(Page):
     def dialog(self, table: Table) -> Dialog:
         news = table.owner or OwnerNews()
         if news.hotspot is None:
-            start = Action("Start", Request(Wish.HOTSPOT_ON))
+            start = Action("Start", request(Wish.HOTSPOT_ON))
             return Dialog(TextScreen("Hotspot", news.wifi_note or "The hotspot is off."), (None, start, BACK))
         note = "The tray goes back to any Wi-Fi that it knows."
-        stop = Action("Stop", Open(Confirmation("Stop the hotspot?", "Stop it", StopHotspot(), note)))
+        stopping = GO_BACK + GO_BACK + request(Wish.HOTSPOT_OFF)
+        stop = Action("Stop", open_page(Confirmation("Stop the hotspot?", "Stop it", stopping, note)))
         return Dialog(_joining(news.hotspot), (stop, Action("Owner's page", OWNERS_PAGE), BACK))
 
 
-@dataclass(frozen=True)
-class WishAndOpen(Command):
-    wish: Wish
-    page: Page
-
-    def run(self, table: Table) -> Table:
-        return table.opening(self.page).emit(self.wish)
-
-
-@dataclass(frozen=True)
-class StopHotspot(Command):
-    def run(self, table: Table) -> Table:
-        return table.back().back().emit(Wish.HOTSPOT_OFF)
-
-
-@dataclass(frozen=True)
-class ForgetAddress(Command):
-    def run(self, table: Table) -> Table:
-        return table.back().emit(Wish.OWN_ADDRESS)
-
-
-OWNERS_PAGE = WishAndOpen(Wish.OWNERS_PAGE, OwnersCode())
+OWNERS_PAGE = open_page(OwnersCode()) + request(Wish.OWNERS_PAGE)
 
 
 def phone_items(news: OwnerNews, radio: bool) -> list[Item]:
     """For the owner's menu."""
-    switch = Request(Wish.PHONES_OFF if news.phones else Wish.PHONES_ON)
-    hotspot = Open(HotspotCode()) if news.hotspot else WishAndOpen(Wish.HOTSPOT_ON, HotspotCode())
+    switch = request(Wish.PHONES_OFF if news.phones else Wish.PHONES_ON)
+    code = open_page(HotspotCode())
+    hotspot = code if news.hotspot else code + request(Wish.HOTSPOT_ON)
     own_wifi = "The tray's own Wi-Fi, in place of any other. Turns Phones on."
     return [
         Item("Owner's page", OWNERS_PAGE, note="Set the tray up from your phone. Turns Phones on."),

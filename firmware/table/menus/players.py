@@ -2,24 +2,18 @@
 
 from dataclasses import dataclass
 
-from firmware.table.menus.pages import Back, Confirmation, Item, ListPage, Open
-from firmware.table.play.seating import Leave, NameSeat, free_names
-from firmware.table.state import Table
+from firmware.table.menus.pages import GO_BACK, Confirmation, Item, ListPage, Menu, open_page
+from firmware.table.play.seating import free_names, leave_game, name_seat
+from firmware.table.state import Table, do
 
 
 @dataclass(frozen=True)
 class PlayersMenu(ListPage):
-    def title(self, table: Table) -> str:
-        return "Players"
-
-    def items(self, table: Table) -> list[Item]:
-        levels = table.match.played.house
-        return [
-            Item(
-                name,
-                Open(PlayerMenu(seat)),
-                "left" if seat in table.state.gone else levels.get(seat, "").capitalize(),
-            )
+    def contents(self, table: Table) -> Menu:
+        notes = {seat: level.capitalize() for seat, level in table.match.played.house.items()}
+        notes |= dict.fromkeys(table.state.gone, "left")
+        return "Players", [
+            Item(name, open_page(PlayerMenu(seat)), notes.get(seat, ""))
             for seat, name in enumerate(table.state.players)
         ]
 
@@ -28,16 +22,15 @@ class PlayersMenu(ListPage):
 class PlayerMenu(ListPage):
     seat: int
 
-    def title(self, table: Table) -> str:
-        return table.state.players[self.seat]
-
-    def items(self, table: Table) -> list[Item]:
+    def contents(self, table: Table) -> Menu:
         state, seat = table.state, self.seat
         names = [] if seat in table.match.played.house else free_names(table, seat, state.players)
-        items = [Item(f"Is {name}", NameSeat(seat, name)) for name in names if name != state.players[seat]]
+        items = [
+            Item(f"Is {name}", do(name_seat, seat, name)) for name in names if name != state.players[seat]
+        ]
         if table.playing and seat not in state.gone:
             ends = len(state.present) <= state.game.min_players
             note = "That ends the game." if ends else "The others play on."
-            sure = Confirmation(f"{state.players[seat]} leaves?", "Leave", Leave(seat), note)
-            items.append(Item("Leaves the game", Open(sure), note=note))
-        return items or [Item("Back", Back())]
+            sure = Confirmation(f"{state.players[seat]} leaves?", "Leave", do(leave_game, seat), note)
+            items.append(Item("Leaves the game", open_page(sure), note=note))
+        return table.state.players[self.seat], items or [Item("Back", GO_BACK)]

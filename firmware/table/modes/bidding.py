@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from firmware.store.model import Source
-from firmware.table.menus.editors import CountEditor
-from firmware.table.menus.pages import Open, Show
+from firmware.table.menus.dice_entry import CountEditor
+from firmware.table.menus.pages import open_page, show
 from firmware.table.modes.play_screen import advised, play_screen
-from firmware.table.play.moves import MakeMoves, Select
-from firmware.table.play.thinking import advice, hidden_dice
+from firmware.table.play.house_and_coach import advice, hidden_dice
+from firmware.table.play.moves import make_moves, select
 from firmware.table.referee.choices import of_kind
-from firmware.table.referee.memory import KnownDie
-from firmware.table.state import Action, Dialog, Mode, Table
+from firmware.table.referee.tray_memory import KnownDie
+from firmware.table.state import Action, Dialog, Mode, Table, do
 from firmware.table.view import DiceScreen, Handling, Mark, PlayScreen, ScreenTone, ShownDie
 from games import Kind, Option
 from games.engine.dice import Dice
@@ -38,31 +38,31 @@ class BiddingTurn(Mode):
     def dialog(self, table: Table) -> Dialog:
         state = table.state
         bids, calls = of_kind(state, Kind.BID), of_kind(state, Kind.CALL)
-        call = Action("Count", MakeMoves((calls[0].move,))) if calls else None
+        call = Action("Count", do(make_moves, (calls[0].move,))) if calls else None
         hands = Handling(cups=cups(table))
         if not bids:
             return Dialog(play_screen(table, state.prompt), (None, None, call), hands=hands)
         at = _selected(table, bids)
         bid = bids[at]
 
-        def select(label: str, index: int, repeats: bool = False) -> Action:
-            return Action(label, Select(bids[index % len(bids)]), repeats)
+        def selecting(label: str, index: int, repeats: bool = False) -> Action:
+            return Action(label, do(select, bids[index % len(bids)], steps=True), repeats)
 
         prompt = state.prompt if calls else f"Shake your cups and look. {state.prompt}"
-        hint = advice(table).get((calls[0].label,)) if calls else None
+        hint = advice(table).get((calls[0].key,)) if calls else None
         screen = play_screen(
             table,
             f"Or ask for a count: {hint.text}" if hint else prompt,
-            choice=advised(table, bid.label, (bid.label,), at, len(bids)),
+            choice=advised(table, bid, bid.label, at, len(bids)),
             next_step=state.prompt if calls else "Shake, look, then bid",
             coached=hint is not None,
         )
         press = (
-            select("Next bid", at + 1) if len(bids) > 1 else None,
-            Action("Bid", MakeMoves((bid.move,))),
+            selecting("Next bid", at + 1) if len(bids) > 1 else None,
+            Action("Bid", do(make_moves, (bid.move,))),
             call,
         )
-        hold = (select("More", _one_more(bids, at), True), select("Back", max(at - 1, 0), True), None)
+        hold = (selecting("More", _one_more(bids, at), True), selecting("Back", max(at - 1, 0), True), None)
         return Dialog(screen, press, hold, hands=hands)
 
 
@@ -90,50 +90,51 @@ class Counting(Mode):
         return self.moves
 
     def dialog(self, table: Table) -> Dialog:
-        (show,) = of_kind(table.state, Kind.SHOW)
+        (count,) = of_kind(table.state, Kind.SHOW)
         middle = sorted(
             (known for known in table.referee.tray.dice if known.new), key=lambda known: known.value
         )
         counting, from_house = (
-            tuple(known.value for known in middle if known.value in show.aside),
+            tuple(known.value for known in middle if known.value in count.aside),
             house_dice(table),
         )
-        most, hands = sum(cups(table)), Handling(show=show.aside, cups=cups(table))
-        move = show.with_dice(counting + from_house)
-        accept = MakeMoves((move,), Source.CAMERA)
+        most, hands = sum(cups(table)), Handling(show=count.aside, cups=cups(table))
+        move = count.with_dice(counting + from_house)
+        accepting = do(make_moves, (move,), Source.CAMERA)
         if self.none_proposed and not counting:
-            faces = " or ".join(f"{face}s" for face in show.aside)
+            faces = " or ".join(f"{face}s" for face in count.aside)
             question = DiceScreen(
                 "None at all?",
                 (),
                 f"Has nobody any {faces}? If anyone has, put them in the tray.",
                 ScreenTone.DOUBT,
             )
-            back = Action("Back", Show(replace(self, none_proposed=False)))
-            return Dialog(question, (None, Action("Nobody has", accept), back), doubt=True, hands=hands)
+            back = Action("Back", show(replace(self, none_proposed=False)))
+            return Dialog(question, (None, Action("Nobody has", accepting), back), doubt=True, hands=hands)
 
         # An empty tray may only mean that the dice are still on their way.
         onward = (
-            Action(f"Accept {len(move.values)}", accept)
+            Action(f"Accept {len(move.values)}", accepting)
             if counting
-            else Action("None?", Show(replace(self, none_proposed=True)))
+            else Action("None?", show(replace(self, none_proposed=True)))
         )
         typing = Action(
-            "Type count", Open(CountEditor(show, most, from_house, selected=min(len(counting), most) + 1))
+            "Type count",
+            open_page(CountEditor(count, most, from_house, selected=min(len(counting), most) + 1)),
         )
         problem = (
             f"Too many dice: there are {most} in play" if len(counting) > most else table.referee.tray.problem
         )
-        screen = _count_screen(table, middle, show, problem)
+        screen = _count_screen(table, middle, count, problem)
         press = (typing, None, onward if len(counting) <= most and _is_still(table) else None)
         return Dialog(screen, press, doubt=problem is not None, hands=hands)
 
 
-def _count_screen(table: Table, middle: list[KnownDie], show: Option, problem: str | None) -> PlayScreen:
+def _count_screen(table: Table, middle: list[KnownDie], count: Option, problem: str | None) -> PlayScreen:
     from_house = house_dice(table)
-    dice = (*(_counted(known, show) for known in middle), *(ShownDie(die, Mark.HELD) for die in from_house))
-    faces = " and ".join(f"{face}s" for face in show.aside)
-    found = len(from_house) + sum(known.value in show.aside for known in middle)
+    dice = (*(_counted(known, count) for known in middle), *(ShownDie(die, Mark.HELD) for die in from_house))
+    faces = " and ".join(f"{face}s" for face in count.aside)
+    found = len(from_house) + sum(known.value in count.aside for known in middle)
     return replace(
         play_screen(table, problem or table.state.prompt, dice, next_step=f"Put {faces} in the tray"),
         outcome=f"{found} so far" + (f", {len(from_house)} from the house" if from_house else ""),
@@ -146,6 +147,6 @@ def _is_still(table: Table) -> bool:
     return seen and table.now - table.referee.still_since >= STILL
 
 
-def _counted(known: KnownDie, show: Option) -> ShownDie:
-    counts = known.value in show.aside
+def _counted(known: KnownDie, count: Option) -> ShownDie:
+    counts = known.value in count.aside
     return ShownDie(known.value, Mark.DOUBT if known.die.doubt else Mark.KEPT if counts else Mark.OUT)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from firmware.table.effects import Cue, FreeThrow, Wish
-from firmware.table.modes.choosing import OTHER_GAME, ChooseGame, Choosing, SetUp
-from firmware.table.play.seating import Begin, Quit
-from firmware.table.state import LIGHT_OFF, LONG_AGO, Action, Actions, Command, Dialog, Mode, Page, Table
+from firmware.table.modes.game_setup import OTHER_GAME, Choosing, choose_game, set_up
+from firmware.table.play.seating import begin, quit_game
+from firmware.table.state import LIGHT_OFF, LONG_AGO, Action, Actions, Command, Dialog, Mode, Page, Table, do
 from firmware.table.view import IdleScreen, Mark, RecordCard, ShownDie, ThrowScreen
 from games import GAMES
 from games.engine.dice import Dice
@@ -35,37 +35,31 @@ def _card(table: Table) -> RecordCard | None:
     return cards[int(table.now / CARD_SECONDS) % len(cards)] if cards else None
 
 
-@dataclass(frozen=True)
-class LightOn(Command):
-    wakes = False
-
-    def run(self, table: Table) -> Table:
-        return replace(table, stirred_at=table.now)
+def stir(table: Table) -> Table:
+    return replace(table, stirred_at=table.now)
 
 
-@dataclass(frozen=True)
-class AnswerNight(LightOn):
-    wish: Wish
+LIGHT_ON = Action("Light on", do(stir, wakes=False))
 
-    def run(self, table: Table) -> Table:
-        owner = table.owner and replace(table.owner, night_in_doubt=False)
-        return replace(super().run(table), owner=owner).emit(self.wish)
+
+def _answer_night(table: Table, wish: Wish) -> Table:
+    return replace(stir(table), owner=table.owner and replace(table.owner, night_in_doubt=False)).emit(wish)
 
 
 def _new_night(table: Table) -> Dialog:
     """A tray that does not know the time cannot tell when tonight's records should start afresh."""
-    same = Action("Same night", AnswerNight(Wish.SAME_NIGHT))
-    new = Action("New night", AnswerNight(Wish.NEW_NIGHT))
+    same = Action("Same night", do(_answer_night, Wish.SAME_NIGHT, wakes=False))
+    new = Action("New night", do(_answer_night, Wish.NEW_NIGHT, wakes=False))
     text = "Tonight's records then start afresh"
     return Dialog(IdleScreen("New night?", text), _or_light(table, (same, new, None)))
 
 
 def _invitation(table: Table) -> Dialog:
     if (lineup := table.lineup) is None:
-        press: Actions = (None, Action("Choose game", ChooseGame()), None)
+        press: Actions = (None, Action("Choose game", do(choose_game)), None)
         text = "Throw any dice,\nor choose a game" if table.lit else IN_THE_DARK
     else:
-        press = (OTHER_GAME, Action("Play", Begin(lineup)), Action("Players", SetUp(lineup.game)))
+        press = (OTHER_GAME, Action("Play", do(begin, lineup)), Action("Players", do(set_up, lineup.game)))
         last = f"{GAMES[lineup.game].name} for {len(lineup.players)}"
         text = f"{last}, or just throw" if table.lit else f"{IN_THE_DARK}\n{last}"
     return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), _or_light(table, press))
@@ -73,9 +67,7 @@ def _invitation(table: Table) -> Dialog:
 
 def _or_light(table: Table, press: Actions) -> Actions:
     """In the dark every button does something."""
-    first, second, third = (
-        action or (None if table.lit else Action("Light on", LightOn())) for action in press
-    )
+    first, second, third = (action or (None if table.lit else LIGHT_ON) for action in press)
     return first, second, third
 
 
@@ -90,7 +82,7 @@ class Idle(Mode):
 
     @property
     def other_game(self) -> Command:
-        return ChooseGame()
+        return do(choose_game)
 
     def dialog(self, table: Table) -> Dialog:
         dialog = _new_night(table) if table.owner and table.owner.night_in_doubt else _invitation(table)
@@ -126,18 +118,14 @@ class Abandoned(Mode):
 
     def dialog(self, table: Table) -> Dialog:
         text = f"{table.state.game.name}: it is {table.state.player}'s turn."
-        press = (Action("New game", NewGame()), Action("Carry on", CarryOn()), None)
+        press = (Action("New game", do(new_game)), Action("Carry on", do(carry_on)), None)
         shown = text if table.lit else f"{IN_THE_DARK}\n{table.state.game.name}"
         return Dialog(IdleScreen("Carry on or new game?", shown, _card(table)), _or_light(table, press))
 
 
-@dataclass(frozen=True)
-class NewGame(Command):
-    def run(self, table: Table) -> Table:
-        return ChooseGame().run(Quit().run(table))
+def new_game(table: Table) -> Table:
+    return choose_game(quit_game(table))
 
 
-@dataclass(frozen=True)
-class CarryOn(Command):
-    def run(self, table: Table) -> Table:
-        return replace(table, sitting=replace(table.game, paced_from=table.now))
+def carry_on(table: Table) -> Table:
+    return table.with_game(paced_from=table.now)

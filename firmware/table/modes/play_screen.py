@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from firmware.table.bags import less
 from firmware.table.history import Match
 from firmware.table.names import is_guest
-from firmware.table.play.thinking import advice, is_slow_to_answer
+from firmware.table.play.house_and_coach import advice, is_slow_to_answer
+from firmware.table.play.moves import accept
+from firmware.table.play.scenes import quiet_offer
 from firmware.table.referee.choices import Choice, no_choice, of_kind
 from firmware.table.referee.evidence import forbidden
-from firmware.table.referee.memory import KnownDie, TrayMemory
 from firmware.table.referee.rulings import Query
-from firmware.table.state import Table
+from firmware.table.referee.tray_memory import KnownDie, TrayMemory
+from firmware.table.state import Action, Dialog, Table, do
 from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
-from games import Entry, Kind, State, Tone
+from games import Entry, Kind, Option, State, Tone
 from games.engine.dice import Dice
 
 TONES = {Tone.PLAIN: ScreenTone.PLAIN, Tone.GOOD: ScreenTone.GOOD, Tone.BUST: ScreenTone.BAD}
+SET_DOWN = "Set down. If they were thrown, count them"
 
 
 def play_screen(
@@ -55,14 +59,10 @@ def play_screen(
 
 def _entry(match: Match) -> Entry | None:
     last, entry = match.state.last, match.state.last_entry
-    if (
-        last is None
-        or entry is None
-        or entry is match.states[-2].last_entry
-        or match.kind(len(match) - 1) is None
-    ):
+    if last is None or entry is None or match.kind(len(match) - 1) is None:
         return None
-    return entry if (entry.is_turn and entry.seat == last.seat) or entry.points < 0 else None
+    ends_turn = (entry.is_turn and entry.seat == last.seat) or entry.points < 0
+    return entry if ends_turn and entry is not match.states[-2].last_entry else None
 
 
 def _last_thrower(table: Table) -> int | None:
@@ -119,11 +119,11 @@ def last_throw(state: State, choice: Choice | None = None) -> tuple[ShownDie, ..
     return marked(dice, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
 
 
-def advised(table: Table, label: str, steps: tuple[str, ...], index: int, count: int) -> ShownChoice:
+def advised(table: Table, option: Option, label: str, index: int, count: int) -> ShownChoice:
     """The selected choice, with what the coach says of it."""
-    if hint := advice(table).get(steps):
-        return ShownChoice(label, index, count, hint.text, hint.best)
-    return ShownChoice(label, index, count, "coach is thinking" if is_slow_to_answer(table) else "")
+    if hint := advice(table).get((option.key,)):
+        return ShownChoice(option, label, index, count, "Best: " * hint.best + hint.text, hint.best)
+    return ShownChoice(option, label, index, count, "coach is thinking" if is_slow_to_answer(table) else "")
 
 
 def as_read(dice: Iterable[KnownDie]) -> tuple[ShownDie, ...]:
@@ -147,3 +147,16 @@ def problem_of(table: Table) -> str | None:
     if of_kind(table.state, Kind.BOX):  # a box takes any dice, so all five may go on the rail
         return None
     return forbidden(table.state, rail) if less(rail, table.state.tray.rail) else None
+
+
+def with_quiet_offer(table: Table, dialog: Dialog) -> Dialog:
+    """Dice that were set down and fit the throw that is due are shown, with a button to count them.
+
+    It never takes PASS or END TURN, which players press as they set dice down for the next.
+    """
+    if (offer := quiet_offer(table)) is None:
+        return dialog
+    assert isinstance(dialog.screen, PlayScreen)
+    screen = replace(dialog.screen, dice=as_read(offer.tray.thrown), thrower=None, unscored=True)
+    screen = replace(screen, prompt=SET_DOWN, next_step=SET_DOWN, coached=False)
+    return dialog._replace(screen=screen, press=(Action("Count these", do(accept, offer)), *dialog.press[1:]))

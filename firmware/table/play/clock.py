@@ -1,9 +1,7 @@
 """The clock of a timed game."""
 
-from dataclasses import replace
-
 from firmware.table.play.moves import by_button, make
-from firmware.table.referee.reasons import Why
+from firmware.table.referee.game_changes import Why
 from firmware.table.state import Table, Throws
 from games import TIME
 
@@ -18,7 +16,7 @@ def run_clock(table: Table, seconds: float) -> Table:
         clock, match = max(0.0, table.game.clock - seconds), table.match
         if (match.played.seconds_left or 0.0) - clock >= SAVED_EVERY:
             match = match.noting(seconds_left=clock)
-        table = replace(table, sitting=replace(table.game, match=match, clock=clock))
+        table = table.with_game(match=match, clock=clock)
     if table.game.clock != 0 or table.state.clock_minutes is None or _is_held_up(table):
         return table
     return make(table.closed(), by_button([TIME]), Why.ASIDE)
@@ -34,6 +32,4 @@ def with_grace(table: Table) -> Table:
     """After the game has been taken back to before its time ran out, there is time to mend it."""
     if table.state.clock_minutes is None or table.game.clock != 0:
         return table
-    return replace(
-        table, sitting=replace(table.game, match=table.match.noting(seconds_left=GRACE), clock=GRACE)
-    )
+    return table.with_game(match=table.match.noting(seconds_left=GRACE), clock=GRACE)

@@ -1,16 +1,16 @@
 """Makes moves and announces them. Every change to the game goes through `changed`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.store.model import Source
 from firmware.store.throws import REAL, key_of
 from firmware.table.effects import Cue, Dispute, HoldPicture, KeepClip, KeepThrow, Say
 from firmware.table.history import Made, Match
 from firmware.table.referee.choices import no_choice
-from firmware.table.referee.reasons import Reason, Scored, Why
+from firmware.table.referee.game_changes import Reason, Scored, Why
 from firmware.table.referee.rulings import Missed, Offer
-from firmware.table.state import Command, Sitting, Table
+from firmware.table.state import Sitting, Table
 from games import Kind, Move, Option, Tone
 from games.records import format_move
 
@@ -68,27 +68,14 @@ def with_throw(moves: Sequence[Move], source: Source) -> list[Made]:
     return [*by_button(moves[:-1]), (moves[-1], source)]
 
 
-@dataclass(frozen=True)
-class MakeMoves(Command):
+def make_moves(table: Table, moves: tuple[Move, ...], source: Source = Source.BUTTON) -> Table:
     """Moves that take no throw from the tray."""
-
-    moves: tuple[Move, ...]
-    source: Source = Source.BUTTON
-
-    def run(self, table: Table) -> Table:
-        return make(table.closed(), [(move, self.source) for move in self.moves], Why.CHOSE)
+    return make(table.closed(), [(move, source) for move in moves], Why.CHOSE)
 
 
-@dataclass(frozen=True)
-class Select(Command):
+def select(table: Table, option: Option) -> Table:
     """A keep, a play or a bid, which is not made yet."""
-
-    steps = True
-
-    option: Option
-
-    def run(self, table: Table) -> Table:
-        return replace(table, referee=table.referee.selects(no_choice(table.state).then(self.option)))
+    return replace(table, referee=table.referee.selects(no_choice(table.state).then(option)))
 
 
 def score(table: Table, offer: Offer, source: Source = Source.CAMERA) -> Table:
@@ -96,33 +83,15 @@ def score(table: Table, offer: Offer, source: Source = Source.CAMERA) -> Table:
     return make(table, with_throw(offer.moves, source), Scored(offer)).emit(HoldPicture(offer.tray.frame))
 
 
-@dataclass(frozen=True)
-class Accept(Command):
+def accept(table: Table, offer: Offer) -> Table:
     """The answer to a question."""
-
-    offer: Offer
-
-    def run(self, table: Table) -> Table:
-        clip = KeepClip(table.referee.disputed_frame, self.offer.moves[-1].values, Dispute.ASKED)
-        return score(table, self.offer).emit(clip)
+    clip = KeepClip(table.referee.disputed_frame, offer.moves[-1].values, Dispute.ASKED)
+    return score(table, offer).emit(clip)
 
 
-@dataclass(frozen=True)
-class Dismiss(Command):
+def dismiss(table: Table) -> Table:
     """The throw that is being asked about does not count."""
-
-    def run(self, table: Table) -> Table:
-        referee = table.referee
-        if not isinstance(referee.question, Missed):  # or there was a throw, and nobody has said of what
-            table = table.emit(KeepClip(referee.disputed_frame, (), Dispute.IGNORED))
-        return replace(table, referee=referee.dismisses())
-
-
-@dataclass(frozen=True)
-class FillBox(Command):
-    """Fill a box, and then score the next player's throw, which was held for that."""
-
-    offer: Offer
-
-    def run(self, table: Table) -> Table:
-        return score(table, self.offer)
+    referee = table.referee
+    if not isinstance(referee.question, Missed):  # or there was a throw, and nobody has said of what
+        table = table.emit(KeepClip(referee.disputed_frame, (), Dispute.IGNORED))
+    return replace(table, referee=referee.dismisses())

@@ -7,8 +7,8 @@ from firmware.store.model import Source
 from firmware.table.history import Made
 from firmware.table.referee.choices import choice_of, route_of
 from firmware.table.referee.evidence import Selection
-from firmware.table.referee.memory import recalled
 from firmware.table.referee.rulings import MISSED, MaybeThrown, NeedsBox, Offer, Query, WhichChoice
+from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
 from games import Move, State
 
@@ -30,7 +30,7 @@ def with_pending_noted(table: Table) -> Table:
     if noted == extra.get(PENDING):
         return table
     others = {key: value for key, value in extra.items() if key != PENDING}
-    return table.with_match(table.match.noting(extra=others | {PENDING: noted} if noted else others))
+    return table.with_game(match=table.match.noting(extra=others | {PENDING: noted} if noted else others))
 
 
 def _as_json(table: Table) -> dict[str, Any] | None:

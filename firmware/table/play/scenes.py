@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from firmware.table.effects import Cue, Say
+from firmware.table.play.house_and_coach import house_option, house_throws, house_to_move
 from firmware.table.play.moves import by_button, make, score
-from firmware.table.play.thinking import house_option, house_throws, house_to_move
 from firmware.table.referee.choices import first_picks, of_kind, routes, usual_choice
-from firmware.table.referee.reasons import Why
+from firmware.table.referee.game_changes import Why
 from firmware.table.referee.rules import snatched_up
 from firmware.table.referee.rulings import (
     MaybeThrown,

@@ -1,7 +1,7 @@
 """Starting and ending games, and who sits in them."""
 
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from firmware.store.model import Status, joined_names
@@ -12,8 +12,8 @@ from firmware.table.lineup import Lineup, lineup_of
 from firmware.table.names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.play.moves import by_button, changed, make
 from firmware.table.play.pending import PENDING, read_pending
-from firmware.table.referee.reasons import Why, is_aside
-from firmware.table.state import Command, Sitting, Table
+from firmware.table.referee.game_changes import Why, is_aside
+from firmware.table.state import Sitting, Table
 from games import GameError, leave
 from games.engine.names import tidy_names
 
@@ -36,47 +36,27 @@ def take_up(table: Table, match: Match, why: Why) -> Table:
     return changed(replace(table, lineup=lineup_of(match.played), asleep=False, recent=recent), match, why)
 
 
-@dataclass(frozen=True)
-class Begin(Command):
-    lineup: Lineup
-
-    def run(self, table: Table) -> Table:
-        return replace(
-            take_up(table.closed(), replayed(self.lineup.new_game()), Why.BEGUN), lineup=self.lineup
-        )
+def begin(table: Table, lineup: Lineup) -> Table:
+    return replace(take_up(table.closed(), replayed(lineup.new_game()), Why.BEGUN), lineup=lineup)
 
 
-@dataclass(frozen=True)
-class Quit(Command):
-    def run(self, table: Table) -> Table:
-        return changed(table.closed(), table.match.noting(status=Status.QUIT), Why.QUIT)
+def quit_game(table: Table) -> Table:
+    return changed(table.closed(), table.match.noting(status=Status.QUIT), Why.QUIT)
 
 
-@dataclass(frozen=True)
-class Resume(Command):
+def resume(table: Table) -> Table:
     """Take back a `Quit`."""
-
-    def run(self, table: Table) -> Table:
-        return changed(table.closed(), table.match.cut(len(table.match)), Why.RESUMED)
+    return changed(table.closed(), table.match.cut(len(table.match)), Why.RESUMED)
 
 
-@dataclass(frozen=True)
-class Leave(Command):
-    seat: int
-
-    def run(self, table: Table) -> Table:
-        why = Why.ASIDE if is_aside(table.state, leave(self.seat)) else Why.LEFT
-        return make(table.closed(), by_button([leave(self.seat)]), why)
+def leave_game(table: Table, seat: int) -> Table:
+    why = Why.ASIDE if is_aside(table.state, leave(seat)) else Why.LEFT
+    return make(table.closed(), by_button([leave(seat)]), why)
 
 
-@dataclass(frozen=True)
-class NameSeat(Command):
-    seat: int
-    name: str
-
-    def run(self, table: Table) -> Table:
-        players = table.state.players
-        return renamed(table.back(), (*players[: self.seat], self.name, *players[self.seat + 1 :]))
+def name_seat(table: Table, seat: int, name: str) -> Table:
+    players = table.state.players
+    return renamed(table.back(), (*players[:seat], name, *players[seat + 1 :]))
 
 
 def on_names_offered(table: Table, offer: NamesOffered) -> Table:

@@ -1,6 +1,6 @@
 """The ways that a game can go from here to its next throw, found by walking its legal moves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,9 +27,9 @@ class Choice:
         return tuple(option.move for option in self.options)
 
     @property
-    def labels(self) -> tuple[str, ...]:
+    def keys(self) -> tuple[Hashable, ...]:
         """Equal for choices that play alike."""
-        return tuple(option.label for option in self.options)
+        return tuple(option.key for option in self.options)
 
     @property
     def label(self) -> str:
@@ -43,15 +43,11 @@ class Choice:
         return tuple(die for option in self.options for die in option.aside)
 
     @property
-    def points(self) -> int:
-        return sum(option.points for option in self.options)
-
-    @property
     def ends_turn(self) -> bool:
         return any(option.ends_turn or option.kind in ENDINGS for option in self.options)
 
     def starts_with(self, other: "Choice") -> bool:
-        return self.labels[: len(other.options)] == other.labels
+        return self.keys[: len(other.options)] == other.keys
 
     def then(self, option: Option) -> "Choice":
         rail = less(self.rail + option.aside, option.returned)
@@ -111,19 +107,19 @@ def first_picks(state: State) -> tuple[Choice, ...]:
 
 @lru_cache(maxsize=8)
 def offered_picks(state: State) -> tuple[Choice, ...]:
-    """The picks that HOLD steps through."""
-    return best_of_each(first_picks(state))
+    return offered(state, first_picks(state))
 
 
-def best_of_each(choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
-    """One of any that play alike, and the highest of any keeps that differ only in points."""
-    best: dict[object, Choice] = {}
+def offered(state: State, choices: Iterable[Choice]) -> tuple[Choice, ...]:
+    """One of any that play alike, and of those the ones whose first step the game would offer."""
+    by_keys: dict[Hashable, Choice] = {}
     for choice in choices:
-        keeps = all(option.kind is Kind.KEEP for option in choice.options)
-        key = (len(choice.aside), choice.held) if keeps and choice.aside else choice.labels
-        if key not in best or choice.points > best[key].points:
-            best[key] = choice
-    return tuple(choice for choice in choices if choice in best.values())
+        by_keys.setdefault(choice.keys, choice)
+    starts = [(next(iter(choice.options), None), choice) for choice in by_keys.values()]
+    picks = list(dict.fromkeys(first for first, _ in starts if first and first.kind in PICKS))
+    others = [choice for first, choice in starts if first not in picks]
+    wanted = state.game.offered(state, picks) if picks else ()
+    return (*others, *(choice for pick in wanted for first, choice in starts if first == pick))
 
 
 def usual_choice(state: State) -> Choice:
@@ -131,7 +127,7 @@ def usual_choice(state: State) -> Choice:
     if not picks:
         return no_choice(state)
     usual = state.usual
-    return next((pick for pick in picks if usual and pick.labels == (usual.label,)), picks[0])
+    return next((pick for pick in picks if usual and pick.keys == (usual.key,)), picks[0])
 
 
 def completed(choice: Choice) -> Choice:

@@ -6,13 +6,13 @@ from firmware.table.bags import alike, among, less
 from firmware.table.referee.choices import (
     Choice,
     Route,
-    best_of_each,
     choice_of,
     first_picks,
+    offered,
     routes,
     usual_choice,
 )
-from firmware.table.referee.memory import TrayMemory
+from firmware.table.referee.tray_memory import TrayMemory
 from games import IllegalMove, Kind, Move, State
 from games.engine.dice import Dice, spelled
 
@@ -25,6 +25,15 @@ class Selection:
 
     def choice(self, state: State) -> Choice:
         return self.seen or self.picked or usual_choice(state)
+
+    @property
+    def picked_keep(self) -> Choice | None:
+        """If the buttons have picked one."""
+        return (
+            self.picked
+            if self.by_button and self.picked and self.picked.options[0].kind is Kind.KEEP
+            else None
+        )
 
     def carried_to(self, state: State) -> "Selection":
         picked, seen = (choice and choice_of(state, choice.moves) for choice in (self.picked, self.seen))
@@ -134,7 +143,7 @@ def _still_possible(state: State, tray: TrayMemory, picked: Choice) -> bool:
 
 
 def _likeliest(state: State, shown: list[Choice]) -> Choice | None:
-    best, usual = best_of_each(tuple(shown)), usual_choice(state)
+    best, usual = offered(state, shown), usual_choice(state)
     return next((choice for choice in best if choice.starts_with(usual)), best[0] if best else None)
 
 

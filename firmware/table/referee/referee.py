@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, assert_never
 
-from firmware.table.referee import memory
-from firmware.table.referee.case import Case
+from firmware.table.referee import tray_memory as memory
+from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Choice, of_kind
 from firmware.table.referee.evidence import Selection, follow_hands
-from firmware.table.referee.memory import TrayMemory
-from firmware.table.referee.reasons import Fixed, Reason, Scored, Why
+from firmware.table.referee.game_changes import Fixed, Reason, Scored, Why
 from firmware.table.referee.rules import if_set_down_were_thrown, judge
 from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
+from firmware.table.referee.tray_memory import TrayMemory
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
 

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from firmware.table.bags import alike, less
-from firmware.table.referee.case import Case, distinct
+from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Route, of_kind, routes, usual_choice
 from firmware.table.referee.evidence import allows, forbidden
-from firmware.table.referee.memory import KnownDie, Role, TrayMemory, distance, values
 from firmware.table.referee.rulings import (
     MISSED,
     NO_THROW,
@@ -24,6 +23,7 @@ from firmware.table.referee.rulings import (
     Unsure,
     WhichChoice,
 )
+from firmware.table.referee.tray_memory import KnownDie, Role, TrayMemory, distance, values
 from games import Kind, State
 from games.engine.dice import counted, spelled
 from vision.scene import Doubt, Scene
@@ -159,15 +159,15 @@ def held_for_a_box(state: State, tray: TrayMemory) -> NeedsBox:
 
 
 def full_set_for_next_player(case: Case) -> Score | None:
-    """It ends the turn. Ways to end a turn differ only in points."""
+    """It ends the turn. Unless a way was picked, that is the one that leaves the player best placed."""
     state = case.state
     ways = [route for route in routes(state) if route.choice.ends_turn and route.count == case.count]
     if case.fitting or not ways:
         return None
     if picked := case.selection.picked:
         ways = [route for route in ways if route.choice.moves[0] == picked.moves[0]] or ways
-    usual = usual_choice(state)
-    best = max(ways, key=lambda way: (way.choice.after.scores[state.seat], way.choice.starts_with(usual)))
+    usual, merit = usual_choice(state), state.game.merit
+    best = max(ways, key=lambda way: (merit(way.choice.after, state.seat), way.choice.starts_with(usual)))
     return Score(*case.offers([best]))
 
 
@@ -175,7 +175,7 @@ def kept_die_knocked(case: Case) -> WhichChoice | None:
     """One die too many may be a kept one, knocked over unseen. The likeliest is the nearest to it."""
     if case.evident and len(case.tray.vanished) != 1:
         return None
-    knocked = tuple(offer for route in distinct(case.own) for offer in _if_knocked(case, route))
+    knocked = tuple(offer for route in case.distinct(case.own) for offer in _if_knocked(case, route))
     if not knocked:
         return None
     return WhichChoice(
@@ -214,7 +214,7 @@ def die_comes_late(case: Case) -> TooFew | None:
     if not case.longer:
         return None
     wanted = min(route.count for route in case.longer)
-    text = f"Throw {counted(wanted - case.count, 'more die', 'more dice')}."
+    text = f"Throw {counted(wanted - case.count, 'more die')}."
     offers = case.offers(case.evident or case.allowed)
     return TooFew(f"{case.count} of {wanted} dice", text, offers, missing=wanted - case.count)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from firmware.table.referee.choices import Route, route_of
-from firmware.table.referee.memory import TrayMemory, values
+from firmware.table.referee.tray_memory import TrayMemory, values
 from games import Move, State
 
 

@@ -16,7 +16,7 @@ from playwright.sync_api import Error, expect
 
 from firmware.setup.settings import load_settings
 from firmware.store.games import GameStore
-from firmware.table.panel.rests import REST
+from firmware.table.lockout import LOCKOUT
 from tests.firmware.owner.landlord import ON_LOOPBACK, new_tray
 from tests.firmware.owner.system import NETWORKS, mock_system
 from tests.firmware.pubnight.boards import PHONE, chromium
@@ -271,12 +271,12 @@ def come_back_later(tray, phone, stranger, old_url):
     tray.choose("Enter the PIN", *PIN)
     tray.says("That is not the PIN")
     tray.choose("1", "0", "0")
-    time.sleep(REST)
+    time.sleep(LOCKOUT)
     phone.look("display pin")
     tray.choose("1")
     tray.says("Owner's menu. Calibrate")
     tray.press("hold")
-    time.sleep(REST)
+    time.sleep(LOCKOUT)
     phone.look("display menu")
     tray.choose("Owner's page")
     phone.page.goto(tray.scan("/owner#"))

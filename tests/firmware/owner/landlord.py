@@ -11,7 +11,7 @@ import aiohttp
 import cv2
 import numpy as np
 
-from firmware.table.panel.rests import REST
+from firmware.table.lockout import LOCKOUT
 from firmware.virtual.bridge import DISPLAY
 from tests.end_to_end.program import serving
 from tests.firmware.pubnight.night import PATIENCE
@@ -73,7 +73,7 @@ class RemoteTray:
         for name in buttons:
             self.send(do="button", name=name, down=False)
 
-    def press(self, name, pause=REST + 0.1):
+    def press(self, name, pause=LOCKOUT + 0.1):
         """After a look at the display, as long as a button rests."""
         time.sleep(pause)
         before = self.words
@@ -84,7 +84,7 @@ class RemoteTray:
 
     def choose(self, *labels):
         for label in labels:
-            for pause in (REST + 0.1, *[0.1] * 14):  # "Next" keeps its meaning, so it does not rest again
+            for pause in (LOCKOUT + 0.1, *[0.1] * 14):  # "Next" keeps its meaning, so it does not rest again
                 if self.words.partition(". ")[2].startswith(label):
                     break
                 self.press("hold", pause)

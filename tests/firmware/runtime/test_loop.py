@@ -16,6 +16,7 @@ from firmware.table.effects import Cue
 from firmware.table.events import CameraLost, Trouble
 from firmware.table.state import DISPLAY_OFF
 from firmware.table.view import IdleScreen, PlayScreen, WinnerScreen
+from games import GAMES
 from hardware.display import SIZE
 from tests.firmware.store.disk import Disk
 from tests.firmware.table.players import Players
@@ -313,4 +314,7 @@ def test_games_are_listed_by_how_recently_they_were_played_even_after_a_restart(
     pub.menu("Quit", "Quit")
     pub.pull_plug()
     pub.answer("Other game")
-    assert (pub.items[:4], pub.screen.selected) == (["Cargo", "Farkle", "Frozen", "Thirteen Boxes"], 1)
+    assert (pub.items[:4], pub.screen.selected) == (
+        [GAMES["cargo"].full_name, "Farkle", "Frozen", "Thirteen Boxes"],
+        1,
+    )

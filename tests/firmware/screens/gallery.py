@@ -177,7 +177,7 @@ def hard_screens():
                 "keep 1 5 5 5",
                 seconds_left=272,
                 last_turn="Player 8 banked 1,050",
-                choice=ShownChoice("Keep 1 5 5 5", 0, 7, "worth 12,600, bust 67%"),
+                choice=ShownChoice(rich.options[0], "Keep 1 5 5 5", 0, 7, "average 12,600, bust 67%"),
             ),
             "Next choice",
             "Pass the dice",

@@ -22,7 +22,7 @@ from firmware.table import view
 from firmware.table.events import SeatsNamed
 from firmware.table.view import DisplayContent, Mark, ShownDie, View
 from games import GAMES
-from games.frozen import Frozen
+from games.rules.frozen import Frozen
 from tests.firmware.screens import first_game, gallery
 from tests.firmware.screens.watched import WatchedPub, play_every_game, wander_the_menus
 from tests.firmware.table.mashing import proper_throw

@@ -128,9 +128,9 @@ class Players:
 
     def _answer(self, picks):
         pub = self.pub
-        labels = [offer.route.choice.labels for offer in pub.step.table.referee.ruling.offers]
-        at = labels.index(tuple(pick.label for pick in picks))
-        if len(labels) == 2:
+        keys = [offer.route.choice.keys for offer in pub.step.table.referee.ruling.offers]
+        at = keys.index(tuple(pick.key for pick in picks))
+        if len(keys) == 2:
             pub.press((HOLD, PASS)[at])
         else:
             pub.press(*[HOLD] * at, PASS)

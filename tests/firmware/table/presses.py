@@ -30,7 +30,7 @@ def play(game_id: str, rail: bool, games: int) -> Counter[str]:
 
 def go_to(pub: Pub, label: str, hold: bool) -> None:
     """Choose an item of a two-way list, the shorter way round or by holding HOLD."""
-    wanted = pub.items.index(label)
+    wanted = pub.place_of(label)
     down = (wanted - pub.screen.selected) % len(pub.items)
     up = len(pub.items) - down
     if hold and min(down, up) > 1:

@@ -1,5 +1,6 @@
 """A pub table for tests: dice, buttons and a clock around the real flow, with no camera and no waiting."""
 
+import copy
 import itertools
 from dataclasses import replace
 
@@ -42,6 +43,12 @@ class Pub:
 
     def think(self, effect):
         self.send(Thought(effect.key, effect.job()))
+
+    def twin(self):
+        """A copy, to try something on."""
+        other = copy.copy(self)
+        other.dice, other.effects = list(self.dice), []
+        return other
 
     def send(self, event, after=0.0):
         self.now += after
@@ -173,9 +180,13 @@ class Pub:
     def answer(self, label):
         self.press(Button(self.labels.index(label)))
 
+    def place_of(self, label):
+        """In the list that is showing. A game goes by its name, without its traditional one."""
+        return next(at for at, item in enumerate(self.items) if label in (item, item.partition(" (")[0]))
+
     def select(self, label):
         """Step down the list that is showing, and choose this item."""
-        for _ in range((self.items.index(label) - self.screen.selected) % len(self.items)):
+        for _ in range((self.place_of(label) - self.screen.selected) % len(self.items)):
             self.press(HOLD)
         self.press(PASS)
 

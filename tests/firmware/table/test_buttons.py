@@ -73,9 +73,9 @@ def test_a_stuck_button_makes_no_move_and_another_stands_in(stuck, other):
 
 def test_ticks_come_faster_while_a_button_is_down():
     pub = Pub("frozen")
-    resting = pub.step.tick_after
+    locking = pub.step.tick_after
     pub.send(ButtonDown(PASS))
-    assert pub.step.tick_after < resting / 4
+    assert pub.step.tick_after < locking / 4
 
 
 def test_the_owners_menu_takes_two_buttons_for_three_seconds():

@@ -130,3 +130,11 @@ def test_a_game_with_no_house_rules_can_be_set_up(monkeypatch):
     assert (pub.screen.note, pub.labels[PASS]) == ("This game has none.", "")
     pub.select("Start the game")
     assert pub.screen.prompt == "Throw 1 die"
+
+
+def test_a_traditional_name_stands_beside_ours_and_a_trademark_does_not():
+    pub = Pub()
+    pub.answer("Choose game")
+    assert {"Cargo (Ship, Captain, Crew)", "How Many? (Liar's Dice)", "Thirteen Boxes"} <= set(pub.items)
+    pub.select("Cargo")
+    assert pub.screen.title == "Cargo (Ship, Captain, Crew)"

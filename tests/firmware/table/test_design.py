@@ -7,7 +7,7 @@ from radon.complexity import cc_visit
 
 from firmware import table
 from firmware.table import flow  # noqa: F401 - it imports every command and page
-from firmware.table.state import Command, Page
+from firmware.table.state import Page
 from tests.firmware.table.mashing import kinds_of
 
 
@@ -19,9 +19,9 @@ def test_no_function_is_tangled():
     assert [block.name for block in blocks if block.complexity > 15] == []
 
 
-def test_commands_and_pages_are_values_that_can_be_compared():
-    kinds = [kind for base in (Command, Page) for kind in kinds_of(base) if not kind.__abstractmethods__]
-    assert len(kinds) > 40
+def test_pages_are_values_that_can_be_compared():
+    kinds = [kind for kind in kinds_of(Page) if not kind.__abstractmethods__]
+    assert len(kinds) > 30
     for kind in kinds:
         assert vars(kind)["__dataclass_params__"].frozen, kind
         assert not any("Callable" in str(field.type) for field in dataclasses.fields(kind)), kind

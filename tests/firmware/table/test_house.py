@@ -188,8 +188,8 @@ def test_the_coach_is_off_until_it_is_turned_on_and_marks_the_game():
     assert (pub.screen.choice.advice, pub.step.played.coached, pub.effects) == ("", False, [])
     pub.menu("Settings", "Coach")
     pub.press(END_TURN, END_TURN)
-    assert re.fullmatch(r"Throw 2: worth \d+\. Bank: worth \d+", pub.screen.prompt)
-    assert re.fullmatch(r"worth \d+, bust 44%", pub.screen.choice.advice)
+    assert re.fullmatch(r"Throw 2: average \d+\. Bank: average \d+", pub.screen.prompt)
+    assert re.fullmatch(r"Best: average \d+, bust 44%", pub.screen.choice.advice)
     best = []
     for _ in range(3):
         best.append(pub.screen.choice.best)

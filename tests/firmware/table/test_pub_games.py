@@ -4,7 +4,7 @@ import pytest
 
 from firmware.table.events import CameraLost, InputEnded
 from firmware.table.view import Mark
-from games.thirteen_boxes import NAMES
+from games.rules.thirteen_boxes import NAMES
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Zone
 

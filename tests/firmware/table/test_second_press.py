@@ -1,6 +1,5 @@
 """A press counts for the screen that the player saw."""
 
-import copy
 import itertools
 from collections import deque
 
@@ -9,6 +8,7 @@ import pytest
 from firmware.store.model import Status
 from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, Invitation, OwnerNews
 from firmware.table.menus.pages import Confirmation
+from firmware.table.presenter import dialog_of
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
 from tests.firmware.table.mashing import Thoughtless, kinds_of, said_twice
@@ -18,15 +18,9 @@ from vision.scene import Arrival, Doubt
 HASTY = 0.12  # from one release to the next press, which makes them 0.2 s apart
 # The labels that invite press after press. None of them makes a player's move.
 STEPPING = {
-    *("Next", "Previous", "Earlier", "Another", "Back", "Change", "Next die"),
+    *("Next", "Previous", "Earlier", "Another", "Back", "Change", "Next die", "Keep it", "Leave it"),
     *("Next choice", "Next play", "Next bid", "Next box", "Box before", "Next card", "Later", "Faster"),
 }
-
-
-def twin(pub):
-    other = copy.copy(pub)
-    other.dice, other.effects = list(pub.dice), []
-    return other
 
 
 def after(pub, *deeds):
@@ -49,6 +43,7 @@ def openings():
         ),
         Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]),
         after(Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.menu("Type a throw")),
+        after(Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.hold(HOLD)),
         Thoughtless("how-many", house={1: "novice"}),
         Thoughtless("how-many", moves=["bid 2 4", "count"]),
         after(Thoughtless("crunch-time-qb"), lambda pub: pub.throw(1, 1, 2, 3, 3, 4, 4, 5, 5, 6, **unsure)),
@@ -94,8 +89,8 @@ def every_screen():
         if (key := (page, pub.labels, item, min(step or 0, 4), typed, asked)) not in seen:
             seen.add(key)
             yield pub
-            waiting += [after(twin(pub), lambda pub, button=button: pub.press(button)) for button in Button]
-            waiting.append(after(twin(pub), Pub.menu))
+            waiting += [after(pub.twin(), lambda pub, button=button: pub.press(button)) for button in Button]
+            waiting.append(after(pub.twin(), Pub.menu))
 
 
 def outcome(pub):
@@ -108,11 +103,12 @@ def test_on_no_screen_does_a_hasty_second_press_do_what_nobody_saw():
     for pub in every_screen():
         pages.add(type(pub.step.table.top))
         assert not said_twice(pub), pub.screen
+        assert dialog_of(pub.step.table) == dialog_of(pub.step.table), "or its buttons stay locked"
         for first, second in itertools.product(Button, Button):
-            once = after(twin(pub), lambda pub, first=first: pub.press(first))
+            once = after(pub.twin(), lambda pub, first=first: pub.press(first))
             label, was = once.labels[second], pub.labels[second]
             same_page = type(once.step.table.top) is type(pub.step.table.top)
-            twice = twin(once)
+            twice = once.twin()
             once.effects = []
             twice.press(second, after=HASTY)
             once.wait(HASTY)

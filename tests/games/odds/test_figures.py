@@ -9,9 +9,9 @@ import pytest
 
 from games import GAMES, GameError
 from games.house import Level, house_move
-from games.how_many import Bid
-from games.odds import load_odds, pots
-from games.odds.bids import chance_good
+from games.odds import load_odds, share_the_wealth
+from games.odds.how_many import chance_good
+from games.rules.how_many import Bid
 from tests.games.playing import played, random_record, with_random_dice
 from tests.games.solved import odds_for
 
@@ -88,7 +88,7 @@ def test_the_long_run_mean_of_share_the_wealth_is_what_best_play_scores():
     "rules", [{"must_take": "no"}, {"take_with": "1-or-5", "hot_dice": "must-throw"}], ids=str
 )
 def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch, rules):
-    monkeypatch.setattr(pots, "LARGEST_POT", 2000)  # a smaller table is quicker to explore
+    monkeypatch.setattr(share_the_wealth, "LARGEST_POT", 2000)  # a smaller table is quicker to explore
     state, rng = played("share-the-wealth", minutes=5, share="yes", **rules), Random(1)
     odds = load_odds(state)
     batches = []
@@ -96,7 +96,7 @@ def test_the_long_run_mean_when_the_pot_may_be_dropped_and_is_shared(monkeypatch
         before = state
         while state.round < before.round + 25:
             move = with_random_dice(house_move(odds, state, Level.REGULAR, rng), rng)
-            state = pots.EVERY_TURN.bounded(state.apply(move))
+            state = share_the_wealth.EVERY_TURN.bounded(state.apply(move))
         batches.append((sum(state.scores) - sum(before.scores)) / 50)
     assert within_chance_of(odds.mean_turn, batches)
 

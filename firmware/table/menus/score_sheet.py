@@ -1,0 +1,89 @@
+"""The score sheet, and behind it each throw with the camera's picture, to settle a dispute."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from firmware.store.model import Source, ThrowPictures
+from firmware.store.throws import key_of, real_throws
+from firmware.table.effects import FindThrow
+from firmware.table.events import ThrowFound
+from firmware.table.history import Match
+from firmware.table.menus.pages import BACK, show
+from firmware.table.state import Action, Dialog, Page, Table, do
+from firmware.table.view import PastThrowScreen, SheetScreen, ShownDie
+from games import Kind
+
+MENDED = {Source.TYPED: "Typed with the buttons", Source.FIXED: "A die was fixed"}
+
+
+@dataclass(frozen=True)
+class ScoreSheet(Page):
+    page: int = 0
+
+    def dialog(self, table: Table) -> Dialog:
+        state, throws = table.state, real_throws(table.match.played)
+        label = "Earlier" if state.game.card(state, 0) is None else "Next card" * (len(state.players) > 1)
+        screen = SheetScreen(
+            state.game, state, self.page, frozenset(turn for _, turn in mended_throws(table.match))
+        )
+        onward = Action(label, show(ScoreSheet(self.page + 1)))
+        return Dialog(screen, (onward, Action("Throws", do(open_throws)) if throws else None, BACK))
+
+
+def mended_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
+    """The place among the moves of each, with the seat and the round or box that it is written under."""
+    for index in range(len(match)):
+        if match.source(index) not in MENDED:
+            continue
+        before, entry = match.states[index], match.states[index + 1].last_entry
+        if before.game.card(before, before.seat) is not None:
+            ends = (state.last for state in match.states[index + 1 :] if state.last and state.last.ended_turn)
+            if box := next((end.move.name for end in ends), ""):
+                yield index, (before.seat, box)
+        elif match.kind(index) is Kind.SHOW and entry is not None:  # it is written against the loser
+            yield index, (entry.seat, entry.round)
+        else:
+            yield index, (before.seat, before.round)
+
+
+@dataclass(frozen=True)
+class PastThrow(Page):
+    index: int  # among the moves
+    found: bool = False  # the store has answered
+    pictures: ThrowPictures | None = None
+
+    def dialog(self, table: Table) -> Dialog:
+        match, throws = table.match, real_throws(table.match.played)
+        at, before, source = throws.index(self.index), match.states[self.index], match.source(self.index)
+        whose = "The count" if match.kind(self.index) is Kind.SHOW else before.player
+        text = MENDED.get(source, "Read by the camera")
+        screen = PastThrowScreen(
+            f"{whose}, {before.game.round_name.lower()} {before.round}",
+            f"{at + 1} of {len(throws)}",
+            tuple(map(ShownDie, match.move(self.index).values)),
+            f"{text}.\nThere is no picture." if self.found and self.pictures is None else text,
+            source in MENDED,
+            self.pictures,
+        )
+        earlier, later = (
+            Action(label, do(turn_to_throw, throws[to], steps=True)) if 0 <= to < len(throws) else None
+            for label, to in (("Earlier", at - 1), ("Later", at + 1))
+        )
+        held = (step and step._replace(label="", repeats=True) for step in (earlier, later))
+        return Dialog(screen, (earlier, later, BACK), (next(held), next(held), None))
+
+
+def open_throws(table: Table) -> Table:
+    latest = real_throws(table.match.played)[-1]
+    return turn_to_throw(table.opening(PastThrow(latest)), latest)
+
+
+def turn_to_throw(table: Table, index: int) -> Table:
+    return table.showing(PastThrow(index)).emit(FindThrow(key_of(table.match.played, index)))
+
+
+def on_throw_found(table: Table, answer: ThrowFound) -> Table:
+    page = table.top
+    if not isinstance(page, PastThrow) or key_of(table.match.played, page.index) != answer.throw:
+        return table
+    return table.showing(replace(page, found=True, pictures=answer.pictures))

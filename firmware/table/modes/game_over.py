@@ -1,0 +1,25 @@
+"""The winner, and the way to the next game."""
+
+from dataclasses import dataclass
+
+from firmware.table.menus.pages import open_page
+from firmware.table.menus.score_sheet import ScoreSheet
+from firmware.table.modes.game_setup import OTHER_GAME, choose_game
+from firmware.table.modes.play_screen import last_throw, outcome
+from firmware.table.play.seating import begin
+from firmware.table.state import Action, Command, Dialog, Mode, Table, do
+from firmware.table.view import WinnerScreen
+
+
+@dataclass(frozen=True)
+class Finished(Mode):
+    @property
+    def other_game(self) -> Command:
+        return do(choose_game)
+
+    def dialog(self, table: Table) -> Dialog:
+        state = table.state
+        assert table.lineup is not None
+        screen = WinnerScreen(state.game, state, last_throw(state), table.game.notice or outcome(table.match))
+        again = Action("Play again", do(begin, table.lineup.moved_on()))
+        return Dialog(screen, (OTHER_GAME, again, Action("Score sheet", open_page(ScoreSheet()))))

@@ -1,0 +1,188 @@
+"""A person's turn of throws and keeps."""
+
+from dataclasses import dataclass
+
+from firmware.table.menus.dice_entry import keep_picker, throw_editor
+from firmware.table.menus.pages import open_page
+from firmware.table.modes.play_screen import (
+    advised,
+    last_throw,
+    play_screen,
+    problem_of,
+    with_doubted,
+    with_quiet_offer,
+)
+from firmware.table.play.house_and_coach import advice, house_option, house_throws, house_to_move
+from firmware.table.play.moves import make_moves, select
+from firmware.table.referee.choices import (
+    ENDINGS,
+    Choice,
+    completed,
+    ended,
+    first_picks,
+    no_choice,
+    of_kind,
+    offered,
+    offered_picks,
+)
+from firmware.table.referee.rulings import Query, TooFew
+from firmware.table.state import Action, Dialog, Mode, Table, do
+from firmware.table.view import Handling, ShownChoice, ShownDie
+from games import Kind, State
+from games.engine.dice import counted
+
+MOST_STEPS = 8  # with more keeps than this, picking die by die takes fewer presses
+
+
+@dataclass(frozen=True)
+class Playing(Mode):
+    def dialog(self, table: Table) -> Dialog:
+        state, tray = table.state, table.referee.tray
+        choice = table.referee.selection.choice(state)
+        final = completed(choice)
+        ending = None if house_to_move(table) else _ending(state, choice)
+        problem = problem_of(table)
+        coached, dice = _coached_prompt(table, final, ending), last_throw(state, choice)
+        if tray.thrown:
+            dice = with_doubted(tray.thrown, tray)
+            dice += (ShownDie(None),) * (_throws(table, final) - len(dice))
+        screen = play_screen(
+            table,
+            problem or coached or _prompt(table, final, ending),
+            dice,
+            preview=_preview(state, choice),
+            choice=_shown_choice(table, choice),
+            doubt=problem is not None,
+            next_step=_next_step(table, final, ending),
+            coached=bool(coached),
+        )
+        end_turn = Action(_ending_label(ending), do(make_moves, ending.moves)) if ending else None
+        step, picker = _hold_button(table, choice)
+        press = (step, _pass(table, choice, ending, end_turn), end_turn)
+        dialog = Dialog(screen, press, (picker, None, None), bool(problem or tray.obstacle), handling(table))
+        return with_quiet_offer(table, dialog)
+
+
+def handling(table: Table) -> Handling:
+    """The throw that follows the selected choice, or the dice that one lying there still needs."""
+    state, referee = table.state, table.referee
+    again = tuple(known.die for known in referee.tray.thrown if known.askew)
+    query = referee.ruling.by_the_rules if isinstance(referee.ruling, Query) else None
+    if missing := len(again) + (query.missing if isinstance(query, TooFew) else 0):
+        return Handling(missing, again=again)
+    if of_kind(state, Kind.BOX):
+        kept = referee.tray.rail or keep_in_view(table).held
+        return Handling(len(state.tray.live) - len(kept) if first_picks(state) else 0, kept)
+    final = completed(referee.selection.choice(state))
+    throw = 0 if house_throws(table, final.after) else _throws(table, final)
+    return Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
+
+
+def keep_in_view(table: Table) -> Choice:
+    """In a game with a card: the dice that were left lying, were picked, or are on the rail."""
+    selection, rail = table.referee.selection, table.referee.tray.rail
+    on_rail = (pick for pick in first_picks(table.state) if rail and pick.held == rail)
+    return selection.seen or selection.picked_keep or next(on_rail, no_choice(table.state))
+
+
+def _next_step(table: Table, final: Choice, ending: Choice | None) -> str:
+    if final.ends_turn or final.after.over:
+        return "That ends the turn"
+    throw = f"Throw {counted(_throws(table, final))}"
+    return throw if ending is None else f"{throw} or {_ending_verb(ending)}"
+
+
+def _ending_verb(ending: Choice) -> str:
+    last = ending.options[-1]
+    return last.move.word if last.kind in ENDINGS else "stop"
+
+
+def _throws(table: Table, final: Choice) -> int:
+    if house_to_move(table) and (option := house_option(table)) is not None:
+        return option.throws
+    return next((option.throws for option in of_kind(final.after, Kind.THROW)), 0)
+
+
+def _preview(state: State, choice: Choice) -> State:
+    after = choice.after
+    if (choice.ends_turn or after.over) and after.last is not None:
+        return state._replace(turn=after.last.turn)
+    return after
+
+
+def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:
+    if final.ends_turn or final.after.over:
+        return "That ends the turn"
+    if house_to_move(table):
+        return f"Throw {counted(_throws(table, final))} for the house"
+    prompt = final.after.prompt
+    if ending is not None and ending.options[-1].kind in ENDINGS and not of_kind(final.after, *ENDINGS):
+        label = ending.options[-1].label
+        return f"{prompt}, or {label[0].lower()}{label[1:]}"
+    return prompt
+
+
+def _first(state: State, choice: Choice) -> Choice:
+    """The first step of the choice: all that a button can confirm."""
+    return no_choice(state).then(choice.options[0]) if len(choice.options) > 1 else choice
+
+
+def _ending(state: State, choice: Choice) -> Choice | None:
+    return ended(no_choice(state)) or (ended(_first(state, choice)) if choice.options else None)
+
+
+def _ending_label(ending: Choice) -> str:
+    last = ending.options[-1]
+    return last.label if last.kind in ENDINGS else "End turn"
+
+
+def _position(state: State, choice: Choice) -> int:
+    """Where the choice stands among those offered. One that is not stands with the one offered for it."""
+    picks, first = offered_picks(state), _first(state, choice)
+    return next((at for at, pick in enumerate(picks) if offered(state, (pick, first)) == (pick,)), 0)
+
+
+def _shown_choice(table: Table, choice: Choice) -> ShownChoice | None:
+    if not (picks := offered_picks(table.state)):
+        return None
+    return advised(table, choice.options[0], choice.label, _position(table.state, choice), len(picks))
+
+
+def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
+    """Throwing on against ending the turn."""
+    throws = of_kind(final.after, Kind.THROW)
+    if ending is None or not throws or final.ends_turn:
+        return ""
+    hints = advice(table)
+    go_on = hints.get((*final.keys, throws[0].key)) or hints.get(final.keys)
+    stop = hints.get(ending.keys)
+    if go_on is None or stop is None:
+        return ""
+    # With a choice on the display, the risk stands beside that.
+    worth = go_on.worth_text if final.options else go_on.text
+    return f"Throw {throws[0].throws}: {worth}. {_ending_verb(ending).capitalize()}: {stop.worth_text}"
+
+
+def _hold_button(table: Table, choice: Choice) -> tuple[Action | None, Action | None]:
+    """What a press and a long press do."""
+    picks = offered_picks(table.state)
+    picker = keep_picker(table, picks)
+    if len(picks) > MOST_STEPS and all(pick.options[0].kind is Kind.KEEP for pick in picks):
+        return keep_picker(table, label="Pick dice"), None
+    if len(picks) < 2:
+        return None, picker
+    following = picks[(_position(table.state, choice) + 1) % len(picks)].options[0]
+    label = "Next play" if following.kind is Kind.PLAY else "Next choice"
+    return Action(label, do(select, following, steps=True)), picker
+
+
+def _pass(table: Table, choice: Choice, ending: Choice | None, end_turn: Action | None) -> Action | None:
+    if choice.options and choice.options[0].kind is Kind.PLAY:
+        return Action("Confirm", do(make_moves, choice.moves[:1]))
+    # END TURN banks too, so PASS is free when the camera has failed.
+    unread = table.camera_lost or table.referee.tray.obstacle or isinstance(table.referee.ruling, Query)
+    if unread and (editor := throw_editor(table)) is not None:
+        return Action("Type throw", open_page(editor))
+    if end_turn is None or ending is None or ending.options[-1].kind is not Kind.BANK:
+        return None
+    return end_turn._replace(label="Pass the dice")  # which is to bank

@@ -1,0 +1,194 @@
+"""Putting things right: undo, a misread die, a typed throw, and a throw given to the wrong player."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from firmware.store.model import Source
+from firmware.table.bags import less
+from firmware.table.effects import Dispute, KeepClip, KeepPicture, Say
+from firmware.table.history import Made, Match
+from firmware.table.play.clock import with_grace
+from firmware.table.play.moves import changed, make, score, with_throw
+from firmware.table.referee.choices import ENDINGS, of_kind
+from firmware.table.referee.game_changes import Fixed, Why, is_aside
+from firmware.table.referee.rules import held_for_a_box
+from firmware.table.referee.rulings import Missed, Offer
+from firmware.table.referee.tray_memory import recalled
+from firmware.table.state import Table
+from games import TIME, IllegalMove, Kind, Move, Option, State
+from games.engine.dice import listed, spelled
+from games.records import format_move
+from vision.scene import Die, TrackedDie
+
+
+def undo_note(match: Match) -> str | None:
+    """What an undo would take back, or None if there is nothing."""
+    index = match.last_deed()
+    if index is None:
+        return None
+    state, move = match.states[index], match.move(index)
+    if match.kind(index) is Kind.THROW:
+        return f"{state.player} threw {spelled(move.values)}"
+    line = format_move(move, state.players)
+    return line.capitalize() if match.kind(index) is None else f"{state.player}: {line}"
+
+
+def undo(table: Table) -> Table:
+    match = table.match
+    index = match.last_deed()
+    assert index is not None
+    earlier = match.cut(match.start_of_deed(index))
+    made = match.since(len(earlier))
+    undone, why = (*table.game.undone, made), Why.ASIDE if _is_aside(earlier, made) else Why.UNDONE
+    table = changed(table.emit(Say(f"Undone: {undo_note(match)}")), earlier, why)
+    return with_grace(table.with_game(undone=undone))
+
+
+def can_redo(table: Table) -> bool:
+    undone = table.game.undone
+    return bool(undone) and not _sorted_out(table.match, undone[-1]).dropped
+
+
+def redo(table: Table) -> Table:
+    *undone, made = table.game.undone
+    table = make(table, made, Why.ASIDE if _is_aside(table.match, made) else Why.REDONE)
+    return table.with_game(undone=tuple(undone))
+
+
+def _is_aside(before: Match, made: Iterable[Made]) -> bool:
+    return all(is_aside(before.state, move) for move, _ in made)
+
+
+def _is_nobodys_choice(move: Move) -> bool:
+    return move == TIME or move.verb == "leave"
+
+
+class _Sorted(NamedTuple):
+    kept: list[Made]
+    dropped: list[Made]
+
+
+def _sorted_out(start: Match, made: Iterable[Made], seats: Iterable[int] = ()) -> _Sorted:
+    """Which of these moves can follow `start`, each made by the seat that is given for it, if one is.
+
+    Once one cannot, the later choices were made in another game. The clock and a leaving still hold.
+    """
+    state, found, makers = start.state, _Sorted([], []), iter(seats)
+    for move, source in made:
+        follows = next(makers, state.seat) == state.seat and not found.dropped
+        after = _applied(state, move) if follows or _is_nobodys_choice(move) else None
+        (found.dropped if after is None else found.kept).append((move, source))
+        state = after or state
+    return found
+
+
+def _applied(state: State, move: Move) -> State | None:
+    try:
+        return state.apply(move)
+    except IllegalMove:
+        return None
+
+
+class _Handover(NamedTuple):
+    """How the last throw could have been the next player's."""
+
+    throw: int  # its place among the moves
+    start: int  # of the first move that would not have been made
+    ending: Option
+    seat: int
+
+
+def _handover(match: Match) -> _Handover | None:
+    if (index := match.last_throw()) is None:
+        return None
+    kept_none = index and match.kind(index - 1) is Kind.KEEP and not match.move(index - 1).values
+    start = index - 1 if kept_none else index
+    before = match.states[start]
+    if not (endings := of_kind(before, *ENDINGS)):
+        return None
+    after = before.apply(endings[0].move)
+    if after.seat == before.seat or _applied(after, match.move(index)) is None:
+        return None
+    return _Handover(index, start, endings[0], after.seat)
+
+
+def next_thrower(match: Match) -> str | None:
+    """Who threw last, if it was not the player in turn: the dice may be passed on with no press."""
+    found = _handover(match)
+    if found is None or found.seat in match.state.gone:
+        return None
+    by_house = {match.states[found.start].seat, found.seat} & set(match.played.house)
+    # A throw that is held for a box is scored as the camera's, and alone.
+    unholdable = (
+        match.source(found.throw) is not Source.CAMERA or match.state.gone != match.states[found.start].gone
+    )
+    return (
+        None
+        if by_house or (found.ending.kind is Kind.BOX and unholdable)
+        else match.state.players[found.seat]
+    )
+
+
+def give_throw_to_next(table: Table) -> Table:
+    match, found = table.match, _handover(table.match)
+    assert found is not None
+    earlier = match.cut(found.start)
+    if found.ending.kind is Kind.BOX:  # which is the player's to pick
+        table = changed(table.closed(), earlier, Why.REASSIGNED)
+        held = held_for_a_box(earlier.state, recalled(match.move(found.throw).values))
+        return replace(table, referee=replace(table.referee, held_over=(held, *table.referee.held_over)))
+    made = _sorted_out(earlier, [(found.ending.move, Source.BUTTON), *match.since(found.throw)]).kept
+    return with_grace(make(table.closed(), made, Why.REASSIGNED, after=found.start))
+
+
+def fix_scored_die(table: Table, index: int, wrong: Die, right: int) -> Table:
+    """`index` is that of the throw among the moves."""
+    match = table.match
+    made, lost = _fixed(match, index, wrong, right).kept, lost_by_fix(match, index, wrong, right)
+    dice, had_later = made[0][0].values, len(match) > index + 1  # else its outcome says it all
+    notice = f"Fixed. That took back {lost}" if lost else f"Fixed to {spelled(dice)}"
+    table = make(table.closed().emit(Say(notice)), made, Fixed(wrong, right), after=index)
+    table = with_grace(table.with_game(notice=notice * had_later))
+    if not isinstance(wrong, TrackedDie) or (last_read := table.referee.last_read) is None:
+        return table
+    clip = KeepClip(last_read.frame, dice, Dispute.FIXED)
+    return table.emit(KeepPicture(match.move(index).values, dice), clip)
+
+
+def lost_by_fix(match: Match, index: int, wrong: Die, right: int) -> str:
+    """The later moves that the fix would make illegal, in words."""
+    dropped = _fixed(match, index, wrong, right).dropped
+    parts = ("the house's turn" if source is Source.HOUSE else f"the {move.verb}" for move, source in dropped)
+    return listed(list(dict.fromkeys(parts)))
+
+
+def _fixed(match: Match, index: int, wrong: Die, right: int) -> _Sorted:
+    thrown = match.move(index)
+    move = Move(thrown.verb, less((*thrown.values, right), [wrong.value]))
+    source = Source.TYPED if match.source(index) is Source.TYPED else Source.FIXED
+    seats = (state.seat for state in match.states[index:])
+    return _sorted_out(match.cut(index), [(move, source), *match.since(index + 1)], seats)
+
+
+def fix_offered_die(table: Table, offer: Offer, wrong: Die, right: int) -> Table:
+    """Correct a doubtful reading, and score it."""
+    dice = tuple(
+        replace(known, value=right, die=replace(known.die, value=right, doubt=None))
+        if known.die == wrong
+        else known
+        for known in offer.tray.dice
+    )
+    fixed = replace(offer, tray=replace(offer.tray, dice=dice))
+    clip = KeepClip(table.referee.disputed_frame, fixed.moves[-1].values, Dispute.FIXED)
+    table = score(table.closed(), fixed, Source.FIXED).emit(clip)
+    return table.emit(KeepPicture(offer.moves[-1].values, fixed.moves[-1].values))
+
+
+def type_throw(table: Table, moves: tuple[Move, ...]) -> Table:
+    referee = table.referee
+    why = Dispute.MISSED if isinstance(referee.question, Missed) else Dispute.TYPED
+    table = make(table.closed(), with_throw(moves, Source.TYPED), Why.TYPED)
+    if referee.disputed_frame is None and (table.camera_lost or referee.tray.blind):
+        return table
+    return table.emit(KeepClip(referee.disputed_frame, moves[-1].values, why))
