@@ -6,7 +6,7 @@ from pathlib import Path
 
 from games import GAMES
 from tests.end_to_end.hasty import play_hastily
-from tests.firmware.pubnight.boards import chromium
+from tests.firmware.web.boards import chromium
 
 
 def main() -> None:

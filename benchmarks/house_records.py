@@ -17,7 +17,7 @@ from pathlib import Path
 
 from firmware.store.games import GameStore
 from games import GAMES
-from tests.firmware.pubnight.night import fetch, live, random_game
+from tests.firmware.sidecar.night import fetch, live, random_game
 
 REGULARS = [f"Regular {number}" for number in range(500)]
 STARTS = 5

@@ -15,11 +15,10 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from firmware.pubnight.link import PubNight
 from firmware.screens import draw
 from firmware.store.model import StoredGame
-from tests.firmware.pubnight.night import first_moves, live, random_game, settings
 from tests.firmware.screens.watched import play_every_game
+from tests.firmware.sidecar.night import Sidecar, first_moves, live, random_game, settings
 from tests.firmware.table.pub import NAMES
 
 LIVE, STALLED = 80, 20
@@ -70,8 +69,7 @@ def play(show, games, views):
 
 
 def with_phones(data, games, views):
-    with contextlib.closing(PubNight(settings(scoreboard=True), data, lambda event: None)) as pub:
-        pub.start()
+    with contextlib.closing(Sidecar(settings(scoreboard=True), data, lambda event: None)) as pub:
         live(pub.url, "table")
         ours, theirs = multiprocessing.Pipe()
         process = multiprocessing.get_context("spawn").Process(
@@ -90,8 +88,7 @@ def with_phones(data, games, views):
 
 def peak_memory(data, finished):
     """Of the scoreboard's process, in MB: as it starts, and once it has reviewed a game."""
-    with contextlib.closing(PubNight(settings(scoreboard=True), data, lambda event: None)) as pub:
-        pub.start()
+    with contextlib.closing(Sidecar(settings(scoreboard=True), data, lambda event: None)) as pub:
         for game, kind in ((None, "table"), (finished, "review")):
             pub.show(game)
             live(pub.url, kind)

@@ -168,7 +168,7 @@ class TimedPub(WiredPub):
         self._samples, self._committing, self._painted = samples, np.zeros(2), queue.Queue()
         super().__init__(data, game, players=4)
         keeper, keep = self.rig.tray.session.keeper, self.rig.tray.session.keeper.keep
-        self.rig.tray.console.on_picture = lambda: self._painted.put(clocks())
+        self.rig.on_picture = lambda: self._painted.put(clocks())
 
         def timed_keep(played):
             began = clocks()

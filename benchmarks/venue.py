@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.firmware.pubnight.venue import rough_night
+from tests.firmware.mqtt.venue import rough_night
 
 TABLES = 50
 

@@ -14,7 +14,9 @@ import platformdirs
 
 from firmware.commands import COMMANDS, DEFAULT
 from firmware.errors import UserError
+from games import GameError
 from hardware.addresses import without_addresses
+from hardware.errors import HardwareError
 
 PROGRAM = "dicetray"
 
@@ -39,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes again as it exits, and would complain a second time.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
-    except UserError as error:
+    except (UserError, GameError, HardwareError) as error:
         return _fail(str(error))
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))

@@ -58,7 +58,7 @@ build_release() {
     if ! { "${pip[@]}" -c "$release/held.txt" -r "$release/wanted.txt" && "${pip[@]}" --no-deps "$here/.."; }; then
         fail "pip could not install dicetray: check the network and the free space, and run this again"
     fi
-    "$python" -I -c "import firmware.launch.serving, vision.reader; vision.reader.Reader()" ||
+    "$python" -I -c "import firmware.launch.tray, vision.reader; vision.reader.Reader()" ||
         fail "the new release does not start; nothing was replaced"
     mkdir "$release/system"
     cp "$here"/{dicetray,dicetray.service,dicetray.rules,{common,releases,go-back,uninstall}.sh} "$release/system/"

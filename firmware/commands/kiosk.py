@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 def serve(args: argparse.Namespace, **more: Any) -> int:
     """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
-    from firmware.launch.serving import Launch, launch  # --help should not wait for OpenCV
+    from firmware.launch.tray import Launch, launch  # --help should not wait for OpenCV
 
     given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
     launch(Launch(*given, die_size=args.die_size, logo_dice=args.logo_dice, **more))

@@ -13,8 +13,8 @@ import getpass
 import secrets
 import sys
 
+from firmware.admin.pin import Pin, check_form
 from firmware.errors import Refusal
-from firmware.owner.pin import Pin, check_form
 
 MADE_UP_DIGITS = 6
 

@@ -13,12 +13,11 @@ import sys
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.pubnight.mqtt.topics import table_title
-from firmware.pubnight.records.intake import current_ledger
-from firmware.pubnight.records.spreadsheet import records_csv
-from firmware.pubnight.records.summary import PERIODS, Summary, summarise
-from firmware.pubnight.records.tonight import tonight
 from firmware.setup.settings import load_settings
+from firmware.stats.spreadsheet import records_csv
+from firmware.stats.summary import PERIODS, Summary, summarise
+from firmware.stats.sync import current_ledger
+from firmware.stats.tonight import tonight
 from firmware.store.reading import open_games
 from games import GameError, find_game
 
@@ -45,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"{args.csv} is a game, not a file. Write: dicetray records {args.csv} --csv [FILE].")
     settings = load_settings(args.data)
     with (
-        current_ledger(args.data, table_title(settings.table.name)) as ledger,
+        current_ledger(args.data, settings.table.title) as ledger,
         open_games(args.data) as store,
     ):
         summary = summarise(ledger, tonight(store, settings.records.night_ends))

@@ -18,10 +18,10 @@ import threading
 from dataclasses import replace
 
 from firmware.errors import UserError
-from firmware.pubnight.hosting import serve_board
-from firmware.pubnight.mqtt.address import read_address
-from firmware.pubnight.network import listen, page_url
+from firmware.mqtt.address import read_address
+from firmware.network import listen, page_url
 from firmware.setup.settings import load_settings
+from firmware.web.venue import serve_board
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,10 +8,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from firmware.errors import UserError
-from firmware.runtime.assembly import Parts, assemble
+from firmware.runtime.assembly import assemble
 from firmware.runtime.effects import Helpers
 from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.parts import Parts
 from firmware.runtime.recorder import Recorder
 from firmware.runtime.session import Opening
 from firmware.runtime.sources import checked_sources
@@ -47,10 +48,8 @@ def play_headless(
         sources = checked_sources(stack, cameras, settings.camera)
         recorder = record and stack.enter_context(closing(Recorder(record)))
         parts = Parts(settings, None, None, sources.live, mailbox.close, die_size=die_size, say=_print)
-        loop = assemble(stack, data, parts, Opening(game, headless=True), mailbox, lambda _: _HELPERS)
-        if recorder:
-            loop.watchers.append(recorder.follow)
-        loop.open()
+        tray = assemble(stack, data, parts, Opening(game, headless=True), mailbox, lambda _: _HELPERS)
+        loop = EventLoop(tray, [recorder.follow] if recorder else [])
         try:
             for name, source in zip(cameras, sources.openers, strict=True):
                 if _is_over(loop):
@@ -67,9 +66,8 @@ def play_headless(
         mailbox.post(InputEnded())
         loop.settle()
         print(_standing(_played(loop)))
-        if (keeper := loop.session.keeper).stored is None or keeper.stored.played.moves != _played(
-            loop
-        ).moves:
+        keeper = loop.session.keeper
+        if keeper.stored is None or keeper.stored.played.moves != _played(loop).moves:
             raise UserError(f"The game could not be stored in {data}. {keeper.warning}.")
 
 
@@ -119,5 +117,5 @@ def _check_scored(loop: EventLoop, name: str) -> None:
 def _standing(played: Played) -> str:
     end = to_record(played).end
     scores = ", ".join(f"{name} {score}" for name, score in zip(end.players, end.scores, strict=True))
-    winners = " and ".join(end.players[seat] for seat in end.winners)
+    winners = " and ".join(end.winner_names)
     return f"{f'Won by {winners}' if winners else 'Game over' if end.over else 'Unfinished'}: {scores}"

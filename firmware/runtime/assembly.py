@@ -2,39 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from gpiozero import Factory
-
-from firmware.runtime.console import Console, Front
-from firmware.runtime.effects import EffectRunner, Helpers, to_log
+from firmware.runtime.console import Console
+from firmware.runtime.effects import EffectRunner, Helpers
 from firmware.runtime.logos import LogoMemory
-from firmware.runtime.loop import EventLoop
+from firmware.runtime.loop import Tray
 from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.parts import Parts
 from firmware.runtime.process import WorkerProcess
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.session import Opening, Session
 from firmware.runtime.worker import Worker
 from firmware.setup.care import CameraCare
-from hardware.display import Bus
-from hardware.settings import Settings
-from vision.layout import Layout
+from firmware.store.model import StoredGame
 from vision.reader import Reader
-
-
-@dataclass(frozen=True)
-class Parts:
-    """All that differs between a real tray, a virtual one and headless play."""
-
-    settings: Settings
-    pins: Factory | None  # None if there is no console
-    bus: Bus | None  # None is the Pi's own SPI
-    camera: str | None  # the name of the live camera; None if there are only films
-    shut_down: Callable[[], None]
-    layout: Layout = field(default_factory=Layout)  # until that camera is calibrated
-    die_size: float | None = None  # in pixels, where the layout does not know it
-    say: Callable[[str], None] = to_log  # is told each move
 
 
 def background_helpers(stack: ExitStack) -> Helpers:
@@ -55,29 +38,19 @@ def assemble(
     opening: Opening,
     mailbox: Mailbox,
     make_helpers: Callable[[ExitStack], Helpers] = background_helpers,
-) -> EventLoop:
-    """The tray, not yet opened. Closing `stack` releases it."""
+    on_commit: Callable[[StoredGame | None], None] = lambda game: None,
+) -> Tray:
+    """Closing `stack` releases it."""
     hardware = stack.enter_context(ExitStack())  # released only once the helpers have finished with it
-    helpers = make_helpers(stack)
-    console = Front()
-    if parts.pins is not None:
-        console = hardware.enter_context(
-            closing(Console(parts.settings, parts.pins, parts.bus, mailbox.post, helpers.paint))
-        )
-    reader = Reader()
+    helpers, post, reader = make_helpers(stack), mailbox.post, Reader()
+    console = parts.pins and hardware.enter_context(closing(Console(parts, post, helpers.paint)))
     care = None
     if parts.camera is not None:
-        care = CameraCare(data, replace(parts.settings.camera, source=parts.camera), reader, mailbox.post)
+        care = CameraCare(data, replace(parts.settings.camera, source=parts.camera), reader, post)
     if care is None or care.calibrated:
         opening = replace(opening, offer_calibration=False)
-    scenes = SceneReporter(
-        reader, parts.layout, care, mailbox.post, parts.die_size, keeps_film=parts.settings.table.keep_clips
-    )
+    scenes = SceneReporter(reader, parts, care, post)
     # Last, so that no game is begun by a tray that then fails to start.
-    session = stack.enter_context(closing(Session(data, opening, mailbox.clock())))
-    runner = EffectRunner(data, scenes, mailbox.post, helpers, parts.shut_down, parts.say)
-    loop = EventLoop(mailbox, session, console, scenes, runner)
-    logos = LogoMemory(data, reader, mailbox.post, helpers.later)
-    loop.watchers.append(logos.follow)
-    loop.chores.append(logos.check)
-    return loop
+    session = stack.enter_context(closing(Session(data, opening, mailbox.clock(), on_commit)))
+    runner = EffectRunner(data, scenes, post, helpers, parts)
+    return Tray(mailbox, session, console, scenes, runner, LogoMemory(data, reader, post, helpers.later))

@@ -5,19 +5,18 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from gpiozero import Factory
-
 from firmware.runtime.mailbox import Post
+from firmware.runtime.parts import Parts
 from firmware.runtime.piezo import Piezo
 from firmware.runtime.worker import Job
 from firmware.screens import draw, warm_up
 from firmware.table.effects import Cue
 from firmware.table.events import Button, ButtonDown, ButtonUp
 from firmware.table.view import View
-from hardware.display import Bus, Display
+from hardware.display import Display
 from hardware.errors import HardwareError
 from hardware.panel import BUTTONS, Panel
-from hardware.settings import DisplaySettings, Settings
+from hardware.settings import DisplaySettings
 
 log = logging.getLogger(__name__)
 
@@ -26,37 +25,12 @@ DISPLAY_RETRY = 2.0  # seconds
 DISPLAY_REFRESH = 10.0
 
 
-class Front:
-    """A tray with no buttons, lamps, piezo or display.
-
-    `on_pins` and `on_picture` are called after each change to those, for whoever watches mock hardware.
-    """
-
-    def __init__(self) -> None:
-        self.on_pins: Callable[[], None] = lambda: None
-        self.on_picture: Callable[[], None] = lambda: None
-
-    def show(self, view: View) -> None:
-        pass
-
-    def play(self, cue: Cue) -> None:
-        pass
-
-    def use_display(self, settings: DisplaySettings) -> None:
-        """From any thread."""
-
-    def advance(self, now: float) -> float:
-        """Does what is due, and returns when more will be."""
-        return math.inf
-
-
-class Console(Front):
+class Console:
     """Runs on the table's thread, but for the display: that is drawn and sent through `later`."""
 
-    def __init__(
-        self, settings: Settings, pins: Factory, bus: Bus | None, post: Post, later: Callable[[Job], object]
-    ) -> None:
-        super().__init__()
+    def __init__(self, parts: Parts, post: Post, later: Callable[[Job], object]) -> None:
+        settings, pins, bus = parts.settings, parts.pins, parts.bus
+        self._on_pins, self._on_picture = parts.on_pins, parts.on_picture
         self._post = post
         self._later = later
         self._wanted = self._opened_with = settings.display
@@ -80,12 +54,13 @@ class Console(Front):
         if before is None or (_lit(view), view.light) != (_lit(before), before.light):
             self._panel.set_lamps(_lit(view))
             self._panel.set_light(view.light)
-            self.on_pins()
+            self._on_pins()
 
     def play(self, cue: Cue) -> None:
         self._piezo.play(cue)
 
     def advance(self, now: float) -> float:
+        """Does what is due, and returns when more will be."""
         if self._display_fault and self._view is not None and now >= self._retry_at:
             self._retry_at = now + DISPLAY_RETRY
             self._later(partial(self._paint, self._view))
@@ -96,6 +71,7 @@ class Console(Front):
         return self._piezo.advance(now)
 
     def use_display(self, settings: DisplaySettings) -> None:
+        """From any thread."""
         self._wanted = settings
         if self._view is not None:
             self._later(partial(self._paint, self._view))
@@ -110,7 +86,7 @@ class Console(Front):
 
     def _sound(self, hertz: float | None) -> None:
         self._panel.tone(hertz)
-        self.on_pins()
+        self._on_pins()
 
     def _paint(self, view: View) -> None:
         if self._opened_with != self._wanted:
@@ -130,7 +106,7 @@ class Console(Front):
             self._display_fault = str(error)
         else:
             self._display_fault = None
-            self.on_picture()
+            self._on_picture()
 
     def _close_display(self) -> None:
         display, self._display = self._display, None

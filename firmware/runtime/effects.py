@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from firmware.runtime.mailbox import Post
+from firmware.runtime.parts import Parts
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.snapshots import cut_to_tray, pictures_of
 from firmware.runtime.worker import Job
-from firmware.setup.log import MOVES
 from firmware.store.clips import keep_clip
 from firmware.store.corrections import keep_correction
 from firmware.store.database import StoreError
@@ -46,27 +46,11 @@ class Helpers:
     think: Callable[[Job, Callable[[object], None]], None]  # a job, and what to call with its result
 
 
-def to_log(text: str) -> None:
-    logging.getLogger(MOVES).info("%s", text)
-
-
 class EffectRunner:
-    def __init__(
-        self,
-        data: Path,
-        scenes: SceneReporter,
-        post: Post,
-        helpers: Helpers,
-        shut_down: Callable[[], None],
-        say: Callable[[str], None] = to_log,
-    ) -> None:
-        self._say = say
-        self._data = data
-        self._scenes = scenes
-        self._post = post
-        self._later = helpers.later
-        self._think = helpers.think
-        self._power_off = shut_down
+    def __init__(self, data: Path, scenes: SceneReporter, post: Post, helpers: Helpers, parts: Parts) -> None:
+        self._data, self._scenes, self._post = data, scenes, post
+        self._later, self._think = helpers.later, helpers.think
+        self._say, self._power_off = parts.say, parts.shut_down
         self._held: tuple[Picture, Layout] | None = None
 
     def run(self, effect: Effect) -> None:

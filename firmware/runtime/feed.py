@@ -6,9 +6,11 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from firmware.runtime.mailbox import Post
+from firmware.runtime.worker import start_thread
 from firmware.table.events import CameraLost
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError
@@ -62,10 +64,7 @@ class Feed:
 
     def start(self) -> None:
         self._attempt = _Attempt()
-        self._threads.append(
-            threading.Thread(target=self._run, args=(self._attempt,), name="camera", daemon=True)
-        )
-        self._threads[-1].start()
+        self._threads.append(start_thread("camera", partial(self._run, self._attempt)))
 
     def switch(self, camera: Opener) -> None:
         """From any thread: this takes the place of the live camera, which is closed first."""

@@ -1,20 +1,32 @@
 """The event loop: one queue, and one thread that owns the game."""
 
 import logging
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from firmware.runtime.console import Front
+from firmware.runtime.console import Console
 from firmware.runtime.effects import EffectRunner
+from firmware.runtime.logos import LogoMemory
 from firmware.runtime.mailbox import Mailbox
 from firmware.runtime.scenes import SceneReporter
 from firmware.runtime.session import Session
 from firmware.table.effects import Cue, Effect
-from firmware.table.events import Event, Tick
+from firmware.table.events import Tick
 from firmware.table.flow import Step
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 0.25  # seconds; how late a hung camera can be noticed
+
+
+class Tray(NamedTuple):
+    mailbox: Mailbox
+    session: Session
+    console: Console | None
+    scenes: SceneReporter
+    runner: EffectRunner
+    logos: LogoMemory
 
 
 class EventLoop:
@@ -25,18 +37,14 @@ class EventLoop:
     """
 
     def __init__(
-        self, mailbox: Mailbox, session: Session, console: Front, scenes: SceneReporter, runner: EffectRunner
+        self,
+        tray: Tray,
+        watchers: Sequence[Callable[[Step], None]] = (),
+        chores: Sequence[Callable[[float], None]] = (),
     ) -> None:
-        self.watchers: list[Callable[[Step], None]] = []
-        self.chores: list[Callable[[float], None]] = []
-        self.mailbox = mailbox
-        self.session = session
-        self.console = console
-        self.scenes = scenes
-        self._runner = runner
-        self._tick_at = 0.0
-
-    def open(self) -> None:
+        """Shows the first view."""
+        self.mailbox, self.session, self.console, self.scenes, self._runner, logos = tray
+        self._watchers, self._chores = (logos.follow, *watchers), (logos.check, *chores)
         self._act(self.session.opening_effects, self.mailbox.clock())
 
     def run(self) -> None:
@@ -54,14 +62,15 @@ class EventLoop:
         """Handles the next event, waiting so long for one. Returns how long the next turn may wait."""
         letter = self.mailbox.take(wait)
         now = self.mailbox.clock()
-        for chore in self.chores:
+        for chore in self._chores:
             chore(now)
         if letter is not None:
-            self._handle(*letter)
+            self._act(self.session.handle(*letter), letter[1])
         elif now >= self._tick_at:
-            self._handle(Tick(), now)
+            self._act(self.session.handle(Tick(), now), now)
         now = self.mailbox.clock()
-        return min(self._tick_at, self.console.advance(now), now + LONGEST_WAIT) - now
+        console_due = self.console.advance(now) if self.console else math.inf
+        return min(self._tick_at, console_due, now + LONGEST_WAIT) - now
 
     def settle(self) -> float:
         """Handles all that is due, for a caller that keeps the clock. Returns the seconds until more is."""
@@ -69,18 +78,16 @@ class EventLoop:
             pass
         return wait
 
-    def _handle(self, event: Event, now: float) -> None:
-        self._act(self.session.handle(event, now), now)
-
     def _act(self, effects: list[Effect], now: float) -> None:
         step = self.session.step
         self._tick_at = now + step.tick_after
-        self.console.show(step.view)
+        if self.console:
+            self.console.show(step.view)
         self.scenes.lit = step.view.light
         for effect in effects:
-            if isinstance(effect, Cue):
+            if isinstance(effect, Cue) and self.console:
                 self.console.play(effect)
             else:
                 self._runner.run(effect)
-        for watcher in self.watchers:
+        for watcher in self._watchers:
             watcher(step)

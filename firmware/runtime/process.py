@@ -1,16 +1,38 @@
-"""A low-priority process for long jobs. On a thread, they would starve the camera of Python's lock."""
+"""Low-priority processes for long jobs. On a thread, they would starve the camera of Python's lock."""
 
 import contextlib
 import logging
 import multiprocessing
 import os
+import pkgutil
 import signal
-import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from firmware.runtime.worker import start_thread
+
 log = logging.getLogger(__name__)
+NICENESS = 10
+
+
+def spawn(function: str, *args: object) -> tuple[BaseProcess, Connection]:
+    """Calls "module:name" in a new process, with the other end of the pipe and then `args`."""
+    context = multiprocessing.get_context("spawn")  # a fork would copy other threads' locks
+    ours, theirs = context.Pipe()
+    with theirs:
+        process = context.Process(target=_run_child, args=(function, theirs, *args), daemon=True)
+        process.start()
+    return process, ours
+
+
+def _run_child(function: str, *args: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent acts on it
+    if hasattr(os, "nice"):  # Windows has none
+        os.nice(NICENESS)
+    start_thread("parent", _end_with_parent)
+    with contextlib.suppress(EOFError, ConnectionError):
+        pkgutil.resolve_name(function)(*args)
 
 
 class WorkerProcess:
@@ -26,7 +48,7 @@ class WorkerProcess:
         if self._closed:
             return None
         try:
-            _, pipe = self._running or self._start()
+            _, pipe = self._running = self._running or spawn(f"{__name__}:_serve", self._name)
             pipe.send(job)
             return pipe.recv()
         except Exception as error:  # pickling fails with errors of many kinds
@@ -39,15 +61,6 @@ class WorkerProcess:
         self._closed = True
         self._stop()
 
-    def _start(self) -> tuple[BaseProcess, Connection]:
-        context = multiprocessing.get_context("spawn")  # a fork would copy other threads' locks
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs,), name=self._name, daemon=True)
-        process.start()
-        theirs.close()
-        self._running = process, ours
-        return self._running
-
     def _stop(self) -> None:
         running, self._running = self._running, None
         if running is not None:
@@ -55,20 +68,14 @@ class WorkerProcess:
             running[0].join()
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent acts on it
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError, ConnectionError):
-        while True:
-            job = pipe.recv()
-            try:
-                result = job()
-            except Exception:
-                log.exception("A job for the %s failed", multiprocessing.current_process().name)
-                result = None
-            pipe.send(result)
+def _serve(pipe: Connection, name: str) -> None:
+    while True:
+        job, result = pipe.recv(), None
+        try:
+            result = job()
+        except Exception:
+            log.exception("A job for the %s failed", name)
+        pipe.send(result)
 
 
 def _end_with_parent() -> None:

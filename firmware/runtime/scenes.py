@@ -3,10 +3,10 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
 
 from firmware.runtime.mailbox import Post
+from firmware.runtime.parts import Parts
 from firmware.runtime.stirring import Stirring
 from firmware.setup.care import CameraCare
 from firmware.table.effects import Calibrate
@@ -29,30 +29,18 @@ _ONLY_FILMS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibr
 class SceneReporter:
     """Runs on the camera's thread. Others may set `lit`, calibrate, and ask for pictures and clips.
 
-    `care` looks after the live camera, if there is one. `layout` holds until that is calibrated,
-    and `die_size`, in pixels, where the layout has none. Unless it `keeps_film`, it has no picture or clip.
+    `care` looks after the live camera, if there is one.
     """
 
-    def __init__(
-        self,
-        reader: Reader,
-        layout: Layout,
-        care: CameraCare | None,
-        post: Post,
-        die_size: float | None = None,
-        *,
-        keeps_film: bool = True,
-    ) -> None:
-        self._keeps_film = keeps_film
+    def __init__(self, reader: Reader, parts: Parts, care: CameraCare | None, post: Post) -> None:
+        self._keeps_film = parts.settings.table.keep_clips  # else it has no picture or clip
         self._reel: Reel | None = None
         self._stirring: Stirring | None = None
         self.lit = True
         self.last_seen: Frame | None = None  # timed by `time.monotonic()`, even from a film
         self.last_scene: Scene | None = None
-        self.on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None
         self.reader = reader
-        self._layout = layout
-        self._die_size = die_size
+        self._layout, self._die_size, self._on_frame = parts.layout, parts.die_size, parts.on_frame
         self.care = care
         self._post = post
         self._live = True
@@ -87,7 +75,7 @@ class SceneReporter:
             if self._keeps_film:
                 self._pictures.append((scene.frame, frame.picture))
             self._post(scene)
-        self.on_frame(frame.picture, scene)
+        self._on_frame(frame.picture, scene)
 
     def calibrate(self, command: Calibrate) -> None:
         if self.care:

@@ -37,9 +37,10 @@ def game_id(step: flow.Step) -> object:
 class Session:
     """`step` is the latest state of the table. Use it from one thread, under the data folder's `sole_use`."""
 
-    def __init__(self, data: Path, opening: Opening, now: float) -> None:
-        self.keeper = Keeper(data)
-        self.on_commit: Callable[[StoredGame | None], None] = lambda game: None
+    def __init__(
+        self, data: Path, opening: Opening, now: float, on_commit: Callable[[StoredGame | None], None]
+    ) -> None:
+        self.keeper, self._on_commit = Keeper(data), on_commit
         self._warning: str | None = None
 
         def start(played: Played | None, preferences: object) -> flow.Step:
@@ -65,6 +66,7 @@ class Session:
         self._game_id = game_id(self.step)
         self._preferences = read_preferences(preferences).as_json()  # as last seen
         self.opening_effects = self._commit(now)
+        on_commit(self.keeper.latest)
 
     def handle(self, event: Event, now: float) -> list[Effect]:
         self.step = flow.step(self.step.table, event, now)
@@ -105,7 +107,7 @@ class Session:
                 named = flow.step(step.table, SeatsNamed(stored.played.players, seated), now)
                 self.step = replace(named, effects=step.effects + named.effects)
                 self.keeper.keep(named.table.match.played)
-            self.on_commit(self.keeper.latest)
+            self._on_commit(self.keeper.latest)
         self._keep_preferences(now)
         if self.keeper.warning == self._warning:
             return list(self.step.effects)

@@ -10,6 +10,13 @@ log = logging.getLogger(__name__)
 Job = Callable[[], object]
 
 
+def start_thread(name: str, run: Job) -> threading.Thread:
+    """It does not hold up the program's exit."""
+    thread = threading.Thread(target=run, name=name, daemon=True)
+    thread.start()
+    return thread
+
+
 class Worker:
     """Runs jobs in order. Past `backlog` waiting jobs it drops the oldest, so 1 means "the newest only".
 
@@ -21,8 +28,7 @@ class Worker:
         self._jobs: deque[Job] = deque(maxlen=backlog)
         self._changed = threading.Condition()
         self._closing = False
-        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
-        self._thread.start()
+        self._thread = start_thread(name, self._run)
 
     def submit(self, job: Job) -> None:
         with self._changed:
@@ -46,4 +52,4 @@ class Worker:
             try:
                 job()
             except Exception:
-                log.exception("A job for the %s failed", self._thread.name)
+                log.exception("A job for the %s failed", threading.current_thread().name)

@@ -36,6 +36,7 @@ T = TypeVar("T")
 _NEXT_NUMBER = "(SELECT coalesce(max(number), 0) + 1 FROM games)"
 _NEXT_CHANGE = "(SELECT coalesce(max(change), 0) + 1 FROM games)"
 _PAGE = 500
+_BATCH = 50  # games in one commit
 _TABLES = ("games", "moves", "notes", checksums.TABLE)
 SET_BACK = 2 * 3600.0  # seconds
 
@@ -124,6 +125,15 @@ class GameStore:
         rows = self._query(lambda db: db.execute(select).fetchall())
         return list(dict.fromkeys(game for (game,) in rows))
 
+    def games_of(self, name: str) -> list[str]:
+        """The uids of the games that have this player, in any letter case."""
+        rows = self._query(
+            lambda db: [
+                (uid, json.loads(names)) for uid, names in db.execute("SELECT uid, players FROM games")
+            ]
+        )
+        return [uid for uid, players in rows if name.casefold() in map(str.casefold, players)]
+
     def changed_since(self, change: int, limit: int) -> list[StoredGame]:
         """Games in the order of their last change, unfinished ones too."""
         return self._select("WHERE change > ? ORDER BY change LIMIT ?", change, limit)
@@ -175,16 +185,13 @@ class GameStore:
             for played, when in games:
                 _write(connection, new_uid(), None, played, when)
 
-    def set_players(self, uid: str, names: Sequence[str]) -> None:
-        """Renames a game's seats. It is a new revision, but the game keeps its time."""
-        self.change_players(uid, lambda _: names)
-
-    def change_players(self, uid: str, change: Callable[[tuple[str, ...]], Sequence[str]]) -> None:
-        """As `set_players`, from the names as they are at that very moment."""
-        with self._writing() as connection:
-            if old := self._find(uid):
-                played = replace(old.played, players=tuple(change(old.played.players)))
-                _write(connection, uid, old, played, old.updated)
+    def change_players(self, uids: Sequence[str], change: Callable[[tuple[str, ...]], Sequence[str]]) -> None:
+        """From the names as they are at that very moment. Each is a new revision, and keeps its time."""
+        for start in range(0, len(uids), _BATCH):  # the tray gets a turn between batches
+            with self._writing() as connection:
+                for old in filter(None, map(self._find, uids[start : start + _BATCH])):
+                    played = replace(old.played, players=tuple(change(old.played.players)))
+                    _write(connection, old.uid, old, played, old.updated)
 
     def add_missing_checksums(self) -> None:
         """For games that an older release wrote or changed. Other writers get a turn between batches."""

@@ -66,6 +66,9 @@ class FreeThrow(Effect):
     number: int
     dice: tuple[int, ...]
 
+    def as_json(self) -> dict[str, object]:
+        return {"number": self.number, "dice": self.dice, "total": sum(self.dice)}
+
 
 class Dispute(StrEnum):
     """How the players came to settle a throw."""

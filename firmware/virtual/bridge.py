@@ -3,56 +3,79 @@
 import io
 import socket
 import time
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 import cv2
 from PIL import Image
 
-from firmware.runtime.loop import EventLoop
+from firmware.network import page_url
+from firmware.runtime.parts import Parts
 from firmware.table.flow import Step
 from firmware.virtual import hands
 from firmware.virtual.fingers import Fingers
-from firmware.virtual.server import Message, PageServer
-from firmware.virtual.simulation import Simulation
+from firmware.virtual.simulation import SimulatedCamera, Simulation
 from firmware.virtual.wires import Wires
 from firmware.virtual.words import in_words
+from firmware.web.server import Server
 from hardware.camera import Picture
 from hardware.panel import BUTTONS
-from hardware.settings import Pins
-from vision.render.tray import TrueDie
+from hardware.settings import DisplaySettings, Pins
+from vision.render.brewery import pub_die
+from vision.render.tray import SimulatedTray, TrueDie
 from vision.scene import Arrival, Die, Place, Scene, Zone
 
 # The first byte of a binary message, which picks the page's canvas.
 CAMERA, DISPLAY = b"\0", b"\1"
 WIDEST = 1280  # pixels sent to the page
+PAGE = Path(__file__).with_name("page")
 
 
 class PageBridge:
-    """Without a `simulation`, the page shows a real camera and has no hands."""
+    """With no `rendered` tray, the page shows a real camera and has no hands."""
 
-    def __init__(self, listener: socket.socket, pins: Pins) -> None:
+    def __init__(
+        self, listener: socket.socket, pins: Pins, rendered: SimulatedTray | None, seed: int | None
+    ) -> None:
         self.wires = Wires(pins)
-        self.server = PageServer(listener, self._obey, self._leave)
+        self.server = Server(listener, {"/": "index.html"}, folder=PAGE, own_names=["localhost"])
+        self.server.add_socket("/live", self._obey)
+        self.url = page_url(listener)
         self._fingers = Fingers(self.wires)
-        self.simulation: Simulation | None = None
+        self.simulation = Simulation(rendered, seed, self.server.publish) if rendered else None
         self._was_moving = True
         self._marked: list[TrueDie] = []
 
-    def attach(self, tray: EventLoop) -> None:
-        tray.console.on_pins = self._show_pins
-        tray.console.on_picture = self._show_display
-        tray.scenes.on_frame = self._show_frame
-        tray.watchers.append(self._speak)
+    def parts(self, parts: Parts) -> Parts:
+        """With the page in place of the physical ones. A real panel's quirks would show on it."""
         if self.simulation is not None:
-            hands.lay_out(self.simulation.tray, tray.session.step)
-            tray.watchers.append(self.simulation.follow)
+            parts = replace(parts, camera="virtual", layout=self.simulation.tray.layout)
+        parts = replace(parts, settings=replace(parts.settings, display=DisplaySettings()))
+        parts = replace(parts, pins=self.wires.factory, bus=self.wires.lcd)
+        return replace(parts, on_pins=self.show_pins, on_picture=self.show_display, on_frame=self.show_frame)
 
-    def _obey(self, message: Message) -> None:
+    def open_camera(self) -> SimulatedCamera:
+        assert self.simulation is not None
+        return SimulatedCamera(self.simulation)
+
+    def start(self, first: Step) -> None:
+        if self.simulation is not None:
+            hands.lay_out(self.simulation.tray, first)
+        self.server.start()
+
+    def close(self) -> None:
+        self.server.close()
+
+    def _obey(self, page: object, message: dict[str, Any] | None) -> None:
         match message, self.simulation:
+            case None, _:
+                self._fingers.leave(page, time.monotonic())
             case {"do": "button", "name": str(name), "down": True}, _ if name in BUTTONS:
-                self._fingers.press(self.server.speaker, name, self.simulation, time.monotonic())
+                self._fingers.press(page, name, self.simulation, time.monotonic())
             case {"do": "button", "name": str(name), "down": False}, _ if name in BUTTONS:
-                self._fingers.release(self.server.speaker, name, time.monotonic())
+                self._fingers.release(page, name, time.monotonic())
             case {"do": "throw"}, Simulation() as simulation:
                 simulation.throw()
             case {"do": "clear"}, Simulation() as simulation:
@@ -64,17 +87,14 @@ class PageBridge:
             case {"do": "move", "value": int(value), "back": bool(back)}, Simulation() as simulation:
                 simulation.move(value, Zone.RAIL if back else Zone.FELT)
 
-    def _leave(self) -> None:
-        self._fingers.leave(self.server.speaker, time.monotonic())
-
-    def _show_pins(self) -> None:
+    def show_pins(self) -> None:
         self.server.publish("lamps", self.wires.lit)
         self.server.publish("tone", self.wires.hertz)
 
-    def _show_display(self) -> None:
+    def show_display(self) -> None:
         self.server.publish("display", partial(_png, self.wires.lcd.picture()))
 
-    def _show_frame(self, picture: Picture, scene: Scene | None) -> None:
+    def show_frame(self, picture: Picture, scene: Scene | None) -> None:
         moving = self.simulation is None or self.simulation.tray.busy
         if moving or self._was_moving:
             self.server.publish("camera", partial(_jpeg, picture))
@@ -90,11 +110,20 @@ class PageBridge:
             # A slight bump brings no new scene, and the old marks are then good again.
             self.server.publish("stale", lying != self._marked and self.simulation.lively)
 
-    def _speak(self, step: Step) -> None:
+    def follow(self, step: Step) -> None:
+        if self.simulation is not None:
+            self.simulation.follow(step)
         display = step.view.display
         self.server.publish(
             "words", {"screen": in_words(display), "buttons": [label.press for label in display.buttons]}
         )
+
+
+def rendered_tray(seed: int | None, logo_dice: bool) -> SimulatedTray:
+    tray = SimulatedTray(seed=seed)
+    if logo_dice:
+        tray.stage.block = pub_die()
+    return tray
 
 
 def marks_of(scene: Scene, picture: Picture) -> list[dict[str, object]]:

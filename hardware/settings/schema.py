@@ -1,10 +1,12 @@
 """Every setting, with its default, its limits and the comment that the starter file gives it."""
 
+import socket
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 VERSION = 1
+LONGEST_TABLE_NAME = 60
 GPIO_NUMBERS = range(2, 28)  # 0 and 1 belong to the identity chips of add-on boards
 SPI_PINS = {7: "CE1", 8: "CS", 9: "MISO", 10: "MOSI", 11: "SCLK"}
 SPI_SPEEDS_MHZ = (1, 2, 4, 8, 16, 20, 24, 28, 32, 36, 40, 44, 48, 50, 52)  # all that luma.core accepts
@@ -26,6 +28,10 @@ class TableSettings:
 
     name: str = _setting("", "what scoreboards call this table; empty for the host name")
     keep_clips: bool = _setting(True, "false stores no film or picture of any throw")
+
+    @property
+    def title(self) -> str:
+        return " ".join((self.name.strip() or socket.gethostname()).split())[:LONGEST_TABLE_NAME]
 
 
 @dataclass(frozen=True)

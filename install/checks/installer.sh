@@ -35,7 +35,7 @@ step "Installing again"
 inside bash /src/install/install.sh </dev/null >>"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
 pin=$(grep -oP "The owner's PIN is \K[0-9]+" "$scratch/log") || true
 expect "one PIN was printed, and it is the tray's" inside runuser -u "$ACCOUNT" -- "$PREFIX/current/bin/python" -I -c \
-    "import pathlib, firmware.owner.pin as p; p.Pin(pathlib.Path('$DATA')).check('$pin')"
+    "import pathlib, firmware.admin.pin as p; p.Pin(pathlib.Path('$DATA')).check('$pin')"
 expect "the tray has a certificate" test -f "$root$DATA/tls/tray.pem"
 expect "games, settings and config.txt are unchanged" test "$kept" == "$(stored)"
 expect "SPI is on" grep -qx dtparam=spi=on "$root$BOOT_CONFIG"

@@ -4,11 +4,11 @@ import sys
 import threading
 from pathlib import Path
 
-from firmware.owner.bus import SYSTEM_BUS, SystemBus
-from firmware.owner.clock import SystemClock
-from firmware.owner.configuration import Configuration
-from firmware.owner.nmcli import Nmcli
-from firmware.owner.wifi import Wifi
+from firmware.admin.clock import SystemClock
+from firmware.admin.configuration import Configuration
+from firmware.admin.dbus import SYSTEM_BUS, SystemBus
+from firmware.admin.nmcli import Nmcli
+from firmware.admin.wifi import Wifi
 from firmware.setup.settings import load_settings
 
 DATA = Path("/var/lib/dicetray")
@@ -20,7 +20,8 @@ def clock(now: str, zone: str) -> None:
 
 
 def host() -> None:
-    Configuration(DATA, load_settings(DATA)).change({"venue.host": True, "venue.password": "a long text"})
+    configuration = Configuration(DATA, load_settings(DATA), lambda old, new: None)
+    configuration.change({"venue.host": True, "venue.password": "a long text"})
 
 
 def join(name: str, password: str) -> None:

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from firmware.table.lockout import LOCKOUT
 from tests.end_to_end.program import serving
-from tests.firmware.pubnight.boards import chromium
 from tests.firmware.screens.gallery import DOCS
+from tests.firmware.web.boards import chromium
 
 PATIENCE = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
 

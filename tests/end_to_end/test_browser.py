@@ -13,7 +13,7 @@ from games.records import read_record_file
 from tests.end_to_end.hasty import play_hastily
 from tests.end_to_end.page import answered, display_of, look, push, visiting
 from tests.end_to_end.program import real_films
-from tests.firmware.pubnight.boards import chromium
+from tests.firmware.web.boards import chromium
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

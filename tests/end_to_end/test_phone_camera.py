@@ -8,7 +8,7 @@ from firmware.runtime.sources import checked_sources
 from firmware.table.events import CameraLost
 from hardware.settings import CameraSettings
 from tests.end_to_end.program import DICETRAY
-from tests.firmware.pubnight.night import Inbox
+from tests.firmware.sidecar.night import Inbox
 from tests.hardware.phone import Phone, grey
 from vision.render.tray import SimulatedTray
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from firmware.cli import main
-from firmware.launch import serving as launch
+from firmware.launch import tray as launch
 from firmware.runtime import scenes
 from firmware.runtime.loop import EventLoop
 from firmware.store.database import FILE_NAME

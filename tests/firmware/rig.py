@@ -2,11 +2,14 @@
 
 import itertools
 from contextlib import ExitStack
+from dataclasses import replace
 from unittest.mock import Mock
 
-from firmware.runtime.assembly import Parts, assemble
+from firmware.runtime.assembly import assemble
 from firmware.runtime.effects import Helpers
+from firmware.runtime.loop import EventLoop
 from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.parts import Parts
 from firmware.runtime.session import Opening
 from firmware.screens import draw
 from firmware.store.model import Played
@@ -31,6 +34,7 @@ class Rig:
 
     layout = Layout()
     settings = Settings()
+    watchers = ()
 
     def __init__(self, data, game=None, first_seed=1, **opening):
         self.data = data
@@ -48,9 +52,10 @@ class Rig:
         self._mailbox = Mailbox(lambda: self.now)
         parts = Parts(settings, self.wires.factory, self.wires.lcd, "test", self.shut_down, self.layout)
         opening = Opening(game, seed=next(self._seeds), **self._opening)
-        self.tray = assemble(self._stack, self.data, parts, opening, self._mailbox, self.helpers)
-        self.tray.console.on_pins = self._listen
-        self.tray.open()
+        parts = replace(parts, on_pins=self._pins_changed, on_picture=lambda: self.on_picture())
+        parts = replace(parts, on_frame=lambda picture, scene: self.on_frame(picture))
+        self.parts = assemble(self._stack, self.data, parts, opening, self._mailbox, self.helpers)
+        self.tray = EventLoop(self.parts, self.watchers)
         self.settle()
 
     def helpers(self, stack):
@@ -130,7 +135,17 @@ class Rig:
                 self.press("hold")
             self.press("pass")
 
-    def _listen(self):
+    def on_output(self):
+        """After each change to the lamps, the piezo or the display."""
+
+    def on_picture(self):
+        self.on_output()
+
+    def on_frame(self, picture):
+        pass
+
+    def _pins_changed(self):
+        self.on_output()
         if self.wires.hertz:
             self.tones.append(self.wires.hertz)
 
@@ -146,13 +161,12 @@ class FilmedRig(Rig):
         self.layout = self.felt.layout if self.knows_the_layout else Layout()
         self.page = {}
         self.hands = Simulation(self.felt, seed, self.page.__setitem__)
+        self.watchers = [self.hands.follow]
         super().__init__(data, game, **opening)
 
     def plug_in(self, game=None):
         super().plug_in(game)
         self.tray.scenes.begin(SimulatedCamera(self.hands))
-        self.tray.watchers.append(self.hands.follow)
-        self.hands.follow(self.tray.session.step)
         self.wait(1.0)
 
     def wait(self, seconds):

@@ -6,12 +6,12 @@ from functools import partial
 
 import pytest
 
-from firmware.launch.applying import apply_to_camera, apply_to_display
+from firmware.launch.apply_settings import apply_to_camera, apply_to_display
 from firmware.runtime.feed import Feed
 from hardware.camera import open_camera
 from hardware.settings import CameraSettings, DisplaySettings, Settings
-from tests.firmware.pubnight.night import Inbox
 from tests.firmware.rig import Rig, new_game
+from tests.firmware.sidecar.night import Inbox
 from tests.hardware.phone import Phone, grey
 
 
@@ -23,14 +23,14 @@ def rig(tmp_path):
 
 def test_the_display_is_turned_round_at_once(rig):
     upright = rig.wires.lcd.picture()
-    apply_to_display(rig.tray, Settings(), Settings(display=DisplaySettings(upside_down=True)))
+    apply_to_display(rig.parts, Settings(), Settings(display=DisplaySettings(upside_down=True)))
     assert rig.wires.lcd.picture().tobytes() == upright.rotate(180).tobytes()
 
 
 @pytest.mark.slow
 def test_another_camera_takes_over_with_no_warning(rig, tmp_path):
     seen, troubles = Inbox(), Inbox()
-    rig.tray.scenes.on_frame = seen.put
+    rig.on_frame = seen.put
     with Phone(grey(40)) as first, Phone(grey(200)) as second:
         old = Settings(camera=CameraSettings(first.address()))
         new = replace(old, camera=CameraSettings(second.address()))
@@ -39,6 +39,6 @@ def test_another_camera_takes_over_with_no_warning(rig, tmp_path):
         ) as feed:
             feed.start()
             seen.wait_for(lambda picture: picture.mean() < 100)
-            apply_to_camera(tmp_path, rig.tray, feed, None, old, new)
+            apply_to_camera(tmp_path, rig.parts, feed, None, old, new)
             seen.wait_for(lambda picture: picture.mean() > 100)
     assert not troubles.items

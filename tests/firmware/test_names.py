@@ -8,7 +8,7 @@ from firmware.cli import main
 from firmware.store.games import GameStore
 from firmware.table.effects import NamesJudged
 from firmware.table.events import NamesOffered, SeatsNamed
-from tests.firmware.pubnight.night import cargo
+from tests.firmware.sidecar.night import cargo
 from tests.firmware.table.pub import END_TURN, Pub
 from tests.firmware.wired_pub import WiredPub
 

@@ -1,6 +1,6 @@
 """Starting and ending games, and who sits in them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -62,15 +62,11 @@ def name_seat(table: Table, seat: int, name: str) -> Table:
 def on_names_offered(table: Table, offer: NamesOffered) -> Table:
     if table.sitting is None or table.match.played.extra["id"] != offer.game:
         return table.emit(NamesJudged(offer.number, (), "that game is no longer on the tray"))
-    judged = judge_names(offer, table.state.players, table.match.played.house)
-    return (table if judged.refusal else renamed(table, judged.names)).emit(judged)
-
-
-def judge_names(offer: NamesOffered, players: tuple[str, ...], house: Container[int]) -> NamesJudged:
     try:
-        return NamesJudged(offer.number, with_typed_names(players, house, offer.typed, offer.seen))
+        names = with_typed_names(table.state.players, table.match.played.house, offer.typed, offer.seen)
     except NameRefused as refusal:
-        return NamesJudged(offer.number, players, str(refusal), refusal.seat)
+        return table.emit(NamesJudged(offer.number, table.state.players, str(refusal), refusal.seat))
+    return renamed(table, names).emit(NamesJudged(offer.number, names))
 
 
 def on_seats_named(table: Table, named: SeatsNamed) -> Table:

@@ -47,8 +47,7 @@ def tune(cue):
 
 def test_each_move_is_in_the_store_before_any_lamp_or_pixel_shows_it(open_pub, tmp_path):
     pub, seen = open_pub(), []
-    console = pub.rig.tray.console
-    console.on_picture = console.on_pins = lambda: seen.append(stored(tmp_path) == [pub.moves])
+    pub.rig.on_output = lambda: seen.append(stored(tmp_path) == [pub.moves])
     pub.throw(1, 1, 3, 4, 4)
     pub.press(PASS)
     assert pub.moves == ["roll 1 1 3 4 4", "keep 1 1", "bank"]

@@ -5,7 +5,7 @@ import pytest
 
 from firmware.runtime.recorder import Recorder
 from games.records import read_record_file
-from tests.firmware.pubnight.night import first_moves, played
+from tests.firmware.sidecar.night import first_moves, played
 
 
 def test_a_kill_while_the_record_is_written_leaves_the_last_one(tmp_path, monkeypatch):

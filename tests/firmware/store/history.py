@@ -6,7 +6,7 @@ from functools import cache
 
 from firmware.store.database import FILE_NAME, PAGE
 from firmware.store.games import GameStore
-from tests.firmware.pubnight.night import first_moves, random_game
+from tests.firmware.sidecar.night import first_moves, random_game
 
 
 @cache

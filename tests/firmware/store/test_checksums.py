@@ -18,7 +18,7 @@ from firmware.store.games import GameStore
 from firmware.store.lineage import Lineage, lineage_of
 from firmware.store.reading import open_games
 from firmware.store.rotation import DAILY
-from tests.firmware.pubnight.night import cargo, first_moves
+from tests.firmware.sidecar.night import cargo, first_moves
 from tests.firmware.store.history import changed, fill, flip_bit, spoil, stored, zero_page
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -64,13 +64,13 @@ def test_a_flipped_bit_that_leaves_a_legal_game_is_reported_and_not_counted(game
 def test_a_rename_gives_a_damaged_game_no_new_checksum(game, tmp_path):
     spoil(tmp_path, swap, ROLL, FLIPPED)
     with GameStore(tmp_path) as store, pytest.raises(DamagedStoreError):
-        store.set_players("a", ["Anna", "Bob"])
+        store.change_players(["a"], lambda _: ["Anna", "Bob"])
 
 
 def test_a_game_is_repaired_from_the_backup_and_keeps_a_later_name(game, tmp_path, caplog):
     write_daily_backup(tmp_path)
     with GameStore(tmp_path) as store:
-        store.set_players("a", ["Anna", "Bob"])
+        store.change_players(["a"], lambda _: ["Anna", "Bob"])
     before = stored(tmp_path)
     spoil(tmp_path, swap, ROLL, FLIPPED)
     assert not changed(before, read(tmp_path))

@@ -64,7 +64,7 @@ def test_a_changed_game_goes_to_the_end_of_the_feed(store):
     first = store.save("a", replace(GAME, status=Status.OVER))
     second = store.save("b", GAME)
     assert store.changed_since(second.change, 10) == []
-    store.set_players("a", ["Ann", "Bob"])
+    store.change_players(["a"], lambda _: ["Ann", "Bob"])
     (renamed,) = store.changed_since(second.change, 10)
     assert (renamed.uid, renamed.revision, renamed.updated) == ("a", 2, first.updated)
     assert renamed.played.players == ("Ann", "Bob")

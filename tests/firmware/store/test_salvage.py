@@ -20,7 +20,7 @@ from firmware.store.model import Status
 from firmware.store.reading import open_games
 from firmware.store.salvage import Loss, salvage
 from firmware.store.snapshot import snapshot
-from tests.firmware.pubnight.night import first_moves
+from tests.firmware.sidecar.night import first_moves
 from tests.firmware.store.history import changed, fill, flip_bit, page_with, spoil, zero_page
 
 

@@ -1,14 +1,17 @@
 import asyncio
 import queue
 import re
-from contextlib import closing
-from importlib.resources import files
+from contextlib import ExitStack, closing
 
 import aiohttp
 import pytest
 
-from firmware.errors import UserError
-from firmware.virtual.server import LONGEST_MESSAGE, PageServer, listen
+from firmware.cli import main
+from firmware.launch.tray import Launch, _page
+from firmware.network import listen, page_url
+from firmware.virtual.bridge import PAGE
+from firmware.web.server import LONGEST_MESSAGE, Server
+from hardware.settings import Settings
 
 
 @pytest.fixture
@@ -18,9 +21,13 @@ def heard():
 
 @pytest.fixture
 def server(heard):
-    with listen(0) as listener, closing(PageServer(listener, heard.put, lambda: heard.put("left"))) as server:
-        server.start()
-        yield server
+    with listen("127.0.0.1", 0, "") as listener:
+        server = Server(listener, {"/": "index.html"}, folder=PAGE, own_names=["localhost"])
+        server.add_socket("/live", lambda page, message: heard.put(message or "left"))
+        server.url = page_url(listener)
+        with closing(server):
+            server.start()
+            yield server
 
 
 def visit(conversation):
@@ -39,20 +46,23 @@ def status_of(url, **headers):
     return visit(get)
 
 
-def test_it_listens_on_loopback_only_and_names_a_busy_port():
-    with listen(0) as first:
-        address, port = first.getsockname()
-        assert address == "127.0.0.1"
-        with pytest.raises(UserError, match=f"Port {port} is in use.*--port"):
-            listen(port)
+def test_it_listens_on_loopback_only_and_names_a_busy_port(tmp_path, capsys):
+    with listen("127.0.0.1", 0, "") as first:
+        port = first.getsockname()[1]
+        assert main(["--port", str(port), "--data", str(tmp_path)]) == 1
+    assert re.search(f"Port {port} is in use.*--port", capsys.readouterr().err)
+    with ExitStack() as stack:
+        assert _page(stack, Launch(tmp_path, 0), Settings(), rendered=False).url.startswith(
+            "http://127.0.0.1:"
+        )
 
 
 def test_every_file_is_served_and_none_names_another_site(server):
-    for file in (files("firmware.virtual") / "page").iterdir():
-        assert status_of(server.url + file.name) == 200
+    for file in PAGE.iterdir():
+        assert status_of(f"{server.url}static/{file.name}") == (404 if file.suffix == ".html" else 200)
         assert not re.search(r"https?://(?!www\.w3\.org/2000/svg)", file.read_text(encoding="utf-8"))
     assert status_of(server.url) == 200
-    assert status_of(server.url + "..%2Fserver.py") == 404
+    assert status_of(server.url + "static/..%2Fserver.py") == 404
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""What the owner can do, from the display and from a phone. It runs in the tray's own process."""

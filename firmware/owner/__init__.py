@@ -1,1 +1,0 @@
-"""What the owner can do from the display and from a phone. It runs in the tray's own process."""

@@ -1,1 +1,0 @@
-"""House records, derived from stored games and rebuilt from them at need."""

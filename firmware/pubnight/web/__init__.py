@@ -1,1 +1,0 @@
-"""The pages for phones and a TV. Nothing here can throw, press or undo."""

@@ -1,0 +1,1 @@
+"""The house records: wins, best scores and ratings, worked out from the stored games."""

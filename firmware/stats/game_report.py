@@ -1,0 +1,90 @@
+"""One revision of one game, as the pages, the house records and MQTT see it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from firmware.store.model import Status, StoredGame
+from firmware.store.records import to_record
+from firmware.table.names import is_guest
+from games import State
+from games.records import Record
+
+
+@dataclass(frozen=True)
+class GameReport:
+    uid: str
+    revision: int
+    table: str
+    time: float  # Unix time of the last move
+    record: Record
+    quit: bool = False
+    typed: bool = False
+    coached: bool = False
+    house: frozenset[int] = frozenset()
+    history: str | None = None  # of the tray that sent it; a restore starts another
+
+    @property
+    def state(self) -> State:
+        return self.record.end
+
+    @property
+    def status(self) -> Status:
+        return Status.OVER if self.state.over else Status.QUIT if self.quit else Status.PLAYING
+
+    @property
+    def marks(self) -> list[str]:
+        """Why this game can set no best score, if it cannot."""
+        reasons = {"typed": self.typed, "coached": self.coached, "house": self.house, "left": self.state.gone}
+        return [mark for mark, applies in reasons.items() if applies]
+
+
+def report_of(stored: StoredGame, table: str) -> GameReport:
+    """Raises ValueError if the stored game is garbled."""
+    played = stored.played
+    if played.damaged:
+        raise ValueError("it was damaged")
+    record = to_record(played)
+    return GameReport(
+        stored.uid,
+        stored.revision,
+        table,
+        stored.updated,
+        Record(record.start, record.moves, end=record.end),
+        quit=played.status is Status.QUIT,
+        typed=played.typed,
+        coached=played.coached,
+        house=frozenset(played.house),
+    )
+
+
+def overview(report: GameReport) -> dict[str, Any]:
+    """Who is playing, the scores and the last throw."""
+    state = report.state
+    last, throw = state.last, state.last_throw
+    boxed = state.tray.live or (last.aside if last else ())
+    in_hand = boxed if state.game.card(state, state.seat) else ()  # a box takes the kept dice too
+    return {
+        "id": report.uid,
+        "name": state.game.name,
+        "rules": state.rules.in_words,
+        "status": report.status.value,
+        "marks": report.marks,
+        "progress": state.progress,
+        "seat": state.seat,
+        "prompt": state.prompt,
+        "turn": state.status,
+        "title": state.rating,
+        "players": [
+            {
+                "name": name,
+                "score": state.scores[seat],
+                "guest": is_guest(name),
+                "house": seat in report.house,
+                "gone": seat in state.gone,
+                "winner": seat in state.winners,
+            }
+            for seat, name in enumerate(state.players)
+        ],
+        "throw": throw and {"seat": throw.seat, "dice": in_hand or throw.move.values},
+        "outcome": last and {"text": last.text, "tone": last.tone.name.lower()},
+    }

@@ -1,0 +1,108 @@
+"""The regulars, and the owner's changes to them, for the command line and the owner's page alike."""
+
+import difflib
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from firmware.errors import Refusal
+from firmware.stats.summary import Regular, regulars
+from firmware.stats.sync import current_ledger
+from firmware.store.games import GameStore
+from firmware.store.reading import open_games
+from firmware.table.names import guest_name, is_guest, typed_name
+from games import GameError, tidy_name
+from games.engine.dice import counted
+
+ADDED = "added regulars"  # a note in the store: when each was added, by name
+VERSION = 1
+
+
+def added_regulars(store: GameStore) -> dict[str, float]:
+    note = store.note(ADDED)
+    return dict(note["added"]) if isinstance(note, dict) and note.get("version") == VERSION else {}
+
+
+def with_added(played: list[Regular], added: dict[str, float]) -> list[Regular]:
+    """The most recent first."""
+    known = {regular.name.casefold() for regular in played}
+    new = [Regular(name, 0, 0, when) for name, when in added.items() if name.casefold() not in known]
+    return sorted([*played, *new], key=lambda regular: -regular.last)
+
+
+class Roster:
+    """A refusal's `field` is "name" or "other"."""
+
+    def __init__(self, data: Path, table: str) -> None:
+        self._data, self._table = data, table
+
+    def all(self) -> list[Regular]:
+        with current_ledger(self._data, self._table) as ledger, open_games(self._data) as store:
+            return with_added(regulars(ledger), added_regulars(store))
+
+    def change(self, how: str, name: str, other: str = "") -> str:
+        """`how` is add, rename, merge or remove. Returns what was done, in words."""
+        if how not in ("add", "rename", "merge", "remove"):
+            raise Refusal("A regular can be added, renamed, merged or removed.")
+        old = _checked(name, "name", new=how == "add")
+        new = _checked(other, "other", new=how == "rename") if how in ("rename", "merge") else None
+        with open_games(self._data) as store:
+            added = added_regulars(store)
+            found = {each: store.games_of(each) for each in (old, new or old)}
+            known = {each for each in found if found[each] or each.casefold() in map(str.casefold, added)}
+            self._refuse_unless_sound(how, old, new, known)
+            store.change_players(found[old], lambda players: _reseated(players, old, new))
+            kept = {each: when for each, when in added.items() if each.casefold() != old.casefold()}
+            if how == "add" or (how == "rename" and kept != added):
+                kept[new or old] = time.time()
+            if kept != added:
+                store.set_note(ADDED, {"version": VERSION, "added": kept})
+        if how == "add":
+            return f"{old} is a regular."
+        both = set(found[old]) & set(found[new]) if how == "merge" and new else set()
+        return _in_words(old, new, len(found[old]) - len(both), len(both))
+
+    def _refuse_unless_sound(self, how: str, old: str, new: str | None, known: set[str]) -> None:
+        same = new is not None and new.casefold() == old.casefold()
+        if how == "add" and old in known:
+            raise Refusal(f"There is already a player called {old}.", "name")
+        for field, name in (("name", old), ("other", new))[: {"add": 0, "merge": 2}.get(how, 1)]:
+            if name and name not in known:
+                near = difflib.get_close_matches(name, [each.name for each in self.all()], n=1)
+                hint = f" Did you mean {near[0]}?" if near else ""
+                raise Refusal(f"There is no player called {name}.{hint}", field)
+        if how == "merge" and same:
+            raise Refusal(f"{old} cannot be merged with {new}: name two different players.", "other")
+        if how == "rename" and new in known and not same:
+            raise Refusal(f"There is already a player called {new}. To make them one, merge them.", "other")
+
+
+def _checked(text: str, field: str, *, new: bool) -> str:
+    """A name that is stored already may be longer than a new one."""
+    try:
+        name = tidy_name(typed_name(text) if new else text)
+    except GameError as error:
+        raise Refusal(f"{str(error)[0].upper()}{str(error)[1:]}.", field) from error
+    if is_guest(name):
+        raise Refusal(f"{name} is a seat's own name, not a player's.", field)
+    return name
+
+
+def _in_words(old: str, new: str | None, moved: int, to_guests: int) -> str:
+    games = counted(moved, "game")
+    said = f"{old} is now {new} in {games}." if new else f"{old} is removed from {games}."
+    if to_guests:
+        said += f" In {counted(to_guests, 'game')} that both played, {old}'s seat is now a guest's."
+    return said
+
+
+def _reseated(players: Sequence[str], old: str, new: str | None) -> list[str]:
+    """With no `new` name, or where `new` played in the same game, the seat becomes a guest's."""
+    folded = [player.casefold() for player in players]
+    if old.casefold() not in folded:
+        return list(players)
+    seat = folded.index(old.casefold())
+    del folded[seat]
+    choices = [*([new] if new else []), guest_name(seat), *map(guest_name, range(len(players)))]
+    name = next(name for name in choices if name.casefold() not in folded)
+    return [*players[:seat], name, *players[seat + 1 :]]

@@ -1,0 +1,153 @@
+"""The house records, for the pages, the idle display and the command line."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from firmware.stats.ratings import shown_rating
+from firmware.stats.results import Ledger
+from firmware.stats.tonight import Night
+from firmware.table.view import RecordCard
+from games import GAMES, Game
+
+RECENT_GAMES = 15
+PERIODS = {"tonight": "tonight", "all_time": "all time"}
+LONGEST_CARD_NAME = 12
+_ALL_TIME = Night(0, math.inf)
+
+Summary = dict[str, Any]
+
+
+class Regular(NamedTuple):
+    name: str
+    played: int
+    wins: int
+    last: float
+
+
+def summarise(ledger: Ledger, tonight: Night) -> Summary:
+    """For each period, the games that have a record or a named player in it; and the latest results."""
+    summary: Summary = {"recent": _recent(ledger, tonight.ends)}
+    for period, night in zip(PERIODS, (tonight, None), strict=True):
+        found = (
+            (game, _standings(ledger, game, night), _bests(ledger, game, night)) for game in GAMES.values()
+        )
+        summary[period] = [
+            {"id": game.id, "name": game.name, "players": players, "bests": bests}
+            for game, players, bests in found
+            if players or bests
+        ]
+    return summary
+
+
+def _standings(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
+    if night is None:
+        query = "SELECT name, played, wins, marked, mu, sigma FROM standings WHERE game = :game AND played"
+    else:
+        query = """SELECT name, night.played, night.wins, night.marked, mu, sigma FROM (
+                SELECT player, count(*) AS played, sum(won) AS wins, sum(won * marked) AS marked
+                FROM seats INDEXED BY by_time WHERE game = :game AND time >= :began AND time < :ends
+                GROUP BY player
+            ) AS night JOIN standings ON standings.game = :game AND standings.player = night.player"""
+    players = [
+        {"name": name, "played": played, "wins": wins, "marked": marked, "rating": shown_rating(mu, sigma)}
+        for name, played, wins, marked, mu, sigma in ledger.db.execute(
+            query, {"game": game.id, **(night or _ALL_TIME)._asdict()}
+        )
+    ]
+    return sorted(players, key=lambda p: (-p["wins"], -(p["rating"] or 0), p["played"], p["name"]))
+
+
+def _bests(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
+    """The best game and turn under each set of house rules, defaults first. A tie goes to the earlier."""
+    bests = []
+    for rules in _rules_played(ledger, game, night):
+        best: dict[str, Any] = {"rules": rules}
+        for title, column, sign in (
+            ("game", "merit", -1 if game.lowest_wins else 1),
+            ("turn", "best_turn", 1),
+        ):
+            row = ledger.db.execute(
+                f"""SELECT name, {column}, time FROM seats INDEXED BY by_{column if night is None else "time"}
+                WHERE game = ? AND rules = ? AND time >= ? AND time < ? AND {column} IS NOT NULL
+                ORDER BY {column} DESC, time LIMIT 1""",
+                (game.id, rules, *(night or _ALL_TIME)),
+            ).fetchone()
+            best[title] = row and {"name": row[0], "score": sign * row[1], "time": row[2]}
+        if best["game"]:
+            bests.append(best)
+    return bests
+
+
+def _rules_played(ledger: Ledger, game: Game, night: Night | None) -> Iterator[str]:
+    if night is not None:
+        query = (
+            "SELECT DISTINCT rules FROM seats INDEXED BY by_time WHERE game = ? AND time >= ? AND time < ?"
+        )
+        yield from sorted(rules for (rules,) in ledger.db.execute(query, (game.id, *night)))
+        return
+    # Hops through the index, where DISTINCT would read every seat.
+    rules = ""
+    while rules is not None:
+        yield rules
+        query = "SELECT min(rules) FROM seats WHERE game = ? AND rules > ?"
+        (rules,) = ledger.db.execute(query, (game.id, rules)).fetchone()
+
+
+def _recent(ledger: Ledger, ends: float) -> list[dict[str, Any]]:
+    """Games that are dated in the future come last."""
+    query = """SELECT time, table_name, game, rules, marks, results FROM games
+        WHERE over AND time >= ? AND time < ? ORDER BY time DESC, uid DESC LIMIT ?"""
+    rows: list[tuple[Any, ...]] = []
+    for span in ((0, ends), (ends, math.inf)):
+        rows += ledger.db.execute(query, (*span, RECENT_GAMES - len(rows)))
+    return [
+        {
+            "time": time,
+            "table": table,
+            "name": GAMES[game].name if game in GAMES else game,
+            "rules": rules,
+            "marks": json.loads(marks),
+            "players": [
+                {"name": name, "score": score, "winner": won} for name, score, won in json.loads(results)
+            ],
+        }
+        for time, table, game, rules, marks, results in rows
+    ]
+
+
+def regulars(ledger: Ledger, limit: int = -1) -> list[Regular]:
+    """Everyone who has finished a game by name, the most recent first."""
+    query = """SELECT name, sum(played), sum(wins), max(last) FROM standings WHERE played
+        GROUP BY player ORDER BY 4 DESC, player LIMIT ?"""
+    return [Regular(*row) for row in ledger.db.execute(query, (limit,))]
+
+
+def cards(summary: Summary) -> tuple[RecordCard, ...]:
+    """For the idle display. A card has room for the best scores under one set of house rules."""
+    found = []
+    for period, words in PERIODS.items():
+        for game in summary[period]:
+            leaders = [player for player in game["players"][:1] if player["wins"]]
+            rated = [player for player in game["players"] if player["rating"] is not None]
+            rows = [_row("Most wins", leader, "wins") for leader in leaders]
+            rows += (
+                [_row("Top rating", max(rated, key=lambda player: player["rating"]), "rating")]
+                if rated
+                else []
+            )
+            if game["bests"]:
+                best = game["bests"][0]
+                rows += [_row(f"Best {kind}", best[kind], "score") for kind in ("game", "turn") if best[kind]]
+                rows += [("House rules", best["rules"])] if best["rules"] else []
+            if rows:
+                found.append(RecordCard(f"{game['name']}, {words}", tuple(rows)))
+    return tuple(found)
+
+
+def _row(label: str, holder: dict[str, Any], figure: str) -> tuple[str, str]:
+    name = holder["name"]
+    if len(name) > LONGEST_CARD_NAME:  # or the display would cut off the figure instead
+        name = name[: LONGEST_CARD_NAME - 1].rstrip() + "…"
+    return label, f"{name}, {holder[figure]:,}"

@@ -1,0 +1,1 @@
+"""The web server and its pages: the scoreboard, the venue board, the owner's page and the virtual tray."""

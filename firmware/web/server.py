@@ -1,0 +1,255 @@
+"""The one web server behind every page: static files, live updates, limits, and the checks on a request."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import socket
+import ssl
+import threading
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from firmware.network import Buckets
+
+PAGES = Path(__file__).parent / "pages"
+TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+LARGEST_REQUEST = 4096  # bytes
+REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 2000, 100  # from one address; a guest network may be only one
+MOST_STREAMS, STREAMS_AN_ADDRESS = 400, 150
+SEND_BUFFER = 32_768  # bytes; the kernel would hoard megabytes of old scores for each stalled phone
+HEARTBEAT = 10.0  # seconds
+LAST_ANSWERS = 1.0  # seconds that closing waits for them
+STALLED = 10.0  # seconds that a phone may leave its stream unread, or a connection idle
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; "
+    "base-uri 'none'; form-action 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+UNREADABLE = (web.RequestPayloadError, HttpProcessingError, ConnectionError, TimeoutError)
+MOST_SOCKETS = 16
+LONGEST_MESSAGE = 1024  # bytes
+
+
+def refusal(status: int, reason: str) -> web.Response:
+    return web.json_response({"error": reason}, status=status)
+
+
+class Server:
+    """Runs on its own thread. Each page gets the newest value of every topic, so a slow one delays nobody."""
+
+    def __init__(
+        self,
+        listener: socket.socket,
+        pages: Mapping[str, str],
+        *,
+        folder: Path = PAGES,
+        tls: ssl.SSLContext | None = None,
+        own_names: Collection[str] | None = None,
+    ) -> None:
+        """`pages` has the file for each path. Given `own_names`, it answers only its own pages."""
+        self.app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[self._guard])
+        self.app.on_response_prepare.append(self._add_headers)
+        self.routes = self.app.router
+        assets = {f"/static/{file.name}": file.name for file in folder.iterdir() if file.suffix != ".html"}
+        for path, name in {**assets, **pages}.items():
+            self.routes.add_get(path, partial(_file, folder / name))
+        if own_names is None:
+            self.routes.add_get("/api/live", self._stream, allow_head=False)
+        self.port: int = listener.getsockname()[1]
+        self._listener, self._tls, self._own_names = listener, tls, own_names
+        self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._values: dict[str, Any] = {}
+        self._followers: dict[asyncio.Event, str] = {}  # each with its address
+        self._heard: set[object] = set()
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    def publish(self, topic: str, value: object) -> None:
+        """From any thread. The value is JSON or, for a socket, a function that makes a binary message."""
+        encoded = value if callable(value) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        with contextlib.suppress(RuntimeError):  # closed
+            self._loop.call_soon_threadsafe(self._update, topic, encoded)
+
+    def add_socket(self, path: str, on_message: Callable[[object, Any], None]) -> None:
+        """`on_message` gets a page's identity with each thing that it sends, and with None as it closes."""
+        self.routes.add_get(path, partial(self._socket, on_message))
+
+    def _update(self, topic: str, value: object) -> None:
+        if self._values.get(topic) != value:
+            self._values[topic] = value
+            for changed in self._followers:
+                changed.set()
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        errors = logging.getLogger(__name__)
+        errors.addFilter(_is_our_fault)
+        runner = web.AppRunner(
+            self.app,
+            access_log=None,
+            logger=errors,
+            handler_cancellation=True,
+            keepalive_timeout=STALLED,
+            shutdown_timeout=LAST_ANSWERS,
+            auto_decompress=False,
+        )
+        await runner.setup()
+        assert runner.server is not None
+        await web.SockSite(runner, self._listener, backlog=256, ssl_context=self._tls).start()
+        silent: set[web.RequestHandler] = set()
+        while not self._closing.is_set():
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._closing.wait(), STALLED)
+            # aiohttp would keep for ever a connection that never sends a request.
+            connections = set(runner.server.connections)
+            self._heard &= connections
+            for connection in (silent & connections) - self._heard:
+                connection.force_close()
+            silent = connections - self._heard
+        for changed in self._followers:
+            changed.set()
+        await runner.cleanup()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        self._heard.add(request.protocol)
+        if not self._requests.take(request.remote or ""):
+            return refusal(429, "Too many requests. Try again in a moment.")
+        if self._own_names is not None:
+            refuse_other_sites(request, self._own_names)
+        return await handler(request)
+
+    async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(HEADERS if self._own_names is None else HEADERS | PRIVATE)
+
+    async def _follow(self, request: web.Request, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
+        """Sends the topics that have changed, or none as a heartbeat, for as long as the page takes them."""
+        changed, sent = asyncio.Event(), dict[str, Any]()
+        self._followers[changed] = request.remote or ""
+        try:
+            while not self._closing.is_set():
+                changed.clear()
+                news = {topic: value for topic, value in self._values.items() if sent.get(topic) is not value}
+                sent |= news
+                async with asyncio.timeout(STALLED):
+                    await send(news)
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(HEARTBEAT):
+                        await changed.wait()
+        except (TimeoutError, ConnectionError):
+            if request.transport:
+                request.transport.abort()
+        finally:
+            del self._followers[changed]
+
+    async def _stream(self, request: web.Request) -> web.StreamResponse:
+        """Server-sent events."""
+        addresses = list(self._followers.values())
+        if len(addresses) >= MOST_STREAMS or addresses.count(request.remote or "") >= STREAMS_AN_ADDRESS:
+            return refusal(503, "The board is full. Try again in a moment.")
+        if connection := request.get_extra_info("socket"):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
+        response = web.StreamResponse(
+            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        )
+
+        async def send(news: dict[str, Any]) -> None:
+            events = (f"event: {topic}\ndata: {value}\n\n" for topic, value in (news or {"beat": 0}).items())
+            await response.prepare(request)
+            await response.write("".join(events).encode())
+
+        await self._follow(request, send)
+        return response
+
+    async def _socket(
+        self, on_message: Callable[[object, Any], None], request: web.Request
+    ) -> web.StreamResponse:
+        if len(self._followers) >= MOST_SOCKETS:
+            return refusal(503, f"{MOST_SOCKETS} pages are open already. Close one.")
+        link = web.WebSocketResponse(max_msg_size=LONGEST_MESSAGE, compress=False, heartbeat=30)
+
+        async def send(news: dict[str, Any]) -> None:
+            for topic, value in news.items():
+                await (
+                    link.send_bytes(value()) if callable(value) else link.send_str(f'{{"{topic}":{value}}}')
+                )
+
+        await link.prepare(request)
+        sender = asyncio.create_task(self._follow(request, send))
+        try:
+            async for message in link:
+                with contextlib.suppress(TypeError, ValueError, RecursionError):
+                    if isinstance(said := json.loads(message.data), dict):
+                        on_message(id(link), said)
+        finally:
+            sender.cancel()
+            on_message(id(link), None)
+        return link
+
+
+async def _file(path: Path, _: web.Request) -> web.Response:
+    return web.Response(body=path.read_bytes(), content_type=TYPES[path.suffix], charset="utf-8")
+
+
+def refuse_other_sites(request: web.Request, own_names: Collection[str]) -> None:
+    """Any site that a browser has open can reach the tray, directly or by pointing its own name at it."""
+    address, *_ = request.get_extra_info("sockname") or ("",)
+    origin = f"{request.scheme}://{request.host}"
+    if host_of(request.host) not in (*own_names, address) or request.headers.get("Origin", origin) != origin:
+        raise _http_error(web.HTTPForbidden, "Open this page by the address or the code that the tray shows.")
+
+
+def host_of(address: str) -> str | None:
+    with contextlib.suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname
+    return None
+
+
+def _http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:
+    return kind(text=json.dumps({"error": reason}), content_type="application/json")
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A phone that tries HTTPS here, or sends rubbish, gets its 400 without a traceback in the journal."""
+    return not (
+        record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError)
+    )
+
+
+async def read_form(request: web.Request) -> dict[str, Any]:
+    """Raises the response that refuses it."""
+    if request.content_type != "application/json":  # which another site's page cannot send unasked
+        raise _http_error(web.HTTPUnsupportedMediaType, "Send JSON.")
+    try:
+        async with asyncio.timeout(STALLED):
+            form = json.loads(await request.read())
+    except (*UNREADABLE, ValueError, RecursionError):
+        form = None
+    if not isinstance(form, dict):
+        raise _http_error(web.HTTPBadRequest, "Send a JSON object, not compressed.")
+    return form

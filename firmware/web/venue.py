@@ -1,0 +1,44 @@
+"""The venue's board: for `dicetray venue`, and for a tray that hosts it with a broker of its own."""
+
+import logging
+import socket
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from firmware.errors import UserError
+from firmware.mqtt.address import Address
+from firmware.mqtt.join_code import broker_address
+from firmware.mqtt.mosquitto import OwnBroker
+from firmware.mqtt.subscriber import Venue
+from firmware.network import listen
+from firmware.web.records import RecordsRoutes
+from firmware.web.server import Server
+from hardware.settings import Settings
+
+log = logging.getLogger(__name__)
+
+PAGES = {"/": "venue.html", "/records": "records.html"}
+
+
+def serve_board(
+    stack: ExitStack, listener: socket.socket, address: Address, data: Path, night_ends: int
+) -> None:
+    """Until `stack` is closed."""
+    server = Server(listener, PAGES)
+    records = RecordsRoutes(server)
+    venue = Venue(address, data, night_ends, lambda tables: server.publish("venue", tables), records.show)
+    stack.enter_context(closing(server)).start()
+    stack.enter_context(closing(venue)).start()
+
+
+def host_venue(stack: ExitStack, settings: Settings, data: Path) -> None:
+    """The tray's own records and pages go on, whatever becomes of this."""
+    host = settings.scoreboard.host
+    try:
+        address = broker_address(settings, data)
+        assert address is not None
+        stack.enter_context(closing(OwnBroker(data, host, address)))
+        listener = stack.enter_context(listen(host, settings.venue.port, "change [venue] in the settings"))
+        serve_board(stack, listener, address, data, settings.records.night_ends)
+    except (UserError, OSError) as error:
+        log.warning("The venue board could not start. %s", error)
