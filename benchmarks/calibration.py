@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from tests.firmware.setup.lens import TrayCamera
-from tests.firmware.setup.owner import Owner
+from tests.firmware.calibration.lens import TrayCamera
+from tests.firmware.calibration.owner import Owner
 from tests.vision.calibration.trays import StillTray
 from vision.calibration import Watch
 from vision.reader import Reader
@@ -37,7 +37,7 @@ def main() -> None:
             owner = Owner(Path(data), camera, reader)
             owner.calibrate()
         seconds.append(camera.time)
-        if not owner.care.calibrated or camera.tray.misplaced(owner.care.layout):
+        if not owner.supervisor.calibrated or camera.tray.misplaced(owner.supervisor.layout):
             wrong.append(seed)
     print(
         f"right: {len(seconds) - len(wrong)} of {len(seconds)}" + (f"; wrong seeds: {wrong}" if wrong else "")

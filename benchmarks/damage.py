@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from firmware.cli import main as dicetray
 from firmware.store.backup import write_daily_backup
 from firmware.store.database import FILE_NAME, PAGE, connect
-from firmware.store.rotation import DAILY
+from firmware.store.files import DAILY
 from tests.firmware.store.history import fill, flip_bit, zero_page
 
 TONIGHT = 20  # games played since the daily backup
@@ -33,7 +33,7 @@ def exported(image: bytes, backups: Path | None = None) -> tuple[dict[str, bytes
 
 
 def back_up_without_tonight(data: Path) -> Path:
-    with contextlib.closing(connect(data / FILE_NAME, patience=0)) as connection:
+    with contextlib.closing(connect(data / FILE_NAME, timeout=0)) as connection:
         (last,) = connection.execute("SELECT max(number) - ? FROM games", (TONIGHT,)).fetchone()
         connection.execute("DELETE FROM moves WHERE game > ?", (last,))
         connection.execute("DELETE FROM games WHERE number > ?", (last,))

@@ -34,14 +34,14 @@ class Night:
     tally: Counter = field(default_factory=Counter)
 
     def play_until(self, seconds, *, mishaps=0.1, power_cuts=False):
-        troubles = [self._mash, self._fidget, self._lose_camera] + [self._cut_power] * power_cuts
+        faults = [self._mash, self._fidget, self._lose_camera] + [self._cut_power] * power_cuts
         while self.pub.now < seconds:
             self._choose_game()
             players = Players(self.pub, self.chance.getrandbits(32))
             self.meant.append(players.meant)
             while not players.state.over:
                 if self.chance.random() < mishaps:
-                    trouble = self.chance.choice(troubles)
+                    trouble = self.chance.choice(faults)
                     self.tally[trouble.__name__.strip("_")] += 1
                     trouble(players.meant)
                 self.pub.wait(self.chance.uniform(0.5, 4))

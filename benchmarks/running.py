@@ -20,8 +20,8 @@ from pathlib import Path
 import aiohttp
 import numpy as np
 
-from firmware.runtime.assembly import background_helpers
-from firmware.runtime.feed import Feed
+from firmware.runtime.assembly import background_executors
+from firmware.runtime.camera_feed import CameraFeed
 from firmware.store.games import GameStore
 from firmware.store.model import Played, Source, Status, StoredMove
 from firmware.table.events import ButtonUp
@@ -133,7 +133,10 @@ def measure_a_real_camera(folder):
         now = property(lambda _: time.monotonic(), lambda *_: None)
 
     def watch(name, tray):
-        with closing(tray.mailbox), closing(Feed([lambda: camera], tray.scenes, tray.mailbox.post)) as feed:
+        with (
+            closing(tray.inbox),
+            closing(CameraFeed([lambda: camera], tray.scenes, tray.inbox.post)) as feed,
+        ):
             feed.start()
             time.sleep(3)
             print(f"30 frames a second, {name}: {share_of_a_core(os.getpid()):.1%} of a core")
@@ -151,8 +154,8 @@ def measure_a_real_camera(folder):
 
 
 class ThreadedRig(Rig):
-    def helpers(self, stack):
-        return background_helpers(stack)
+    def executors(self, stack):
+        return background_executors(stack)
 
 
 def clocks():
@@ -167,7 +170,7 @@ class TimedPub(WiredPub):
     def __init__(self, data, game, samples):
         self._samples, self._committing, self._painted = samples, np.zeros(2), queue.Queue()
         super().__init__(data, game, players=4)
-        keeper, keep = self.rig.tray.session.keeper, self.rig.tray.session.keeper.keep
+        writer, keep = self.rig.tray.session.writer, self.rig.tray.session.writer.keep
         self.rig.on_picture = lambda: self._painted.put(clocks())
 
         def timed_keep(played):
@@ -176,7 +179,7 @@ class TimedPub(WiredPub):
             self._committing += clocks() - began
             return changed
 
-        keeper.keep = timed_keep
+        writer.keep = timed_keep
         time.sleep(0.5)  # the display is still being started, and no person presses so soon
 
     def send(self, event, after=0.0):

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import platformdirs
 
-from firmware.commands import COMMANDS, DEFAULT
+from firmware.commands import COMMANDS, DEFAULT, WITHOUT_DATA
 from firmware.errors import UserError
 from games import GameError
 from hardware.addresses import without_addresses
@@ -57,7 +57,7 @@ def _run(words: list[str]) -> int:
     module = importlib.import_module(f"firmware.commands.{name}")
     parser = _parser(name, module.__doc__)
     module.add_arguments(parser)
-    stores = name == DEFAULT or COMMANDS[name].stores
+    stores = name not in WITHOUT_DATA
     parser.add_argument(
         "--data",
         metavar="DIR",
@@ -67,7 +67,7 @@ def _run(words: list[str]) -> int:
     )
     args = parser.parse_args(words)
     if stores:
-        from firmware.store.restoring import settle_killed_restore  # the other commands start sooner without
+        from firmware.store.restore import settle_killed_restore  # the other commands start sooner without
 
         settle_killed_restore(args.data)
     return int(module.run(args))
@@ -83,9 +83,9 @@ def _take_command(words: list[str]) -> str:
     name = words.pop(at)
     if name not in COMMANDS:
         nearest = difflib.get_close_matches(name.lower(), COMMANDS, n=1)
-        cure = f"Did you mean '{nearest[0]}'?" if nearest else f"The commands are {', '.join(COMMANDS)}."
+        advice = f"Did you mean '{nearest[0]}'?" if nearest else f"The commands are {', '.join(COMMANDS)}."
         _Parser(prog=PROGRAM).exit(
-            2, f"{PROGRAM}: there is no command {without_addresses(repr(name))}. {cure}\n"
+            2, f"{PROGRAM}: there is no command {without_addresses(repr(name))}. {advice}\n"
         )
     return name
 
@@ -99,7 +99,7 @@ def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
     )
     if name == DEFAULT:
         parser.usage = f"{PROGRAM} [options]\n       {PROGRAM} COMMAND [options]"
-        listed = "\n".join(f"  {name:<11}{command.summary}" for name, command in COMMANDS.items())
+        listed = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
         parser.epilog = f"commands:\n{listed}\n\n'{PROGRAM} COMMAND --help' tells more of each."
         parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version and exit")
     return parser

@@ -2,10 +2,10 @@
 
 
 class UserError(Exception):
-    """Something that the user can mend. The message is one line that names the cause and the cure."""
+    """Something that the user can fix. The message is one line that names the cause and the fix."""
 
 
-class Refusal(UserError):
+class FormError(UserError):
     """Of something that was typed into a page. `field` names where, if it was one field's fault."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
@@ -13,5 +13,5 @@ class Refusal(UserError):
         self.field = field
 
 
-class ShutOut(Refusal):
+class NotAuthorised(FormError):
     """Whoever asked is not the owner."""

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from typing import Any
 
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow
-from firmware.table.events import HouseNews, Invitation, SeatsNamed
+from firmware.table.events import HouseRecords, ScoreboardUrl, SeatsNamed
 
 REPORT_FILE = "bug-report.zip"  # in the data folder, from when the tray writes it until it is sent
 
@@ -66,7 +66,7 @@ class Reply:
 
 
 ToSidecar = TrayState | Reply
-ToTray = Invitation | HouseNews | PlayersRenamed | Call
+ToTray = ScoreboardUrl | HouseRecords | PlayersRenamed | Call
 
 
 class Channel:
@@ -99,5 +99,5 @@ class Channel:
 
 def text_in(form: Mapping[str, Any], name: str) -> str:
     if not isinstance(text := form.get(name, ""), str):
-        raise Refusal(f"The {name} must be text.", name)
+        raise FormError(f"The {name} must be text.", name)
     return text

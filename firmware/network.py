@@ -60,7 +60,7 @@ def _own_address() -> str | None:
     return next((address for address in addresses if not address.startswith("127.")), None)
 
 
-class Buckets:
+class RateLimiter:
     """A token bucket for each key: `burst` at once, and `rate` a second after that."""
 
     def __init__(self, burst: int, rate: float, clock: Callable[[], float] = time.monotonic) -> None:

@@ -1,5 +1,6 @@
 """The rules of the games, their records and their odds."""
 
+from games.engine.dice import FACES, Dice, counted, listed, spelled
 from games.engine.game import Game, State
 from games.engine.house_rules import HouseRule, Rules, split_rules
 from games.engine.moves import TIME, GameError, IllegalMove, Kind, Move, Option, leave, roll
@@ -7,26 +8,3 @@ from games.engine.names import tidy_name
 from games.engine.outcome import Outcome, Tone, Tray
 from games.engine.sheet import Entry
 from games.rules import GAMES, find_game
-
-__all__ = [
-    "GAMES",
-    "TIME",
-    "Entry",
-    "Game",
-    "GameError",
-    "HouseRule",
-    "IllegalMove",
-    "Kind",
-    "Move",
-    "Option",
-    "Outcome",
-    "Rules",
-    "State",
-    "Tone",
-    "Tray",
-    "find_game",
-    "leave",
-    "roll",
-    "split_rules",
-    "tidy_name",
-]

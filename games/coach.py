@@ -4,8 +4,6 @@ from games.engine.game import State
 from games.engine.moves import Option
 from games.odds import Hint, Odds
 
-__all__ = ["Hint", "hints"]
-
 SAME_WORTH = 1e-9
 
 

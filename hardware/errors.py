@@ -1,5 +1,5 @@
 class HardwareError(Exception):
-    """A part is missing, busy or broken. The message is one line that names the cause and the cure."""
+    """A part is missing, busy or broken. The message is one line that names the cause and the fix."""
 
 
 class CameraError(HardwareError):

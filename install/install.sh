@@ -35,7 +35,7 @@ install_packages() {
     local had_broker
     had_broker=$(command -v mosquitto) || true
     DEBIAN_FRONTEND=noninteractive "${apt[@]}" install -y --no-install-recommends "${packages[@]}" ||
-        fail "apt could not install the packages: mend what it reports above, and run this again"
+        fail "apt could not install the packages: fix what it reports above, and run this again"
     # The tray starts a broker of its own when it is asked to. One that was here before is left running.
     if [[ -z $had_broker ]]; then
         systemctl --quiet disable mosquitto

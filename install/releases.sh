@@ -42,7 +42,7 @@ switch_to() {
     activate "$1"
     if starts; then return; fi
     journalctl --quiet --no-pager --lines 20 --unit dicetray >&2 || true
-    [[ -n $old ]] || fail "dicetray is installed, but does not start: mend what its log says above, or run 'dicetray doctor'"
+    [[ -n $old ]] || fail "dicetray is installed, but does not start: fix what its log says above, or run 'dicetray doctor'"
     activate "$old"
     if [[ -n $older ]]; then ln -sfn "$older" "$PREFIX/previous"; else rm "$PREFIX/previous"; fi
     starts || fail "neither this release nor the old one starts, and the old one is back: run 'dicetray doctor'"

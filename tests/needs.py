@@ -102,7 +102,7 @@ def advice(reasons):
         packages = " ".join(sorted({package for each in wanting for package in each.split()}))
         yield f"{len(wanting)} skipped for want of system packages. Get them: sudo apt install {packages}"
     if unshared := sum("../shared" in reason for reason in reasons):
-        yield f"{unshared} skipped for want of other people's photos and films, which we cannot pass on."
+        yield f"{unshared} skipped for want of other people's photos and videos, which we cannot pass on."
 
 
 def _unpack(packages):

@@ -9,15 +9,15 @@ from typing import Any
 
 from firmware.admin import health, logos
 from firmware.admin.clock import known_zone
-from firmware.admin.service import Desk
+from firmware.admin.service import AdminService
 from firmware.admin.wifi import PARTING, Wifi
-from firmware.doctor.report import write_report
-from firmware.errors import Refusal, ShutOut, UserError
+from firmware.doctor.bug_report import write_report
+from firmware.errors import FormError, NotAuthorised, UserError
 from firmware.messages import REPORT_FILE, OwnerRequest, text_in
 from firmware.mqtt.join_code import join_code, read_code
 from firmware.network import reachable_host
 from firmware.runtime.scenes import SceneReporter
-from firmware.table.events import Stirred
+from firmware.table.events import MotionSeen
 from hardware.settings import Settings
 
 Form = Mapping[str, Any]
@@ -26,24 +26,28 @@ Form = Mapping[str, Any]
 def _fault_in_code(code: str) -> str | None:
     try:
         read_code(code)
-    except Refusal as refusal:
+    except FormError as refusal:
         return str(refusal)
     return None
 
 
-class OwnersPage:
+class OwnerApi:
     def __init__(
-        self, data: Path, desk: Desk, scenes: SceneReporter, restart_sidecar: Callable[[Settings], None]
+        self,
+        data: Path,
+        admin: AdminService,
+        scenes: SceneReporter,
+        restart_sidecar: Callable[[Settings], None],
     ) -> None:
-        self._data, self._desk, self._scenes, self._restart_sidecar = data, desk, scenes, restart_sidecar
-        self._settings = desk.configuration
+        self._data, self._admin, self._scenes, self._restart_sidecar = data, admin, scenes, restart_sidecar
+        self._settings = admin.configuration
         self._actions: dict[str, Callable[[Form], Any]] = {
-            "check": lambda _: {},
+            "check": lambda _: None,
             "state": self._state,
             "health": self._health,
             "picture": self._picture,
             "report": self._report,
-            "settings": self._change_settings,
+            "settings": self._settings.change,
             "reload": self._reload,
             "logos": self._logos,
             "forget-logos": self._forget_logos,
@@ -59,32 +63,32 @@ class OwnersPage:
         try:
             return self._answer(request.action, request.token, request.form)
         finally:
-            self._desk.tell()
+            self._admin.post_status()
 
     def _answer(self, action: str, token: str, form: Form) -> Any:
-        gate = self._desk.gate
+        auth = self._admin.auth
         if action == "enter":
-            return {"token": gate.enter(text_in(form, "key"))}
+            return {"token": auth.enter(text_in(form, "key"))}
         if action == "admit":
-            gate.admit(token, text_in(form, "pin"))
-        admitted = gate.is_admitted(token)
+            auth.admit(token, text_in(form, "pin"))
+        admitted = auth.is_admitted(token)
         if action in ("admit", "door"):
-            return {"admitted": admitted, "has_pin": bool(self._desk.pin.digits)}
+            return {"admitted": admitted, "has_pin": bool(self._admin.pin.digits)}
         if not admitted:
-            raise ShutOut("Give the PIN first.")
+            raise NotAuthorised("Give the PIN first.")
         if action == "pin":
-            gate.change_pin(token, text_in(form, "old"), text_in(form, "pin"))
+            auth.change_pin(token, text_in(form, "old"), text_in(form, "pin"))
         elif action == "leave":
-            gate.leave(token)
+            auth.leave(token)
         elif action in self._actions:
-            return self._actions[action](form)
+            return self._actions[action](form) or {}
         else:
-            raise Refusal("The owner's page cannot do that.")
+            raise FormError("The owner's page cannot do that.")
         return {}
 
     def _state(self, _: Form) -> Form:
-        desk, settings = self._desk, self._settings.settings
-        wifi, clock = desk.wifi and desk.wifi.state, desk.system_clock
+        admin, settings = self._admin, self._settings.settings
+        wifi, clock = admin.wifi and admin.wifi.state, admin.system_clock
         venue, host = settings.venue, reachable_host(settings.scoreboard.host)
         return {
             "sections": self._settings.described(),
@@ -105,7 +109,7 @@ class OwnersPage:
         }
 
     def _health(self, _: Form) -> Form:
-        found = health.findings(self._data, self._desk.warnings, self._scenes)
+        found = health.findings(self._data, self._admin.warnings, self._scenes)
         return {"findings": [{**vars(each), "detail": self._pathless(each.detail)} for each in found]}
 
     def _pathless(self, text: str) -> str:
@@ -114,20 +118,15 @@ class OwnersPage:
         return re.sub(f" for {folder}$|{folder}/", "", text)
 
     def _picture(self, _: Form) -> bytes:
-        self._desk.post(Stirred())  # which turns the light on
+        self._admin.post(MotionSeen())  # which turns the light on
         return health.camera_picture(self._scenes)
 
-    def _report(self, form: Form) -> Form:
-        found = health.findings(self._data, self._desk.warnings, self._scenes)
+    def _report(self, form: Form) -> None:
+        found = health.findings(self._data, self._admin.warnings, self._scenes)
         write_report(self._data, self._data / REPORT_FILE, found, uncut=form.get("uncut") is True)
-        return {}
-
-    def _change_settings(self, form: Form) -> Form:
-        self._settings.change(form)
-        return {}
 
     def _reload(self, _: Form) -> Form:
-        self._desk.review_night()
+        self._admin.review_night()
         try:
             self._settings.reload()
         except UserError as error:
@@ -147,41 +146,37 @@ class OwnersPage:
             logos.forget(self._data, text_in(form, "id"))
         return self._logos(form)
 
-    def _change_venue(self, form: Form) -> Form:
+    def _change_venue(self, form: Form) -> None:
         """To host, to join with a code, or with neither to stand alone. Each hosting has a new code."""
         host, code = form.get("host") is True, text_in(form, "code").strip()
         if "code" in form and not code:
-            raise Refusal("Type the code that the other tray shows.", "venue.join")
+            raise FormError("Type the code that the other tray shows.", "venue.join")
         password = secrets.token_urlsafe(16) * host
         self._settings.change({"venue.host": host, "venue.password": password, "venue.join": code})
-        return {}
 
-    def _set_clock(self, form: Form) -> Form:
+    def _set_clock(self, form: Form) -> None:
         now = form.get("now")
-        if self._desk.system_clock is None:
-            raise Refusal("This computer keeps its own time.")
+        if self._admin.system_clock is None:
+            raise FormError("This computer keeps its own time.")
         if not isinstance(now, int | float):
-            raise Refusal("The time must be a number.")
-        self._desk.system_clock.set(now, known_zone(text_in(form, "zone"), form.get("offsets"), now))
+            raise FormError("The time must be a number.")
+        self._admin.system_clock.set(now, known_zone(text_in(form, "zone"), form.get("offsets"), now))
         time.tzset()
-        self._desk.review_night()
+        self._admin.review_night()
         self._restart_sidecar(self._settings.settings)  # a process learns its time zone as it starts
-        return {}
 
     def _wifi(self) -> Wifi:
-        if self._desk.wifi is None:
-            raise Refusal("This computer looks after its own Wi-Fi.")
-        return self._desk.wifi
+        if self._admin.wifi is None:
+            raise FormError("This computer looks after its own Wi-Fi.")
+        return self._admin.wifi
 
     def _networks(self, _: Form) -> Form:
         wifi = self._wifi()
         wifi.look()
         return {"networks": [each.name for each in wifi.networks()]}
 
-    def _join(self, form: Form) -> Form:
+    def _join(self, form: Form) -> None:
         self._wifi().join(text_in(form, "name"), text_in(form, "password"))
-        return {}
 
-    def _hotspot(self, form: Form) -> Form:
+    def _hotspot(self, form: Form) -> None:
         self._wifi().switch_hotspot(form.get("on") is True, PARTING)
-        return {}

@@ -8,33 +8,35 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from firmware.admin.pin import Pin
-from firmware.errors import Refusal, ShutOut
+from firmware.errors import FormError, NotAuthorised
 
 KEY_LIFE = 2 * 60.0  # seconds
-AT_THE_DOOR = 5 * 60.0  # to give the PIN
-VISIT = 60 * 60.0
-MOST_VISITS = 8
+PIN_TIMEOUT = 5 * 60.0  # to give the PIN
+SESSION_LIFE = 60 * 60.0
+MOST_SESSIONS = 8
 
 SCAN_AGAIN = "On the tray, hold HOLD and PASS together, choose Owner's page, and scan its code."
 
 
-class Visit(NamedTuple):
+class OwnerSession(NamedTuple):
     ends: float
-    salt: str | None = None  # of the PIN that it gave: a new PIN ends the visit
+    salt: str | None = None  # of the PIN that it gave: a new PIN ends the session
 
     @property
     def admitted(self) -> bool:
         return self.salt is not None
 
 
-class Gate:
+class Auth:
     """A key is traded for a token, which the phone sends with each request. Nothing here is stored."""
 
     def __init__(self, pin: Pin, clock: Callable[[], float] = time.monotonic) -> None:
         self._pin, self._clock = pin, clock
         self._lock = threading.Lock()
         self._key: tuple[str, float] | None = None
-        self._visits: dict[bytes, Visit] = {}  # by digest, so that a look-up's time gives nothing away
+        self._sessions: dict[
+            bytes, OwnerSession
+        ] = {}  # by digest, so that a look-up's time gives nothing away
 
     @property
     def key(self) -> str | None:
@@ -48,45 +50,45 @@ class Gate:
     def enter(self, key: str) -> str:
         with self._lock:
             if (shown := self.key) is None or not secrets.compare_digest(_digest(key), _digest(shown)):
-                raise ShutOut(f"That code has been used, or has run out. {SCAN_AGAIN}")
+                raise NotAuthorised(f"That code has been used, or has run out. {SCAN_AGAIN}")
             self._key, token = None, secrets.token_urlsafe(24)
-            self._visits = dict(list(self._visits.items())[1 - MOST_VISITS :])
-            self._visits[_digest(token)] = Visit(self._clock() + AT_THE_DOOR)
+            self._sessions = dict(list(self._sessions.items())[1 - MOST_SESSIONS :])
+            self._sessions[_digest(token)] = OwnerSession(self._clock() + PIN_TIMEOUT)
         return token
 
     def admit(self, token: str, pin: str) -> None:
         """Where none is set, which only a computer that is not a Pi allows, this PIN becomes the tray's."""
         with self._lock:
-            self._visit(token)
+            self._session(token)
             if self._pin.digits:
                 self._pin.check(pin)
             else:
                 self._pin.set(pin)
-            self._visits[_digest(token)] = Visit(self._clock() + VISIT, self._pin.salt)
+            self._sessions[_digest(token)] = OwnerSession(self._clock() + SESSION_LIFE, self._pin.salt)
 
     def is_admitted(self, token: str) -> bool:
-        """False while the PIN is still to come. Raises `ShutOut` for any other stranger."""
-        return self._visit(token).admitted
+        """False while the PIN is still to come. Raises `NotAuthorised` for any other stranger."""
+        return self._session(token).admitted
 
     def change_pin(self, token: str, old: str, new: str) -> None:
         """Every other phone is then shut out."""
         with self._lock:
-            visit = self._visit(token)
+            visit = self._session(token)
             try:
                 self._pin.check(old)
-            except Refusal as refusal:
-                raise Refusal(str(refusal), "old") from None
+            except FormError as refusal:
+                raise FormError(str(refusal), "old") from None
             self._pin.set(new)
-            self._visits = {_digest(token): visit._replace(salt=self._pin.salt)}
+            self._sessions = {_digest(token): visit._replace(salt=self._pin.salt)}
 
     def leave(self, token: str) -> None:
         with self._lock:
-            self._visits.pop(_digest(token), None)
+            self._sessions.pop(_digest(token), None)
 
-    def _visit(self, token: str) -> Visit:
-        visit = self._visits.get(_digest(token))
+    def _session(self, token: str) -> OwnerSession:
+        visit = self._sessions.get(_digest(token))
         if visit is None or self._clock() >= visit.ends or visit.salt not in (None, self._pin.salt):
-            raise ShutOut(f"This page is locked. {SCAN_AGAIN}")
+            raise NotAuthorised(f"This page is locked. {SCAN_AGAIN}")
         return visit
 
 

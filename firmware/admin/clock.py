@@ -1,16 +1,16 @@
 """The system's clock: whether it can be believed, and setting it from a phone through systemd-timedated."""
 
 import contextlib
-import re
 import time
 import zoneinfo
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Any
 
 from firmware.admin.dbus import BusError, SystemBus
-from firmware.errors import Refusal
+from firmware.errors import FormError
 
-SERVICE = "org.freedesktop.timedate1"
+SERVICE, PATH = "org.freedesktop.timedate1", "/org/freedesktop/timedate1"
 EARLIEST, LATEST = 1_735_689_600, 2**32  # from 2025, and within SQLite's and the broker's limits
 NETWORK_TIME_OFF = "network-time-is-off"  # a file, for as long as the tray has it off
 CLOSE = 60.0  # seconds
@@ -29,18 +29,18 @@ class SystemClock:
         """A clock that has been right since the start stays so."""
         with contextlib.suppress(BusError, OSError):
             self._resume_network_time()
-            self.trusted = self.trusted or self._is_on_network_time() or self._has_battery()
+            self.trusted = self.trusted or self._property("NTPSynchronized") or self._has_battery()
 
     def set(self, now: float, zone: str) -> None:
         """Network time, where there is any, is better than a phone's."""
         if not EARLIEST <= now <= LATEST:
-            raise Refusal("This phone's own date is wrong.")
+            raise FormError("This phone's own date is wrong.")
         if zone not in zoneinfo.available_timezones():
-            raise Refusal(f"The tray does not know the time zone {zone[:60]}.")
+            raise FormError(f"The tray does not know the time zone {zone[:60]}.")
         began = time.monotonic()
         try:
-            self._call("SetTimezone", f"string:{zone}", "boolean:false")
-            if not self._is_on_network_time():
+            self._call("SetTimezone", "s", zone)
+            if not self._property("NTPSynchronized"):
                 try:
                     self._pause_network_time()
                     self._set_time(now - began)
@@ -48,14 +48,13 @@ class SystemClock:
                     with contextlib.suppress(BusError):  # a jump keeps systemd busy; `look` tries again
                         self._resume_network_time()
         except (BusError, OSError) as error:
-            raise Refusal(f"The clock cannot be set: {error}.") from error
+            raise FormError(f"The clock cannot be set: {error}.") from error
         self.trusted = True
 
     def _set_time(self, at_zero: float) -> None:
         for left in reversed(range(TRIES)):
             try:
-                microseconds = round(1e6 * (at_zero + time.monotonic()))
-                self._call("SetTime", f"int64:{microseconds}", "boolean:false", "boolean:false")
+                self._call("SetTime", "xb", round(1e6 * (at_zero + time.monotonic())), False)
                 return
             except BusError:  # it refuses until network time has quite stopped
                 if not left:
@@ -63,33 +62,29 @@ class SystemClock:
                 time.sleep(0.3)
 
     def _pause_network_time(self) -> None:
-        if self._property("NTP") == "true":
+        if self._property("NTP"):
             self._reminder.touch()
-            self._call("SetNTP", "boolean:false", "boolean:false")
+            self._call("SetNTP", "b", False)
 
     def _resume_network_time(self) -> None:
         if self._reminder.exists():
-            self._call("SetNTP", "boolean:true", "boolean:false")
+            self._call("SetNTP", "b", True)
             self._reminder.unlink(missing_ok=True)
-
-    def _is_on_network_time(self) -> bool:
-        return self._property("NTPSynchronized") == "true"
 
     def _has_battery(self) -> bool:
         """A clock chip with no battery starts from 1970."""
-        chip, system = (int(self._property(name)) / 1e6 for name in ("RTCTimeUSec", "TimeUSec"))
+        chip, system = (self._property(name) / 1e6 for name in ("RTCTimeUSec", "TimeUSec"))
         return chip >= EARLIEST and abs(chip - system) < CLOSE
 
-    def _property(self, name: str) -> str:
-        said = self._send("org.freedesktop.DBus.Properties.Get", f"string:{SERVICE}", f"string:{name}")
-        return re.split(r"\s+", said.strip())[-1]
+    def _property(self, name: str) -> Any:
+        ((_, value),) = self._bus.call(
+            SERVICE, PATH, "org.freedesktop.DBus.Properties.Get", "ss", SERVICE, name
+        )
+        return value
 
-    def _call(self, method: str, *arguments: str) -> None:
-        self._send(f"{SERVICE}.{method}", *arguments)
-
-    def _send(self, *call: str) -> str:
-        target = (f"--dest={SERVICE}", "/org/freedesktop/timedate1")
-        return self._bus.run("dbus-send", "--system", "--print-reply=literal", *target, *call)
+    def _call(self, method: str, signature: str, *arguments: object) -> None:
+        """Each ends with whether it may ask for a password."""
+        self._bus.call(SERVICE, PATH, f"{SERVICE}.{method}", f"{signature}b", *arguments, False)
 
 
 def known_zone(name: str, offsets: object, now: float) -> str:

@@ -3,9 +3,10 @@
 import os
 import subprocess
 from dataclasses import dataclass
+from typing import Any
 
 SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket"
-PATIENCE = 20.0  # seconds
+TIMEOUT = 20.0  # seconds
 
 
 class BusError(Exception):
@@ -16,7 +17,7 @@ class BusError(Exception):
 class SystemBus:
     address: str
 
-    def run(self, *words: str, patience: float = PATIENCE) -> str:
+    def run(self, *words: str, timeout: float = TIMEOUT) -> str:
         """The output of a program that talks to the bus."""
         environment = {**os.environ, "DBUS_SYSTEM_BUS_ADDRESS": self.address, "LC_ALL": "C.UTF-8"}
         try:
@@ -25,7 +26,7 @@ class SystemBus:
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
-                timeout=patience,
+                timeout=timeout,
             )
         except subprocess.TimeoutExpired:
             raise BusError(f"{words[0]} gave no answer") from None
@@ -37,9 +38,9 @@ class SystemBus:
             raise BusError(reason.removeprefix("Error").lstrip(": ").rstrip("."))
         return done.stdout.decode(errors="replace")
 
-    def call(self, service: str, path: str, method: str, signature: str, *arguments: object) -> None:
-        """For secrets: any user can read a program's arguments. `method` starts with its interface."""
-        from jeepney import DBusAddress, DBusErrorResponse, new_method_call
+    def call(self, service: str, path: str, method: str, signature: str, *arguments: object) -> Any:
+        """`method` starts with its interface. Unlike a program's arguments, these are private."""
+        from jeepney import DBusAddress, DBusErrorResponse, new_method_call  # only Linux has a bus
         from jeepney.io.blocking import open_dbus_connection
         from jeepney.wrappers import unwrap_msg
 
@@ -47,7 +48,7 @@ class SystemBus:
         message = new_method_call(DBusAddress(path, service, interface), name, signature, arguments)
         try:
             with open_dbus_connection(self.address) as connection:
-                unwrap_msg(connection.send_and_get_reply(message, timeout=PATIENCE))
+                return unwrap_msg(connection.send_and_get_reply(message, timeout=TIMEOUT))
         except DBusErrorResponse as error:
             raise BusError(str(error.data[0] if error.data else error.name).rstrip(".")) from None
         except (OSError, ValueError) as error:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import cv2
 
-from firmware.doctor.examination import examine_computer
-from firmware.doctor.finding import Finding, Verdict
+from firmware.doctor.checklist import examine_computer
+from firmware.doctor.finding import Finding, failure, ok, warning
 from firmware.doctor.system import check_power
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from firmware.runtime.scenes import SceneReporter
 from firmware.table.state import CAMERA
 from hardware.camera import Frame
@@ -21,11 +21,11 @@ FRESH = 3.0  # seconds
 
 def findings(data: Path, warnings: Mapping[str, str], scenes: SceneReporter) -> Iterator[Finding]:
     """`warnings` are those on the display."""
-    yield from (Finding(part, Verdict.FAIL, warning) for part, warning in warnings.items())
+    yield from (failure(part, text) for part, text in warnings.items())
     if CAMERA not in warnings:
         yield _camera(scenes)
-    if "calibration" not in warnings and scenes.care and not scenes.is_laid_out:
-        yield Finding("calibration", Verdict.WARN, "not done yet: choose Calibrate in the owner's menu")
+    if "calibration" not in warnings and scenes.supervisor and not scenes.is_laid_out:
+        yield warning("calibration", "not done yet: choose Calibrate in the owner's menu")
     yield from examine_computer(data)
     if pi_model():
         yield check_power()
@@ -40,18 +40,18 @@ def _seen_now(scenes: SceneReporter) -> Frame | None:
 def _camera(scenes: SceneReporter) -> Finding:
     seen, scene = _seen_now(scenes), scenes.last_scene
     if seen is None:
-        return Finding(CAMERA, Verdict.WARN, "no picture just now")
+        return warning(CAMERA, "no picture just now")
     height, width = seen.picture.shape[:2]
     if scene and scene.problem:
-        return Finding(CAMERA, Verdict.WARN, f"{width} × {height}; {scene.problem}")
+        return warning(CAMERA, f"{width} × {height}; {scene.problem}")
     dice = " ".join(str(value) for value in sorted(die.value for die in scene.dice)) if scene else ""
-    return Finding(CAMERA, Verdict.OK, f"{width} × {height}; it reads {dice or 'no dice'}")
+    return ok(CAMERA, f"{width} × {height}; it reads {dice or 'no dice'}")
 
 
 def camera_picture(scenes: SceneReporter) -> bytes:
     """As JPEG."""
     if (seen := _seen_now(scenes)) is None:
-        raise Refusal("The camera is sending no picture.")
+        raise FormError("The camera is sending no picture.")
     picture = seen.picture
     if (scale := WIDEST / max(picture.shape[:2])) < 1:
         picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

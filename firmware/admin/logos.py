@@ -30,7 +30,7 @@ def forget(data: Path, logo_id: str) -> None:
 
 
 def forget_all(data: Path) -> None:
-    """This also mends a file that cannot be read."""
+    """This also replaces a file that cannot be read."""
     save_logos(data, Logos())
 
 

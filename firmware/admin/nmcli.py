@@ -112,4 +112,4 @@ class Nmcli:
         self._run("connection", "delete", "uuid", profile)
 
     def _run(self, *words: str) -> str:
-        return self._bus.run("nmcli", "--terse", "--escape", "no", *words, patience=CONNECTING + 10)
+        return self._bus.run("nmcli", "--terse", "--escape", "no", *words, timeout=CONNECTING + 10)

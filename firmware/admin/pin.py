@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import json
 import logging
 import math
 import re
@@ -10,19 +9,20 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
-from firmware.errors import Refusal
-from firmware.store.files import write_whole
-from games import GameError
-from games.engine.dice import counted
+import msgspec
+
+from firmware.errors import FormError
+from firmware.store.files import file_version, write_atomic
+from games import GameError, counted
 from games.records.text import decode_text
 
 log = logging.getLogger(__name__)
 
 FILE_NAME = "owner.json"
-VERSION = 1
 SHORTEST, LONGEST = 4, 8
 FREE_TRIES = 5
 FIRST_WAIT, LONGEST_WAIT = 30.0, 15 * 60.0  # seconds
@@ -32,11 +32,15 @@ RESET_FILE = "reset-pin"
 
 @dataclass(frozen=True)
 class StoredPin:
-    digits: int = 0  # none is set
-    salt: str = ""
-    scrypt: str = ""
-    wrong_tries: int = 0
-    reset_by: str = ""  # the reset file that has been obeyed: the tray has no right to delete it
+    version: Literal[1]
+    digits: int
+    salt: str
+    scrypt: str
+    wrong_tries: int
+    reset_by: str  # the reset file that has been obeyed: the tray has no right to delete it
+
+
+NO_PIN = StoredPin(1, 0, "", "", 0, "")
 
 
 class Pin:
@@ -45,7 +49,7 @@ class Pin:
     def __init__(self, data: Path, boot: Path = BOOT, clock: Callable[[], float] = time.monotonic) -> None:
         self._path, self._clock = data / FILE_NAME, clock
         self._lock = threading.Lock()
-        self._known, self._read_at = _read(self._path), _file_version(self._path)
+        self._known, self._read_at = _read(self._path), file_version(self._path)
         self._tried_at = clock()
         self._obey_reset_file(boot)
 
@@ -59,13 +63,13 @@ class Pin:
                 try:
                     self._note(_stored_form(decode_text(file.read_bytes()).strip(), str(stamp)))
                     log.warning("The PIN is now the one in %s on the card.", RESET_FILE)
-                except (Refusal, GameError):
+                except (FormError, GameError):
                     log.warning("%s is ignored: write the new PIN in it, 4 to 8 digits.", RESET_FILE)
 
     @property
     def _stored(self) -> StoredPin:
         """`dicetray pin` may change the file under a running tray."""
-        if (version := _file_version(self._path)) != self._read_at:
+        if (version := file_version(self._path)) != self._read_at:
             self._known, self._read_at = _read(self._path), version
         return self._known
 
@@ -85,20 +89,20 @@ class Pin:
             try:
                 self._write(stored)
             except OSError as error:
-                raise Refusal(f"The PIN cannot be saved: {error.strerror}.", "pin") from error
+                raise FormError(f"The PIN cannot be saved: {error.strerror}.", "pin") from error
 
     def check(self, pin: str) -> None:
-        """Raises `Refusal` unless it is right."""
+        """Raises `FormError` unless it is right."""
         with self._lock:
             stored = self._stored
             if (wait := self._wait()) > 0:
-                raise Refusal(f"Too many wrong tries. Wait {_in_words(wait)}.", "pin")
+                raise FormError(f"Too many wrong tries. Wait {_in_words(wait)}.", "pin")
             # Counted first, so that pulling the plug does not take a wrong try back.
             self._note(replace(stored, wrong_tries=stored.wrong_tries + 1))
             self._tried_at = self._clock()
             if not secrets.compare_digest(_hashed(pin, stored.salt).encode(), stored.scrypt.encode()):
                 wait = self._wait()
-                raise Refusal(f"That is not the PIN.{f' Wait {_in_words(wait)}.' * (wait > 0)}", "pin")
+                raise FormError(f"That is not the PIN.{f' Wait {_in_words(wait)}.' * (wait > 0)}", "pin")
             self._note(replace(stored, wrong_tries=0))
 
     def _wait(self) -> float:
@@ -113,19 +117,19 @@ class Pin:
             self._write(stored)
 
     def _write(self, stored: StoredPin) -> None:
-        write_whole(self._path, json.dumps({"version": VERSION, **asdict(stored)}).encode())
-        self._known, self._read_at = stored, _file_version(self._path)
+        write_atomic(self._path, msgspec.json.encode(stored))
+        self._known, self._read_at = stored, file_version(self._path)
 
 
 def check_form(pin: str) -> None:
     if not re.fullmatch(rf"[0-9]{{{SHORTEST},{LONGEST}}}", pin):
-        raise Refusal(f"A PIN has {SHORTEST} to {LONGEST} digits, and nothing else.", "pin")
+        raise FormError(f"A PIN has {SHORTEST} to {LONGEST} digits, and nothing else.", "pin")
 
 
 def _stored_form(pin: str, reset_by: str) -> StoredPin:
     check_form(pin)
     salt = secrets.token_hex(16)
-    return StoredPin(len(pin), salt, _hashed(pin, salt), 0, reset_by)
+    return StoredPin(1, len(pin), salt, _hashed(pin, salt), 0, reset_by)
 
 
 def _hashed(pin: str, salt: str) -> str:
@@ -140,22 +144,9 @@ def _in_words(seconds: float) -> str:
 
 def _read(path: Path) -> StoredPin:
     try:
-        found = json.loads(path.read_bytes())
-        values = {name: found[name] for name in asdict(StoredPin())}
-        if found["version"] != VERSION or any(
-            type(value) is not type(getattr(StoredPin, name)) for name, value in values.items()
-        ):
-            raise ValueError("it is not a PIN of this release")
-        return StoredPin(**values)
+        return msgspec.json.decode(path.read_bytes(), type=StoredPin)
     except (FileNotFoundError, NotADirectoryError):
-        return StoredPin()
-    except (OSError, ValueError, LookupError, TypeError) as error:
+        return NO_PIN
+    except (OSError, ValueError) as error:
         log.warning("%s cannot be read (%r), so no PIN opens the tray until it is reset.", path, error)
-        return StoredPin(digits=SHORTEST)
-
-
-def _file_version(path: Path) -> tuple[int, int] | None:
-    with contextlib.suppress(OSError):
-        status = path.stat()
-        return status.st_ino, status.st_mtime_ns
-    return None
+        return replace(NO_PIN, digits=SHORTEST)

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from firmware.admin.dbus import BusError
 from firmware.admin.nmcli import SECURITY, WIFI, Network, Nmcli, Profile, Sections
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from firmware.table.events import Hotspot
 
 log = logging.getLogger(__name__)
@@ -87,19 +87,19 @@ class Wifi:
     def join(self, name: str, password: str, pause: float = PARTING) -> None:
         """With no password, the network is an open one."""
         if not name or not _is_text(name) or len(name.encode()) > LONGEST_NAME:
-            raise Refusal(
+            raise FormError(
                 f"A network's name has 1 to {LONGEST_NAME} characters, or fewer with accents.", "name"
             )
         fits = _is_text(password) and 8 <= len(password.encode()) <= 63
         if password and not (fits or re.fullmatch("[0-9A-Fa-f]{64}", password)):
-            raise Refusal(
+            raise FormError(
                 "A Wi-Fi password has 8 to 63 characters. Leave it empty if there is none.", "password"
             )
         security = self._security_of(name) or ""
         if "802.1X" in security or "WEP" in security:
-            raise Refusal("The tray cannot join a network with user names, or with WEP.", "name")
+            raise FormError("The tray cannot join a network with user names, or with WEP.", "name")
         if "WPA" in security and not password:
-            raise Refusal("That network needs a password.", "password")
+            raise FormError("That network needs a password.", "password")
         self._begin(f"Joining {name}", lambda: self._join(name, password), pause)
 
     def _security_of(self, name: str) -> str | None:
@@ -108,7 +108,7 @@ class Wifi:
 
     def _begin(self, doing: str, change: Callable[[], None], pause: float) -> None:
         if not self._changing.acquire(blocking=False):
-            raise Refusal("The Wi-Fi is still changing. Try again in a minute.")
+            raise FormError("The Wi-Fi is still changing. Try again in a minute.")
         with self._publishing:
             self._set(replace(self.state, doing=doing, problem=""))
         timer = threading.Timer(pause, self._finish, (change,))

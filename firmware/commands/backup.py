@@ -12,9 +12,9 @@ import os
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.archive import Backup
 from firmware.store.backup import write_backup
-from games.engine.dice import counted
+from firmware.store.backup_file import Backup
+from games import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

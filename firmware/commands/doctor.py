@@ -8,7 +8,7 @@ import argparse
 import sys
 from collections import Counter
 
-from firmware.doctor.examination import Build, examine
+from firmware.doctor.checklist import Build, examine
 from firmware.doctor.finding import Verdict
 from firmware.errors import UserError
 from hardware.pins import pi_model
@@ -39,13 +39,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    helper = _Terminal() if sys.stdin.isatty() and not args.no_questions else None
+    operator = _Terminal() if sys.stdin.isatty() and not args.no_questions else None
     counts: Counter[Verdict] = Counter()
-    for finding in examine(Build(pi_model(), Reader(), args.camera), args.data, helper):
+    for finding in examine(Build(pi_model(), Reader(), args.camera), args.data, operator):
         print(finding, flush=True)
         counts[finding.verdict] += 1
     print(
-        f"\n{counts[Verdict.OK]} good, {counts[Verdict.FAIL]} to mend, "
+        f"\n{counts[Verdict.OK]} good, {counts[Verdict.FAIL]} to fix, "
         f"{counts[Verdict.WARN]} to look at, {counts[Verdict.SKIP]} not tried"
     )
     return 1 if counts[Verdict.FAIL] else 0

@@ -16,10 +16,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from firmware.commands.common import number_from
 from firmware.errors import UserError
 from firmware.store.database import FILE_NAME
-from firmware.store.reading import open_games
-from games.engine.dice import FACES, counted, spelled
+from firmware.store.repair import open_games
+from games import FACES, counted, spelled
 from games.fairness import FAIR, Fairness, judge
 
 CHART_WIDTH = 48
@@ -29,7 +30,8 @@ MOST_OF_A_FACE = 10**9
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--camera", metavar="SOURCE", help="pi, a webcam's number, a stream or a video file")
-    source.add_argument("--counts", type=_count, nargs=len(FACES), metavar="N", help="six counts of your own")
+    count = number_from(0, MOST_OF_A_FACE, "a count is a whole number")
+    source.add_argument("--counts", type=count, nargs=len(FACES), metavar="N", help="six counts of your own")
     parser.add_argument("--one-die", action="store_true", help="the throws are all of one die")
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
@@ -44,12 +46,6 @@ def run(args: argparse.Namespace) -> int:
     fairness = judge(counts, args.one_die)
     print(json.dumps(fairness.as_json()) if args.json else "\n".join(_described(fairness)))
     return 0
-
-
-def _count(text: str) -> int:
-    if not (text.isdecimal() and len(text) <= 10 and int(text) <= MOST_OF_A_FACE):
-        raise argparse.ArgumentTypeError(f"a count is a whole number from 0 to {MOST_OF_A_FACE:,}")
-    return int(text)
 
 
 def _stored(data: Path) -> tuple[int, ...]:
@@ -74,22 +70,18 @@ def _thrown_now(source: str, data: Path, one_die: bool) -> tuple[int, ...]:
 
 def _sure_throws(source: str, data: Path) -> Iterator[list[int]]:
     # OpenCV is slow to import, and stored games need none of it.
-    from firmware.setup.settings import load_settings
+    from firmware.store.settings_file import load_settings
     from hardware.camera import open_camera
-    from hardware.errors import CameraError
     from vision.reader import Reader
     from vision.tracker import Tracker
 
     tracker = Tracker(Reader())
-    try:
-        with open_camera(source, load_settings(data).camera) as camera:
-            if camera.live:
-                print("Throw the dice, again and again. Ctrl-C gives the verdict.", file=sys.stderr)
-            for picture, time in camera:
-                if (scene := tracker.see(picture, time)) and scene.sure and scene.thrown:
-                    yield sorted(die.value for die in scene.thrown)
-    except CameraError as error:
-        raise UserError(str(error)) from error
+    with open_camera(source, load_settings(data).camera) as camera:
+        if camera.live:
+            print("Throw the dice, again and again. Ctrl-C gives the verdict.", file=sys.stderr)
+        for picture, time in camera:
+            if (scene := tracker.see(picture, time)) and scene.sure and scene.thrown:
+                yield sorted(die.value for die in scene.thrown)
 
 
 def _described(fairness: Fairness) -> Iterator[str]:

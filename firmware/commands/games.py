@@ -15,12 +15,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from firmware.commands.common import result_as_json
 from firmware.errors import UserError
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
-from firmware.store.reading import open_games
 from firmware.store.records import to_record
+from firmware.store.repair import open_games
 from games.records import write_record
 
 LATEST = 20
@@ -114,8 +115,7 @@ def _facts(game: StoredGame) -> dict[str, object]:
         "status": game.played.status.value,
         **({"damaged": True} if game.played.damaged else {}),
         "moves": len(game.played.moves),
-        "scores": dict(zip(end.players, end.scores, strict=True)),
-        "winners": [end.players[seat] for seat in end.winners],
+        **result_as_json(end),
     }
 
 

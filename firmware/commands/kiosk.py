@@ -13,7 +13,7 @@ examples:
 import argparse
 from typing import Any
 
-from firmware.commands.die_size import add_die_size
+from firmware.commands.common import add_die_size, number_from
 
 PORT = 8420
 
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_die_size(parser)
     parser.add_argument(
         "--port",
-        type=_port,
+        type=number_from(0, 65535, "a port is a number"),
         default=PORT,
         help="the virtual tray's port; 0 is any free one (default: %(default)s)",
     )
@@ -55,15 +55,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def serve(args: argparse.Namespace, **more: Any) -> int:
-    """Runs the tray with the options of `add_arguments`, and `more` fields of `Launch`."""
-    from firmware.launch.tray import Launch, launch  # --help should not wait for OpenCV
+    """Runs the tray with the options of `add_arguments`, and `more` fields of `LaunchOptions`."""
+    from firmware.launch.tray import LaunchOptions, launch  # --help should not wait for OpenCV
 
     given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
-    launch(Launch(*given, die_size=args.die_size, logo_dice=args.logo_dice, **more))
+    launch(LaunchOptions(*given, die_size=args.die_size, logo_dice=args.logo_dice, **more))
     return 0
-
-
-def _port(text: str) -> int:
-    if not (text.isdecimal() and int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"a port is a number from 0 to 65535, not {text!r}")
-    return int(text)

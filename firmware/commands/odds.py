@@ -12,9 +12,8 @@ import argparse
 import json
 import re
 
-from firmware.errors import UserError
-from games import GAMES, GameError, State, find_game, split_rules
-from games.odds import Report, load_odds
+from games import GAMES, find_game, split_rules
+from games.odds import load_odds
 
 PLACES = 6
 
@@ -31,32 +30,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        start = _start(args)
-        report = _report(start, args)
-    except GameError as error:
-        raise UserError(str(error)) from None
-    game, rules = start.game, start.rules.changed
+    game = find_game(args.game)
+    game.check_players(args.players)
+    start = game.start(map(str, range(args.players)), split_rules(args.rule))
+    odds, about_bids = load_odds(start, args.data / "odds"), args.dice is not None or args.hand or args.bid
+    report = odds.report_on_bids(args.dice, args.hand, args.bid) if about_bids else odds.report()
     if args.json:
         heading = {"game": game.id, "rules": dict(start.rules), "choices": game.has_choices}
         print(json.dumps(_rounded(heading | report.figures)))
     else:
-        print(game.name + "".join(f", {name} {value}" for name, value in rules.items()))
+        print(game.name + "".join(f", {name} {value}" for name, value in start.rules.changed.items()))
         print("\n".join(report.lines))
     return 0
-
-
-def _start(args: argparse.Namespace) -> State:
-    game = find_game(args.game)
-    game.check_players(args.players)
-    return game.start(map(str, range(args.players)), split_rules(args.rule))
-
-
-def _report(start: State, args: argparse.Namespace) -> Report:
-    odds = load_odds(start, args.data / "odds")
-    if args.dice is not None or args.hand or args.bid:
-        return odds.report_on_bids(args.dice, args.hand, args.bid)
-    return odds.report()
 
 
 def _hand(text: str) -> tuple[int, ...]:

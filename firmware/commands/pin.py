@@ -14,7 +14,7 @@ import secrets
 import sys
 
 from firmware.admin.pin import Pin, check_form
-from firmware.errors import Refusal
+from firmware.errors import FormError
 
 MADE_UP_DIGITS = 6
 
@@ -42,10 +42,10 @@ def _set_from_terminal(pin: Pin) -> bool:
         if typed:
             check_form(typed)
             if getpass.getpass("The same again: ").strip() != typed:
-                raise Refusal("The two PINs differ.")
+                raise FormError("The two PINs differ.")
     except EOFError:
         typed = ""
-    except Refusal as refusal:
+    except FormError as refusal:
         print(refusal, file=sys.stderr)
         return False
     _set(pin, typed)

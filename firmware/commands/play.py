@@ -3,7 +3,7 @@
 examples:
   dicetray play cargo --players Ann,Bob
   dicetray play share-the-wealth --players Ann,Bob,Cy --rule target=5000 --camera 0
-  dicetray play frozen --players Ann,Bob --camera film.mp4 --headless --record out.dice
+  dicetray play frozen --players Ann,Bob --camera video.mp4 --headless --record out.dice
 """
 
 import argparse
@@ -12,7 +12,7 @@ from pathlib import Path
 from firmware.commands import kiosk
 from firmware.errors import UserError
 from firmware.store.model import Played
-from games import GAMES, GameError, find_game, split_rules
+from games import GAMES, find_game, split_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     game = _new_game(args)
     if args.record and args.record.resolve() in (Path(source).resolve() for source in args.camera):
-        raise UserError(f"--record would overwrite the film {args.record}. Name another file.")
+        raise UserError(f"--record would overwrite the video {args.record}. Name another file.")
     if not args.headless:
         return kiosk.serve(args, game=game, record=args.record)
     if not args.camera:
@@ -54,11 +54,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _new_game(args: argparse.Namespace) -> Played:
-    try:
-        game = find_game(args.game)
-        if args.players is None:
-            raise UserError(f"Say who plays {game.name}, as in --players Ann,Bob.")
-        state = game.start([name for name in args.players.split(",") if name.strip()], split_rules(args.rule))
-    except GameError as error:
-        raise UserError(str(error)) from error
+    game = find_game(args.game)
+    if args.players is None:
+        raise UserError(f"Say who plays {game.name}, as in --players Ann,Bob.")
+    state = game.start([name for name in args.players.split(",") if name.strip()], split_rules(args.rule))
     return Played(game.id, state.players, dict(state.rules.changed))

@@ -15,9 +15,9 @@ import argparse
 from datetime import datetime
 
 from firmware.errors import UserError
-from firmware.setup.settings import load_settings
-from firmware.stats.regulars import Roster
+from firmware.stats.regulars import Regulars
 from firmware.stats.summary import Regular
+from firmware.store.settings_file import load_settings
 
 NAMES = {"list": [], "add": ["NAME"], "rename": ["OLD", "NEW"], "merge": ["OLD", "KEPT"], "remove": ["NAME"]}
 
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     if len(args.names) != len(NAMES[args.action]):
         usage = " ".join(["dicetray players", args.action, *NAMES[args.action]])
         raise UserError(f"Write: {usage}. Put a name with spaces in quotes.")
-    roster = Roster(args.data, load_settings(args.data).table.title)
+    roster = Regulars(args.data, load_settings(args.data).table.title)
     if args.action == "list":
         _list(roster.all())
     else:

@@ -7,20 +7,19 @@ reason, unless every die was found and read beyond doubt.
 
 import argparse
 import json
-from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 from tqdm import tqdm
 
-from firmware.commands.logo import add_logo
-from firmware.commands.reporting import report_failure
-from vision.arrays import Array
+from firmware.commands.common import add_logo, report_failure, unused_path
 from vision.logos import Logos
 from vision.marking import mark
 from vision.pictures import PictureError, load_picture, load_reduced
 from vision.reader import ENOUGH_PIXELS, Reader
 from vision.scene import Reading
+
+WRITABLE = (".jpg", ".jpeg", ".png", ".webp")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,9 +45,9 @@ def run(args: argparse.Namespace) -> int:
         reading = reader.read(picture, shrunk=shrunk)
         tqdm.write(_as_json(name, reading) if args.json else _as_text(name, reading))
         if args.draw:
-            target = next(path for path in _drawing_paths(args.draw, name) if path not in taken)
-            taken.add(target)
-            _save(mark(picture if shrunk == 1 else load_picture(Path(name)), reading.dice), target)
+            suffix = Path(name).suffix if Path(name).suffix.lower() in WRITABLE else ".png"
+            marked = mark(picture if shrunk == 1 else load_picture(Path(name)), reading.dice)
+            unused_path(args.draw, name, suffix, taken).write_bytes(cv2.imencode(suffix, marked)[1].tobytes())
     return status
 
 
@@ -70,17 +69,3 @@ def _as_text(name: str, reading: Reading) -> str:
 def _problem(reading: Reading) -> str | None:
     doubtful = [f"the {die.value} at {die.x:.0f}, {die.y:.0f}" for die in reading.dice if die.doubt]
     return f"{reading.problem}: {'; '.join(doubtful)}" if doubtful else reading.problem
-
-
-def _drawing_paths(folder: Path, name: str) -> Iterator[Path]:
-    """Numbered names keep a drawing off the photos themselves, and off another of the same name."""
-    stem, suffix, number = Path(name).stem, Path(name).suffix, 1
-    suffix = suffix if suffix.lower() in (".jpg", ".jpeg", ".png", ".webp") else ".png"
-    yield (folder / f"{stem}{suffix}").resolve()
-    while True:
-        number += 1
-        yield (folder / f"{stem}-{number}{suffix}").resolve()
-
-
-def _save(picture: Array, path: Path) -> None:
-    path.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())

@@ -13,12 +13,12 @@ import sys
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.setup.settings import load_settings
 from firmware.stats.spreadsheet import records_csv
 from firmware.stats.summary import PERIODS, Summary, summarise
-from firmware.stats.sync import current_ledger
+from firmware.stats.sync import current_results
 from firmware.stats.tonight import tonight
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
+from firmware.store.settings_file import load_settings
 from games import GameError, find_game
 
 LEADERS = 10
@@ -36,18 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        only = args.game and find_game(args.game).id
-    except GameError as error:
-        raise UserError(str(error)) from error
+    only = args.game and find_game(args.game).id
     if args.csv and _is_a_game(args.csv):
         raise UserError(f"{args.csv} is a game, not a file. Write: dicetray records {args.csv} --csv [FILE].")
     settings = load_settings(args.data)
     with (
-        current_ledger(args.data, settings.table.title) as ledger,
+        current_results(args.data, settings.table.title) as results,
         open_games(args.data) as store,
     ):
-        summary = summarise(ledger, tonight(store, settings.records.night_ends))
+        summary = summarise(results, tonight(store, settings.records.night_ends))
     for period in PERIODS:
         summary[period] = [game for game in summary[period] if only in (None, game["id"])]
     if args.csv == "-":
@@ -56,9 +53,7 @@ def run(args: argparse.Namespace) -> int:
         Path(args.csv).write_bytes(records_csv(summary))
     elif summary["all_time"]:
         print(
-            "\n\n".join(
-                _in_words(game, words) for period, words in PERIODS.items() for game in summary[period]
-            )
+            *(_in_words(game, PERIODS[period]) for period in PERIODS for game in summary[period]), sep="\n\n"
         )
     else:
         print("There are no records yet: they come from finished games.")

@@ -22,7 +22,8 @@ from unicodedata import combining, east_asian_width
 
 from tqdm import tqdm
 
-from games import State
+from firmware.commands.common import result_as_json
+from games import State, listed
 from games.records import Record, RecordError, read_record_file
 from hardware.addresses import shown_source
 
@@ -85,12 +86,8 @@ def _review(record: Record, data: Path) -> "Review":
 
 
 def _result(end: State) -> dict[str, object]:
-    result: dict[str, object] = {
-        "over": end.over,
-        "scores": dict(zip(end.players, end.scores, strict=True)),
-        "winners": [end.players[seat] for seat in end.winners],
-    }
-    return result | ({"left": [end.players[seat] for seat in sorted(end.gone)]} if end.gone else {})
+    left = {"left": [end.players[seat] for seat in sorted(end.gone)]} if end.gone else {}
+    return {"over": end.over, **result_as_json(end), **left}
 
 
 def _score_sheet(file: str, end: State) -> Iterator[str]:
@@ -112,13 +109,13 @@ def _score_sheet(file: str, end: State) -> Iterator[str]:
 
 
 def _ending(end: State) -> str:
-    winners = [end.players[seat] for seat in end.winners]
+    winners = end.winner_names
     if not end.over:
         return f"Not finished. {end.player} is next: {end.prompt}."
     if end.rating:
         return f"{winners[0]} is rated {end.rating}."
     if len(winners) > 1:
-        return f"{', '.join(winners[:-1])} and {winners[-1]} share the win."
+        return f"{listed(winners)} share the win."
     return f"{winners[0]} wins." if winners else "Nobody wins."
 
 
@@ -126,14 +123,8 @@ def _review_lines(review: "Review") -> Iterator[str]:
     yield ""
     if review.players:
         rows = [
-            [
-                player.name,
-                f"{player.score:,}",
-                f"{player.par:,.1f}",
-                f"{player.luck:+,.1f}",
-                f"{player.choices:,.1f}",
-            ]
-            for player in review.players
+            [name, f"{score:,}", f"{par:,.1f}", f"{luck:+,.1f}", f"{choices:,.1f}"]
+            for name, score, par, luck, choices, _ in review.players
         ]
         yield from _table([["", "Score", "Par", "Luck", "Choices"], *rows])
     yield review.note

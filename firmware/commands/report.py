@@ -10,8 +10,8 @@ example:
 import argparse
 from pathlib import Path
 
-from firmware.doctor.examination import Build, examine
-from firmware.doctor.report import count_uncut, write_report
+from firmware.doctor.bug_report import count_uncut, write_report
+from firmware.doctor.checklist import Build, examine
 from hardware.pins import pi_model
 from vision.reader import Reader
 

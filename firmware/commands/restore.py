@@ -13,7 +13,7 @@ from datetime import datetime
 from pathlib import Path
 
 from firmware.commands.backup import contents
-from firmware.setup.restore import restore_backup
+from firmware.store.restore import restore_backup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

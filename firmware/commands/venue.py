@@ -20,7 +20,7 @@ from dataclasses import replace
 from firmware.errors import UserError
 from firmware.mqtt.address import read_address
 from firmware.network import listen, page_url
-from firmware.setup.settings import load_settings
+from firmware.store.settings_file import load_settings
 from firmware.web.venue import serve_board
 
 

@@ -7,7 +7,6 @@ live camera would have reported it.
 """
 
 import argparse
-import itertools
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -15,11 +14,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from firmware.commands.die_size import add_die_size
-from firmware.commands.logo import add_logo
-from firmware.commands.reporting import report_failure
-from firmware.store.films import FilmWriter
+from firmware.commands.common import add_die_size, add_logo, report_failure, unused_path
 from hardware.camera import VideoFile
+from hardware.camera.opencv import VideoWriter
 from hardware.errors import CameraError
 from vision.layout import Layout
 from vision.logos import Logos
@@ -51,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     for name in args.videos:
         try:
             throws = 0
-            for scene in _scenes(name, reader, die_size, folder and _claim(folder, name, taken)):
+            for scene in _scenes(name, reader, die_size, folder and unused_path(folder, name, ".avi", taken)):
                 throws += _throw(scene) is not None
                 if line := _as_json(name, scene) if args.json else _as_text(name, scene):
                     tqdm.write(line)
@@ -63,10 +60,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _scenes(name: str, reader: Reader, die_size: float | None, drawing: Path | None) -> Iterator[Scene]:
-    with VideoFile(name, strict=True) as film, ExitStack() as stack:
-        tracker, drawn = None, drawing and stack.enter_context(FilmWriter(drawing, film.fps))
+    with VideoFile(name, strict=True) as video, ExitStack() as stack:
+        tracker, drawn = None, drawing and stack.enter_context(VideoWriter(drawing, video.fps))
         for picture, time in tqdm(
-            film, name, film.frame_count, unit="frame", delay=1, leave=False, disable=None
+            video, name, video.frame_count, unit="frame", delay=1, leave=False, disable=None
         ):
             tracker = tracker or Tracker(reader, Layout(die_size and die_size / picture.shape[1]))
             scene = tracker.see(picture, time)
@@ -74,16 +71,6 @@ def _scenes(name: str, reader: Reader, die_size: float | None, drawing: Path | N
                 drawn.write(draw(picture, tracker))
             if scene:
                 yield scene
-
-
-def _claim(folder: Path, name: str, taken: set[Path]) -> Path:
-    """Numbered names keep a drawing off the videos themselves, and off another of the same name."""
-    stems = itertools.chain(
-        [Path(name).stem], (f"{Path(name).stem}-{number}" for number in itertools.count(2))
-    )
-    path = next(path for stem in stems if (path := (folder / f"{stem}.avi").resolve()) not in taken)
-    taken.add(path)
-    return path
 
 
 def _throw(scene: Scene) -> tuple[list[int], str | None] | None:

@@ -1,5 +1,8 @@
+"""The result of one check."""
+
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import Protocol
 
 
@@ -12,15 +15,18 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    part: str
     verdict: Verdict
+    part: str
     detail: str = ""
 
     def __str__(self) -> str:
         return f"{self.verdict:<5} {self.part:<16} {self.detail}".rstrip()
 
 
-class Helper(Protocol):
+ok, warning, failure, skipped = (partial(Finding, verdict) for verdict in Verdict)
+
+
+class Operator(Protocol):
     """The person at the tray, who sees and hears what the Pi cannot."""
 
     def tell(self, request: str) -> None: ...

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import cv2
 
-from firmware.doctor.finding import Finding, Verdict
+from firmware.doctor.finding import Finding, failure, ok, warning
 from firmware.store.database import FILE_NAME, StoreError
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
 
 _OLDEST = {
     "OpenCV": "4.6",
@@ -28,18 +28,14 @@ _UNDER_VOLTAGE, _TOO_HOT = 0x10001, 0xE000E  # the firmware's flags, for now and
 
 
 def check_versions(model: str | None) -> Iterator[Finding]:
-    yield Finding(
-        "computer", Verdict.OK, f"{model or platform.machine()}, Python {platform.python_version()}"
-    )
+    yield ok("computer", f"{model or platform.machine()}, Python {platform.python_version()}")
     found = {name: _version(name) for name in ("dicetray", *_OLDEST, *(["picamera2"] if model else []))}
     stale = [name for name, oldest in _OLDEST.items() if _numbers(found[name]) < _numbers(oldest)]
     for name in stale:
-        cure = f"needs {_OLDEST[name]} or later: install dicetray again"
-        yield Finding("versions", Verdict.FAIL, f"{name} is {found[name]}, and {cure}")
+        advice = f"needs {_OLDEST[name]} or later: install dicetray again"
+        yield failure("versions", f"{name} is {found[name]}, and {advice}")
     if not stale:
-        yield Finding(
-            "versions", Verdict.OK, ", ".join(f"{name} {version}" for name, version in found.items())
-        )
+        yield ok("versions", ", ".join(f"{name} {version}" for name, version in found.items()))
 
 
 def _version(name: str) -> str:
@@ -59,27 +55,27 @@ def check_disk(data: Path) -> Finding:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
             file.write(b"dice")
     except OSError as error:
-        cure = "check its owner; a card that has turned read-only is worn out"
-        return Finding("disk", Verdict.FAIL, f"cannot write in {folder} ({error.strerror}): {cure}")
+        advice = "check its owner; a card that has turned read-only is worn out"
+        return failure("disk", f"cannot write in {folder} ({error.strerror}): {advice}")
     free = shutil.disk_usage(folder).free // 10**6
     if free < _LEAST_FREE_MB:
-        return Finding("disk", Verdict.FAIL, f"only {free} MB free: make room with `sudo apt clean`")
-    return Finding("disk", Verdict.OK, f"{free:,} MB free for {data}")
+        return failure("disk", f"only {free} MB free: make room with `sudo apt clean`")
+    return ok("disk", f"{free:,} MB free for {data}")
 
 
 def check_games(data: Path) -> Finding:
     """Reads every stored game, which salvages a damaged file."""
     if not os.path.lexists(data / FILE_NAME):
-        return Finding("games", Verdict.OK, "none stored yet")
+        return ok("games", "none stored yet")
     try:
         with open_games(data) as store:
             stored = f"{sum(1 for _ in store):,} stored"
     except StoreError as error:
-        return Finding("games", Verdict.FAIL, str(error))
+        return failure("games", str(error))
     if damaged := sorted(path.name for path in data.glob("games-damaged-*.sqlite")):
-        cure = "if it happens again, replace the card; move that file away to end this warning"
-        return Finding("games", Verdict.WARN, f"{stored}, and once salvaged from {damaged[-1]}: {cure}")
-    return Finding("games", Verdict.OK, stored)
+        advice = "if it happens again, replace the card; move that file away to end this warning"
+        return warning("games", f"{stored}, and once salvaged from {damaged[-1]}: {advice}")
+    return ok("games", stored)
 
 
 def check_power() -> Finding:
@@ -88,12 +84,10 @@ def check_power() -> Finding:
         answer = subprocess.run(["vcgencmd", "get_throttled"], capture_output=True, text=True, timeout=5)
         flags = int(answer.stdout.partition("=")[2], 16)
     except (OSError, ValueError, subprocess.TimeoutExpired):
-        return Finding("power", Verdict.WARN, "vcgencmd gave no answer: run as a user in the `video` group")
+        return warning("power", "vcgencmd gave no answer: run as a user in the `video` group")
     if flags & _UNDER_VOLTAGE:
-        cure = "use the official supply (Pi 4: 15 W, Pi 5: 27 W), and a light of 250 mA at most"
-        return Finding("power", Verdict.FAIL, f"under-voltage since boot: {cure}")
+        advice = "use the official supply (Pi 4: 15 W, Pi 5: 27 W), and a light of 250 mA at most"
+        return failure("power", f"under-voltage since boot: {advice}")
     if flags & _TOO_HOT:
-        return Finding(
-            "power", Verdict.WARN, "the Pi has slowed itself to cool: clear the vents, fit a heat sink"
-        )
-    return Finding("power", Verdict.OK, "no under-voltage since boot")
+        return warning("power", "the Pi has slowed itself to cool: clear the vents, fit a heat sink")
+    return ok("power", "no under-voltage since boot")

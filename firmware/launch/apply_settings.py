@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from firmware.runtime.feed import Feed
+from firmware.calibration.camera_supervisor import CameraSupervisor
+from firmware.runtime.camera_feed import CameraFeed
 from firmware.runtime.loop import Tray
-from firmware.setup.care import CameraCare
 from firmware.sidecar.ports import Ports
 from firmware.sidecar.supervisor import Outbox
 from hardware.camera import Camera, open_camera
@@ -25,16 +25,20 @@ def apply_to_display(tray: Tray, old: Settings, new: Settings) -> None:
 
 
 def apply_to_camera(
-    data: Path, tray: Tray, feed: Feed, named: str | None, old: Settings, new: Settings
+    data: Path, tray: Tray, feed: CameraFeed, named: str | None, old: Settings, new: Settings
 ) -> None:
     """A camera that was `named` on the command line stays the one in use."""
     before, settings = (replace(each.camera, source=named or each.camera.source) for each in (old, new))
     scenes = tray.scenes
-    care = CameraCare(data, settings, scenes.reader, tray.mailbox.post)
-    restored = care.calibrated and scenes.care is not None and care.layout != scenes.care.layout
+    supervisor = CameraSupervisor(data, settings, scenes.reader, tray.inbox.post)
+    restored = (
+        supervisor.calibrated
+        and scenes.supervisor is not None
+        and supervisor.layout != scenes.supervisor.layout
+    )
 
     def opener() -> Camera:
-        scenes.care = care
+        scenes.supervisor = supervisor
         return open_camera(settings.source, settings)
 
     if settings != before or restored:

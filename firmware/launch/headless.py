@@ -9,23 +9,21 @@ from tqdm import tqdm
 
 from firmware.errors import UserError
 from firmware.runtime.assembly import assemble
-from firmware.runtime.effects import Helpers
-from firmware.runtime.loop import EventLoop
-from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.camera_feed import checked_sources
+from firmware.runtime.effects import Executors
+from firmware.runtime.loop import EventLoop, EventQueue
 from firmware.runtime.parts import Parts
 from firmware.runtime.recorder import Recorder
-from firmware.runtime.session import Opening
-from firmware.runtime.sources import checked_sources
-from firmware.setup.settings import load_settings
-from firmware.store.lock import sole_use
+from firmware.runtime.session import StartOptions
+from firmware.store.files import exclusive_use
 from firmware.store.model import Played, Status
 from firmware.store.records import to_record
+from firmware.store.settings_file import load_settings
 from firmware.table.events import CameraLost, InputEnded
 from hardware.camera import Camera, shown_source
-from hardware.errors import CameraError
 
 # There is no display to paint, no house to think for and nobody to coach.
-_HELPERS = Helpers(paint=lambda job: None, later=lambda job: job(), think=lambda job, answer: None)
+_EXECUTORS = Executors(paint=lambda job: None, later=lambda job: job(), solve=lambda job, answer: None)
 
 
 class _VideoClock:
@@ -41,34 +39,31 @@ def play_headless(
     data: Path, game: Played, cameras: Sequence[str], record: Path | None, die_size: float | None = None
 ) -> None:
     clock = _VideoClock()
-    mailbox = Mailbox(clock)
+    inbox = EventQueue(clock)
     with ExitStack() as stack:
-        stack.enter_context(sole_use(data))
+        stack.enter_context(exclusive_use(data))
         settings = load_settings(data)
         sources = checked_sources(stack, cameras, settings.camera)
         recorder = record and stack.enter_context(closing(Recorder(record)))
-        parts = Parts(settings, None, None, sources.live, mailbox.close, die_size=die_size, say=_print)
-        tray = assemble(stack, data, parts, Opening(game, headless=True), mailbox, lambda _: _HELPERS)
+        parts = Parts(settings, None, None, sources.live, inbox.close, die_size=die_size, say=_print)
+        tray = assemble(stack, data, parts, StartOptions(game, headless=True), inbox, lambda _: _EXECUTORS)
         loop = EventLoop(tray, [recorder.follow] if recorder else [])
-        try:
-            for name, source in zip(cameras, sources.openers, strict=True):
-                if _is_over(loop):
-                    print(f"The game is over, so {name} was not played.", file=sys.stderr)
-                    continue
-                with source() as camera:
-                    _watch(name, camera, loop, clock)
-                if not _is_over(loop):
-                    mailbox.post(CameraLost("The video has ended"))
-                    loop.settle()
-                    _check_scored(loop, name)
-        except CameraError as error:
-            raise UserError(str(error)) from error
-        mailbox.post(InputEnded())
+        for name, source in zip(cameras, sources.openers, strict=True):
+            if _is_over(loop):
+                print(f"The game is over, so {name} was not played.", file=sys.stderr)
+                continue
+            with source() as camera:
+                _watch(name, camera, loop, clock)
+            if not _is_over(loop):
+                inbox.post(CameraLost("The video has ended"))
+                loop.settle()
+                _check_scored(loop, name)
+        inbox.post(InputEnded())
         loop.settle()
         print(_standing(_played(loop)))
-        keeper = loop.session.keeper
-        if keeper.stored is None or keeper.stored.played.moves != _played(loop).moves:
-            raise UserError(f"The game could not be stored in {data}. {keeper.warning}.")
+        writer = loop.session.writer
+        if writer.stored is None or writer.stored.played.moves != _played(loop).moves:
+            raise UserError(f"The game could not be stored in {data}. {writer.warning}.")
 
 
 def _print(line: str) -> None:

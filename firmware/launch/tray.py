@@ -10,30 +10,28 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from firmware.admin.api import OwnersPage
+from firmware.admin.api import OwnerApi
 from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import system_bus
-from firmware.admin.service import Desk
+from firmware.admin.service import AdminService
 from firmware.errors import UserError
 from firmware.launch.apply_settings import apply_to_camera, apply_to_display, apply_to_sidecar
+from firmware.log import log_to_file
 from firmware.network import listen
 from firmware.runtime.assembly import assemble
 from firmware.runtime.backups import DailyBackups
-from firmware.runtime.feed import Feed
-from firmware.runtime.loop import EventLoop
-from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.camera_feed import CameraFeed, checked_sources
+from firmware.runtime.loop import EventLoop, EventQueue
 from firmware.runtime.parts import Parts
 from firmware.runtime.recorder import Recorder
-from firmware.runtime.service import Service, power_off
-from firmware.runtime.session import Opening
-from firmware.runtime.sources import checked_sources
-from firmware.setup.log import keep_log
-from firmware.setup.settings import load_settings
+from firmware.runtime.session import StartOptions
+from firmware.runtime.systemd import Systemd, power_off
 from firmware.sidecar.ports import Ports
 from firmware.sidecar.supervisor import Outbox, Supervisor
-from firmware.store.lock import sole_use
+from firmware.store.files import exclusive_use
 from firmware.store.model import Played
-from firmware.table.events import Trouble
+from firmware.store.settings_file import load_settings
+from firmware.table.events import Fault
 from firmware.table.flow import Step
 from firmware.table.menus.calibration import Calibrating
 from hardware.camera import is_stream, open_camera
@@ -48,7 +46,7 @@ Closable = TypeVar("Closable", bound=Any)
 
 
 @dataclass(frozen=True)
-class Launch:
+class LaunchOptions:
     data: Path
     port: int
     cameras: Sequence[str] = ()
@@ -58,28 +56,28 @@ class Launch:
     game: Played | None = None
     record: Path | None = None
     calibrate: bool = False  # do only that, and end
-    die_size: float | None = None  # in pixels, for films and a camera that is not calibrated
+    die_size: float | None = None  # in pixels, for videos and a camera that is not calibrated
     logo_dice: bool = False  # in the rendered tray
 
 
-def launch(options: Launch) -> None:
+def launch(options: LaunchOptions) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("firmware").setLevel(logging.INFO)
-    data, mailbox, physical = options.data, Mailbox(), pi_model() is not None and not options.virtual
+    data, inbox, physical = options.data, EventQueue(), pi_model() is not None and not options.virtual
     with ExitStack() as stack:
 
         def own(part: Closable) -> Closable:
             return stack.enter_context(closing(part))
 
-        stack.enter_context(sole_use(data))
-        stack.enter_context(keep_log(data, "tray"))
-        settings = _settings(options, physical, mailbox)
+        stack.enter_context(exclusive_use(data))
+        stack.enter_context(log_to_file(data, "tray"))
+        settings = _settings(options, physical, inbox)
         watchers = [own(Recorder(options.record)).follow] if options.record else []
         openers, live = checked_sources(stack, options.cameras, settings.camera)
         if not openers and (physical or is_stream(settings.camera.source)):
             live = settings.camera.source  # the tray's own camera may be away, and is waited for
             openers = [partial(open_camera, live, settings.camera)]
-        outbox, ports = Outbox(settings), own(Ports(data, mailbox.post))
+        outbox, ports = Outbox(settings), own(Ports(data, inbox.post))
         ports.open(settings, strict=not physical)
 
         parts, page = Parts(settings, None, None, live, power_off, die_size=options.die_size), None
@@ -89,35 +87,37 @@ def launch(options: Launch) -> None:
             page = _page(stack, options, settings, rendered=not openers)
             # "Shut down" ends the program here, not the computer.
             parts, openers = (
-                page.parts(replace(parts, shut_down=mailbox.close)),
+                page.parts(replace(parts, shut_down=inbox.close)),
                 openers or [page.open_camera],
             )
         offer_calibration = physical and options.game is None
-        opening = Opening(options.game, offer_calibration=offer_calibration, calibrate=options.calibrate)
-        tray = assemble(stack, data, parts, opening, mailbox, on_commit=outbox.show)
-        feed = Feed(openers, tray.scenes, mailbox.post, dozes=not (page and page.simulation))
+        opening = StartOptions(options.game, offer_calibration=offer_calibration, calibrate=options.calibrate)
+        tray = assemble(stack, data, parts, opening, inbox, on_commit=outbox.show)
+        feed = CameraFeed(openers, tray.scenes, inbox.post, slows_in_the_dark=not (page and page.simulation))
 
         def apply(old: Settings, new: Settings) -> None:
             apply_to_sidecar(outbox, ports, old, new)
-            tray.scenes.keep_film(new.table.keep_clips)
+            tray.scenes.keep_video(new.table.keep_clips)
             if physical:
                 apply_to_display(tray, old, new)
             if live:
                 apply_to_camera(data, tray, feed, live if options.cameras else None, old, new)
 
         configuration = Configuration(data, settings, apply)
-        desk = own(Desk(data, configuration, ports, mailbox.post, system_bus(physical), public=physical))
-        api = OwnersPage(data, desk, tray.scenes, outbox.restart)
-        own(Supervisor(data, outbox, ports, mailbox.post, api.answer, desk.tell))
-        service, backups = Service(), own(DailyBackups(data, mailbox.clock()))
+        admin = own(
+            AdminService(data, configuration, ports, inbox.post, system_bus(physical), public=physical)
+        )
+        api = OwnerApi(data, admin, tray.scenes, outbox.restart)
+        own(Supervisor(data, outbox, ports, inbox.post, api.answer, admin.post_status))
+        service, backups = Systemd(), own(DailyBackups(data, inbox.clock()))
         if page:
             own(page).start(tray.session.step)
             watchers.append(page.follow)
         if options.calibrate:
-            watchers.append(partial(_end_with_calibration, mailbox))
-        _stop_on_signals(stack, mailbox)
-        chores = [desk.check, feed.check, service.alive, backups.check]
-        loop = EventLoop(tray, [*watchers, outbox.follow, desk.follow], chores)
+            watchers.append(partial(_end_with_calibration, inbox))
+        _stop_on_signals(stack, inbox)
+        chores = [admin.check, feed.check, service.alive, backups.check]
+        loop = EventLoop(tray, [*watchers, outbox.follow, admin.follow], chores)
         own(feed).start()
 
         service.ready()
@@ -127,7 +127,7 @@ def launch(options: Launch) -> None:
         service.stopping()
 
 
-def _page(stack: ExitStack, options: Launch, settings: Settings, *, rendered: bool) -> "PageBridge":
+def _page(stack: ExitStack, options: LaunchOptions, settings: Settings, *, rendered: bool) -> "PageBridge":
     from firmware.virtual.bridge import PageBridge, rendered_tray  # a Pi needs no web server or renderer here
 
     advice = "choose another with --port, or any free one with --port 0"
@@ -138,27 +138,27 @@ def _page(stack: ExitStack, options: Launch, settings: Settings, *, rendered: bo
     )
 
 
-def _settings(options: Launch, physical: bool, mailbox: Mailbox) -> Settings:
+def _settings(options: LaunchOptions, physical: bool, inbox: EventQueue) -> Settings:
     try:
         settings = load_settings(options.data)
     except UserError as error:
         if not physical:
             raise
         log.warning("Using the default settings. %s", error)  # a tray with no keyboard must start
-        mailbox.post(Trouble("settings", "Mistake in settings.toml: not used"))
+        inbox.post(Fault("settings", "Mistake in settings.toml: not used"))
         settings = Settings()
     if options.scoreboard:
         settings = replace(settings, scoreboard=replace(settings.scoreboard, enabled=True))
     return settings
 
 
-def _end_with_calibration(mailbox: Mailbox, step: Step) -> None:
+def _end_with_calibration(inbox: EventQueue, step: Step) -> None:
     if not any(isinstance(page, Calibrating) for page in step.table.pages):
-        mailbox.close()
+        inbox.close()
 
 
-def _stop_on_signals(stack: ExitStack, mailbox: Mailbox) -> None:
+def _stop_on_signals(stack: ExitStack, inbox: EventQueue) -> None:
     """The loop then ends between two events, never in the middle of one."""
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGINT, signal.SIGTERM):
-            stack.callback(signal.signal, number, signal.signal(number, lambda *_: mailbox.close()))
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: inbox.close()))

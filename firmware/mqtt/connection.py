@@ -14,19 +14,19 @@ from paho.mqtt.reasoncodes import ReasonCode
 from firmware.errors import UserError
 from firmware.mqtt.address import Address
 from firmware.mqtt.protocol import Malformed
-from firmware.network import Buckets
+from firmware.network import RateLimiter
 from firmware.store.certificate import WrongCertificate, pinned_context
 
 log = logging.getLogger(__name__)
 
 KEEPALIVE = 15  # seconds; the broker gives the last will after one and a half of these
 LONGEST_RETRY = 10
-KNOCKING = 5.0  # seconds
+CONNECT_TIMEOUT = 5.0  # seconds
 COMPLAINTS_A_MINUTE = 20
 STALE_CODE = "That code is no longer good. Look at the other tray's page again."
 
 
-class Broker:
+class BrokerConnection:
     """The callbacks run on the connection's own thread. `on_message` may raise `Malformed`."""
 
     def __init__(
@@ -48,7 +48,7 @@ class Broker:
         self._on_change, self._on_message = on_change, on_message
         self._trouble: str | None = None
         self._closing = False
-        self._complaints = Buckets(COMPLAINTS_A_MINUTE, COMPLAINTS_A_MINUTE / 60)
+        self._complaints = RateLimiter(COMPLAINTS_A_MINUTE, COMPLAINTS_A_MINUTE / 60)
         _set_credentials(self.client, address)
         self.client.reconnect_delay_set(1, LONGEST_RETRY)
         self.client.on_connect = self._connected
@@ -112,15 +112,15 @@ def _set_credentials(client: Client, address: Address) -> None:
         client.tls_set(ca_certs=address.ca_file)
 
 
-def knock(address: Address) -> None:
+def try_connecting(address: Address) -> None:
     """Connects once. Raises `UserError` unless the broker lets the tray in."""
     answers: list[ReasonCode] = []
     client = Client(CallbackAPIVersion.VERSION2)
     _set_credentials(client, address)
     client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
-    deadline = time.monotonic() + KNOCKING
+    deadline = time.monotonic() + CONNECT_TIMEOUT
     try:
-        client.connect(address.host, address.port, round(KNOCKING))
+        client.connect(address.host, address.port, round(CONNECT_TIMEOUT))
         while not answers and time.monotonic() < deadline and client.loop() == MQTT_ERR_SUCCESS:
             pass  # TLS has messages of its own before the answer
         client.disconnect()

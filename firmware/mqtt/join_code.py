@@ -9,7 +9,7 @@ import struct
 import textwrap
 from pathlib import Path
 
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from firmware.mqtt.address import Address, read_address
 from firmware.network import EVERYWHERE
 from firmware.store.certificate import FINGERPRINT_BYTES, load_certificate
@@ -22,7 +22,7 @@ _WITHOUT_TLS = 11  # bytes in a code that version 0.2.0 may have stored
 _LOOKALIKES = str.maketrans("018", "OIB")  # base 32 has none of these digits
 
 
-class OutdatedCode(Refusal):
+class OutdatedCode(FormError):
     def __init__(self) -> None:
         super().__init__(
             "That code is from before the board was encrypted. Upgrade the tray that hosts it, and type the "
@@ -36,7 +36,7 @@ def broker_address(settings: Settings, data: Path) -> Address | None:
     venue, host = settings.venue, settings.scoreboard.host
     if venue.host:
         if not venue.password:
-            raise Refusal(
+            raise FormError(
                 "A tray that hosts the venue board needs a password under [venue].", "venue.password"
             )
         host = "127.0.0.1" if host in EVERYWHERE else host
@@ -67,7 +67,7 @@ def read_code(typed: str) -> Address:
             host, port, secret, fingerprint = _LAYOUT.unpack(facts)
             if port:
                 return _address(str(ipaddress.IPv4Address(host)), port, secret, fingerprint)
-    raise Refusal("That is not a tray's code: look for a slip in its eight groups of four.", "venue.join")
+    raise FormError("That is not a tray's code: look for a slip in its eight groups of four.", "venue.join")
 
 
 def _secret(settings: Settings) -> bytes:

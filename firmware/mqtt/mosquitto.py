@@ -12,6 +12,7 @@ from firmware.errors import UserError
 from firmware.mqtt.address import Address
 from firmware.mqtt.protocol import LARGEST_MESSAGE
 from firmware.store.certificate import load_certificate
+from firmware.workers import start_thread
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def find_mosquitto() -> str:
     return program
 
 
-class OwnBroker:
+class HostedBroker:
     """It stores nothing: each tray's games are its own outbox."""
 
     def __init__(self, data: Path, host: str, login: Address) -> None:
@@ -52,8 +53,7 @@ class OwnBroker:
         self._closing = threading.Event()
         self._lock = threading.Lock()
         self._shell = self._start()
-        self._thread = threading.Thread(target=self._keep_running, name="mosquitto", daemon=True)
-        self._thread.start()
+        self._thread = start_thread("mosquitto", self._keep_running)
 
     def close(self) -> None:
         with self._lock:

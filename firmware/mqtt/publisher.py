@@ -12,17 +12,17 @@ from paho.mqtt.client import MQTTMessage
 
 from firmware.mqtt import protocol
 from firmware.mqtt.address import Address
-from firmware.mqtt.connection import Broker
+from firmware.mqtt.connection import BrokerConnection
 from firmware.mqtt.home_assistant import announcements
 from firmware.mqtt.protocol import StateMessage, Wanted, checked, to_message
 from firmware.mqtt.topic_claim import TopicClaim
-from firmware.network import Buckets
+from firmware.network import RateLimiter
 from firmware.stats.game_report import GameReport
-from firmware.stats.results import Ledger
+from firmware.stats.results import ResultsDatabase
 from firmware.stats.sync import readable_report
 from firmware.store.games import GameStore
-from firmware.store.lineage import Lineage, lineage_of
 from firmware.store.model import StoredGame
+from firmware.store.restore_history import RestoreHistory, history_of
 from firmware.table.effects import FreeThrow
 from hardware.settings import TableSettings
 
@@ -34,7 +34,7 @@ BACKLOGS_A_SECOND = 20
 
 
 class Publisher:
-    """`show` may be called from any thread, and `work` from the ledger's, each time that `wake` asks."""
+    """`show` may be called from any thread, and `work` from the updater's, each time that `wake` asks."""
 
     def __init__(self, address: Address, table: TableSettings, wake: Callable[[], None], data: Path) -> None:
         self._table = table.title
@@ -48,9 +48,9 @@ class Publisher:
         self._too_long: str | None = None
         self._log: str | None = None
         self._latest = 0
-        self._lineage: Lineage | None = None  # until the store has been read
+        self._lineage: RestoreHistory | None = None  # until the store has been read
         self._wanted: set[tuple[str, int]] = set()
-        self._backlogs = Buckets(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
+        self._backlogs = RateLimiter(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
         self._in_flight: tuple[str | None, int, set[int]] | None = None  # log, cursor, and message ids
         self._acknowledged: set[int] = set()
         self._prepare_connection()
@@ -81,15 +81,15 @@ class Publisher:
             if throw not in sent and self._broker.connected:
                 self._send(protocol.THROW, {"table": self._table, **throw.as_json()})
 
-    def work(self, store: GameStore, ledger: Ledger) -> None:
+    def work(self, store: GameStore, results: ResultsDatabase) -> None:
         if self._rival is not None:
             self._move(self._rival)
-        position = ledger.note("log"), ledger.note("cursor", 0), lineage_of(store)
+        position = results.note("log"), results.note("cursor", 0), history_of(store)
         if position != (self._log, self._latest, self._lineage):
             with self._lock:
                 self._log, self._latest, self._lineage = position
             self._publish_state()
-        self._send_finished_games(store, ledger)
+        self._send_finished_games(store, results)
         while self._wanted:
             log_id, after = self._wanted.pop()
             if log_id == self._log:
@@ -98,7 +98,7 @@ class Publisher:
     def _prepare_connection(self) -> None:
         self._root = f"{self._address.prefix}/{self._claim.level}"
         heard = [self._topic(protocol.WANTED), self._topic(protocol.STATE)]
-        self._broker = Broker(self._address, heard, self._connection_changed, self._heard)
+        self._broker = BrokerConnection(self._address, heard, self._connection_changed, self._heard)
         self._client = self._broker.client
         self._client.will_set(self._topic(protocol.STATUS), protocol.OFFLINE, qos=1, retain=True)
         self._client.on_publish = self._published
@@ -170,7 +170,7 @@ class Publisher:
         elif message.payload and not message.retain:  # a retained state may be from a tray long gone
             self._state_heard(bytes(message.payload))
 
-    def _send_finished_games(self, store: GameStore, ledger: Ledger) -> None:
+    def _send_finished_games(self, store: GameStore, results: ResultsDatabase) -> None:
         """One batch at a time. The cursor moves when the broker has it all; paho sends again till then."""
         if self._in_flight:
             log_id, cursor, message_ids = self._in_flight
@@ -178,8 +178,8 @@ class Publisher:
                 return
             self._in_flight = None
             if log_id == self._log:
-                ledger.add(notes={"sent": cursor})
-        sent = ledger.note("sent", 0)
+                results.add(notes={"sent": cursor})
+        sent = results.note("sent", 0)
         self.all_sent = sent >= self._latest
         if self.all_sent or not self._broker.connected:
             return
@@ -189,7 +189,7 @@ class Publisher:
         self._in_flight = self._log, cursor, message_ids
         for game in games:
             # An unfinished game is news only if it was once finished, and an undo reopened it.
-            news = game.change <= cursor if game.over else ledger.knows(game.uid)
+            news = game.change <= cursor if game.over else results.knows(game.uid)
             if news and (message := self._stored_message(game)):
                 message_ids.add(self._send(protocol.GAME, message, qos=1))
         self._wake()

@@ -17,13 +17,13 @@ from paho.mqtt.client import MQTTMessage
 
 from firmware.mqtt import protocol
 from firmware.mqtt.address import Address
-from firmware.mqtt.connection import Broker
+from firmware.mqtt.connection import BrokerConnection
 from firmware.mqtt.protocol import Backlog, Malformed, StateMessage, checked, from_message
 from firmware.stats.game_report import GameReport, overview
-from firmware.stats.results import Ledger
+from firmware.stats.results import ResultsDatabase
 from firmware.stats.summary import Summary, summarise
 from firmware.stats.tonight import Night, night_at
-from firmware.store.lineage import MOST_REPLACED
+from firmware.store.restore_history import MOST_REPLACED
 from hardware.settings.schema import LONGEST_TABLE_NAME
 
 log = logging.getLogger(__name__)
@@ -49,7 +49,7 @@ def _cursor_key(log: str | None, history: str | None) -> str:
     return f"cursor {log} {history}" if history else f"cursor {log}"
 
 
-class Venue:
+class VenueSubscriber:
     """`on_tables` and `on_records` are called, from its own thread, with each new state of the page."""
 
     def __init__(
@@ -73,7 +73,7 @@ class Venue:
         leaves = (protocol.STATUS, protocol.STATE, protocol.GAME, protocol.BACKLOG)
         subscriptions = [f"{self._prefix}/+/{leaf}" for leaf in leaves]
         session = ascii((socket.gethostname(), str(self._path.resolve()), self._prefix))
-        self._broker = Broker(address, subscriptions, self._changed, self._received, session)
+        self._broker = BrokerConnection(address, subscriptions, self._changed, self._received, session)
         self._thread = threading.Thread(target=self._run, name="venue", daemon=True)
 
     def start(self) -> None:
@@ -93,29 +93,29 @@ class Venue:
         self._inbox.put((message.topic, bytes(message.payload)[: protocol.LARGEST_MESSAGE + 1]))
 
     def _run(self) -> None:
-        with Ledger(self._path) as ledger:
+        with ResultsDatabase(self._path) as results:
             while not self._closing.is_set():
                 try:
-                    self._show_records(ledger)
-                    self._read_messages(ledger)
-                    self._forget_replaced_games(ledger)
+                    self._show_records(results)
+                    self._read_messages(results)
+                    self._forget_replaced_games(results)
                     self._show_tables()
-                    self._ask_for_backlogs(ledger)
+                    self._ask_for_backlogs(results)
                 except sqlite3.Error as error:
-                    ledger.recover(error)  # the trays are then asked for all that it lacks
+                    results.recover(error)  # the trays are then asked for all that it lacks
                     self._summarised = None
 
-    def _read_messages(self, ledger: Ledger) -> None:
+    def _read_messages(self, results: ResultsDatabase) -> None:
         until = time.monotonic() + REFRESH
         with contextlib.suppress(queue.Empty):
             while (left := until - time.monotonic()) > 0:
                 topic, payload = self._inbox.get(timeout=left)
                 try:
-                    self._handle(ledger, topic, payload)
+                    self._handle(results, topic, payload)
                 except Malformed as error:
                     self._broker.complain(topic, error)
 
-    def _handle(self, ledger: Ledger, topic: str, payload: bytes) -> None:
+    def _handle(self, results: ResultsDatabase, topic: str, payload: bytes) -> None:
         if not topic:  # the broker has gone, and may come back remembering nothing
             for table in self._tables.values():
                 table.online = False
@@ -130,9 +130,9 @@ class Venue:
         elif leaf == protocol.STATE:
             self._take_state(level, protocol.decode(payload))
         elif leaf == protocol.GAME:
-            self._entered += ledger.add(self._current([from_message(protocol.decode(payload))]))
+            self._entered += results.add(self._current([from_message(protocol.decode(payload))]))
         else:
-            self._take_backlog(ledger, level, topic, protocol.decode(payload))
+            self._take_backlog(results, level, topic, protocol.decode(payload))
 
     def _table(self, level: str) -> VenueTable:
         if level not in self._tables and len(self._tables) >= MOST_TABLES:
@@ -147,7 +147,7 @@ class Venue:
         table = self._table(level)
         table.state, table.game = state, game
 
-    def _take_backlog(self, ledger: Ledger, level: str, topic: str, message: object) -> None:
+    def _take_backlog(self, results: ResultsDatabase, level: str, topic: str, message: object) -> None:
         backlog = checked(message, Backlog)
         key, after, upto = _cursor_key(backlog.log, backlog.history), backlog.after, backlog.upto
         reports: list[GameReport] = []
@@ -157,8 +157,8 @@ class Venue:
             except Malformed as error:  # a game that this release lacks, say: it must not hold up the rest
                 self._broker.complain(topic, error)
         # An answer to another board may start beyond what this one has.
-        follows_on = after <= ledger.note(key, 0) < upto
-        self._entered += ledger.add(self._current(reports), {key: upto} if follows_on else None)
+        follows_on = after <= results.note(key, 0) < upto
+        self._entered += results.add(self._current(reports), {key: upto} if follows_on else None)
         if follows_on and level in self._tables:
             self._tables[level].ask_at = time.monotonic() + BETWEEN_BACKLOGS
 
@@ -173,16 +173,16 @@ class Venue:
         replaced = self._replaced()
         return [report for report in reports if report.history not in replaced]
 
-    def _forget_replaced_games(self, ledger: Ledger) -> None:
+    def _forget_replaced_games(self, results: ResultsDatabase) -> None:
         """Another tray may have some of the same games, so every tray is asked again."""
         for history in self._replaced():
-            self._entered += ledger.forget(history, notes="cursor %")
+            self._entered += results.forget(history, notes="cursor %")
 
-    def _ask_for_backlogs(self, ledger: Ledger) -> None:
+    def _ask_for_backlogs(self, results: ResultsDatabase) -> None:
         now = time.monotonic()
         for level, table in self._tables.items():
             if table.online and table.state.log and now >= table.ask_at:
-                cursor = ledger.note(_cursor_key(table.state.log, table.state.history), 0)
+                cursor = results.note(_cursor_key(table.state.log, table.state.history), 0)
                 if cursor < table.state.latest:
                     table.ask_at = now + ASK_AGAIN
                     wanted = {"version": protocol.VERSION, "log": table.state.log, "after": cursor}
@@ -217,11 +217,11 @@ class Venue:
             self._shown = shown
             self._on_tables(shown)
 
-    def _show_records(self, ledger: Ledger) -> None:
+    def _show_records(self, results: ResultsDatabase) -> None:
         began, tonight = time.monotonic(), night_at(time.time(), self._night_ends)
         if self._summarised != (self._entered, tonight) and began >= self._summarise_at:
-            ledger.settle()
-            self._on_records(summarise(ledger, tonight))
+            results.settle()
+            self._on_records(summarise(results, tonight))
             self._summarised = self._entered, tonight
             # While a long history arrives, rating it again and again takes at most a fifth of the time.
             self._summarise_at = began + max(RECORDS_REFRESH, 5 * (time.monotonic() - began))

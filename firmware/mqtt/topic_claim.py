@@ -9,7 +9,7 @@ from pathlib import Path
 from firmware.mqtt.protocol import Claim, StateMessage, table_level
 from firmware.store.database import StoreError
 from firmware.store.identity import load_identity, save_identity
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
 
 log = logging.getLogger(__name__)
 

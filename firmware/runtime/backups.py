@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.runtime.process import WorkerProcess
-from firmware.runtime.worker import Worker
 from firmware.store.backup import has_new_games, write_daily_backup
 from firmware.store.database import StoreError
-from firmware.store.restoring import settle_killed_restore
+from firmware.store.restore import settle_killed_restore
+from firmware.workers import Worker, WorkerProcess
 
 log = logging.getLogger(__name__)
 

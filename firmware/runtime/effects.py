@@ -1,107 +1,91 @@
 """Carries out what the table asks for, without keeping it waiting."""
 
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from firmware.runtime.mailbox import Post
+from firmware.runtime.crops import cut_to_tray, pictures_of
 from firmware.runtime.parts import Parts
 from firmware.runtime.scenes import SceneReporter
-from firmware.runtime.snapshots import cut_to_tray, pictures_of
-from firmware.runtime.worker import Job
-from firmware.store.clips import keep_clip
-from firmware.store.corrections import keep_correction
+from firmware.store.clips import save_clip, save_correction
 from firmware.store.database import StoreError
-from firmware.store.reading import open_games
-from firmware.store.throws import find_throw, keep_throw
-from firmware.table.effects import (
-    Calibrate,
-    CountFaces,
-    Effect,
-    FindThrow,
-    HoldPicture,
-    KeepClip,
-    KeepPicture,
-    KeepThrow,
-    Say,
-    ShutDown,
-    Think,
-)
-from firmware.table.events import FacesCounted, Thought, ThrowFound, Trouble
+from firmware.store.repair import open_games
+from firmware.store.throw_pictures import find_throw, keep_throw
+from firmware.table import effects
+from firmware.table.events import FacesCounted, Fault, Post, Solved, ThrowFound
+from firmware.workers import Job
 from hardware.camera import Picture
 from vision.layout import Layout
-from vision.reel import Clip
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Helpers:
+class Executors:
     """Where slow work is done, away from the table's thread."""
 
     paint: Callable[[Job], object]
     later: Callable[[Job], object]
-    think: Callable[[Job, Callable[[object], None]], None]  # a job, and what to call with its result
+    solve: Callable[[Job, Callable[[object], None]], None]  # a job, and what to call with its result
 
 
 class EffectRunner:
-    def __init__(self, data: Path, scenes: SceneReporter, post: Post, helpers: Helpers, parts: Parts) -> None:
+    def __init__(
+        self, data: Path, scenes: SceneReporter, post: Post, executors: Executors, parts: Parts
+    ) -> None:
         self._data, self._scenes, self._post = data, scenes, post
-        self._later, self._think = helpers.later, helpers.think
+        self._later, self._solve = executors.later, executors.solve
         self._say, self._power_off = parts.say, parts.shut_down
         self._held: tuple[Picture, Layout] | None = None
 
-    def run(self, effect: Effect) -> None:
+    def run(self, effect: effects.Effect) -> None:
         match effect:
-            case Say(text):
+            case effects.Say(text):
                 self._say(text)
-            case HoldPicture(frame):
+            case effects.HoldPicture(frame):
                 held = self._scenes.picture_of(frame)
                 self._held = None if held is None else (held, self._scenes.layout)
-            case KeepPicture() if self._held is not None:
-                self._later(partial(self._keep_picture, *self._held, effect))
-            case KeepClip(frame) if clip := self._scenes.clip_of(frame):
-                self._later(partial(self._keep_clip, clip, self._scenes.layout, effect))
-            case KeepThrow(frame=frame):
+            case effects.SavePicture() if self._held is not None:
+                self._save("The picture behind a correction", self._save_picture, *self._held, effect)
+            case effects.SaveClip(frame) if clip := self._scenes.clip_of(frame):
+                save = partial(save_clip, cut=self._scenes.layout.felt is not None)
+                self._save("The video of a disputed throw", save, self._data, clip, effect.dice, effect.why)
+            case effects.SaveThrow(frame=frame):
                 seen = None if frame is None else self._scenes.picture_of(frame)
-                self._later(partial(self._keep_throw, effect, seen, self._scenes.layout))
-            case FindThrow(throw):
+                self._later(partial(self._save_throw, effect, seen, self._scenes.layout))
+            case effects.FindThrow(throw):
                 self._later(lambda: self._post(ThrowFound(throw, find_throw(self._data, throw))))
-            case Think(key, job):
-                self._think(job, lambda result: self._post(Thought(key, result)))
-            case CountFaces():
+            case effects.Solve(key, job):
+                self._solve(job, lambda result: self._post(Solved(key, result)))
+            case effects.CountFaces():
                 self._later(self._count_faces)
-            case Calibrate():
+            case effects.Calibrate():
                 self._scenes.calibrate(effect)
-            case ShutDown():
+            case effects.ShutDown():
                 self._later(self._shut_down)
 
-    def _keep_picture(self, frame: Picture, layout: Layout, fix: KeepPicture) -> None:
+    def _save(self, what: str, save: Callable[..., Path], *args: object) -> None:
+        def attempt() -> None:
+            try:
+                log.info("%s is %s", what, save(*args))
+            except OSError as error:
+                log.warning("%s was not kept: %s", what, error)
+
+        self._later(attempt)
+
+    def _save_picture(self, frame: Picture, layout: Layout, fix: effects.SavePicture) -> Path:
         tray = cut_to_tray(frame, layout)
-        try:
-            path = keep_correction(
-                self._data, frame if tray is None else tray, fix.read, fix.corrected, cut=tray is not None
-            )
-            log.info("The picture behind that correction is %s", path)
-        except OSError as error:
-            log.warning("The picture behind a correction was not kept: %s", error)
+        picture = frame if tray is None else tray
+        return save_correction(self._data, picture, fix.read, fix.corrected, cut=tray is not None)
 
-    def _keep_clip(self, clip: Clip, layout: Layout, dispute: KeepClip) -> None:
-        try:
-            path = keep_clip(self._data, clip, dispute.dice, dispute.why, cut=layout.felt is not None)
-            log.info("The film of that throw is %s", path)
-        except OSError as error:
-            log.warning("The film of a disputed throw was not kept: %s", error)
-
-    def _keep_throw(self, made: KeepThrow, frame: Picture | None, layout: Layout) -> None:
-        try:
+    def _save_throw(self, made: effects.SaveThrow, frame: Picture | None, layout: Layout) -> None:
+        with contextlib.suppress(OSError):  # the store's own warning says why
             keep_throw(
                 self._data, made.throw, None if frame is None else pictures_of(frame, layout, made.dice)
             )
-        except OSError as error:
-            log.debug("The picture of a throw was not kept: %s", error)  # the store's own warning says why
 
     def _count_faces(self) -> None:
         try:
@@ -117,4 +101,4 @@ class EffectRunner:
             self._power_off()
         except OSError as error:
             log.warning("Cannot shut down: %s", error)
-            self._post(Trouble("power", "Cannot shut down: just unplug it"))
+            self._post(Fault("power", "Cannot shut down: just unplug it"))

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.runtime.mailbox import Post
-from firmware.runtime.worker import Job
+from firmware.store.files import file_version
 from firmware.store.logos import FILE_NAME, load_logos, save_logos
 from firmware.table.effects import ForgetLogos, LearnLogo
-from firmware.table.events import Trouble
+from firmware.table.events import Fault, Post
 from firmware.table.flow import Step
+from firmware.workers import Job
 from vision.logos import Logos
 from vision.reader import Reader
 
@@ -21,7 +21,7 @@ LOOK_EVERY = 1.0  # seconds, for a change made from a phone or by a restore
 _TROUBLE = "logos"
 
 
-class LogoMemory:
+class LogoSync:
     """The reader knows an answer at once, and even if it cannot be stored."""
 
     def __init__(self, data: Path, reader: Reader, post: Post, later: Callable[[Job], object]) -> None:
@@ -49,7 +49,7 @@ class LogoMemory:
 
     def _load_if_changed(self) -> None:
         with self._lock:
-            if (stamp := self._file_stamp()) == self._stamp:
+            if (stamp := file_version(self._data / FILE_NAME)) == self._stamp:
                 return
             self._stamp = stamp
             try:
@@ -66,17 +66,10 @@ class LogoMemory:
             except UserError as error:
                 log.warning("The logos are known only until the tray is switched off. %s", error)
                 return
-            self._stamp = self._file_stamp()
+            self._stamp = file_version(self._data / FILE_NAME)
             self._warn(None)
 
     def _warn(self, text: str | None) -> None:
         if text or self._unreadable:
-            self._post(Trouble(_TROUBLE, text))
+            self._post(Fault(_TROUBLE, text))
         self._unreadable = text is not None
-
-    def _file_stamp(self) -> object:
-        try:
-            stat = (self._data / FILE_NAME).stat()
-        except OSError:
-            return None
-        return stat.st_ino, stat.st_mtime_ns, stat.st_size

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from gpiozero import Factory
 
-from firmware.setup.log import MOVES
+from firmware.log import MOVES
 from hardware.camera import Picture
 from hardware.display import Bus
 from hardware.settings import Settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.runtime.session import game_id
-from firmware.store.files import write_whole
+from firmware.store.files import write_atomic
 from firmware.store.model import Played
 from firmware.store.records import to_record
 from firmware.table.flow import Step
@@ -61,7 +61,7 @@ class Recorder:
         content = write_record(to_record(played)).encode()
         # Only a file whose folder takes a draft can be replaced in one step.
         if self._is_file() and os.access(self._path.resolve().parent, os.W_OK) and not self._is_stream:
-            write_whole(self._path, content)
+            write_atomic(self._path, content)
         else:
             self._path.write_bytes(content)
         self._written = played

@@ -5,12 +5,11 @@ import time
 from collections import deque
 from dataclasses import replace
 
-from firmware.runtime.mailbox import Post
+from firmware.calibration.camera_supervisor import CameraSupervisor
 from firmware.runtime.parts import Parts
-from firmware.runtime.stirring import Stirring
-from firmware.setup.care import CameraCare
+from firmware.runtime.wake_on_motion import MotionDetector
 from firmware.table.effects import Calibrate
-from firmware.table.events import CalibrationShown, CameraStarted, Stirred
+from firmware.table.events import CalibrationShown, CameraStarted, MotionSeen, Post
 from firmware.table.view import TextScreen
 from hardware.camera import Camera, Frame, Picture
 from vision.layout import Layout
@@ -23,25 +22,25 @@ from vision.tracker import Tracker, TrackingPhase
 WAKING = 0.4  # seconds
 PICTURES_KEPT = 4
 
-_ONLY_FILMS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibrated. Use a camera."))
+_ONLY_VIDEOS = CalibrationShown(TextScreen("Calibrate", "A video cannot be calibrated. Use a camera."))
 
 
 class SceneReporter:
     """Runs on the camera's thread. Others may set `lit`, calibrate, and ask for pictures and clips.
 
-    `care` looks after the live camera, if there is one.
+    `supervisor` looks after the live camera, if there is one.
     """
 
-    def __init__(self, reader: Reader, parts: Parts, care: CameraCare | None, post: Post) -> None:
-        self._keeps_film = parts.settings.table.keep_clips  # else it has no picture or clip
+    def __init__(self, reader: Reader, parts: Parts, supervisor: CameraSupervisor | None, post: Post) -> None:
+        self._keeps_video = parts.settings.table.keep_clips  # else it has no picture or clip
         self._reel: Reel | None = None
-        self._stirring: Stirring | None = None
+        self._motion: MotionDetector | None = None
         self.lit = True
-        self.last_seen: Frame | None = None  # timed by `time.monotonic()`, even from a film
+        self.last_seen: Frame | None = None  # timed by `time.monotonic()`, even from a video
         self.last_scene: Scene | None = None
         self.reader = reader
         self._layout, self._die_size, self._on_frame = parts.layout, parts.die_size, parts.on_frame
-        self.care = care
+        self.supervisor = supervisor
         self._post = post
         self._live = True
         self._tracker: Tracker | None = None
@@ -51,11 +50,11 @@ class SceneReporter:
     @property
     def is_laid_out(self) -> bool:
         """Whether it knows where the felt and the rail are."""
-        return self._layout != Layout() or (self.care is not None and self.care.calibrated)
+        return self._layout != Layout() or (self.supervisor is not None and self.supervisor.calibrated)
 
-    def keep_film(self, keeps: bool) -> None:
-        if keeps != self._keeps_film:
-            self._keeps_film, self._reel = keeps, Reel() if keeps else None
+    def keep_video(self, keeps: bool) -> None:
+        if keeps != self._keeps_video:
+            self._keeps_video, self._reel = keeps, Reel() if keeps else None
             self._pictures.clear()
 
     def begin(self, camera: Camera) -> None:
@@ -63,8 +62,8 @@ class SceneReporter:
         self._live = camera.live
         self._tracker = None
         self._last_blind = -math.inf
-        if self.care and camera.live:
-            self.care.attach(camera)
+        if self.supervisor and camera.live:
+            self.supervisor.attach(camera)
 
     def see(self, frame: Frame) -> None:
         self._watch_the_dark(frame)
@@ -72,16 +71,16 @@ class SceneReporter:
         self.last_seen = Frame(frame.picture, time.monotonic())
         if scene is not None:
             self.last_scene = scene
-            if self._keeps_film:
+            if self._keeps_video:
                 self._pictures.append((scene.frame, frame.picture))
             self._post(scene)
         self._on_frame(frame.picture, scene)
 
     def calibrate(self, command: Calibrate) -> None:
-        if self.care:
-            self.care.command(command)
+        if self.supervisor:
+            self.supervisor.command(command)
         else:
-            self._post(_ONLY_FILMS)
+            self._post(_ONLY_VIDEOS)
 
     @property
     def layout(self) -> Layout:
@@ -94,32 +93,32 @@ class SceneReporter:
         return dict(self._pictures.copy()).get(frame)
 
     def clip_of(self, frame: int | None) -> Clip | None:
-        """The film of one of the last few scenes or, with no frame, of whatever last happened."""
+        """The video of one of the last few scenes or, with no frame, of whatever last happened."""
         reel = self._reel
         return reel.clip(frame) if reel else None
 
     def _watch_the_dark(self, frame: Frame) -> None:
         if self.lit or not self._live:
-            self._stirring = None
+            self._motion = None
             return
-        self._stirring = self._stirring or Stirring(frame.time)
-        if self._stirring.sees(frame.picture, frame.time):
-            self._post(Stirred())
+        self._motion = self._motion or MotionDetector(frame.time)
+        if self._motion.sees(frame.picture, frame.time):
+            self._post(MotionSeen())
 
     def _track(self, frame: Frame) -> Scene | None:
-        care = self.care if self._live else None
-        calibrating = care is not None and care.see(frame, self.lit)
+        supervisor = self.supervisor if self._live else None
+        calibrating = supervisor is not None and supervisor.see(frame, self.lit)
         if calibrating or (self._live and not self.lit):
             self._last_blind = frame.time
         if frame.time < self._last_blind + WAKING:
             self._tracker = None  # or dice coming out of the dark would look thrown
             return None
         if self._tracker is None:
-            layout = care.layout if care and care.calibrated else self._layout
+            layout = supervisor.layout if supervisor and supervisor.calibrated else self._layout
             if layout.die_size is None and self._die_size is not None:
                 layout = replace(layout, die_size=self._die_size / frame.picture.shape[1])
             self._tracker = Tracker(self.reader, layout)
-            self._reel = Reel() if self._keeps_film else None  # its frames are numbered afresh
+            self._reel = Reel() if self._keeps_video else None  # its frames are numbered afresh
             self._post(CameraStarted(has_rail=layout.rail is not None))
         tracker = self._tracker
         scene = tracker.see(frame.picture, frame.time)

@@ -13,13 +13,13 @@ def draw_card(
     box: Box,
     would: Mapping[str, int],
     selected: str | None = None,
-    mended: Collection[object] = (),
+    corrected: Collection[object] = (),
 ) -> None:
-    """All by the boxes' names: what the dice `would` score, and the boxes whose throws were `mended`."""
+    """All by the boxes' names: what the dice `would` score, and the boxes whose throws were `corrected`."""
     tallest = max(map(len, card.columns))
     for column, place in zip(card.columns, box.columns(len(card.columns), gap=4), strict=True):
         for line, row in zip(column, place.rows(tallest), strict=False):
-            icon = "pencil" if line.name in mended else "tick"
+            icon = "pencil" if line.name in corrected else "tick"
             _draw_line(canvas, line, would.get(line.name), row, icon, line.name == selected != "")
 
 

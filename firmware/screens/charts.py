@@ -5,10 +5,10 @@ from math import ceil
 from PIL import Image, ImageDraw
 
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import DieLook, DrawnDie, draw_die
+from firmware.screens.dice import draw_die
 from firmware.screens.theme import AMBER, FELT, FELT_LINE, GOLD, LINE, PANEL, SOFT, WHITE, Box, Colour
 from firmware.screens.widgets import draw_title
-from firmware.table.view import FairnessScreen, TrayScreen
+from firmware.table.view import FairnessScreen, Mark, ShownDie, TrayScreen
 from vision.layout import Outline
 
 FAIR = 1 / 6
@@ -36,7 +36,7 @@ def draw_fairness(canvas: Canvas, screen: FairnessScreen, body: Box) -> None:
         canvas.fill(Box(x - 1, high, 2, low - high), WHITE)
         for end in (high, low):
             canvas.fill(Box(x - 5, end - 1, 10, 2), WHITE)
-        draw_die(canvas, DrawnDie(face), column.x + 1, labels.y + 4, 18)
+        draw_die(canvas, ShownDie(face), column.x + 1, labels.y + 4, 18)
         share = Box(column.x + 21, labels.y + 4, column.width - 21, 18)
         canvas.label(f"{bar.share:.0%}", share, 12, AMBER if biased else SOFT, smallest=9)
         if biased:
@@ -64,13 +64,8 @@ def draw_tray(canvas: Canvas, screen: TrayScreen, body: Box) -> None:
         size = min(40, max(12, round(die.size * width)))
         x = min(max(round(die.x * width) - size // 2, 0), plan.width - size)
         y = min(max(round(die.y * width) - size // 2, 0), plan.height - size)
-        draw_die(
-            canvas,
-            DrawnDie(die.value, DieLook.DOUBTED if die.doubt else DieLook.PLAIN),
-            plan.x + x,
-            plan.y + y,
-            size,
-        )
+        shown = ShownDie(die.value, Mark.DOUBT if die.doubt else Mark.PLAIN)
+        draw_die(canvas, shown, plan.x + x, plan.y + y, size)
 
 
 def _draw_zone(canvas: Canvas, name: str, outline: Outline, colour: Colour, plan: Box) -> None:

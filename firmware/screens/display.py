@@ -5,7 +5,7 @@ from typing import Any
 
 from PIL import Image
 
-from firmware.screens import charts, logos, pages, play, results, throws
+from firmware.screens import charts, pages, play, results, throws
 from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import picture_for
 from firmware.screens.theme import AMBER, HEIGHT, LINE, NIGHT, PANEL, SOFT, WHITE, WIDTH, Box
@@ -23,7 +23,7 @@ SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
     view.MenuScreen: pages.draw_menu,
     view.TextScreen: pages.draw_text,
     view.DiceScreen: pages.draw_question,
-    view.LogoScreen: logos.draw_logo,
+    view.LogoScreen: pages.draw_logo,
     view.PlayScreen: play.draw_play,
     view.SheetScreen: results.draw_sheet,
     view.PastThrowScreen: throws.draw_past_throw,
@@ -49,16 +49,11 @@ def draw(shown: View) -> Image.Image:
 
 def warm_up() -> None:
     """Loads the fonts and the usual sprites, so that the first press is as quick as the rest."""
-    for game_id in GAMES:
-        picture_for(game_id)
+    for game in GAMES.values():
+        picture_for(game)
     dice = tuple(view.ShownDie(value) for value in range(1, 6))
-    draw(
-        View(
-            DisplayContent(
-                view.DiceScreen("dicetray", dice, "Throw the dice"), (ButtonLabel("Play", "Menu"),) * 3
-            )
-        )
-    )
+    screen = view.DiceScreen("dicetray", dice, "Throw the dice")
+    draw(View(DisplayContent(screen, (ButtonLabel("Play", "Menu"),) * 3)))
 
 
 def _draw_warning(canvas: Canvas, warning: str, box: Box) -> None:

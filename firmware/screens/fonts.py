@@ -1,15 +1,24 @@
-"""Which font draws which characters: Roboto where it can, and the system's fonts for other scripts."""
+"""Which font draws which characters: Roboto where it can, and the system's for other scripts and emoji."""
 
+import re
 import subprocess
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 import font_roboto
-from PIL import ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 NO_SUCH_CHARACTER = "\U0010ffff"
 PROBE_SIZE = 16
+_PICTURES = "[\U0001f000-\U0001faff\u231a-\u23ff\u2600-\u27bf\u2b1b-\u2b55]"
+_SYMBOL = f"[\u2190-\u2bff\u3030\u303d\u3297\u3299]\ufe0f|{_PICTURES}"  # some ask to be drawn as one
+_ONE = f"(?:{_SYMBOL})[\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]*"  # with its skin tone or region
+# A flag is two letters, and a family or a profession is several symbols joined.
+EMOJI = re.compile(f"([\U0001f1e6-\U0001f1ff]{{2}}|{_ONE}(?:\u200d{_ONE})*)")
+
+_BITMAP_SIZES = (109, 160)  # such a font opens only at the size of its bitmaps: Noto's, and Apple's
 
 
 class Typeface(NamedTuple):
@@ -85,11 +94,39 @@ def _shape(face: Typeface, character: str) -> tuple[tuple[int, int], bytes]:
 
 @lru_cache(maxsize=1024)
 def _system_face(character: str) -> Typeface | None:
-    query = ["fc-match", "--format=%{index} %{file}", f"sans:bold:color=false:charset={ord(character):x}"]
-    try:
-        answer = subprocess.run(query, capture_output=True, text=True, timeout=2, check=True).stdout
-        number, path = answer.split(" ", 1)
-        face = Typeface(path, int(number))
-        return face if _has(face, character) else None
-    except (OSError, ValueError, subprocess.SubprocessError):
+    with suppress(OSError, ValueError):
+        pattern = f"sans:bold:color=false:charset={ord(character):x}"
+        number, path = _fontconfig(pattern, "%{index} %{file}").split(" ", 1)
+        if _has(face := Typeface(path, int(number)), character):
+            return face
+    return None
+
+
+def _fontconfig(pattern: str, fields: str) -> str:
+    """Those fields of the font that matches best, or nothing."""
+    with suppress(OSError, subprocess.SubprocessError):
+        query = ["fc-match", f"--format={fields}", pattern]
+        return subprocess.run(query, capture_output=True, text=True, timeout=2, check=True).stdout
+    return ""
+
+
+@lru_cache(maxsize=128)
+def emoji_picture(emoji: str, size: int) -> Image.Image | None:
+    """As tall as text of this size, or None if no font has it."""
+    if (font := _emoji_font()) is None:
         return None
+    _, _, width, height = font.getbbox(emoji)
+    drawn = Image.new("RGBA", (max(1, int(width)), max(1, int(height))))
+    ImageDraw.Draw(drawn).text((0, 0), emoji, font=font, embedded_color=True)
+    if drawn.getbbox() is None:
+        return None
+    return drawn.resize((max(1, round(drawn.width * size / drawn.height)), size), Image.Resampling.LANCZOS)
+
+
+@cache
+def _emoji_font() -> ImageFont.FreeTypeFont | None:
+    colour, _, path = _fontconfig("emoji:color=true", "%{color} %{file}").partition(" ")
+    for size in _BITMAP_SIZES if colour == "True" else ():
+        with suppress(OSError):
+            return ImageFont.truetype(path, size)
+    return None

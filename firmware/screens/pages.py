@@ -1,21 +1,24 @@
 """The screens with no game on them: the invitation, lists, text and questions."""
 
-from firmware.screens import text
+from PIL import Image
+
+from firmware.screens import shapes, text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
 from firmware.screens.headlines import LARGE, by_sentence
 from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
-from firmware.screens.widgets import draw_pair, draw_qr, draw_title, shown_faces
-from firmware.table.view import DiceScreen, IdleScreen, MenuScreen, RecordCard, ScreenTone, TextScreen
+from firmware.screens.widgets import draw_pair, draw_qr, draw_title
+from firmware.table import view
+from vision.logos import picture_of
 
 MENU_ROW = 27
 NOTE_HEIGHT = 36
 LEAST_FELT = 44
 TITLE_GROUNDS = {
-    ScreenTone.PLAIN: PANEL,
-    ScreenTone.GOOD: GREEN,
-    ScreenTone.BAD: RED,
-    ScreenTone.DOUBT: AMBER,
+    view.ScreenTone.PLAIN: PANEL,
+    view.ScreenTone.GOOD: GREEN,
+    view.ScreenTone.BAD: RED,
+    view.ScreenTone.DOUBT: AMBER,
 }
 # Of a label and its value, by whether the item is enabled and whether it is selected.
 ITEM_INKS = {
@@ -24,9 +27,10 @@ ITEM_INKS = {
     (False, True): (SOFT, SOFT),
     (False, False): (LINE, LINE),
 }
+SIDE = 100
 
 
-def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:
+def draw_idle(canvas: Canvas, screen: view.IdleScreen, body: Box) -> None:
     canvas.fill(body, FELT)
     if not screen.card and not screen.url:
         dice, rest = body.inset(6, 8).split_top(68)
@@ -53,7 +57,7 @@ def draw_idle(canvas: Canvas, screen: IdleScreen, body: Box) -> None:
         canvas.paragraph("Scan for the scores and house records", words, 16, bold=False)
 
 
-def _draw_card(canvas: Canvas, card: RecordCard, box: Box) -> None:
+def _draw_card(canvas: Canvas, card: view.RecordCard, box: Box) -> None:
     canvas.fill(box, NIGHT, 8)
     heading, rest = box.inset(7, 3).split_top(26)
     canvas.icon("crown", heading.x + 8, heading.middle - 1, 16, GOLD)
@@ -65,7 +69,7 @@ def _draw_card(canvas: Canvas, card: RecordCard, box: Box) -> None:
         canvas.label(value, holder.split_left(3)[1], 17, GOLD, "right")
 
 
-def draw_menu(canvas: Canvas, screen: MenuScreen, body: Box) -> None:
+def draw_menu(canvas: Canvas, screen: view.MenuScreen, body: Box) -> None:
     count = len(screen.items)
     rest = draw_title(canvas, screen.title, body, f"{screen.selected + 1} of {count}" if count > 1 else "")
     if screen.note:
@@ -90,7 +94,7 @@ def draw_menu(canvas: Canvas, screen: MenuScreen, body: Box) -> None:
         draw_pair(canvas, item.label, item.value, line, 19, ITEM_INKS[item.enabled, selected])
 
 
-def draw_text(canvas: Canvas, screen: TextScreen, body: Box) -> None:
+def draw_text(canvas: Canvas, screen: view.TextScreen, body: Box) -> None:
     rest = draw_title(canvas, screen.title, body, f"{screen.page + 1} of {screen.pages}" * (screen.pages > 1))
     rest = rest.inset(8, 5)
     if screen.url:
@@ -101,12 +105,21 @@ def draw_text(canvas: Canvas, screen: TextScreen, body: Box) -> None:
         canvas.paragraph(screen.text, rest, 20, align="left", bold=False, from_top=True)
 
 
-def draw_question(canvas: Canvas, screen: DiceScreen, body: Box) -> None:
+def draw_question(canvas: Canvas, screen: view.DiceScreen, body: Box) -> None:
     """The words are large, and the dice take the room that is left."""
     rest = draw_title(canvas, screen.title, body, ground=TITLE_GROUNDS[screen.tone], size=LARGE).inset(4, 2)
     if screen.dice:
         lines = len(text.wrap(screen.text, rest.width, LARGE))
         felt, rest = rest.split_top(max(LEAST_FELT, rest.height - max(2, lines) * text.leading(LARGE)))
         canvas.fill(felt, FELT, 8)
-        draw_dice(canvas, shown_faces(screen.dice), felt.inset(8, min(8, felt.height // 7)), largest=52)
+        draw_dice(canvas, screen.dice, felt.inset(8, min(8, felt.height // 7)), largest=52)
     canvas.paragraph(by_sentence(screen.text, rest.width), rest, LARGE)
+
+
+def draw_logo(canvas: Canvas, screen: view.LogoScreen, body: Box) -> None:
+    rest = draw_title(canvas, screen.title, body, ground=AMBER, size=LARGE).inset(4, 4)
+    felt, words = rest.split_left(SIDE + 20)
+    canvas.fill(felt, FELT, 8)
+    corner = felt.centre - SIDE // 2, felt.middle - SIDE // 2
+    canvas.image.paste(Image.fromarray(picture_of(screen.look, SIDE)), corner, shapes.rounded(SIDE, SIDE, 18))
+    canvas.paragraph(screen.text, words.inset(4, 0), LARGE)

@@ -1,29 +1,12 @@
 """The play screen: whose turn it is, the game's picture, the scores, and what to do next."""
 
-from firmware.screens import headlines, text
+from firmware.screens import headlines, text, theme
 from firmware.screens.canvas import Align, Canvas
 from firmware.screens.card import draw_card
 from firmware.screens.headlines import LARGE
 from firmware.screens.pictures import picture_for
-from firmware.screens.pictures.parts import finished_turn
+from firmware.screens.pictures.common import finished_turn
 from firmware.screens.scores import draw_scores
-from firmware.screens.theme import (
-    AMBER,
-    DARK_RED,
-    FELT,
-    FELT_DARK,
-    GOLD,
-    GREEN,
-    NIGHT,
-    PANEL,
-    RED,
-    SOFT,
-    WHITE,
-    WIDTH,
-    Box,
-    Colour,
-    seat_colour,
-)
 from firmware.screens.widgets import TITLE_HEIGHT, draw_pair, draw_qr
 from firmware.table.view import PlayScreen, ScreenTone
 from games import Kind
@@ -33,11 +16,11 @@ SCORES_WIDTH = 98
 HEADLINE_HEIGHT = 28
 LINE_HEIGHT = 17
 MARGIN = 4  # beside a headline
-HEADLINE_WIDTH = WIDTH - 2 * MARGIN
-SCORED_INKS = {ScreenTone.GOOD: GREEN, ScreenTone.BAD: RED}
+HEADLINE_WIDTH = theme.WIDTH - 2 * MARGIN
+SCORED_INKS = {ScreenTone.GOOD: theme.GREEN, ScreenTone.BAD: theme.RED}
 
 
-def draw_play(canvas: Canvas, screen: PlayScreen, body: Box) -> None:
+def draw_play(canvas: Canvas, screen: PlayScreen, body: theme.Box) -> None:
     state = screen.state
     title, rest = body.split_top(TITLE_HEIGHT)
     _draw_title(canvas, screen, title)
@@ -54,25 +37,25 @@ def draw_play(canvas: Canvas, screen: PlayScreen, body: Box) -> None:
     (_draw_doubt if screen.tone is ScreenTone.DOUBT else _draw_headlines)(canvas, screen, bottom)
 
 
-def _draw_title(canvas: Canvas, screen: PlayScreen, bar: Box) -> None:
+def _draw_title(canvas: Canvas, screen: PlayScreen, bar: theme.Box) -> None:
     """The name goes with the dice under it. If that turn is over, the next name is in the prompt."""
     state, line = screen.state, bar.inset(7)
     progress = state.progress if screen.seconds_left is None else _clock(screen.seconds_left)
     in_turn = screen.thrower is None
     seat = state.seat if screen.thrower is None else screen.thrower
     level = screen.levels[seat] if screen.levels else ""
-    canvas.fill(bar, seat_colour(seat) if in_turn else PANEL)
+    canvas.fill(bar, theme.seat_colour(seat) if in_turn else theme.PANEL)
     taken = canvas.label(
-        progress, line.split_left(line.width * 3 // 5)[1], 15, NIGHT if in_turn else SOFT, "right"
+        progress, line.split_left(line.width * 3 // 5)[1], 15, theme.NIGHT if in_turn else theme.SOFT, "right"
     )
     room, name = line.width - taken - 8, state.players[seat]
     words = headlines.with_name("{}" if in_turn else "{} threw", name, room)
     if in_turn and level:
         words = headlines.fullest((f"{name} ({level})", words), room)
-    _large(canvas, words, line, NIGHT if in_turn else WHITE, "left")
+    _large(canvas, words, line, theme.NIGHT if in_turn else theme.WHITE, "left")
 
 
-def _large(canvas: Canvas, words: str, box: Box, ink: Colour, align: Align = "centre") -> None:
+def _large(canvas: Canvas, words: str, box: theme.Box, ink: theme.Colour, align: Align = "centre") -> None:
     canvas.label(words, box, LARGE, ink, align, smallest=LARGE)
 
 
@@ -80,19 +63,19 @@ def _clock(seconds: int) -> str:
     return f"{seconds // 60}:{seconds % 60:02} left" if seconds > 0 else "Time is up"
 
 
-def _draw_invitation(canvas: Canvas, url: str, box: Box) -> None:
-    canvas.fill(box, FELT, 6)
+def _draw_invitation(canvas: Canvas, url: str, box: theme.Box) -> None:
+    canvas.fill(box, theme.FELT, 6)
     code, words = box.inset(2, 1).split_left(120)
     draw_qr(canvas, url, code)
     canvas.paragraph("Scan to put your names in", words.inset(4), 18)
 
 
-def _draw_game(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+def _draw_game(canvas: Canvas, screen: PlayScreen, box: theme.Box) -> None:
     details = _details(screen, box.width - 10)
     picture, below = box.split_top(box.height - LINE_HEIGHT * max(1, len(details)))
-    canvas.fill(box, DARK_RED if screen.tone is ScreenTone.BAD else FELT_DARK, 6)
-    canvas.fill(picture, FELT, 6)
-    picture_for(screen.game.id)(canvas, screen, picture.inset(5, 3))
+    canvas.fill(box, theme.DARK_RED if screen.tone is ScreenTone.BAD else theme.FELT_DARK, 6)
+    canvas.fill(picture, theme.FELT, 6)
+    picture_for(screen.game)(canvas, screen, picture.inset(5, 3))
     for (words, ink), row in zip(details, below.rows(max(1, len(details))), strict=False):
         row = row.inset(5)
         if icon := _icon(screen, words):
@@ -107,16 +90,16 @@ def _icon(screen: PlayScreen, words: str) -> str | None:
     return None
 
 
-def _details(screen: PlayScreen, width: int) -> list[tuple[str, Colour]]:
+def _details(screen: PlayScreen, width: int) -> list[tuple[str, theme.Colour]]:
     """The small print: the coach, or else what the headlines leave out."""
     choice = screen.choice
     if choice and choice.advice:
-        return [(choice.advice, GREEN if choice.best else WHITE), *_coached(screen)]
+        return [(choice.advice, theme.GREEN if choice.best else theme.WHITE), *_coached(screen)]
     if coached := _coached(screen):
         return coached
     if screen.tone is not ScreenTone.DOUBT and screen.outcome == headlines.scored(screen, HEADLINE_WIDTH):
-        return [(screen.last_turn, SOFT)] if screen.last_turn else []
-    ink = GREEN if screen.tone is ScreenTone.GOOD else WHITE
+        return [(screen.last_turn, theme.SOFT)] if screen.last_turn else []
+    ink = theme.GREEN if screen.tone is ScreenTone.GOOD else theme.WHITE
     outcome = _outcome(screen)
     if text.measure(outcome, 12) <= width - 15:
         return [(outcome, ink)] if outcome else []
@@ -130,17 +113,17 @@ def _outcome(screen: PlayScreen) -> str:
     return screen.outcome.removeprefix(f"{screen.state.players[screen.thrower]}: ")
 
 
-def _coached(screen: PlayScreen) -> list[tuple[str, Colour]]:
-    return [(screen.prompt, WHITE)] if screen.coached else []
+def _coached(screen: PlayScreen) -> list[tuple[str, theme.Colour]]:
+    return [(screen.prompt, theme.WHITE)] if screen.coached else []
 
 
-def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: Box) -> None:
+def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: theme.Box) -> None:
     top, rest = box.split_top(28)
     picture, standing = top.split_left(192)
-    canvas.fill(picture, FELT, 5)
-    picture_for(screen.game.id)(canvas, screen, picture.inset(3, 2))
+    canvas.fill(picture, theme.FELT, 5)
+    picture_for(screen.game)(canvas, screen, picture.inset(3, 2))
     for (label, figure), row in zip(_beside_the_dice(screen), standing.inset(4).rows(2), strict=False):
-        draw_pair(canvas, label, figure, row, 14, (SOFT, GOLD))
+        draw_pair(canvas, label, figure, row, 14, (theme.SOFT, theme.GOLD))
     state = screen.state
     would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
     just_filled = state.last.move.name if state.last and finished_turn(screen) else None
@@ -158,22 +141,27 @@ def _beside_the_dice(screen: PlayScreen) -> list[tuple[str, str]]:
     return [(state.players[each], text.number(state.scores[each])) for each in (seat, *others[-1:])]
 
 
-def _draw_doubt(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+def _draw_doubt(canvas: Canvas, screen: PlayScreen, box: theme.Box) -> None:
     """It grows upwards, over the picture if it must."""
     lines = text.wrap(headlines.by_sentence(screen.prompt, box.width - 36), box.width - 36, LARGE)[:4]
     height = max(box.height - 2, len(lines) * (LARGE + 2) + 2)
     box = box._replace(y=box.bottom - height, height=height)
-    canvas.fill(box, AMBER, 6)
+    canvas.fill(box, theme.AMBER, 6)
     mark, words = box.split_left(32)
-    canvas.icon("warning", mark.centre + 1, mark.middle, 22, NIGHT)
+    canvas.icon("warning", mark.centre + 1, mark.middle, 22, theme.NIGHT)
     for line, row in zip(lines, words.inset(0, 1).rows(max(1, len(lines))), strict=False):
-        _large(canvas, line, row, NIGHT)
+        _large(canvas, line, row, theme.NIGHT)
 
 
-def _draw_headlines(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
+def _draw_headlines(canvas: Canvas, screen: PlayScreen, box: theme.Box) -> None:
     top, bottom = box.split_top(HEADLINE_HEIGHT)
     scored = headlines.scored(screen, HEADLINE_WIDTH)
-    _large(canvas, scored, top.inset(MARGIN), SCORED_INKS.get(screen.tone, GOLD) if screen.entry else GOLD)
+    _large(
+        canvas,
+        scored,
+        top.inset(MARGIN),
+        SCORED_INKS.get(screen.tone, theme.GOLD) if screen.entry else theme.GOLD,
+    )
     choice = screen.choice
     if (
         choice
@@ -181,13 +169,13 @@ def _draw_headlines(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         and choice.label in scored
         and text.measure(scored, LARGE) <= top.width - 80
     ):
-        canvas.label(f"{choice.index + 1}/{choice.count}", top.inset(MARGIN), 12, SOFT)
+        canvas.label(f"{choice.index + 1}/{choice.count}", top.inset(MARGIN), 12, theme.SOFT)
     if screen.thrower is not None:
-        canvas.fill(bottom, seat_colour(screen.state.seat), 6)
+        canvas.fill(bottom, theme.seat_colour(screen.state.seat), 6)
     place = bottom if scored or screen.thrower is not None else box
     _large(
         canvas,
         headlines.next_step(screen, HEADLINE_WIDTH),
         place.inset(MARGIN),
-        WHITE if screen.thrower is None else NIGHT,
+        theme.WHITE if screen.thrower is None else theme.NIGHT,
     )

@@ -8,14 +8,14 @@ from firmware.screens.card import draw_card
 from firmware.screens.dice import draw_dice
 from firmware.screens.headlines import LARGE
 from firmware.screens.theme import AMBER, GOLD, LINE, NIGHT, PANEL, SOFT, WHITE, Box, seat_colour
-from firmware.screens.widgets import draw_title, short_name, shown_faces
+from firmware.screens.widgets import draw_title, short_name
 from firmware.table.view import SheetScreen, WinnerScreen
-from games import State
+from games import State, listed
 
 
 def draw_sheet(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
     state = screen.state
-    if screen.mended:
+    if screen.corrected:
         body, key = body.split_top(body.height - 16)
         canvas.icon("pencil", key.x + 12, key.middle, 11, AMBER)
         canvas.label("A throw was typed or fixed", key.split_left(22)[1], 13, AMBER, bold=False)
@@ -24,7 +24,9 @@ def draw_sheet(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
         _draw_rounds(canvas, screen, body)
         return
     rest = draw_title(canvas, state.players[seat], body, f"Total {state.scores[seat]}", seat_colour(seat))
-    draw_card(canvas, card, rest.inset(0, 2), {}, mended={box for of, box in screen.mended if of == seat})
+    draw_card(
+        canvas, card, rest.inset(0, 2), {}, corrected={box for of, box in screen.corrected if of == seat}
+    )
 
 
 def _draw_rounds(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
@@ -34,7 +36,7 @@ def _draw_rounds(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
     for entry in state.sheet:
         column = cells.setdefault(entry.round, {})
         column[entry.seat] = column.get(entry.seat, 0) + entry.points
-    rounds = sorted({*cells, *(int(number) for _, number in screen.mended)}) or [state.round]
+    rounds = sorted({*cells, *(int(number) for _, number in screen.corrected)}) or [state.round]
     size = 18 if len(state.players) <= 5 else 14
     widest = max([9, *(abs(points) for column in cells.values() for points in column.values())])
     total_width = max(40, *(text.measure(text.number(score), size) + 8 for score in state.scores))
@@ -68,11 +70,11 @@ def _draw_rounds(canvas: Canvas, screen: SheetScreen, body: Box) -> None:
         canvas.label(state.players[seat], name, min(size, 16), SOFT if seat in state.gone else WHITE)
         canvas.label(text.number(state.scores[seat]), total, size, GOLD, "right")
         for number, cell in zip(shown, turns, strict=False):
-            points, mended = cells.get(number, {}).get(seat), (seat, number) in screen.mended
+            points, corrected = cells.get(number, {}).get(seat), (seat, number) in screen.corrected
             figure = "" if points is None else text.number(points)
-            colour = AMBER if mended else WHITE if points else SOFT
+            colour = AMBER if corrected else WHITE if points else SOFT
             taken = canvas.label(figure, cell.inset(3), size - 2, colour, "right", smallest=10, bold=False)
-            if mended:
+            if corrected:
                 canvas.icon("pencil", cell.right - taken - 9, cell.middle, 9, AMBER)
 
 
@@ -92,13 +94,13 @@ def draw_winner(canvas: Canvas, screen: WinnerScreen, body: Box) -> None:
         canvas.fill(ending._replace(height=1), LINE)
         ending = ending.split_top(2)[1]
         dice, words = ending.split_left(min(165, 31 * len(screen.dice)))
-        draw_dice(canvas, shown_faces(screen.dice), dice, largest=24)
+        draw_dice(canvas, screen.dice, dice, largest=24)
         canvas.paragraph(screen.outcome, words.inset(3), 15, SOFT)
     _draw_standings(canvas, state, rest)
 
 
 def _verdict(state: State) -> tuple[str, str]:
-    names = [state.players[seat] for seat in state.winners]
+    names = state.winner_names
     if not names:
         return "Game over", state.game.name
     if len(state.players) == 1:
@@ -106,7 +108,7 @@ def _verdict(state: State) -> tuple[str, str]:
     if len(names) == 1:
         # The name is cut rather than the verb.
         return f"{text.fit(names[0], 160, LARGE, LARGE)[0]} wins!", state.game.name
-    return "A shared win!", ", ".join(names[:-1]) + f" and {names[-1]}"
+    return "A shared win!", listed(names)
 
 
 def _draw_standings(canvas: Canvas, state: State, box: Box) -> None:

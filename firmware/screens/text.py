@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from firmware.screens import emoji
+from firmware.screens import fonts
 from firmware.screens.fonts import BOLD, MEDIUM, PROBE_SIZE, Typeface, font, runs
 
 CAP_HEIGHT = 0.71  # of Roboto, in ems
@@ -22,8 +22,8 @@ def _pieces(text: str, bold: bool) -> list[tuple[Typeface | None, str]]:
     An emoji has no typeface.
     """
     pieces: list[tuple[Typeface | None, str]] = []
-    for at, stretch in enumerate(emoji.EMOJI.split(text)):
-        if at % 2 and emoji.picture(stretch, PROBE_SIZE) is not None:
+    for at, stretch in enumerate(fonts.EMOJI.split(text)):
+        if at % 2 and fonts.emoji_picture(stretch, PROBE_SIZE) is not None:
             pieces.append((None, stretch))
             continue
         for face, part in runs(_drawable(stretch, bold) if at % 2 else stretch, bold):
@@ -42,7 +42,7 @@ def _drawable(symbol: str, bold: bool) -> str:
 @lru_cache(maxsize=8192)
 def _advance(face: Typeface | None, piece: str, size: int) -> int:
     if face is None:
-        picture = emoji.picture(piece, size)
+        picture = fonts.emoji_picture(piece, size)
         return picture.width if picture else 0
     return round(font(face, size).getlength(piece))
 
@@ -78,7 +78,7 @@ def pictures(text: str, size: int, bold: bool = True) -> tuple[tuple[int, Image.
     """The emoji that `mask` leaves gaps for, each with how far along the text it is."""
     found, x = [], 0
     for face, piece in _pieces(text, bold):
-        if face is None and (picture := emoji.picture(piece, size)) is not None:
+        if face is None and (picture := fonts.emoji_picture(piece, size)) is not None:
             found.append((x, picture))
         x += _advance(face, piece, size)
     return tuple(found)

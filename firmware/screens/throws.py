@@ -9,7 +9,7 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
 from firmware.screens.headlines import LARGE
 from firmware.screens.theme import AMBER, FELT, GOLD, NIGHT, PANEL, WHITE, Box
-from firmware.screens.widgets import draw_title, shown_faces
+from firmware.screens.widgets import draw_title
 from firmware.table.view import PastThrowScreen, ThrowScreen
 
 EARLIER_WIDTH = 96
@@ -22,7 +22,7 @@ def draw_throw(canvas: Canvas, screen: ThrowScreen, body: Box) -> None:
     throw = throw._replace(width=throw.width - 2 * bool(screen.earlier))
     canvas.fill(throw, FELT, 6)
     dice, total = throw.split_top(throw.height - 84)
-    draw_dice(canvas, shown_faces(screen.dice), dice.inset(6, 6), largest=64)
+    draw_dice(canvas, screen.dice, dice.inset(6, 6), largest=64)
     if screen.problem:
         canvas.fill(total, AMBER, 6)
         canvas.paragraph(screen.problem, total.inset(4), LARGE, NIGHT)
@@ -40,7 +40,7 @@ def draw_past_throw(canvas: Canvas, screen: PastThrowScreen, body: Box) -> None:
     rest = draw_title(canvas, screen.title, body, screen.place).inset(4, 2)
     rest, counted = rest.split_top(rest.height - COUNTED)
     tray, close_ups = (_opened(jpeg) for jpeg in (screen.pictures or (b"", b""))[:2])
-    dice = shown_faces(screen.dice)
+    dice = screen.dice
     if close_ups is not None:
         rest, row = rest.split_top(rest.height - CLOSE_UP)
         place = _draw_photo(canvas, close_ups, row)
@@ -49,12 +49,12 @@ def draw_past_throw(canvas: Canvas, screen: PastThrowScreen, body: Box) -> None:
                 dice, counted._replace(x=place.x, width=place.width).columns(len(dice)), strict=True
             ):
                 draw_dice(canvas, [die], column.inset(1, 2))
-            dice = []
+            dice = ()
     draw_dice(canvas, dice, counted.inset(0, 2))
     if tray is not None:
         picture, rest = rest.split_left(rest.width * 3 // 5)
         _draw_photo(canvas, tray, picture.inset(0, 2))
-    canvas.paragraph(screen.text, rest.inset(4), 19, AMBER if screen.mended else WHITE)
+    canvas.paragraph(screen.text, rest.inset(4), 19, AMBER if screen.corrected else WHITE)
 
 
 def _draw_photo(canvas: Canvas, photo: Image.Image, box: Box) -> Box:

@@ -1,37 +1,16 @@
 """Parts that several screens share."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from PIL import Image
 
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import DieLook, DrawnDie
 from firmware.screens.theme import GOLD, NIGHT, PANEL, SOFT, WHITE, Box, Colour
 from firmware.table.names import is_guest
-from firmware.table.view import Mark, ShownDie
 
 TITLE_HEIGHT = 28
 QUIET_ZONE = 3  # modules of white round a QR code
-
-LOOKS = {
-    Mark.PLAIN: DieLook.PLAIN,
-    Mark.KEPT: DieLook.CHOSEN,
-    Mark.HELD: DieLook.HELD,
-    Mark.OUT: DieLook.SPENT,
-    Mark.DOUBT: DieLook.DOUBTED,
-    Mark.CURSOR: DieLook.CURSOR,
-}
-
-
-def shown_faces(dice: Sequence[ShownDie]) -> list[DrawnDie]:
-    return [
-        DrawnDie(
-            die.value or 0, LOOKS[die.mark] if die.value or die.mark is not Mark.PLAIN else DieLook.EMPTY
-        )
-        for die in dice
-    ]
 
 
 def short_name(name: str, width: int, size: int) -> str:

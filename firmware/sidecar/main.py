@@ -11,12 +11,12 @@ from contextlib import closing
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from firmware.log import log_to_file
 from firmware.messages import Channel, TrayState
-from firmware.setup.log import keep_log
 from firmware.sidecar.updater import RecordsUpdater
 from firmware.stats.summary import Summary, cards
 from firmware.stats.sync import readable_report
-from firmware.table.events import HouseNews
+from firmware.table.events import HouseRecords
 from hardware.settings import Settings
 
 TICK = 2.0  # seconds between looks at the code's age and the tray's address
@@ -34,11 +34,11 @@ def serve(pipe: Connection, listeners: list[socket.socket], settings: Settings, 
     channel, scoreboard = Channel(pipe), None
 
     def on_records(summary: Summary, regulars: list[str]) -> None:
-        channel.send(HouseNews(tuple(regulars), cards(summary)))
+        channel.send(HouseRecords(tuple(regulars), cards(summary)))
         if scoreboard:
             scoreboard.records.show({**summary, "regulars": regulars})
 
-    with keep_log(data, "pub-night"), contextlib.ExitStack() as running:
+    with log_to_file(data, "pub-night"), contextlib.ExitStack() as running:
         # aiohttp is 20 MB that records alone can spare, so its users are imported at need.
         if settings.venue.host:
             from firmware.web.venue import host_venue

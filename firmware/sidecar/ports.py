@@ -9,9 +9,8 @@ from pathlib import Path
 from firmware.errors import UserError
 from firmware.mqtt.join_code import OutdatedCode, broker_address
 from firmware.network import listen, moved_to, page_url
-from firmware.runtime.mailbox import Post
 from firmware.store.certificate import Certificate, load_certificate
-from firmware.table.events import Invitation, Trouble
+from firmware.table.events import Fault, Post, ScoreboardUrl
 from hardware.settings import ScoreboardSettings, Settings
 
 log = logging.getLogger(__name__)
@@ -66,18 +65,18 @@ class Ports:
                 raise
             if self._faults.get(key) != str(error):
                 log.warning("%s. %s", warning, error)
-                self._post(Trouble(key, warning))
+                self._post(Fault(key, warning))
             self._faults[key] = str(error)
         else:
             if self._faults.pop(key, None):
-                self._post(Trouble(key))
+                self._post(Fault(key))
 
     def _listen(self, settings: Settings) -> None:
         old, new = self._board, settings.scoreboard
         self._board = new
         if self.listeners and (old.enabled, old.host, old.port) != (new.enabled, new.host, new.port):
             self.close()
-            self._post(Invitation(None))
+            self._post(ScoreboardUrl(None))
         if new.enabled and not self.listeners:
             self.listeners = [listen(new.host, new.port, _ADVICE)]
 

@@ -13,14 +13,12 @@ from typing import Any
 
 from firmware.errors import UserError
 from firmware.messages import Call, Channel, NamesRequest, OwnerRequest, PlayersRenamed, Reply, TrayState
-from firmware.runtime.mailbox import Post
-from firmware.runtime.process import spawn
-from firmware.runtime.worker import start_thread
 from firmware.sidecar.ports import Ports
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow, NamesJudged
-from firmware.table.events import HouseNews, Invitation, NamesOffered
+from firmware.table.events import HouseRecords, NamesOffered, Post, ScoreboardUrl
 from firmware.table.flow import Step
+from firmware.workers import spawn, start_thread
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -93,11 +91,11 @@ class Supervisor:
         outbox, pause = self._outbox, FIRST_RESTART
         while True:
             if not outbox.settings.pub_night:
-                self._post(HouseNews())
+                self._post(HouseRecords())
                 outbox.stopping.wait()
             elif (cause := self._run_process()) and not outbox.stopping.is_set():
                 log.warning("The scoreboard and records stopped (%s), and will start again.", cause)
-                self._post(Invitation(None))
+                self._post(ScoreboardUrl(None))
                 outbox.stopping.wait(pause)
                 pause = min(2 * pause, LAST_RESTART)
             outbox.stopping.clear()
@@ -133,7 +131,7 @@ class Supervisor:
             while True:
                 for message in channel.receive():
                     match message, self._outbox.state.game:
-                        case Invitation() | HouseNews() as event, _:
+                        case ScoreboardUrl() | HouseRecords() as event, _:
                             self._post(event)
                         case PlayersRenamed(uid, change), StoredGame() as game if game.uid == uid:
                             self._post(change)

@@ -14,13 +14,13 @@ from firmware.mqtt.join_code import broker_address
 from firmware.mqtt.publisher import Publisher
 from firmware.stats.game_report import GameReport
 from firmware.stats.regulars import added_regulars, with_added
-from firmware.stats.results import Ledger
+from firmware.stats.results import ResultsDatabase
 from firmware.stats.summary import Summary, regulars, summarise
-from firmware.stats.sync import BATCH, FILE_NAME, take_in
+from firmware.stats.sync import BATCH, FILE_NAME, sync_batch
 from firmware.stats.tonight import tonight
 from firmware.store.database import StoreError
 from firmware.store.games import GameStore
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
 from firmware.table.effects import FreeThrow
 from firmware.table.events import SeatsNamed
 from hardware.settings import Settings
@@ -50,7 +50,7 @@ class RecordsUpdater:
         self._trouble: str | None = None
         self._shown: GameReport | None = None
         self._publisher: Publisher | None = None
-        with contextlib.suppress(UserError):  # the tray tells of it, and the records go on
+        with contextlib.suppress(UserError):  # the tray reports it, and the records go on
             if address := broker_address(settings, data):
                 self._publisher = Publisher(address, settings.table, self._woken.set, data)
         self._thread = threading.Thread(target=self._run, name="updater", daemon=True)
@@ -83,19 +83,19 @@ class RecordsUpdater:
             self._woken.set()
 
     def _run(self) -> None:
-        with Ledger(self._data / FILE_NAME) as ledger:
+        with ResultsDatabase(self._data / FILE_NAME) as results:
             while True:
                 self._woken.clear()
                 close_by = self._close_by
                 try:
-                    self._work(ledger)
+                    self._work(results)
                     self._trouble = None
                 except (StoreError, sqlite3.Error) as error:
                     if str(error) != self._trouble:
                         log.warning("The house records are not up to date. %s", error)
                     self._trouble = str(error)
                     if isinstance(error, sqlite3.Error):
-                        ledger.recover(error)
+                        results.recover(error)
                 if close_by is None:
                     self._woken.wait(POLL)
                     continue
@@ -103,19 +103,19 @@ class RecordsUpdater:
                 if sent or time.monotonic() > close_by or not self._woken.wait(close_by - time.monotonic()):
                     return
 
-    def _work(self, ledger: Ledger) -> None:
+    def _work(self, results: ResultsDatabase) -> None:
         # Opened afresh each time, since a file that is found damaged may be replaced.
         with open_games(self._data) as store:
             if self._summarised is None:  # what is known already, before any long catching up
-                self._summarise(store, ledger)
-            if take_in(store, ledger, self._table) == BATCH:
+                self._summarise(store, results)
+            if sync_batch(store, results, self._table) == BATCH:
                 self._woken.set()
             else:
-                self._summarise(store, ledger)
+                self._summarise(store, results)
             if self._publisher:
-                self._publisher.work(store, ledger)
+                self._publisher.work(store, results)
             self._notice_renaming(store)
-            if not self._checked:  # once a start, so that damage is met while a backup may still mend it
+            if not self._checked:  # once a start, so that damage is met while a backup may still repair it
                 self._checked = True
                 store.check()
 
@@ -125,11 +125,11 @@ class RecordsUpdater:
             if names != were:
                 self._on_renamed(PlayersRenamed(stored.uid, SeatsNamed(names, were)))
 
-    def _summarise(self, store: GameStore, ledger: Ledger) -> None:
+    def _summarise(self, store: GameStore, results: ResultsDatabase) -> None:
         night, added = tonight(store, self._night_ends), added_regulars(store)
-        position = ledger.note("log"), ledger.note("cursor"), night, added
+        position = results.note("log"), results.note("cursor"), night, added
         if position != self._summarised:
-            ledger.settle()
-            names = [regular.name for regular in with_added(regulars(ledger), added)[:MOST_REGULARS]]
-            self._on_records(summarise(ledger, night), names)
+            results.settle()
+            names = [regular.name for regular in with_added(regulars(results), added)[:MOST_REGULARS]]
+            self._on_records(summarise(results, night), names)
             self._summarised = position

@@ -5,14 +5,13 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from firmware.stats.summary import Regular, regulars
-from firmware.stats.sync import current_ledger
+from firmware.stats.sync import current_results
 from firmware.store.games import GameStore
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
 from firmware.table.names import guest_name, is_guest, typed_name
-from games import GameError, tidy_name
-from games.engine.dice import counted
+from games import GameError, counted, tidy_name
 
 ADDED = "added regulars"  # a note in the store: when each was added, by name
 VERSION = 1
@@ -30,20 +29,20 @@ def with_added(played: list[Regular], added: dict[str, float]) -> list[Regular]:
     return sorted([*played, *new], key=lambda regular: -regular.last)
 
 
-class Roster:
+class Regulars:
     """A refusal's `field` is "name" or "other"."""
 
     def __init__(self, data: Path, table: str) -> None:
         self._data, self._table = data, table
 
     def all(self) -> list[Regular]:
-        with current_ledger(self._data, self._table) as ledger, open_games(self._data) as store:
-            return with_added(regulars(ledger), added_regulars(store))
+        with current_results(self._data, self._table) as results, open_games(self._data) as store:
+            return with_added(regulars(results), added_regulars(store))
 
     def change(self, how: str, name: str, other: str = "") -> str:
         """`how` is add, rename, merge or remove. Returns what was done, in words."""
         if how not in ("add", "rename", "merge", "remove"):
-            raise Refusal("A regular can be added, renamed, merged or removed.")
+            raise FormError("A regular can be added, renamed, merged or removed.")
         old = _checked(name, "name", new=how == "add")
         new = _checked(other, "other", new=how == "rename") if how in ("rename", "merge") else None
         with open_games(self._data) as store:
@@ -65,16 +64,16 @@ class Roster:
     def _refuse_unless_sound(self, how: str, old: str, new: str | None, known: set[str]) -> None:
         same = new is not None and new.casefold() == old.casefold()
         if how == "add" and old in known:
-            raise Refusal(f"There is already a player called {old}.", "name")
+            raise FormError(f"There is already a player called {old}.", "name")
         for field, name in (("name", old), ("other", new))[: {"add": 0, "merge": 2}.get(how, 1)]:
             if name and name not in known:
                 near = difflib.get_close_matches(name, [each.name for each in self.all()], n=1)
                 hint = f" Did you mean {near[0]}?" if near else ""
-                raise Refusal(f"There is no player called {name}.{hint}", field)
+                raise FormError(f"There is no player called {name}.{hint}", field)
         if how == "merge" and same:
-            raise Refusal(f"{old} cannot be merged with {new}: name two different players.", "other")
+            raise FormError(f"{old} cannot be merged with {new}: name two different players.", "other")
         if how == "rename" and new in known and not same:
-            raise Refusal(f"There is already a player called {new}. To make them one, merge them.", "other")
+            raise FormError(f"There is already a player called {new}. To make them one, merge them.", "other")
 
 
 def _checked(text: str, field: str, *, new: bool) -> str:
@@ -82,9 +81,9 @@ def _checked(text: str, field: str, *, new: bool) -> str:
     try:
         name = tidy_name(typed_name(text) if new else text)
     except GameError as error:
-        raise Refusal(f"{str(error)[0].upper()}{str(error)[1:]}.", field) from error
+        raise FormError(f"{str(error)[0].upper()}{str(error)[1:]}.", field) from error
     if is_guest(name):
-        raise Refusal(f"{name} is a seat's own name, not a player's.", field)
+        raise FormError(f"{name} is a seat's own name, not a player's.", field)
     return name
 
 

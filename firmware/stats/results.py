@@ -1,12 +1,13 @@
 """The file of results that the house records are read from. Each game counts once, at its latest revision."""
 
+import contextlib
 import json
 import logging
 import sqlite3
 import uuid
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from firmware.stats.game_report import GameReport
 from firmware.stats.ratings import rate_stale_games
@@ -45,15 +46,12 @@ GUEST = "a guest"
 TABLES = ("notes", "games", "seats", "standings", "stale", "sources")
 
 
-class Ledger:
+class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
     """For one thread. A damaged file is set aside; where none can be written, it lives in memory."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._open()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.db.close()
@@ -74,7 +72,7 @@ class Ledger:
             raise error
 
     def recover(self, error: sqlite3.Error) -> None:
-        """Carries on after `error`, with an empty ledger unless the file was only busy."""
+        """Carries on after `error`, with an empty results database unless the file was only busy."""
         if _code(error) != sqlite3.SQLITE_BUSY:
             self.db.close()
             self.db = self._replacement(error)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from firmware.stats.ratings import shown_rating
-from firmware.stats.results import Ledger
+from firmware.stats.results import ResultsDatabase
 from firmware.stats.tonight import Night
 from firmware.table.view import RecordCard
 from games import GAMES, Game
@@ -26,12 +26,12 @@ class Regular(NamedTuple):
     last: float
 
 
-def summarise(ledger: Ledger, tonight: Night) -> Summary:
+def summarise(results: ResultsDatabase, tonight: Night) -> Summary:
     """For each period, the games that have a record or a named player in it; and the latest results."""
-    summary: Summary = {"recent": _recent(ledger, tonight.ends)}
+    summary: Summary = {"recent": _recent(results, tonight.ends)}
     for period, night in zip(PERIODS, (tonight, None), strict=True):
         found = (
-            (game, _standings(ledger, game, night), _bests(ledger, game, night)) for game in GAMES.values()
+            (game, _standings(results, game, night), _bests(results, game, night)) for game in GAMES.values()
         )
         summary[period] = [
             {"id": game.id, "name": game.name, "players": players, "bests": bests}
@@ -41,7 +41,7 @@ def summarise(ledger: Ledger, tonight: Night) -> Summary:
     return summary
 
 
-def _standings(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
+def _standings(results: ResultsDatabase, game: Game, night: Night | None) -> list[dict[str, Any]]:
     if night is None:
         query = "SELECT name, played, wins, marked, mu, sigma FROM standings WHERE game = :game AND played"
     else:
@@ -52,23 +52,23 @@ def _standings(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str
             ) AS night JOIN standings ON standings.game = :game AND standings.player = night.player"""
     players = [
         {"name": name, "played": played, "wins": wins, "marked": marked, "rating": shown_rating(mu, sigma)}
-        for name, played, wins, marked, mu, sigma in ledger.db.execute(
+        for name, played, wins, marked, mu, sigma in results.db.execute(
             query, {"game": game.id, **(night or _ALL_TIME)._asdict()}
         )
     ]
     return sorted(players, key=lambda p: (-p["wins"], -(p["rating"] or 0), p["played"], p["name"]))
 
 
-def _bests(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, Any]]:
+def _bests(results: ResultsDatabase, game: Game, night: Night | None) -> list[dict[str, Any]]:
     """The best game and turn under each set of house rules, defaults first. A tie goes to the earlier."""
     bests = []
-    for rules in _rules_played(ledger, game, night):
+    for rules in _rules_played(results, game, night):
         best: dict[str, Any] = {"rules": rules}
         for title, column, sign in (
             ("game", "merit", -1 if game.lowest_wins else 1),
             ("turn", "best_turn", 1),
         ):
-            row = ledger.db.execute(
+            row = results.db.execute(
                 f"""SELECT name, {column}, time FROM seats INDEXED BY by_{column if night is None else "time"}
                 WHERE game = ? AND rules = ? AND time >= ? AND time < ? AND {column} IS NOT NULL
                 ORDER BY {column} DESC, time LIMIT 1""",
@@ -80,28 +80,28 @@ def _bests(ledger: Ledger, game: Game, night: Night | None) -> list[dict[str, An
     return bests
 
 
-def _rules_played(ledger: Ledger, game: Game, night: Night | None) -> Iterator[str]:
+def _rules_played(results: ResultsDatabase, game: Game, night: Night | None) -> Iterator[str]:
     if night is not None:
         query = (
             "SELECT DISTINCT rules FROM seats INDEXED BY by_time WHERE game = ? AND time >= ? AND time < ?"
         )
-        yield from sorted(rules for (rules,) in ledger.db.execute(query, (game.id, *night)))
+        yield from sorted(rules for (rules,) in results.db.execute(query, (game.id, *night)))
         return
     # Hops through the index, where DISTINCT would read every seat.
     rules = ""
     while rules is not None:
         yield rules
         query = "SELECT min(rules) FROM seats WHERE game = ? AND rules > ?"
-        (rules,) = ledger.db.execute(query, (game.id, rules)).fetchone()
+        (rules,) = results.db.execute(query, (game.id, rules)).fetchone()
 
 
-def _recent(ledger: Ledger, ends: float) -> list[dict[str, Any]]:
+def _recent(results: ResultsDatabase, ends: float) -> list[dict[str, Any]]:
     """Games that are dated in the future come last."""
     query = """SELECT time, table_name, game, rules, marks, results FROM games
         WHERE over AND time >= ? AND time < ? ORDER BY time DESC, uid DESC LIMIT ?"""
     rows: list[tuple[Any, ...]] = []
     for span in ((0, ends), (ends, math.inf)):
-        rows += ledger.db.execute(query, (*span, RECENT_GAMES - len(rows)))
+        rows += results.db.execute(query, (*span, RECENT_GAMES - len(rows)))
     return [
         {
             "time": time,
@@ -117,11 +117,11 @@ def _recent(ledger: Ledger, ends: float) -> list[dict[str, Any]]:
     ]
 
 
-def regulars(ledger: Ledger, limit: int = -1) -> list[Regular]:
+def regulars(results: ResultsDatabase, limit: int = -1) -> list[Regular]:
     """Everyone who has finished a game by name, the most recent first."""
     query = """SELECT name, sum(played), sum(wins), max(last) FROM standings WHERE played
         GROUP BY player ORDER BY 4 DESC, player LIMIT ?"""
-    return [Regular(*row) for row in ledger.db.execute(query, (limit,))]
+    return [Regular(*row) for row in results.db.execute(query, (limit,))]
 
 
 def cards(summary: Summary) -> tuple[RecordCard, ...]:

@@ -1,4 +1,4 @@
-"""Keeps a tray's ledger in step with its stored games."""
+"""Keeps a tray's results database in step with its stored games."""
 
 import logging
 import sqlite3
@@ -9,11 +9,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from firmware.stats.game_report import GameReport, report_of
-from firmware.stats.results import Ledger
-from firmware.store.database import worded_errors
+from firmware.stats.results import ResultsDatabase
+from firmware.store.database import store_errors
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
-from firmware.store.reading import open_games
+from firmware.store.repair import open_games
 
 log = logging.getLogger(__name__)
 
@@ -21,22 +21,22 @@ FILE_NAME = "records.sqlite"
 BATCH = 200
 
 
-def take_in(store: GameStore, ledger: Ledger, table: str) -> int:
+def sync_batch(store: GameStore, results: ResultsDatabase, table: str) -> int:
     """Enters the next batch of changed games. Returns how many it read: `BATCH` if more may follow."""
-    cursor = ledger.note("cursor", 0)
+    cursor = results.note("cursor", 0)
     # Another file, or an older copy of this one: nothing that was derived can be trusted.
-    replaced = ledger.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1))
-    if replaced or not ledger.note("guests"):  # the first release left them out
-        ledger.clear({"store": store.identity, "guests": True})
+    replaced = results.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1))
+    if replaced or not results.note("guests"):  # the first release left them out
+        results.clear({"store": store.identity, "guests": True})
         cursor = 0
     changed = store.changed_since(cursor, BATCH)
-    if ledger.note("store") != store.identity:  # that very read met damage, and the games were salvaged
+    if results.note("store") != store.identity:  # that very read met damage, and the games were salvaged
         return BATCH
-    results = [game for game in changed if game.over or ledger.counts(game.uid)]
+    finished = [game for game in changed if game.over or results.counts(game.uid)]
     # The game in play alone is no news, and so a throw costs the card no second write.
-    if results or len(changed) > 1 or (changed and changed[0].played.status is Status.QUIT):
-        reports = [report for game in results if (report := readable_report(game, table))]
-        ledger.add(reports, {"cursor": changed[-1].change})
+    if finished or len(changed) > 1 or (changed and changed[0].played.status is Status.QUIT):
+        reports = [report for game in finished if (report := readable_report(game, table))]
+        results.add(reports, {"cursor": changed[-1].change})
     return len(changed)
 
 
@@ -49,20 +49,20 @@ def readable_report(game: StoredGame, table: str) -> GameReport | None:
 
 
 @contextmanager
-def current_ledger(data: Path, table: str) -> Iterator[Ledger]:
-    """For a command: the ledger, up to date, whether or not the tray is running."""
-    with open_games(data) as store, Ledger(data / FILE_NAME) as ledger, worded_errors(ledger.path):
+def current_results(data: Path, table: str) -> Iterator[ResultsDatabase]:
+    """For a command: the results database, up to date, whether or not the tray is running."""
+    with open_games(data) as store, ResultsDatabase(data / FILE_NAME) as results, store_errors(results.path):
         try:
-            ledger.check()
-            _catch_up(store, ledger, table)
+            results.check()
+            _catch_up(store, results, table)
         except sqlite3.Error as error:  # it is damaged, or its disk is full: the games can fill another
-            ledger.recover(error)
-            _catch_up(store, ledger, table)
-        yield ledger
+            results.recover(error)
+            _catch_up(store, results, table)
+        yield results
 
 
-def _catch_up(store: GameStore, ledger: Ledger, table: str) -> None:
+def _catch_up(store: GameStore, results: ResultsDatabase, table: str) -> None:
     with tqdm(desc="Reading games", unit=" games", disable=None, delay=1, leave=False) as progress:
-        while take_in(store, ledger, table) == BATCH:
+        while sync_batch(store, results, table) == BATCH:
             progress.update(BATCH)
-    ledger.settle()
+    results.settle()

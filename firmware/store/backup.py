@@ -5,12 +5,11 @@ from datetime import date
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.archive import Backup, pack
-from firmware.store.files import refuse_other_file, remove_drafts
+from firmware.store.backup_file import Backup, pack
+from firmware.store.files import DAILY, refuse_other_file, remove_temporaries
 from firmware.store.games import GameStore
-from firmware.store.reading import open_games
-from firmware.store.restoring import between_restores
-from firmware.store.rotation import DAILY
+from firmware.store.repair import open_games
+from firmware.store.restore import between_restores
 
 DAYS_KEPT = 5
 BACKED_UP = "backed up"  # a note in the store: its position at the last daily backup
@@ -21,7 +20,7 @@ def write_backup(data: Path, file: Path) -> Backup:
     refuse_other_file(file)
     try:
         with between_restores(data), open_games(data) as store:
-            store.check_games()  # so that damage is mended, not copied
+            store.check_games()  # so that damage is repaired, not copied
             return pack(file, store.image(), data)
     except OSError as error:
         raise UserError(f"No backup was made. {error.filename}: {error.strerror}.") from error
@@ -41,7 +40,7 @@ def write_daily_backup(data: Path) -> None:
         store.add_missing_checksums()
         position = _position(store)
     earlier, file = DAILY.newest_first(data), DAILY.next_file(data)
-    remove_drafts(file.parent)
+    remove_temporaries(file.parent)
     write_backup(data, file)
     today = [path for path in earlier[:1] if date.fromtimestamp(path.stat().st_mtime) == date.today()]
     for path in today or earlier[DAYS_KEPT - 1 :]:

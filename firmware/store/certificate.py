@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.files import drafting
+from firmware.store.files import atomic_path
 
 FILE = "tls/tray.pem"  # with its key; in a folder that no backup, restore or report looks into
 FINGERPRINT_BYTES = 8
@@ -46,7 +46,7 @@ def load_certificate(data: Path) -> Certificate:
                 return _read(file)
             except (FileNotFoundError, ssl.SSLError, ValueError):
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with drafting(file) as draft:
+                with atomic_path(file) as draft:
                     draft.chmod(0o600)
                     draft.write_bytes(_self_signed())
                 return _read(file)

@@ -1,8 +1,7 @@
-"""Film of the throws that were fixed, missed or asked about, labelled with what the players settled on."""
+"""Video clips and pictures of the throws that were fixed, missed or asked about, for a bug report."""
 
 import contextlib
 import json
-import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,77 +9,90 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from firmware.store.files import remove_drafts, write_whole
-from firmware.store.films import FilmWriter
+from firmware.store.files import Series, remove_temporaries, write_atomic
+from hardware.camera.opencv import VideoWriter
 from vision.reel import Clip
 
-FOLDER, LABELS = "clips", "labels.jsonl"
 VERSION = 1
+CLIPS, LABELS = Series("clips", r"(\d+)\.avi", "{:04}.avi"), "clips/labels.jsonl"
 MOST_CLIPS, MOST_BYTES = 100, 200_000_000
-_TELLING = 0.15  # seconds from the dice's rest to the tray's word
+_REPORT_DELAY = 0.15  # seconds from the dice's rest to the tray's word
+MOST_PICTURES = 50
+CUT = ".tray.jpg"
+CORRECTIONS = Series("corrections", r"(\d+)-read-.*\.jpg", "{:04}-read-")
 
-_NAME = re.compile(r"(\d+)\.avi")
 
-
-def keep_clip(data: Path, clip: Clip, dice: Sequence[int], why: str, *, cut: bool = False) -> Path:
-    """Writes a film and its line in `labels.jsonl`, and drops the oldest past the limits.
+def save_clip(data: Path, clip: Clip, dice: Sequence[int], why: str, *, cut: bool = False) -> Path:
+    """Writes a video and its line in `labels.jsonl`, and drops the oldest past the limits.
 
     No `dice` means that nothing was thrown, and `cut` that it shows only the felt and the rail.
     Raises OSError if the disk will not take it.
     """
-    folder = data / FOLDER
-    folder.mkdir(parents=True, exist_ok=True)
-    path = folder / f"{max(_films(folder), default=0) + 1:04}.avi"
-    remove_drafts(folder)
-    write_whole(path, _encode(clip))
-    films = [film for _, film in sorted(_films(folder).items())]
-    while len(films) > MOST_CLIPS or (films[1:] and sum(film.stat().st_size for film in films) > MOST_BYTES):
-        films.pop(0).unlink()
+    path = CLIPS.next_file(data)
+    remove_temporaries(path.parent)
+    write_atomic(path, _encode(clip))
+    videos = CLIPS.newest_first(data)[::-1]
+    while len(videos) > MOST_CLIPS or (
+        videos[1:] and sum(video.stat().st_size for video in videos) > MOST_BYTES
+    ):
+        videos.pop(0).unlink()
     label = _label(path.name, clip, dice, why) | ({"cut": True} if cut else {})
-    lines = [*labels_of(films[:-1], folder / LABELS), json.dumps(label)]
-    write_whole(folder / LABELS, "".join(f"{line}\n" for line in lines).encode())
+    lines = [*labels_of(videos[:-1], data / LABELS), json.dumps(label)]
+    write_atomic(data / LABELS, "".join(f"{line}\n" for line in lines).encode())
     return path
 
 
 def stored_clips(data: Path) -> dict[Path, bool]:
     """Whether each is known to be cut to the tray, the newest first."""
-    folder, cut = data / FOLDER, set()
-    films = [film for _, film in sorted(_films(folder).items(), reverse=True)]
-    for line in labels_of(films, folder / LABELS):
+    videos, cut = CLIPS.newest_first(data), set()
+    for line in labels_of(videos, data / LABELS):
         with contextlib.suppress(ValueError):
             match json.loads(line):
                 case {"file": str(name), "cut": True}:
                     cut.add(name)
-    return {film: film.name in cut for film in films}
-
-
-def _films(folder: Path) -> dict[int, Path]:
-    return {int(match[1]): path for path in folder.glob("*") if (match := _NAME.fullmatch(path.name))}
+    return {video: video.name in cut for video in videos}
 
 
 def _encode(clip: Clip) -> bytes:
     with tempfile.TemporaryDirectory() as folder:  # OpenCV writes only to a file named *.avi
-        with FilmWriter(path := Path(folder, "clip.avi"), round(clip.fps)) as film:
+        with VideoWriter(path := Path(folder, "clip.avi"), round(clip.fps)) as video:
             for frame in clip.frames:
-                film.write(cv2.imdecode(np.frombuffer(frame, np.uint8), cv2.IMREAD_COLOR))
+                video.write(cv2.imdecode(np.frombuffer(frame, np.uint8), cv2.IMREAD_COLOR))
         return path.read_bytes()
 
 
 def _label(name: str, clip: Clip, dice: Sequence[int], why: str) -> dict[str, object]:
-    rest = max(0, clip.told_at - round(_TELLING * clip.fps))
+    rest = max(0, clip.told_at - round(_REPORT_DELAY * clip.fps))
     throws = [{"rest_frame": rest, "until_frame": len(clip.frames) - 1, "dice": sorted(dice)}] if dice else []
     size = {"die_size": round(clip.die_size)} if clip.die_size else {}
-    film = {
-        "version": VERSION,
-        "file": name,
-        "fps": round(clip.fps),
-        "frames": len(clip.frames),
-        "view": "top",
-    }
-    return film | size | {"throws": throws, "read": list(clip.read), "note": why}
+    video = {"file": name, "fps": round(clip.fps), "frames": len(clip.frames), "view": "top", **size}
+    return {"version": VERSION, **video} | {"throws": throws, "read": list(clip.read), "note": why}
 
 
-def labels_of(films: Sequence[Path], labels: Path) -> list[str]:
+def labels_of(videos: Sequence[Path], labels: Path) -> list[str]:
     """An owner may have edited them, so they stay as they are."""
     lines = labels.read_text(errors="replace").splitlines() if labels.exists() else []
-    return [line for line in lines if any(f'"{film.name}"' in line for film in films)]
+    return [line for line in lines if any(f'"{video.name}"' in line for video in videos)]
+
+
+def save_correction(
+    data: Path, picture: np.ndarray, read: Sequence[int], right: Sequence[int], *, cut: bool = False
+) -> Path:
+    """Writes a file named like `0007-read-13346-was-13345.tray.jpg`, and drops the oldest past the limit.
+
+    One that was not `cut` to the felt and the rail ends in plain `.jpg`.
+    """
+    for path in CORRECTIONS.newest_first(data)[MOST_PICTURES - 1 :]:
+        path.unlink()
+    path = CORRECTIONS.next_file(data, f"{_digits(read)}-was-{_digits(right)}{CUT if cut else '.jpg'}")
+    write_atomic(path, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
+    return path
+
+
+def stored_corrections(data: Path) -> dict[Path, bool]:
+    """Whether each was cut to the tray, the newest first."""
+    return {path: path.name.endswith(CUT) for path in CORRECTIONS.newest_first(data)}
+
+
+def _digits(values: Sequence[int]) -> str:
+    return "".join(map(str, sorted(values))) or "none"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.store import checksums
-from firmware.store.files import drafting, remove_drafts
+from firmware.store.files import atomic_path, remove_temporaries
 
 FILE_NAME = "games.sqlite"
 PAGE = 4096  # bytes
@@ -85,17 +85,17 @@ class NewerStoreError(StoreError):
 
 
 @contextlib.contextmanager
-def worded_errors(path: Path) -> Iterator[None]:
-    """Turns SQLite's failures into a `StoreError` that names the cause and the cure."""
+def store_errors(path: Path) -> Iterator[None]:
+    """Turns SQLite's failures into a `StoreError` that names the cause and the fix."""
     try:
         yield
     except sqlite3.Error as error:
-        raise _worded(path, error) from error
+        raise _store_error(path, error) from error
     except UnicodeDecodeError as error:  # SQLite's message quotes a garbled schema
         raise DamagedStoreError(path, "its schema is garbled") from error
 
 
-def _worded(path: Path, error: sqlite3.Error) -> StoreError:
+def _store_error(path: Path, error: sqlite3.Error) -> StoreError:
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
     if code == sqlite3.SQLITE_IOERR_SHMSIZE:  # no room for the log's index
         return FullStoreError(path)
@@ -116,13 +116,13 @@ def _worded(path: Path, error: sqlite3.Error) -> StoreError:
     )
 
 
-def connect(path: Path, *, patience: float) -> sqlite3.Connection:
-    """Opens the file at the newest schema. `patience` is the seconds to wait for another writer."""
+def connect(path: Path, *, timeout: float) -> sqlite3.Connection:
+    """Opens the file at the newest schema. `timeout` is the seconds to wait for another writer."""
     with contextlib.suppress(OSError):
         if path.stat().st_size < PAGE:  # SQLite would take it for a new one, and delete its log
             raise DamagedStoreError(path, "it is empty")
-    with worded_errors(path), contextlib.ExitStack() as undo:
-        connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
+    with store_errors(path), contextlib.ExitStack() as undo:
+        connection = sqlite3.connect(path, timeout=timeout, isolation_level=None)
         undo.callback(connection.close)
         # NORMAL, the usual partner of WAL, can lose the last commits in a power cut.
         connection.execute("PRAGMA synchronous=FULL")
@@ -147,7 +147,7 @@ def in_memory(image: bytearray, path: Path) -> sqlite3.Connection:
     if len(image) < PAGE:
         raise DamagedStoreError(path, "it is empty")
     image[18:20] = b"\1\1"  # memory can have no write-ahead log
-    with worded_errors(path), contextlib.ExitStack() as undo:
+    with store_errors(path), contextlib.ExitStack() as undo:
         connection = sqlite3.connect(":memory:", isolation_level=None)
         undo.callback(connection.close)
         connection.deserialize(image)
@@ -161,8 +161,8 @@ def make_file(path: Path, games: sqlite3.Connection) -> None:
     """The file appears whole, so that an empty one can only be damage. Raises OSError."""
     image = bytearray(games.serialize())
     image[18:20] = b"\2\2"  # with a write-ahead log
-    remove_drafts(path.parent, path.name)
-    with drafting(path) as draft:
+    remove_temporaries(path.parent, path.name)
+    with atomic_path(path) as draft:
         draft.write_bytes(image)
         for part in _LOGS:  # left behind, they would be applied to the new file
             Path(f"{path}{part}").unlink(missing_ok=True)

@@ -9,25 +9,11 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
-from firmware.store import checksums
+from firmware.store import checksums, database
 from firmware.store.checksums import Checksum, checksum_of, contradicts
-from firmware.store.database import (
-    FILE_NAME,
-    IDENTITY,
-    DamagedStoreError,
-    FullStoreError,
-    StoreError,
-    UnwritableStoreError,
-    blank,
-    connect,
-    in_memory,
-    make_file,
-    transaction,
-    worded_errors,
-)
-from firmware.store.lock import replacing_games
+from firmware.store.files import replacing_games
 from firmware.store.model import Played, Source, StoredGame, StoredMove, joined_names
 from firmware.store.rows import GARBLED, GameRow, from_rows, is_time, to_row
 
@@ -45,16 +31,16 @@ def new_uid() -> str:
     return uuid.uuid4().hex
 
 
-class GameStore:
+class GameStore(contextlib.AbstractContextManager["GameStore"]):
     """The games in one data folder. Use one per thread; other processes may have theirs open too.
 
     Every method raises `StoreError` if the disk or the file fails it. A write that returns is on
     the disk. No game is ever deleted.
     """
 
-    def __init__(self, data: Path, *, patience: float = 5.0) -> None:
-        self.path = data / FILE_NAME
-        self._patience = patience
+    def __init__(self, data: Path, *, timeout: float = 5.0) -> None:
+        self.path = data / database.FILE_NAME
+        self._timeout = timeout
         self._connection = self._open()
 
     def _open(self) -> sqlite3.Connection:
@@ -62,22 +48,23 @@ class GameStore:
         try:
             data.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise StoreError(
+            raise database.StoreError(
                 f"Cannot make the folder {data} ({error.strerror}). Choose another with --data.",
                 "No data folder",
             ) from error
         try:
             if not self.path.exists():
-                with worded_errors(self.path), replacing_games(data), contextlib.closing(blank()) as empty:
+                with (
+                    database.store_errors(self.path),
+                    replacing_games(data),
+                    contextlib.closing(database.blank()) as empty,
+                ):
                     if not self.path.exists():
-                        make_file(self.path, empty)
+                        database.make_file(self.path, empty)
         except OSError as error:
             full = error.errno == errno.ENOSPC
-            raise (FullStoreError if full else UnwritableStoreError)(self.path) from error
-        return connect(self.path, patience=self._patience)
-
-    def __enter__(self) -> Self:
-        return self
+            raise (database.FullStoreError if full else database.UnwritableStoreError)(self.path) from error
+        return database.connect(self.path, timeout=self._timeout)
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -88,7 +75,7 @@ class GameStore:
     @property
     def identity(self) -> str:
         """Differs for each new file, whose `change` counter starts again."""
-        return str(self.note(IDENTITY))
+        return str(self.note(database.IDENTITY))
 
     @property
     def last_change(self) -> int:
@@ -211,7 +198,7 @@ class GameStore:
 
         The new database has `notes` added. Nothing changes if the block raises.
         """
-        with GamesInMemory(bytearray(image), self.path) as upgraded, worded_errors(self.path):
+        with GamesInMemory(bytearray(image), self.path) as upgraded, database.store_errors(self.path):
             self._connection.execute("ATTACH ':memory:' AS restored")
             self._connection.deserialize(upgraded.image(), name="restored")
         with self._writing() as connection:
@@ -227,11 +214,11 @@ class GameStore:
         return self._query(lambda db: [_read(db, row) for row in db.execute(select, values).fetchall()])
 
     def _query(self, ask: Callable[[sqlite3.Connection], T]) -> T:
-        with worded_errors(self.path), transaction(self._connection, "DEFERRED"):
+        with database.store_errors(self.path), database.transaction(self._connection, "DEFERRED"):
             try:
                 return ask(self._connection)
             except GARBLED as error:
-                raise DamagedStoreError(self.path, error) from error
+                raise database.DamagedStoreError(self.path, error) from error
 
     def _find(self, uid: str) -> StoredGame | None:
         """Within a write, which must not give a damaged game a new checksum."""
@@ -239,11 +226,11 @@ class GameStore:
         try:
             return row and _read(self._connection, row)
         except GARBLED as error:
-            raise DamagedStoreError(self.path, error) from error
+            raise database.DamagedStoreError(self.path, error) from error
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        with worded_errors(self.path), transaction(self._connection):
+        with database.store_errors(self.path), database.transaction(self._connection):
             yield self._connection
 
 
@@ -252,7 +239,7 @@ class GamesInMemory(GameStore):
 
     def __init__(self, image: bytearray, file: Path) -> None:
         self.path = file
-        self._connection = in_memory(image, file)
+        self._connection = database.in_memory(image, file)
 
 
 def _face_counts(connection: sqlite3.Connection) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from firmware.store.files import write_whole
+from firmware.store.files import write_atomic
 
 FILE_NAME = "identity.json"
 VERSION = 1
@@ -48,7 +48,7 @@ def save_identity(data: Path, identity: Identity) -> bool:
     """Says whether the disk took it."""
     try:
         data.mkdir(parents=True, exist_ok=True)
-        write_whole(data / FILE_NAME, json.dumps({"version": VERSION, **asdict(identity)}).encode())
+        write_atomic(data / FILE_NAME, json.dumps({"version": VERSION, **asdict(identity)}).encode())
     except OSError:
         return False
     return True

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.files import write_whole
+from firmware.store.files import write_atomic
 from vision.logos import Logos, LogosError
 
 FILE_NAME = "logos.json"
@@ -24,6 +24,6 @@ def load_logos(data: Path) -> Logos:
 def save_logos(data: Path, logos: Logos) -> None:
     """Save `Logos()` to forget them all."""
     try:
-        write_whole(data / FILE_NAME, logos.to_json().encode())
+        write_atomic(data / FILE_NAME, logos.to_json().encode())
     except OSError as error:
         raise UserError(f"{data / FILE_NAME} cannot be written: {error.strerror}") from error

@@ -1,8 +1,9 @@
 """A stored game as rows of the database, and back."""
 
 import json
+from collections import namedtuple
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from firmware.store.model import Played, Source, Status, StoredGame, StoredMove
 
@@ -11,23 +12,11 @@ GARBLED = (ValueError, TypeError, AttributeError)
 _LAST_TIME = 3e10  # Unix time; every system can still write it as a date
 
 
-class GameRow(NamedTuple):
-    """As the disk gives it, which may be anything."""
-
-    number: Any
-    uid: Any
-    revision: Any
-    change: Any
-    started: Any
-    updated: Any
-    game: Any
-    players: Any
-    rules: Any
-    status: Any
-    coached: Any
-    house: Any
-    seconds_left: Any
-    extra: Any
+# As the disk gives it, which may be anything.
+GameRow = namedtuple(
+    "GameRow",
+    "number uid revision change started updated game players rules status coached house seconds_left extra",
+)
 
 
 def to_row(stored: StoredGame) -> GameRow:

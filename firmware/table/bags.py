@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from games import State
-from games.engine.dice import Dice
+from games import Dice, State
 
 
 def less(dice: Iterable[int], taken: Iterable[int]) -> Dice:

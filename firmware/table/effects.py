@@ -1,18 +1,19 @@
 """What the table asks of the world. They are carried out in order, before the view is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 
-from firmware.store.throws import ThrowKey
+from firmware.store.throw_pictures import ThrowKey
+from firmware.table.value import Value
 from vision.scene import Die
 
 
-class Effect:
-    """Each is a frozen value."""
+class TableEffect(Value):
+    pass
 
 
-class Cue(Effect, StrEnum):
+class Cue(StrEnum):
     """A sound for the piezo. None is asked for while the sound is turned off."""
 
     THROW = "throw"
@@ -21,30 +22,26 @@ class Cue(Effect, StrEnum):
     WIN = "win"
 
 
-@dataclass(frozen=True)
-class Say(Effect):
+class Say(TableEffect):
     """A line for the log, and for the terminal in headless play."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class HoldPicture(Effect):
+class HoldPicture(TableEffect):
     """The scene of this frame is the latest throw to be scored: keep its picture in memory."""
 
     frame: int
 
 
-@dataclass(frozen=True)
-class KeepPicture(Effect):
+class SavePicture(TableEffect):
     """The reading of the held picture was corrected: store it for a bug report."""
 
     read: tuple[int, ...]
     corrected: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class KeepThrow(Effect):
+class SaveThrow(TableEffect):
     """Store what the camera saw of the throw that has just been made, until the next game."""
 
     throw: ThrowKey
@@ -52,16 +49,14 @@ class KeepThrow(Effect):
     dice: tuple[Die, ...]  # where they lay
 
 
-@dataclass(frozen=True)
-class FindThrow(Effect):
+class FindThrow(TableEffect):
     """Answer with `ThrowFound`."""
 
     throw: ThrowKey
 
 
-@dataclass(frozen=True)
-class FreeThrow(Effect):
-    """Dice were thrown outside any game. One that a late die joins is told again, under the same number."""
+class FreeThrow(TableEffect):
+    """Dice were thrown outside any game. One that a late die joins is sent again, under the same number."""
 
     number: int
     dice: tuple[int, ...]
@@ -80,42 +75,37 @@ class Dispute(StrEnum):
     TYPED = "typed"
 
 
-@dataclass(frozen=True)
-class KeepClip(Effect):
-    """Store the film of a throw that the camera did not settle by itself."""
+class SaveClip(TableEffect):
+    """Store the video of a throw that the camera did not settle by itself."""
 
     frame: int | None  # of its scene; None if there was none
     dice: tuple[int, ...]  # as the players settled them; none if they said that it was no throw
     why: Dispute
 
 
-@dataclass(frozen=True)
-class Think(Effect):
-    """Run `job` off the table's thread and answer with `Thought(key, result)`. It may take a minute."""
+class Solve(TableEffect):
+    """Run `job` off the table's thread and answer with `Solved(key, result)`. It may take a minute."""
 
     key: object
     job: Callable[[], object]
 
 
-@dataclass(frozen=True)
-class CountFaces(Effect):
+class CountFaces(TableEffect):
     """Answer with `FacesCounted`, from the stored games."""
 
 
-@dataclass(frozen=True)
-class LearnLogo(Effect):
+class LearnLogo(TableEffect):
     """Faces that look like this are worth so much, from now on."""
 
     look: bytes
     value: int
 
 
-@dataclass(frozen=True)
-class ForgetLogos(Effect):
+class ForgetLogos(TableEffect):
     pass
 
 
-class Calibrate(Effect, StrEnum):
+class Calibrate(StrEnum):
     """Each is answered with `CalibrationShown`, but for CANCEL."""
 
     START = "start"
@@ -124,8 +114,7 @@ class Calibrate(Effect, StrEnum):
     CANCEL = "cancel"
 
 
-@dataclass(frozen=True)
-class NamesJudged(Effect):
+class NamesJudged(TableEffect):
     """The answer to `NamesOffered`: the seats' names now, and why none changed if none did."""
 
     number: int
@@ -134,15 +123,14 @@ class NamesJudged(Effect):
     seat: int | None = None  # that the refusal is about
 
 
-@dataclass(frozen=True)
-class TryPin(Effect):
+class TryPin(TableEffect):
     """Answer with `PinTried`."""
 
     pin: str = field(repr=False)
 
 
-class Wish(Effect, StrEnum):
-    """Each is answered with `OwnerNews`."""
+class OwnerCommand(StrEnum):
+    """Each is answered with `OwnerStatus`."""
 
     OWNERS_PAGE = "owner's page"
     OWN_ADDRESS = "own address"  # in place of any that the settings give
@@ -154,6 +142,8 @@ class Wish(Effect, StrEnum):
     SAME_NIGHT = "same night"
 
 
-@dataclass(frozen=True)
-class ShutDown(Effect):
+class ShutDown(TableEffect):
     pass
+
+
+Effect = TableEffect | Cue | Calibrate | OwnerCommand

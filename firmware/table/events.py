@@ -1,20 +1,23 @@
 """Everything that can happen to the table. A `Scene` from vision is an event too."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import field
 from enum import IntEnum
 from typing import NamedTuple
 
 from firmware.store.model import ThrowPictures
-from firmware.store.throws import ThrowKey
+from firmware.store.throw_pictures import ThrowKey
+from firmware.table.value import Value
 from firmware.table.view import RecordCard, Screen
 from vision.scene import Scene
 
 
-class TableEvent:
-    """Each is a frozen value."""
+class TableEvent(Value):
+    pass
 
 
 Event = TableEvent | Scene
+Post = Callable[[Event], None]  # queues one for the table, from any thread
 
 
 class Button(IntEnum):
@@ -25,54 +28,45 @@ class Button(IntEnum):
     END_TURN = 2
 
 
-@dataclass(frozen=True)
 class ButtonDown(TableEvent):
     button: Button
 
 
-@dataclass(frozen=True)
 class ButtonUp(TableEvent):
     button: Button
 
 
-@dataclass(frozen=True)
 class Tick(TableEvent):
     """Time has passed."""
 
 
-@dataclass(frozen=True)
 class CameraStarted(TableEvent):
     """A new tracker is watching: its ids start afresh, and what lies there now was not thrown."""
 
     has_rail: bool = False
 
 
-@dataclass(frozen=True)
 class CameraLost(TableEvent):
     """There is no camera until the next `CameraStarted`, so the table offers typed throws."""
 
     reason: str
 
 
-@dataclass(frozen=True)
-class Stirred(TableEvent):
+class MotionSeen(TableEvent):
     """Something moved in the tray while its light was off."""
 
 
-@dataclass(frozen=True)
-class Trouble(TableEvent):
+class Fault(TableEvent):
     """A warning that stays on the display until one with the same key and no text clears it."""
 
     key: str
     text: str | None = None
 
 
-@dataclass(frozen=True)
 class InputEnded(TableEvent):
-    """The last film is over: a headless table takes the choice that is selected."""
+    """The last video is over: a headless table takes the choice that is selected."""
 
 
-@dataclass(frozen=True)
 class CalibrationShown(TableEvent):
     """A step of calibration, with labels for PASS and HOLD. A `screen` of None ends it."""
 
@@ -81,8 +75,7 @@ class CalibrationShown(TableEvent):
     skip: str = ""
 
 
-@dataclass(frozen=True)
-class Invitation(TableEvent):
+class ScoreboardUrl(TableEvent):
     """The text of the QR code, or None when there is no scoreboard."""
 
     url: str | None
@@ -93,8 +86,7 @@ class Hotspot(NamedTuple):
     password: str
 
 
-@dataclass(frozen=True)
-class OwnerNews(TableEvent):
+class OwnerStatus(TableEvent):
     """How things stand with all that the owner's menu can change."""
 
     pin_digits: int = 0  # none is set
@@ -110,14 +102,12 @@ class OwnerNews(TableEvent):
     fingerprint: str = ""  # the start of the SHA-256 of the page's certificate, in hexadecimal
 
 
-@dataclass(frozen=True)
 class PinTried(TableEvent):
     """The answer to `TryPin`."""
 
     refusal: str | None
 
 
-@dataclass(frozen=True)
 class SeatsNamed(TableEvent):
     """The stored game has these names. If it says what they `were`, only the seats that differ change."""
 
@@ -125,7 +115,6 @@ class SeatsNamed(TableEvent):
     were: tuple[str, ...] = field(default=(), compare=False)
 
 
-@dataclass(frozen=True)
 class NamesOffered(TableEvent):
     """From a phone, for the game with this id. It is answered with `NamesJudged`."""
 
@@ -135,27 +124,23 @@ class NamesOffered(TableEvent):
     seen: tuple[str | None, ...] = ()
 
 
-@dataclass(frozen=True)
-class HouseNews(TableEvent):
+class HouseRecords(TableEvent):
     regulars: tuple[str, ...] = ()  # most recent first
     records: tuple[RecordCard, ...] = ()
 
 
-@dataclass(frozen=True)
 class PreferencesFound(TableEvent):
     """The store could not be read at the start, and now it can."""
 
     stored: object
 
 
-@dataclass(frozen=True)
 class FacesCounted(TableEvent):
     """The answer to `CountFaces`: how often the camera has seen each face from 1 to 6 thrown."""
 
     counts: tuple[int, ...]
 
 
-@dataclass(frozen=True)
 class ThrowFound(TableEvent):
     """The answer to `FindThrow`."""
 
@@ -163,9 +148,8 @@ class ThrowFound(TableEvent):
     pictures: ThrowPictures | None
 
 
-@dataclass(frozen=True)
-class Thought(TableEvent):
-    """The answer to `Think`. `result` is None if the job failed."""
+class Solved(TableEvent):
+    """The answer to `Solve`. `result` is None if the job failed."""
 
     key: object
     result: object

@@ -1,7 +1,7 @@
 """The table as a function: from its state and one event to its next state, a view and effects."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,10 @@ from firmware.table.menus.fairness import on_faces_counted
 from firmware.table.menus.logos import ask_about_logos
 from firmware.table.menus.owner import on_pin_tried, relock
 from firmware.table.menus.score_sheet import on_throw_found
-from firmware.table.modes.current import in_due_mode
-from firmware.table.modes.idle import doze, stir
+from firmware.table.modes.current import in_current_mode
+from firmware.table.modes.idle import fall_asleep, note_motion
 from firmware.table.play.clock import run_clock
-from firmware.table.play.house_and_coach import consult, on_thought
+from firmware.table.play.house_and_coach import consult, on_solved
 from firmware.table.play.pending import with_pending_noted
 from firmware.table.play.scenes import on_input_ended, on_scene, settle, view_lost
 from firmware.table.play.seating import on_names_offered, on_seats_named, take_up
@@ -25,14 +25,14 @@ from firmware.table.preferences import read_preferences
 from firmware.table.presenter import dialog_of, signalling, view_of
 from firmware.table.presses import lock_changed_buttons, on_gesture
 from firmware.table.referee.game_changes import Why
-from firmware.table.state import CAMERA, Machine, Table
+from firmware.table.state import CAMERA, Platform, Table
+from firmware.table.value import Value
 from firmware.table.view import View
 from games import GameError
 from vision.scene import Scene
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Value):
     """Store `played` and `preferences` if they have changed, carry out the effects, then show the view."""
 
     table: Table
@@ -43,7 +43,7 @@ class Step:
     @property
     def played(self) -> Played | None:
         """A new game has a new `extra["id"]`."""
-        return None if self.table.sitting is None else self.table.match.played
+        return None if self.table.active is None else self.table.match.played
 
     @property
     def preferences(self) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def start(
 
     `recent` has the ids of the games that were played here, the latest first.
     """
-    machine = Machine(headless, owner, odds_folder)
+    machine = Platform(headless, owner, odds_folder)
     table = Table(now, seed, machine, read_preferences(preferences), active_at=now, recent=tuple(recent))
     if played is not None:
         try:
@@ -86,74 +86,56 @@ def start(
 
 def step(table: Table, event: events.Event, now: float) -> Step:
     now, passed = max(now, table.now), max(now - table.now, 0.0)
-    table = relock(doze(run_clock(replace(table, now=now), passed)))
+    table = relock(fall_asleep(run_clock(replace(table, now=now), passed)))
     contacts, gestures = table.contacts.after(event, now)
     if contacts is not table.contacts:
         table = replace(table, contacts=contacts)
     for gesture in gestures:
-        table = settle(on_gesture(in_due_mode(table), gesture))
-    table = in_due_mode(_on_event(in_due_mode(table), event))
+        table = settle(on_gesture(in_current_mode(table), gesture))
+    table = in_current_mode(HANDLERS[type(event)](in_current_mode(table), event))
     return _finish(table if table.pages else table.mode.act(table))
 
 
 def _finish(table: Table) -> Step:
-    table = in_due_mode(with_pending_noted(consult(table)))
+    table = in_current_mode(with_pending_noted(consult(table)))
     dialog = dialog_of(table)
     table = lock_changed_buttons(table, dialog)
     tick_after = 0.04 if table.contacts.busy else 0.125 if signalling(table) else 0.25
     return Step(replace(table, outbox=()), view_of(table, dialog), table.outbox, tick_after)
 
 
-def _on_event(table: Table, event: events.Event) -> Table:
-    match event:
-        case Scene():
-            return ask_about_logos(on_scene(table, event))
-        case events.CameraStarted():
-            table = _camera_changed(table, None)
-            return replace(table, referee=replace(table.referee, has_rail=event.has_rail))
-        case events.CameraLost():
-            return _camera_changed(table, event.reason or "No camera")
-        case events.Stirred():
-            return stir(table)
-        case events.Trouble():
-            return _troubled(table, event.key, event.text)
-        case events.InputEnded():
-            return on_input_ended(table)
-        case events.CalibrationShown():
-            return on_calibration(table, event)
-        case events.Thought():
-            return on_thought(table, event)
-    return _on_news(table, event)
+def _with_fault(table: Table, key: str, text: str | None) -> Table:
+    others = {other: warning for other, warning in table.faults.items() if other != key}
+    return replace(table, faults=others | {key: text} if text else others)
 
 
-def _on_news(table: Table, event: events.Event) -> Table:
-    """From the store, the scoreboard and the owner's desk."""
-    match event:
-        case events.Invitation():
-            return replace(table, url=event.url)
-        case events.SeatsNamed():
-            return on_seats_named(table, event)
-        case events.NamesOffered():
-            return on_names_offered(table, event)
-        case events.OwnerNews():
-            return replace(table, owner=event)
-        case events.PinTried():
-            return on_pin_tried(table, event)
-        case events.HouseNews():
-            return replace(table, news=event)
-        case events.PreferencesFound():
-            return replace(table, preferences=table.preferences.over(read_preferences(event.stored)))
-        case events.FacesCounted():
-            return on_faces_counted(table, event)
-        case events.ThrowFound():
-            return on_throw_found(table, event)
-    return table
+def _on_camera_started(table: Table, event: events.CameraStarted) -> Table:
+    table = view_lost(_with_fault(table, CAMERA, None))
+    return replace(table, referee=replace(table.referee, has_rail=event.has_rail))
 
 
-def _troubled(table: Table, key: str, text: str | None) -> Table:
-    others = {other: warning for other, warning in table.troubles.items() if other != key}
-    return replace(table, troubles=others | {key: text} if text else others)
+def _on_preferences_found(table: Table, found: events.PreferencesFound) -> Table:
+    return replace(table, preferences=table.preferences.over(read_preferences(found.stored)))
 
 
-def _camera_changed(table: Table, trouble: str | None) -> Table:
-    return view_lost(_troubled(table, CAMERA, trouble))
+HANDLERS: dict[type, Callable[[Table, Any], Table]] = {
+    # Time and the buttons are dealt with in `step`.
+    **dict.fromkeys((events.Tick, events.ButtonDown, events.ButtonUp), lambda table, _: table),
+    Scene: lambda table, scene: ask_about_logos(on_scene(table, scene)),
+    events.CameraStarted: _on_camera_started,
+    events.CameraLost: lambda table, lost: view_lost(_with_fault(table, CAMERA, lost.reason or "No camera")),
+    events.MotionSeen: lambda table, _: note_motion(table),
+    events.Fault: lambda table, fault: _with_fault(table, fault.key, fault.text),
+    events.InputEnded: lambda table, _: on_input_ended(table),
+    events.CalibrationShown: on_calibration,
+    events.Solved: on_solved,
+    events.ScoreboardUrl: lambda table, invitation: replace(table, url=invitation.url),
+    events.SeatsNamed: on_seats_named,
+    events.NamesOffered: on_names_offered,
+    events.OwnerStatus: lambda table, status: replace(table, owner=status),
+    events.PinTried: on_pin_tried,
+    events.HouseRecords: lambda table, records: replace(table, news=records),
+    events.PreferencesFound: _on_preferences_found,
+    events.FacesCounted: on_faces_counted,
+    events.ThrowFound: on_throw_found,
+}

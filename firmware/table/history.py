@@ -1,19 +1,19 @@
-"""A game with every state that it has been through, so that it can be stored, undone and mended."""
+"""A game with every state that it has been through, so that it can be stored, undone and corrected."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from firmware.store.model import Played, Source, Status, StoredMove
 from firmware.table.referee.choices import PICKS
+from firmware.table.value import Value
 from games import TIME, Kind, Move, State, find_game
 from games.records import Record
 
 Made = tuple[Move, Source]
 
 
-@dataclass(frozen=True, eq=False)
-class Match:
+class Match(Value, eq=False):
     played: Played
     states: tuple[State, ...]  # the start, then one after each move
 
@@ -59,13 +59,13 @@ class Match:
     def _backwards(self) -> Iterator[int]:
         return reversed(range(len(self)))
 
-    def last_deed(self) -> int | None:
+    def last_action(self) -> int | None:
         """The last move that a person made. The house and the clock would only make theirs again."""
         by_people = (at for at in self._backwards() if self.source(at) is not Source.HOUSE)
         return next((at for at in by_people if self.move(at) != TIME), None)
 
-    def start_of_deed(self, index: int) -> int:
-        """Where the deed begins that ends with this move: a throw or a bank confirms the keep before it."""
+    def start_of_action(self, index: int) -> int:
+        """Where the action begins that ends with this move: a throw or a bank confirms the keep before it."""
         while index and self.kind(index) is not None and self._leads_on(index - 1):
             index -= 1
         return index

@@ -1,14 +1,14 @@
 """Who plays what in the next game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from firmware.store.model import Played
 from firmware.table.names import guest_name, house_name, is_guest, titled
+from firmware.table.value import Value
 
 
-@dataclass(frozen=True)
-class Lineup:
+class Lineup(Value):
     game: str
     players: tuple[str, ...]
     rules: Mapping[str, str] = field(default_factory=dict)

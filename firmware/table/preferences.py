@@ -1,17 +1,17 @@
 """What is set at the table and outlasts a game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
+from firmware.table.value import Value
 from games import GAMES, GameError
 
 VERSION = 1
 SWITCHES = ("sound", "coach", "throw_for_house", "calibration_offered")
 
 
-@dataclass(frozen=True)
-class Preferences:
+class Preferences(Value):
     sound: bool = True
     coach: bool = False
     throw_for_house: bool = False  # a person throws real dice for the house's seats

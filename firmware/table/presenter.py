@@ -1,8 +1,8 @@
 """From the table to what is shown: the dialog on top, the lamps and the warnings."""
 
+from firmware.table.buttons import stand_in
 from firmware.table.effects import Cue
 from firmware.table.events import Button
-from firmware.table.gestures import stand_in
 from firmware.table.modes.current import open_menu
 from firmware.table.modes.game_setup import Choosing
 from firmware.table.modes.idle import LIGHT_ON
@@ -55,8 +55,8 @@ def _lamps(table: Table, *, doubt: bool) -> tuple[bool, bool]:
 
 
 def _warning(table: Table, dialog: Dialog) -> str:
-    """Several warnings take turns."""
-    warnings, referee = list(table.troubles.values()), table.referee
+    """Several warnings are shown in rotation."""
+    warnings, referee = list(table.faults.values()), table.referee
     said = isinstance(dialog.screen, PlayScreen) and dialog.screen.prompt == referee.tray.problem
     if referee.tray.problem and referee.ruling == NO_THROW and not said and _worth_a_warning(table):
         warnings.append(referee.tray.problem)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from firmware.table.gestures import Gesture, Stroke
+from firmware.table.buttons import Gesture, Stroke
 from firmware.table.menus.owner import owners_menu
 from firmware.table.modes.current import leave_for
 from firmware.table.presenter import dialog_of
@@ -45,4 +45,4 @@ def _meaning(table: Table, action: Action | None) -> object:
         return None
     if action.command.steps:
         return type(table.top), action.label
-    return type(table.top), action, table.sitting and len(table.match)
+    return type(table.top), action, table.active and len(table.match)

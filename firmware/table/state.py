@@ -2,32 +2,31 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVarTuple
 
+from firmware.table.buttons import Contacts, Lockout
 from firmware.table.effects import Cue, Effect
-from firmware.table.events import HouseNews, OwnerNews, Thought
-from firmware.table.gestures import Contacts
+from firmware.table.events import HouseRecords, OwnerStatus, Solved
 from firmware.table.history import Made, Match
 from firmware.table.lineup import Lineup
-from firmware.table.lockout import Lockout
 from firmware.table.preferences import Preferences
 from firmware.table.referee.referee import Referee
-from firmware.table.view import Handling, Screen
+from firmware.table.value import Value
+from firmware.table.view import HandActions, Screen
 from games import State
 from vision.scene import Scene
 
 LONG_AGO = float("-inf")
 LIGHT_OFF = 120.0  # seconds, with no game on
-DISPLAY_OFF = 3600.0  # seconds with no press and no stir
+DISPLAY_OFF = 3600.0  # seconds with no press and no motion
 CAMERA = "camera"  # the key of the trouble that there is none
 Args = TypeVarTuple("Args")
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Value):
     """What a button does: functions of the table, with their other arguments. Equal commands do the same."""
 
     calls: tuple[tuple[Callable[..., "Table"], tuple[object, ...]], ...] = field(repr=False)  # may hold a PIN
@@ -65,7 +64,7 @@ class Dialog(NamedTuple):
     press: Actions = (None, None, None)
     hold: Actions = (None, None, None)
     doubt: bool = False
-    hands: Handling = Handling()
+    hands: HandActions = HandActions()
 
 
 class Throws(Enum):
@@ -76,8 +75,8 @@ class Throws(Enum):
     IGNORED = auto()
 
 
-class Page(ABC):
-    """A menu, an editor or anything else that fills the display. It is a frozen value."""
+class Page(Value, ABC):
+    """A menu, an editor or anything else that fills the display."""
 
     throws: ClassVar[Throws] = Throws.CLOSE_IT
     when_closed: ClassVar[Effect | None] = None
@@ -86,7 +85,7 @@ class Page(ABC):
     def dialog(self, table: "Table") -> Dialog: ...
 
     def on_scene(self, table: "Table", scene: Scene) -> tuple["Table", "Page"]:
-        """The table, and this page as it is after the scene. Pages that are covered are told too."""
+        """The table, and this page as it is after the scene. Pages that are covered get it too."""
         return table, self
 
 
@@ -108,7 +107,6 @@ class Mode(Page):
         return table
 
 
-@dataclass(frozen=True)
 class Undecided(Mode):
     """Stands in until the mode that is due has been picked, which is before anything is shown."""
 
@@ -116,8 +114,7 @@ class Undecided(Mode):
         raise AssertionError("no mode has been picked")
 
 
-@dataclass(frozen=True)
-class Machine:
+class Platform(Value):
     """What the table is running on."""
 
     headless: bool = False
@@ -125,22 +122,20 @@ class Machine:
     odds_folder: Path | None = None
 
 
-@dataclass(frozen=True)
-class Sitting:
+class ActiveGame(Value):
     """The game on the table, with what the rules do not know of it."""
 
     match: Match
     clock: float | None = None  # seconds left in a timed game
     undone: tuple[tuple[Made, ...], ...] = ()  # what Redo puts back, the next last
     paced_from: float = LONG_AGO  # the house lets people take in a move before it makes its own
-    notice: str = ""  # what mending did to the game, until the next move
+    notice: str = ""  # what a correction did to the game, until the next move
 
 
-@dataclass(frozen=True)
-class Thinking:
-    key: tuple[object, ...] | None = None  # of the last `Think`: the game's id, and any moves
+class SolverJob(Value):
+    key: tuple[object, ...] | None = None  # of the last `Solve`: the game's id, and any moves
     asked_at: float = LONG_AGO
-    answer: Thought | None = None
+    answer: Solved | None = None
 
 
 class Signal(NamedTuple):
@@ -148,38 +143,37 @@ class Signal(NamedTuple):
     since: float
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Value):
     now: float
     seed: int
-    machine: Machine
+    machine: Platform
     preferences: Preferences
     mode: Mode = field(default_factory=Undecided)
     pages: tuple[Page, ...] = ()  # over the mode
     lineup: Lineup | None = None  # of the last game
-    sitting: Sitting | None = None
+    active: ActiveGame | None = None
     referee: Referee = field(default_factory=Referee)
-    thinking: Thinking = Thinking()
+    solver_job: SolverJob = SolverJob()
     contacts: Contacts = field(default_factory=Contacts)
     lockout: Lockout = field(default_factory=Lockout)
     hold_used: bool = False  # the last long press did something, so letting go is no press
     active_at: float = LONG_AGO
     asleep: bool = False  # the last players are taken to have gone
-    stirred_at: float = LONG_AGO  # the light stays on for a while after that, even so
+    motion_at: float = LONG_AGO  # the light stays on for a while after that, even so
     free_throws: int = 0  # how many there have been
     recent: tuple[str, ...] = ()  # the games that were played here, the latest first
     signal: Signal | None = None
-    troubles: Mapping[str, str] = field(default_factory=dict)
+    faults: Mapping[str, str] = field(default_factory=dict)
     url: str | None = None
-    news: HouseNews = field(default_factory=HouseNews)
-    owner: OwnerNews | None = None  # None on a table that has no phones, Wi-Fi or PIN
+    news: HouseRecords = field(default_factory=HouseRecords)
+    owner: OwnerStatus | None = None  # None on a table that has no phones, Wi-Fi or PIN
     outbox: tuple[Effect, ...] = ()
 
     @property
-    def game(self) -> Sitting:
+    def game(self) -> ActiveGame:
         """For code that runs only when there is one."""
-        assert self.sitting is not None
-        return self.sitting
+        assert self.active is not None
+        return self.active
 
     @property
     def match(self) -> Match:
@@ -191,26 +185,26 @@ class Table:
 
     @property
     def playing(self) -> bool:
-        return self.sitting is not None and self.sitting.match.playing
+        return self.active is not None and self.active.match.playing
 
     @property
     def lit(self) -> bool:
-        return not self.asleep or self.now - self.stirred_at < LIGHT_OFF
+        return not self.asleep or self.now - self.motion_at < LIGHT_OFF
 
     @property
     def display_lit(self) -> bool:
-        return self.lit or self.now - max(self.active_at, self.stirred_at) < DISPLAY_OFF
+        return self.lit or self.now - max(self.active_at, self.motion_at) < DISPLAY_OFF
 
     @property
     def camera_lost(self) -> bool:
-        return CAMERA in self.troubles
+        return CAMERA in self.faults
 
     @property
     def top(self) -> Page:
         return self.pages[-1] if self.pages else self.mode
 
     def with_game(self, **changes: Any) -> "Table":
-        return replace(self, sitting=replace(self.game, **changes))
+        return replace(self, active=replace(self.game, **changes))
 
     def woken(self) -> "Table":
         return replace(self, active_at=self.now, asleep=False)

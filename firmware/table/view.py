@@ -1,9 +1,9 @@
 """All that the display and the lamps show, as frozen values."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from firmware.store.model import ThrowPictures
+from firmware.table.value import Value
 from games import Entry, Game, Option, State
 from vision.layout import Layout
 from vision.scene import Die
@@ -23,30 +23,30 @@ class Mark(StrEnum):
     OUT = "out"  # leaves play
     DOUBT = "doubt"  # cocked, or hard to read
     CURSOR = "cursor"  # the die that the buttons are changing
+    # For the games' pictures:
+    GOLDEN = "golden"  # as KEPT, with no room for a line under it
+    FROZEN = "frozen"
+    EMPTY = "empty"  # an outline where a die will go, with any pips that it needs
 
 
-@dataclass(frozen=True)
-class ShownDie:
+class ShownDie(Value):
     value: int | None  # None is a blank: not thrown yet, not typed yet, or hidden
     mark: Mark = Mark.PLAIN
 
 
-@dataclass(frozen=True)
-class RecordCard:
+class RecordCard(Value):
     title: str
     rows: tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
-class IdleScreen:
+class IdleScreen(Value):
     title: str
     text: str
     card: RecordCard | None = None
     url: str | None = None  # to show as a QR code
 
 
-@dataclass(frozen=True)
-class ThrowScreen:
+class ThrowScreen(Value):
     """Dice that were thrown outside any game."""
 
     dice: tuple[ShownDie, ...]
@@ -54,15 +54,13 @@ class ThrowScreen:
     problem: str = ""  # shown in place of the total
 
 
-@dataclass(frozen=True)
-class MenuItem:
+class MenuItem(Value):
     label: str
     value: str = ""  # a setting's present value, on the right
     enabled: bool = True  # one that cannot be chosen now keeps its place
 
 
-@dataclass(frozen=True)
-class MenuScreen:
+class MenuScreen(Value):
     """A list of any length, scrolled to keep the selected item in view."""
 
     title: str
@@ -71,8 +69,7 @@ class MenuScreen:
     note: str = ""  # about the selected item; two lines at most
 
 
-@dataclass(frozen=True)
-class TextScreen:
+class TextScreen(Value):
     """One page of text, wrapped by the screen, with a QR code if there is a `url`."""
 
     title: str
@@ -82,8 +79,7 @@ class TextScreen:
     url: str | None = None
 
 
-@dataclass(frozen=True)
-class DiceScreen:
+class DiceScreen(Value):
     """Up to 25 dice and a sentence about them: a question, a die being fixed, a throw being typed."""
 
     title: str
@@ -92,15 +88,13 @@ class DiceScreen:
     tone: ScreenTone = ScreenTone.PLAIN
 
 
-@dataclass(frozen=True)
-class LogoScreen:
+class LogoScreen(Value):
     title: str
     look: bytes  # of a die's face, as vision gives it
     text: str
 
 
-@dataclass(frozen=True)
-class ShownChoice:
+class ShownChoice(Value):
     """The selected choice, which is number `index` (from 0) of `count`."""
 
     option: Option  # its first step
@@ -111,8 +105,7 @@ class ShownChoice:
     best: bool = False  # the coach would take it
 
 
-@dataclass(frozen=True)
-class PlayScreen:
+class PlayScreen(Value):
     game: Game
     state: State  # after the moves made so far
     preview: State  # after the selected choice too, short of ending the turn; else the same as `state`
@@ -133,8 +126,7 @@ class PlayScreen:
     unscored: bool = False  # a throw lies there that is not scored yet, so the last turn is out of view
 
 
-@dataclass(frozen=True)
-class SheetScreen:
+class SheetScreen(Value):
     """The score sheet: totals, and the turns of one page. Page 0 has the latest.
 
     In a game with cards a page is one player's card, and page 0 that of the player in turn.
@@ -144,31 +136,28 @@ class SheetScreen:
     state: State
     page: int = 0
     # The turns with a throw that was typed or fixed: each seat, with the round or the name of the box.
-    mended: frozenset[tuple[int, int | str]] = frozenset()
+    corrected: frozenset[tuple[int, int | str]] = frozenset()
 
 
-@dataclass(frozen=True)
-class PastThrowScreen:
+class PastThrowScreen(Value):
     """An earlier throw as it counts, beside what the camera saw."""
 
     title: str
     place: str  # "12 of 40"
     dice: tuple[ShownDie, ...]
     text: str
-    mended: bool = False
+    corrected: bool = False
     pictures: ThrowPictures | None = None
 
 
-@dataclass(frozen=True)
-class WinnerScreen:
+class WinnerScreen(Value):
     game: Game
     state: State
     dice: tuple[ShownDie, ...] = ()  # the throw that ended it
     outcome: str = ""
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(Value):
     """A face's share of the dice seen, with its interval, as fractions of 1."""
 
     share: float
@@ -176,15 +165,13 @@ class Bar:
     high: float
 
 
-@dataclass(frozen=True)
-class FairnessScreen:
+class FairnessScreen(Value):
     title: str
     bars: tuple[Bar, ...]  # faces 1 to 6; a fair die gives each a sixth
     text: str
 
 
-@dataclass(frozen=True)
-class TrayScreen:
+class TrayScreen(Value):
     """A plan of felt and rail as calibration found them. The dice are in the layout's units."""
 
     title: str
@@ -210,8 +197,7 @@ Screen = (
 )
 
 
-@dataclass(frozen=True)
-class ButtonLabel:
+class ButtonLabel(Value):
     press: str = ""
     hold: str = ""  # what a long press does
 
@@ -220,8 +206,7 @@ class ButtonLabel:
         return bool(self.press)
 
 
-@dataclass(frozen=True)
-class DisplayContent:
+class DisplayContent(Value):
     """The whole 320x240 picture: equal values draw the same pixels."""
 
     screen: Screen
@@ -229,8 +214,7 @@ class DisplayContent:
     warning: str = ""
 
 
-@dataclass(frozen=True)
-class Handling:
+class HandActions(Value):
     """What a player's hands would do next, given the selected choice."""
 
     throw: int = 0  # how many dice to throw; 0 when no throw is due
@@ -242,11 +226,10 @@ class Handling:
     again: tuple[Die, ...] | None = None
 
 
-@dataclass(frozen=True)
-class View:
+class View(Value):
     display: DisplayContent
     green: bool = False
     amber: bool = False
     light: bool = True
-    hands: Handling = Handling()
+    hands: HandActions = HandActions()
     backlight: bool = True

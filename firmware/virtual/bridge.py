@@ -15,10 +15,9 @@ from firmware.network import page_url
 from firmware.runtime.parts import Parts
 from firmware.table.flow import Step
 from firmware.virtual import hands
-from firmware.virtual.fingers import Fingers
+from firmware.virtual.buttons import PageButtons, Wires
+from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import SimulatedCamera, Simulation
-from firmware.virtual.wires import Wires
-from firmware.virtual.words import in_words
 from firmware.web.server import Server
 from hardware.camera import Picture
 from hardware.panel import BUTTONS
@@ -43,7 +42,7 @@ class PageBridge:
         self.server = Server(listener, {"/": "index.html"}, folder=PAGE, own_names=["localhost"])
         self.server.add_socket("/live", self._obey)
         self.url = page_url(listener)
-        self._fingers = Fingers(self.wires)
+        self._buttons = PageButtons(self.wires)
         self.simulation = Simulation(rendered, seed, self.server.publish) if rendered else None
         self._was_moving = True
         self._marked: list[TrueDie] = []
@@ -71,11 +70,11 @@ class PageBridge:
     def _obey(self, page: object, message: dict[str, Any] | None) -> None:
         match message, self.simulation:
             case None, _:
-                self._fingers.leave(page, time.monotonic())
+                self._buttons.leave(page, time.monotonic())
             case {"do": "button", "name": str(name), "down": True}, _ if name in BUTTONS:
-                self._fingers.press(page, name, self.simulation, time.monotonic())
+                self._buttons.press(page, name, self.simulation, time.monotonic())
             case {"do": "button", "name": str(name), "down": False}, _ if name in BUTTONS:
-                self._fingers.release(page, name, time.monotonic())
+                self._buttons.release(page, name, time.monotonic())
             case {"do": "throw"}, Simulation() as simulation:
                 simulation.throw()
             case {"do": "clear"}, Simulation() as simulation:
@@ -104,7 +103,7 @@ class PageBridge:
         if self.simulation is not None:
             if scene is not None:
                 self.simulation.was_read(scene, time.monotonic())
-            self._fingers.advance(self.simulation, time.monotonic())
+            self._buttons.advance(self.simulation, time.monotonic())
             lying = self.simulation.tray.dice
             self._marked = lying if scene is not None else self._marked
             # A slight bump brings no new scene, and the old marks are then good again.

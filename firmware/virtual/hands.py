@@ -10,8 +10,8 @@ from firmware.table.flow import Step
 from firmware.table.menus.calibration import Calibrating
 from firmware.table.menus.fairness import DiceTest
 from firmware.table.modes.idle import Idle
-from firmware.table.view import Handling
-from games.engine.dice import FACES
+from firmware.table.view import HandActions
+from games import FACES
 from vision.render.tray import SimulatedTray
 from vision.scene import Zone
 
@@ -19,17 +19,17 @@ HANDFUL = 5
 REACH = 1.3  # how far from a die's middle a touch picks it, in die sizes: fingers are blunt
 
 
-def due(step: Step) -> Handling:
+def due(step: Step) -> HandActions:
     """What the game asks of the hands. Outside a game: dice to test, to calibrate with or to see read."""
     page = step.table.pages[-1] if step.table.pages else None
     if isinstance(page, DiceTest):
-        return Handling(throw=1 if page.one_die else HANDFUL)
+        return HandActions(throw=1 if page.one_die else HANDFUL)
     if isinstance(page, Calibrating) or isinstance(step.table.top, Idle):
-        return Handling(throw=HANDFUL)
+        return HandActions(throw=HANDFUL)
     return step.view.hands
 
 
-def throw(tray: SimulatedTray, wanted: Handling) -> None:
+def throw(tray: SimulatedTray, wanted: HandActions) -> None:
     """Sets aside what was kept, leaves what is held, gathers the rest, and throws."""
     if wanted.again is not None:
         if lifted := {die_near(tray, die.x, die.y) for die in wanted.again} - {None}:

@@ -9,11 +9,11 @@ from enum import Enum, auto
 
 from firmware.runtime.scenes import WAKING
 from firmware.runtime.session import game_id
+from firmware.table.buttons import LOCKOUT
 from firmware.table.flow import Step
-from firmware.table.lockout import LOCKOUT
-from firmware.table.view import Handling
+from firmware.table.view import HandActions
 from firmware.virtual import hands
-from games.engine.dice import counted
+from games import counted
 from hardware.camera import Camera, Frame, Picture
 from vision.render.tray import SimulatedTray
 from vision.scene import Scene, Zone
@@ -28,7 +28,7 @@ MOST_TOUCHES = 25
 READ_WITHIN = 2.0  # seconds of stillness after which no scene is coming: a slight bump brings none
 
 
-class Doing(Enum):
+class HandState(Enum):
     NOTHING = auto()
     MOVING_DICE = auto()
     THROWING = auto()
@@ -45,10 +45,10 @@ class Simulation:
         self._lock = threading.Lock()
         self._seeded = seed is not None
         self._cups = hands.Cups(random.Random(seed or 0))
-        self._unread: Doing | None = None  # what the hands last did, until the tray has been read
+        self._unread: HandState | None = None  # what the hands last did, until the tray has been read
         self._read_at = -math.inf
         self._pressing = False
-        self._wanted = Handling()
+        self._wanted = HandActions()
         self._lit = True
         self._waved = False
         self._shown = False
@@ -69,25 +69,25 @@ class Simulation:
     def lively(self) -> bool:
         return self.at_work or self._pressing or self._still_for < LIVELY
 
-    def doing(self, now: float) -> Doing:
+    def doing(self, now: float) -> HandState:
         """The hands are not done until the player has seen the display answer them."""
         with self._lock:
             if self._throw_asked and not self._pressing:
-                return Doing.THROWING
+                return HandState.THROWING
             if self._unread is not None:
                 return self._unread
             moving = self._touched or now < self._read_at + LOCKOUT + MOVING_FRAME * 3
-            return Doing.MOVING_DICE if moving else Doing.NOTHING
+            return HandState.MOVING_DICE if moving else HandState.NOTHING
 
     def was_read(self, scene: Scene, now: float) -> None:
         """A throw can be reported, and asked about, before the hand has gone."""
         with self._lock:
-            if not self.tray.busy or (scene.thrown and self._unread is Doing.THROWING):
+            if not self.tray.busy or (scene.thrown and self._unread is HandState.THROWING):
                 self._done(now)
 
     def _done(self, now: float) -> None:
         # After a throw a hasty press is the table's to refuse. After a keep it was meant, and waits.
-        self._read_at = now if self._unread is Doing.MOVING_DICE else self._read_at
+        self._read_at = now if self._unread is HandState.MOVING_DICE else self._read_at
         self._unread = None
 
     def set_pressing(self, pressing: bool) -> None:
@@ -106,7 +106,7 @@ class Simulation:
             if (moves := step.played and step.played.moves) != self._moves:
                 # The throw has been read and scored, so the next may be asked for at once.
                 self._moves, self._scored, self._throwing = moves, self._throwing, False
-                self._unread = None if self._unread is Doing.THROWING and self._scored else self._unread
+                self._unread = None if self._unread is HandState.THROWING and self._scored else self._unread
             cups = []
             if self._wanted.cups:
                 state = step.table.state
@@ -183,19 +183,19 @@ class Simulation:
                 ids |= {found} if (found := find(ids)) is not None else set()
             self._touched.clear()
             hands.swap_zones(self.tray, ids)
-            self._unread = Doing.MOVING_DICE if ids else self._unread
+            self._unread = HandState.MOVING_DICE if ids else self._unread
         elif self._throw_asked and not self._pressing and (self._scored or self._still_for >= PAUSE):
             waving = not self._lit and not self._waved  # a hand in the tray brings the light on
             self._throw_asked = self._waved = waving
             if waving:
                 self.tray.rest_hand(0.2)
             elif self._wanted.throw:
-                self._throwing, self._unread = True, Doing.THROWING
+                self._throwing, self._unread = True, HandState.THROWING
                 hands.throw(self.tray, self._wanted)
             elif self._wanted.show and not self._shown:
                 self._shown = True
                 hands.show(self.tray, self._cups.showing(self._wanted.show))
-                self._unread = Doing.THROWING if self.tray.busy else None
+                self._unread = HandState.THROWING if self.tray.busy else None
         if self.tray.busy:
             self._scored, self._still_for = False, 0.0
         self._offer()
@@ -208,7 +208,9 @@ class Simulation:
             label, ready = "Put the dice in the middle", True
         else:
             label, ready = "Press a lit button", False
-        self._publish("hands", {"label": label, "ready": ready, "throwing": self._unread is Doing.THROWING})
+        self._publish(
+            "hands", {"label": label, "ready": ready, "throwing": self._unread is HandState.THROWING}
+        )
 
 
 class SimulatedCamera(Camera):

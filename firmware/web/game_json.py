@@ -5,8 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from firmware.stats.game_report import GameReport, overview
-from games import Kind, Move, State
-from games.engine.dice import listed
+from games import Kind, Move, State, listed
 from games.records import Record
 
 LONGEST_SHEET = 300  # the latest lines; a page sent to every phone on every throw has to stay small

@@ -19,7 +19,7 @@ class CodeRefused(Exception):
     pass
 
 
-class Naming:
+class NameCodes:
     """May be used from several threads."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:

@@ -12,21 +12,21 @@ from typing import Any, Protocol
 
 from aiohttp import web
 
-from firmware.errors import Refusal, ShutOut, UserError
+from firmware.errors import FormError, NotAuthorised, UserError
 from firmware.messages import REPORT_FILE, Channel, OwnerRequest, text_in
-from firmware.network import Buckets, moved_to
-from firmware.setup.restore import restore_backup
-from firmware.stats.regulars import Roster
-from firmware.store.archive import MOST_BYTES, check_backup, time_made
+from firmware.network import RateLimiter, moved_to
+from firmware.stats.regulars import Regulars
 from firmware.store.backup import write_backup
+from firmware.store.backup_file import MOST_BYTES, check_backup, time_made
 from firmware.store.certificate import load_certificate
-from firmware.store.rotation import BEFORE_RESTORE, DAILY
+from firmware.store.files import BEFORE_RESTORE, DAILY
+from firmware.store.restore import restore_backup
 from firmware.web import server
 from firmware.web.server import UNREADABLE, Server, host_of, read_form, refusal, refuse_other_sites
 from hardware.settings import Settings
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little
-PATIENCE = 120.0  # seconds
+TIMEOUT = 120.0  # seconds
 STAYS = "The tray stays on its board."
 
 Action = Callable[[web.Request], Awaitable[Any]]
@@ -51,8 +51,8 @@ class OwnerRoutes:
         updater: Updater,
     ) -> None:
         self._data, self._ask, self._updater = data, channel.ask, updater
-        self._roster = Roster(data, settings.table.title)
-        self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._regulars_list = Regulars(data, settings.table.title)
+        self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         self._working = asyncio.Lock()
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own}.local", host_of(settings.scoreboard.address.strip()) or own}
@@ -82,7 +82,7 @@ class OwnerRoutes:
             answer = await self._answer(request, request.match_info["action"])
         except UserError as error:
             fault = {"error": str(error), "field": getattr(error, "field", None)}
-            return web.json_response(fault, status=401 if isinstance(error, ShutOut) else 422)
+            return web.json_response(fault, status=401 if isinstance(error, NotAuthorised) else 422)
         except TimeoutError:
             return refusal(503, "The tray gave no answer. Try again.")
         return answer if isinstance(answer, web.Response) else web.json_response(answer)
@@ -99,18 +99,18 @@ class OwnerRoutes:
 
     async def _tray(self, request: web.Request, action: str, form: dict[str, Any] | None = None) -> Any:
         token = request.headers.get("Authorization", "").removeprefix("Bearer").strip()
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             return await asyncio.wrap_future(self._ask(OwnerRequest(action, token, form or {})))
 
     async def _regulars(self, request: web.Request) -> Any:
         form, said = await read_form(request), ""
         if "change" in form:
             words = (text_in(form, name) for name in ("change", "name", "other"))
-            said = await asyncio.to_thread(self._roster.change, *words)
+            said = await asyncio.to_thread(self._regulars_list.change, *words)
             self._updater.wake()
         return {
             "said": said,
-            "regulars": [each._asdict() for each in await asyncio.to_thread(self._roster.all)],
+            "regulars": [each._asdict() for each in await asyncio.to_thread(self._regulars_list.all)],
         }
 
     async def _backup(self, _: web.Request) -> web.Response:
@@ -142,7 +142,7 @@ class OwnerRoutes:
     async def _restore_stored(self, request: web.Request) -> Any:
         name = text_in(await read_form(request), "name")
         if (file := _stored_files(self._data).get(name)) is None:
-            raise Refusal("The tray no longer has that backup.", "name")
+            raise FormError("The tray no longer has that backup.", "name")
         return await asyncio.shield(self._restore_from(request, file))
 
     async def _restore_from(self, request: web.Request, file: Path) -> Any:
@@ -180,10 +180,10 @@ def _scratch(name: str) -> Iterator[Path]:
 
 async def _receive(request: web.Request, file: Path) -> None:
     if request.content_length is None or request.content_length > MOST_BYTES:
-        raise Refusal(f"That file is too large for a backup: the limit is {MOST_BYTES // 10**6} MB.")
+        raise FormError(f"That file is too large for a backup: the limit is {MOST_BYTES // 10**6} MB.")
     with file.open("wb") as upload:
         try:
             while piece := await asyncio.wait_for(request.content.readany(), server.STALLED):
                 upload.write(piece)
         except UNREADABLE:
-            raise Refusal("The file did not arrive whole. Try again.") from None
+            raise FormError("The file did not arrive whole. Try again.") from None

@@ -12,13 +12,13 @@ from aiohttp import web
 
 from firmware.errors import UserError
 from firmware.messages import Channel, NamesRequest, TrayState
-from firmware.network import Buckets, page_url
+from firmware.network import RateLimiter, page_url
 from firmware.stats.game_report import GameReport
 from firmware.store.database import StoreError
-from firmware.store.reading import open_games
-from firmware.table.events import Invitation
+from firmware.store.repair import open_games
+from firmware.table.events import ScoreboardUrl
 from firmware.web.game_json import whole_board
-from firmware.web.name_codes import CodeRefused, Naming
+from firmware.web.name_codes import CodeRefused, NameCodes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
 from firmware.web.server import STALLED, Server, read_form, refusal
@@ -36,9 +36,9 @@ class Scoreboard:
         self.server = Server(listener, PAGES)
         self.records = RecordsRoutes(self.server)
         self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
-        self._naming = Naming()
-        self._namings = Buckets(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
-        self._invitation: Invitation | None = None
+        self._codes = NameCodes()
+        self._name_limit = RateLimiter(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
+        self._invitation: ScoreboardUrl | None = None
         self._reviewer = Reviewer(data, partial(self.server.publish, "review"))
         self._counting = threading.Lock()
         self._fairness: dict[str, Any] = {}
@@ -50,7 +50,7 @@ class Scoreboard:
         """`report` is of the game in `state`, unless that cannot be read."""
         played = state.game.played if state.game and report else None
         game = report and played and {**whole_board(report), "seconds_left": played.seconds_left}
-        self._naming.follow(report)
+        self._codes.follow(report)
         self._throws.show(played)
         self.server.publish("table", {"name": self._settings.table.title, "game": game, "idle": state.idle})
         self.server.publish("throws", [throw.as_json() for throw in state.throws])
@@ -58,15 +58,15 @@ class Scoreboard:
 
     def invite(self) -> None:
         """Gives the table a new QR code if the code or the tray's address has changed."""
-        url, code = page_url(self._listener, self._settings.scoreboard.address), self._naming.code()
+        url, code = page_url(self._listener, self._settings.scoreboard.address), self._codes.code()
         # In the fragment, so that the code is in no request's address and no proxy's log.
-        invitation = Invitation(f"{url}#{code}" if url and code else url)
+        invitation = ScoreboardUrl(f"{url}#{code}" if url and code else url)
         if invitation != self._invitation:
             self._invitation = invitation
             self._channel.send(invitation)
 
     async def _name_seats(self, request: web.Request) -> web.Response:
-        if not self._namings.take(request.remote or ""):
+        if not self._name_limit.take(request.remote or ""):
             return refusal(429, "Too many tries. Wait a minute.")
         match await read_form(request):
             case {"code": str(code), "names": list(names), **rest} if _are_names(names, rest.get("seen", [])):
@@ -74,9 +74,7 @@ class Scoreboard:
             case _:
                 return refusal(400, 'Send {"code": "…", "names": ["…"]}.')
         try:
-            asked = self._channel.ask(
-                NamesRequest(self._naming.game_for(code).uid, tuple(names), tuple(seen))
-            )
+            asked = self._channel.ask(NamesRequest(self._codes.game_for(code).uid, tuple(names), tuple(seen)))
             judged = await asyncio.wait_for(asyncio.wrap_future(asked), STALLED)
         except CodeRefused as error:
             return refusal(403, str(error))

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from firmware.network import Buckets
+from firmware.network import RateLimiter
 
 PAGES = Path(__file__).parent / "pages"
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -71,7 +71,7 @@ class Server:
             self.routes.add_get("/api/live", self._stream, allow_head=False)
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
-        self._requests = Buckets(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
+        self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         self._values: dict[str, Any] = {}
         self._followers: dict[asyncio.Event, str] = {}  # each with its address
         self._heard: set[object] = set()

@@ -7,9 +7,9 @@ from typing import Any
 from aiohttp import web
 
 from firmware.store.model import Played
-from firmware.store.throws import picture_of, real_throws
+from firmware.store.throw_pictures import picture_of, real_throws
 from firmware.table.history import Match, replayed
-from firmware.table.menus.score_sheet import mended_throws
+from firmware.table.menus.score_sheet import corrected_throws
 from firmware.web.server import Server, refusal
 from games import Kind
 
@@ -25,12 +25,12 @@ class ThrowRoutes:
         server.routes.add_get(r"/api/throws/{index:[0-9]{1,9}}.jpg", self._picture)
 
     def show(self, played: Played | None) -> None:
-        """A mark is a seat, its round or box, how the throw was mended, and its dice."""
+        """A mark is a seat, its round or box, how the throw was corrected, and its dice."""
         self._played, marks = played, []
         if played and played.typed:
             match = replayed(played)
-            marks = [(*turn, match.source(at), match.move(at).values) for at, turn in mended_throws(match)]
-        self._server.publish("mended", marks[-MOST_THROWS:])
+            marks = [(*turn, match.source(at), match.move(at).values) for at, turn in corrected_throws(match)]
+        self._server.publish("corrected", marks[-MOST_THROWS:])
 
     async def _list(self, _: web.Request) -> web.Response:
         played = self._played

@@ -8,8 +8,8 @@ from pathlib import Path
 from firmware.errors import UserError
 from firmware.mqtt.address import Address
 from firmware.mqtt.join_code import broker_address
-from firmware.mqtt.mosquitto import OwnBroker
-from firmware.mqtt.subscriber import Venue
+from firmware.mqtt.mosquitto import HostedBroker
+from firmware.mqtt.subscriber import VenueSubscriber
 from firmware.network import listen
 from firmware.web.records import RecordsRoutes
 from firmware.web.server import Server
@@ -26,7 +26,9 @@ def serve_board(
     """Until `stack` is closed."""
     server = Server(listener, PAGES)
     records = RecordsRoutes(server)
-    venue = Venue(address, data, night_ends, lambda tables: server.publish("venue", tables), records.show)
+    venue = VenueSubscriber(
+        address, data, night_ends, lambda tables: server.publish("venue", tables), records.show
+    )
     stack.enter_context(closing(server)).start()
     stack.enter_context(closing(venue)).start()
 
@@ -37,7 +39,7 @@ def host_venue(stack: ExitStack, settings: Settings, data: Path) -> None:
     try:
         address = broker_address(settings, data)
         assert address is not None
-        stack.enter_context(closing(OwnBroker(data, host, address)))
+        stack.enter_context(closing(HostedBroker(data, host, address)))
         listener = stack.enter_context(listen(host, settings.venue.port, "change [venue] in the settings"))
         serve_board(stack, listener, address, data, settings.records.night_ends)
     except (UserError, OSError) as error:

@@ -12,8 +12,6 @@ from games.odds.share_the_wealth import PotOdds
 from games.odds.thirteen_boxes import BoxOdds
 from games.rules import Farkle, FirstOneOut, HowMany, ShareTheWealth, ThirteenBoxes
 
-__all__ = ["Hint", "Odds", "Report", "load_odds"]
-
 # A game gets those of its nearest class here.
 ODDS: dict[type, type[Odds]] = {
     Farkle: FarkleOdds,

@@ -2,5 +2,3 @@
 
 from games.records.reader import RecordError, read_record, read_record_file
 from games.records.record import Record, format_move, write_record
-
-__all__ = ["Record", "RecordError", "format_move", "read_record", "read_record_file", "write_record"]

@@ -8,22 +8,6 @@ from hardware.camera.stream import Stream
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
-__all__ = [
-    "Box",
-    "Camera",
-    "Exposure",
-    "Focus",
-    "Frame",
-    "PiCamera",
-    "Picture",
-    "Stream",
-    "VideoFile",
-    "Webcam",
-    "is_stream",
-    "open_camera",
-    "shown_source",
-]
-
 
 def open_camera(source: str, settings: CameraSettings | None = None) -> Camera:
     """`source` is "pi", a webcam's number, a stream's address or a video file. Raises CameraError."""

@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import time
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import cv2
@@ -14,7 +15,7 @@ from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
 _PHOTO_SUFFIXES = {".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
-_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a film of its letters
+_TEXT_CODEC = cv2.VideoWriter.fourcc(*"ansi")  # FFmpeg would play a text file as a video of its letters
 _USUAL_FPS = 30.0
 _HIGHEST_WEBCAM = 99  # OpenCV takes the hundreds for the number of a back end
 # Windows' newer back end, which OpenCV would pick, can take half a minute to open a webcam.
@@ -38,7 +39,7 @@ class VideoFile(Camera):
     live = False
 
     def __init__(self, path: str | Path, strict: bool = False) -> None:
-        """A film that is cut short plays what it has, then warns, or if `strict` raises CameraError."""
+        """A video that is cut short plays what it has, then warns, or if `strict` raises CameraError."""
         self._path, self._strict = Path(path), strict
         self._check_file()
         # An absolute path, so that FFmpeg cannot take a name with a colon in it for an address.
@@ -139,3 +140,22 @@ class Webcam(Camera):
 
     def close(self) -> None:
         self._capture.release()
+
+
+class VideoWriter(AbstractContextManager["VideoWriter"]):
+    """Motion JPEG, which every build of OpenCV can write. The first picture sets the size. Raises OSError."""
+
+    def __init__(self, path: Path, fps: float) -> None:
+        self._path, self._fps = path, fps
+        self._video = cv2.VideoWriter()
+
+    def write(self, picture: Picture) -> None:
+        if not self._video.isOpened():
+            self._path.touch()  # OpenCV does not say why it fails
+            codec, size = cv2.VideoWriter.fourcc(*"MJPG"), picture.shape[1::-1]
+            if not self._video.open(str(self._path), cv2.CAP_OPENCV_MJPEG, codec, self._fps, size):
+                raise OSError(f"cannot write {self._path}")
+        self._video.write(picture)
+
+    def __exit__(self, *_: object) -> None:
+        self._video.release()

@@ -78,12 +78,12 @@ class Stream(Camera):
             )
             frame, self._newest = self._newest, None
         if frame is None:
-            cure = (
+            advice = (
                 "is one picture; give the address of the video"
                 if self._received == 1 and self._ended
                 else "sends no picture"
             )
-            raise CameraError(f"the camera's stream has stopped: {self._name} {cure}")
+            raise CameraError(f"the camera's stream has stopped: {self._name} {advice}")
         return frame
 
     def read(self) -> Frame:

@@ -1,5 +1,6 @@
 """The settings file: what can be set (`schema`), and reading it as people type it (`parser`)."""
 
+from hardware.settings.editing import settings_template
 from hardware.settings.lines import SettingsError
 from hardware.settings.parser import parse_settings
 from hardware.settings.schema import (
@@ -12,18 +13,3 @@ from hardware.settings.schema import (
     Settings,
     TableSettings,
 )
-from hardware.settings.template import settings_template
-
-__all__ = [
-    "CameraSettings",
-    "DisplaySettings",
-    "MqttSettings",
-    "Pins",
-    "RecordsSettings",
-    "ScoreboardSettings",
-    "Settings",
-    "SettingsError",
-    "TableSettings",
-    "parse_settings",
-    "settings_template",
-]

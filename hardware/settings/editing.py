@@ -1,11 +1,13 @@
-"""Changes values in the text of a settings file, and leaves the rest as its owner wrote it."""
+"""Writes the starter settings file, and changes values in one, leaving the rest as its owner wrote it."""
 
 import contextlib
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import fields
 
 from hardware.settings.lines import SettingLine, SettingsError, read_entries, read_line
+from hardware.settings.schema import VERSION, Settings, typed_name
 
 Key = tuple[str, ...]  # a section, and a setting's name as it is typed
 
@@ -67,3 +69,19 @@ def _with_comment(new: str, old: str, heading: Key) -> str:
             if read_line(0, heading, old[: mark.start()]) == meaning:
                 return f"{new + '  ':<{mark.start()}}#{old[mark.end() :]}"
     return new
+
+
+def settings_template() -> str:
+    """A starter file. Each default is commented out, so that a later release can improve it."""
+    lines = [
+        "# Settings of the dice tray. To change one, take away the # before it, then restart the tray.",
+        f"version = {VERSION}",
+    ]
+    defaults = Settings()
+    for section in fields(defaults):
+        values = getattr(defaults, section.name)
+        lines += ["", f"[{section.name}]  # {values.__doc__}"]
+        for setting in fields(values):
+            assignment = f"# {typed_name(setting.name)} = {json.dumps(setting.default)}"
+            lines.append(f"{assignment:<32}# {setting.metadata['note']}")
+    return "\n".join(lines) + "\n"

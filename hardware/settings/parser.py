@@ -10,8 +10,6 @@ from hardware.addresses import without_addresses
 from hardware.settings.lines import SettingLine, SettingsError, read_entries
 from hardware.settings.schema import SPI_PINS, VERSION, Pins, Settings, typed_name
 
-__all__ = ["SettingsError", "parse_settings"]
-
 _DEFAULTS = Settings()
 _SCHEMA = {
     section.name: {typed_name(each.name): each for each in fields(getattr(_DEFAULTS, section.name))}

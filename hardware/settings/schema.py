@@ -27,7 +27,7 @@ class TableSettings:
     """The tray as a whole."""
 
     name: str = _setting("", "what scoreboards call this table; empty for the host name")
-    keep_clips: bool = _setting(True, "false stores no film or picture of any throw")
+    keep_clips: bool = _setting(True, "false stores no video or picture of any throw")
 
     @property
     def title(self) -> str:

@@ -25,7 +25,7 @@ is_on_network_time() { [[ $(timedatectl show --value --property NTP) == yes ]]; 
 logged() { [[ $(journalctl --quiet --unit dicetray "${@:2}") == *"$1"* ]]; }
 files() { find "$DATA" -type f ! -name '*-shm' -printf '%p %s %T@\n' | sort; }
 soon() {
-    local deadline=$((SECONDS + ${PATIENCE:-120}))
+    local deadline=$((SECONDS + ${TIMEOUT:-120}))
     until "$@"; do ((SECONDS < deadline)) && sleep 2 || return 1; done
 }
 
@@ -53,7 +53,7 @@ stand_in() {
     touch /dev/gpiochip{0,10,15}
     make_radios
     [[ ! -e /stage ]] || return 0
-    install -D -m 644 /dev/stdin /run/systemd/system/dicetray.service.d/film.conf <<-EOF
+    install -D -m 644 /dev/stdin /run/systemd/system/dicetray.service.d/video.conf <<-EOF
 		[Service]
 		ExecStart=
 		ExecStart=$PREFIX/current/bin/dicetray play plus-minus --players Ann --camera $(echo /throw.*)
@@ -67,7 +67,7 @@ starts_in_its_sandbox() {
     grep -q "^Seccomp:.2" "/proc/$(property MainPID)/status"
 }
 
-scores_the_film() { PATIENCE=240 soon logged "$(cat /throw-line)"; }
+scores_the_video() { TIMEOUT=240 soon logged "$(cat /throw-line)"; }
 
 carries_on() {
     soon logged "The tray is ready" --boot
@@ -84,7 +84,7 @@ writes_nothing() {
 }
 
 rests() {
-    PATIENCE=60 soon writes_nothing # the house records may still be starting
+    TIMEOUT=60 soon writes_nothing # the house records may still be starting
     [[ $(property NRestarts) == 0 ]]
 }
 
@@ -129,10 +129,10 @@ is_on_the_network() { [[ $(nmcli --get-values GENERAL.STATE connection show "dic
 
 reconnects() {
     nmcli connection down "dicetray network" # which blocks the profile, as a dropped handshake does
-    PATIENCE=240 soon is_on_the_network
+    TIMEOUT=240 soon is_on_the_network
 }
 
-backs_up() { PATIENCE=240 soon test -f "$DATA/backups/daily-1.zip"; }
+backs_up() { TIMEOUT=240 soon test -f "$DATA/backups/daily-1.zip"; }
 
 # Makes a release whose program is the Python on standard input.
 bad_release() {
@@ -181,7 +181,7 @@ case ${1:-$(cat /stage 2>/dev/null)} in
 stand-in) stand_in ;;
 "")
     check "it starts at boot, in its sandbox, and lights the tray through lgpio" starts_in_its_sandbox
-    check "it scores the film" scores_the_film
+    check "it scores the video" scores_the_video
     journalctl --sync # which would otherwise take up to 20 s
     pull_the_plug 2
     ;;

@@ -9,7 +9,7 @@ from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import SYSTEM_BUS, SystemBus
 from firmware.admin.nmcli import Nmcli
 from firmware.admin.wifi import Wifi
-from firmware.setup.settings import load_settings
+from firmware.store.settings_file import load_settings
 
 DATA = Path("/var/lib/dicetray")
 BUS = SystemBus(SYSTEM_BUS)

@@ -19,7 +19,7 @@ from hardware.settings import DisplaySettings, Pins
 
 PI, PINS = StandInPi(Path(os.environ["STAND_IN_PI"])), Pins()
 STARTS = int(os.environ.get("STARTS", 20))
-PATIENCE = 5.0
+TIMEOUT = 5.0
 
 
 def hear_one_press() -> None:
@@ -27,7 +27,7 @@ def hear_one_press() -> None:
     with closing(pi_pins(PI.folder)) as pins, closing(Panel(PINS, pins, lambda *edge: edges.put(edge))):
         for down in (True, False):
             PI.push(PINS.hold, down)
-            assert edges.get(timeout=PATIENCE) == ("hold", down)
+            assert edges.get(timeout=TIMEOUT) == ("hold", down)
 
 
 class RealLgpio(unittest.TestCase):
@@ -48,15 +48,15 @@ class RealLgpio(unittest.TestCase):
         with self.panel():
             for down in (True, False, True, False, True):
                 PI.push(PINS.end_turn, down)
-            self.assertEqual(self.edges.get(timeout=PATIENCE), ("end_turn", True))
+            self.assertEqual(self.edges.get(timeout=TIMEOUT), ("end_turn", True))
             PI.push(PINS.end_turn, False)
-            self.assertEqual(self.edges.get(timeout=PATIENCE), ("end_turn", False))
+            self.assertEqual(self.edges.get(timeout=TIMEOUT), ("end_turn", False))
 
     def test_the_piezo_sounds_and_is_always_left_low(self):
         with self.panel() as panel:
             for trial in range(200):
                 panel.tone(880 + trial)
-                deadline = time.monotonic() + PATIENCE
+                deadline = time.monotonic() + TIMEOUT
                 while PI.level(PINS.piezo) != 1:
                     self.assertLess(time.monotonic(), deadline, "it never went high")
                 panel.tone(None)

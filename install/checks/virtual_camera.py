@@ -81,7 +81,7 @@ class RealPicamera2(unittest.TestCase):
             camera.read()
             self.assertIsNone(camera.exposure())
 
-    def test_a_busy_camera_names_the_cure(self):
+    def test_a_busy_camera_gives_advice(self):
         from picamera2 import Picamera2
 
         camera = Picamera2._cm.cms.cameras[0]

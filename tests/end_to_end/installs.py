@@ -1,6 +1,6 @@
 """Installs the project as users do, from a wheel and from git, each in a new venv outside the checkout.
 
-Each must then score a film and serve the page. It fetches the dependencies, so it is not among the
+Each must then score a video and serve the page. It fetches the dependencies, so it is not among the
 tests: run `python -m tests.end_to_end.installs`. The git install takes the last commit.
 """
 
@@ -12,27 +12,27 @@ import venv
 from pathlib import Path
 
 from games.records import read_record_file
-from tests.end_to_end.program import film_of, real_films, serving
+from tests.end_to_end.program import real_videos, serving, video_of
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
 
 
-def check(folder, source, films):
+def check(folder, source, videos):
     venv.create(folder / "venv", with_pip=True)
     subprocess.run(
         [folder / "venv/bin/pip", "install", "-q", "--disable-pip-version-check", source], check=True
     )
     dicetray = folder / "venv/bin/dicetray"
     game = ["play", "first-one-out", "--players", "Red,Blue,Green,Gold", "--data", "data"]
-    cameras = [f"--camera={film}" for film in films]
+    cameras = [f"--camera={video}" for video in videos]
     subprocess.run([dicetray, *game, "--headless", "--record", "out.dice", *cameras], cwd=folder, check=True)
-    assert [move.values for move in read_record_file(folder / "out.dice").moves] == list(films.values())
+    assert [move.values for move in read_record_file(folder / "out.dice").moves] == list(videos.values())
     with serving("data", program=[dicetray], cwd=folder) as tray:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         for file in (PROJECT / "firmware/virtual/page").iterdir():
             assert direct.open(tray.url + file.name).read(), file.name
-    print(f"{source}: scored {len(films)} films and served the page")
+    print(f"{source}: scored {len(videos)} videos and served the page")
 
 
 def main():
@@ -43,9 +43,9 @@ def main():
         )
         (wheel,) = folder.glob("*.whl")
         dice = (1, 2, 3, 5, 6)
-        films = real_films(SHARED) if SHARED.is_dir() else {film_of(folder / "throw.avi", dice): dice}
-        check(folder / "wheel", wheel, films)
-        check(folder / "git", f"git+{PROJECT.as_uri()}", films)
+        videos = real_videos(SHARED) if SHARED.is_dir() else {video_of(folder / "throw.avi", dice): dice}
+        check(folder / "wheel", wheel, videos)
+        check(folder / "git", f"git+{PROJECT.as_uri()}", videos)
 
 
 if __name__ == "__main__":

@@ -8,14 +8,14 @@ import tempfile
 from PIL import Image
 from playwright.sync_api import expect
 
-from firmware.table.lockout import LOCKOUT
+from firmware.table.buttons import LOCKOUT
 from tests.end_to_end.program import serving
 from tests.firmware.screens.gallery import DOCS
 from tests.firmware.web.boards import chromium
 
-PATIENCE = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
+TIMEOUT = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
 
-expect.set_options(timeout=PATIENCE)
+expect.set_options(timeout=TIMEOUT)
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The real program in a process of its own, and films for it to watch."""
+"""The real program in a process of its own, and videos for it to watch."""
 
 import contextlib
 import json
@@ -25,7 +25,7 @@ def serving(data, *words, program=DICETRAY, **options):
             process.terminate()
 
 
-def film_of(path, values, seed=1):
+def video_of(path, values, seed=1):
     """One throw in the rendered tray."""
     tray = SimulatedTray(seed=seed)
     tray.wait(0.5)
@@ -37,8 +37,8 @@ def film_of(path, values, seed=1):
     return path
 
 
-def real_films(shared):
-    """Four films of one throw each, with the dice thrown."""
+def real_videos(shared):
+    """Four videos of one throw each, with the dice thrown."""
     folder = shared / "real/videos/csard90"
     labels = map(json.loads, (folder / "labels.jsonl").read_text().splitlines())
     return {folder / label["file"]: tuple(label["throws"][0]["dice"]) for label in labels}

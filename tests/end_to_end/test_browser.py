@@ -12,7 +12,7 @@ from firmware.table import flow
 from games.records import read_record_file
 from tests.end_to_end.hasty import play_hastily
 from tests.end_to_end.page import answered, display_of, look, push, visiting
-from tests.end_to_end.program import real_films
+from tests.end_to_end.program import real_videos
 from tests.firmware.web.boards import chromium
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
@@ -167,10 +167,10 @@ def test_a_game_with_every_press_made_twice(browser, tmp_path):
 
 
 @pytest.mark.real
-def test_a_real_film_is_scored_on_the_page(browser, tmp_path, shared):
-    film, dice = real_films(shared).popitem()
+def test_a_real_video_is_scored_on_the_page(browser, tmp_path, shared):
+    video, dice = real_videos(shared).popitem()
     game = ("play", "first-one-out", "--players", "Red,Blue,Green,Gold")
-    with visiting(browser, tmp_path, *game, "--camera", film) as page:
+    with visiting(browser, tmp_path, *game, "--camera", video) as page:
         expect(page.locator("#spoken")).to_contain_text(
             re.compile("video has ended", re.IGNORECASE), timeout=180_000
         )

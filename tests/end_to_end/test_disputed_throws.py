@@ -1,4 +1,4 @@
-"""A throw that a player corrects is stored as film, unless the owner has said not to."""
+"""A throw that a player corrects is stored as video, unless the owner has said not to."""
 
 import json
 from contextlib import closing
@@ -9,15 +9,15 @@ import numpy as np
 import pytest
 
 from hardware.settings import Settings
-from tests.firmware.rig import FilmedRig, new_game
+from tests.firmware.rig import CameraRig, new_game
 from vision.reader import Reader
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("keep", [True, False])
 def test_a_fixed_throw_leaves_a_labelled_clip_and_a_picture(tmp_path, monkeypatch, keep):
-    monkeypatch.setattr(FilmedRig, "settings", Settings(table=replace(Settings().table, keep_clips=keep)))
-    with closing(FilmedRig(tmp_path, new_game("plus-minus"))) as rig:
+    monkeypatch.setattr(CameraRig, "settings", Settings(table=replace(Settings().table, keep_clips=keep)))
+    with closing(CameraRig(tmp_path, new_game("plus-minus"))) as rig:
         thrown = rig.throw()
         rig.menu("Fix a die")
         rig.press("pass")

@@ -12,7 +12,7 @@ from firmware.store.records import to_record
 from firmware.table.view import PlayScreen, WinnerScreen
 from games import GAMES, Kind, roll
 from games.rules.thirteen_boxes import NAMES
-from tests.firmware.rig import FilmedRig, new_game
+from tests.firmware.rig import CameraRig, new_game
 
 SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}, "farkle": {"target": 500}, "thirteen-boxes": {}}
 # No house rule shortens this game, so each of two cards starts with all but two boxes filled.
@@ -50,7 +50,7 @@ def test_a_whole_game(tmp_path, game):
         StoredMove(line, Source.TYPED if "roll" in line else Source.BUTTON) for line in TYPED.get(game, ())
     )
     start = replace(new_game(game, **SHORT.get(game, {"rounds": 1})), moves=typed)
-    with closing(FilmedRig(tmp_path, start)) as rig:
+    with closing(CameraRig(tmp_path, start)) as rig:
         for _ in range(MOST_DEEDS):
             if rig.state.over:
                 break

@@ -6,7 +6,7 @@ import pytest
 
 from firmware.store.logos import FILE_NAME, load_logos, save_logos
 from firmware.table.view import LogoScreen
-from tests.firmware.rig import FilmedRig, Rig, new_game
+from tests.firmware.rig import CameraRig, Rig, new_game
 from vision.logos import Logos
 from vision.render.brewery import pub_die
 
@@ -21,7 +21,7 @@ def throw(rig, values):
 
 @pytest.mark.slow
 def test_each_logo_is_asked_about_once_until_the_owner_forgets_them(tmp_path):
-    with closing(FilmedRig(tmp_path, new_game("plus-minus", rounds=5))) as rig:
+    with closing(CameraRig(tmp_path, new_game("plus-minus", rounds=5))) as rig:
         rig.felt.stage.block = pub_die()
         for values, answer in ([2, 3, 4, 6, 6], "pass"), ([1, 5, 6], "hold"):
             before = rig.lines

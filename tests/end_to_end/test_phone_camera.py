@@ -3,8 +3,7 @@ import subprocess
 
 import pytest
 
-from firmware.runtime.feed import Feed
-from firmware.runtime.sources import checked_sources
+from firmware.runtime.camera_feed import CameraFeed, checked_sources
 from firmware.table.events import CameraLost
 from hardware.settings import CameraSettings
 from tests.end_to_end.program import DICETRAY
@@ -27,7 +26,7 @@ def test_a_phone_that_goes_away_is_found_again(caplog):
     with contextlib.ExitStack() as stack:
         with Phone(grey(40), LOGIN) as phone:
             sources = checked_sources(stack, [phone.address()], CameraSettings())
-            stack.enter_context(contextlib.closing(Feed(sources.openers, frames, events.put))).start()
+            stack.enter_context(contextlib.closing(CameraFeed(sources.openers, frames, events.put))).start()
             frames.wait_for(lambda frame: isinstance(frame, tuple))
         assert events.wait_for() == CameraLost("The camera's stream has stopped")
         with Phone(grey(200), LOGIN, phone.port):
@@ -39,8 +38,8 @@ def test_a_throw_in_a_stream_is_scored(tmp_path):
     tray = SimulatedTray(seed=1)
     tray.wait(0.5)
     tray.throw([1, 2, 2, 5, 6])
-    film = [picture for picture, _ in tray.film(fps=30)]
-    with Phone(film[0], LOGIN) as phone:
+    video = [picture for picture, _ in tray.film(fps=30)]
+    with Phone(video[0], LOGIN) as phone:
         words = ["play", "cargo", "--players", "Ann,Bob", "--headless", "--camera", phone.address()]
         with subprocess.Popen(
             [*DICETRAY, *words, "--data", tmp_path],
@@ -51,7 +50,7 @@ def test_a_throw_in_a_stream_is_scored(tmp_path):
             try:
                 for _ in range(150):  # the empty tray, while the program starts to watch
                     assert phone.sent.acquire(timeout=60)
-                phone.film = lambda: film.pop(0) if len(film) > 1 else film[0]
+                phone.video = lambda: video.pop(0) if len(video) > 1 else video[0]
                 said = program.stdout.readline()
             finally:
                 program.terminate()

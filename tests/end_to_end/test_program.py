@@ -16,13 +16,13 @@ from firmware.launch import tray as launch
 from firmware.runtime import scenes
 from firmware.runtime.loop import EventLoop
 from firmware.store.database import FILE_NAME
-from firmware.store.films import FilmWriter
+from firmware.store.files import exclusive_use
 from firmware.store.games import GameStore
-from firmware.store.lock import sole_use
 from firmware.store.model import Played, Source, StoredMove
 from games.records import read_record_file
+from hardware.camera.opencv import VideoWriter
 from hardware.pins import mock_pins
-from tests.end_to_end.program import film_of, real_films, serving
+from tests.end_to_end.program import real_videos, serving, video_of
 from vision.render.tray import SimulatedTray
 
 CARGO = ["play", "cargo", "--players", "Ann,Bob"]
@@ -40,7 +40,7 @@ def moves_in(path):
 
 
 @pytest.mark.parametrize(
-    ("words", "cause", "cure"),
+    ("words", "cause", "advice"),
     [
         (["play", "skittles", "--players", "Ann"], "skittles", "cargo"),
         (["play", "cargo"], "who plays", "--players Ann,Bob"),
@@ -55,11 +55,11 @@ def moves_in(path):
         ([*CARGO, "--camera", "notes.mp4", "--record", "notes.mp4"], "overwrite", "another file"),
     ],
 )
-def test_a_slip_gets_one_line_with_cause_and_cure_and_begins_no_game(capfd, words, cause, cure):
-    Path("notes.mp4").write_text("Not a film.")
+def test_a_slip_gets_one_line_with_cause_and_advice_and_begins_no_game(capfd, words, cause, advice):
+    Path("notes.mp4").write_text("Not a video.")
     assert main(words) == 1
     (line,) = capfd.readouterr().err.splitlines()
-    assert cause in line and cure in line
+    assert cause in line and advice in line
     assert not Path("data", FILE_NAME).exists()
 
 
@@ -79,10 +79,12 @@ def test_a_mistake_in_the_settings_gets_one_line(capfd):
 
 
 @pytest.mark.slow
-def test_headless_play_prints_records_and_stores_the_throws_in_its_films(capsys):
+def test_headless_play_prints_records_and_stores_the_throws_in_its_videos(capsys):
     throws = [[1, 2, 3, 5, 6], [2, 4, 4]]
-    films = [f"--camera={film_of(Path(f'thröw {at}.avi'), dice)}" for at, dice in enumerate(throws)]
-    assert main(["play", "Plus-Minus", "--players", "Zoë", "--headless", "--record", "out.dice", *films]) == 0
+    videos = [f"--camera={video_of(Path(f'thröw {at}.avi'), dice)}" for at, dice in enumerate(throws)]
+    assert (
+        main(["play", "Plus-Minus", "--players", "Zoë", "--headless", "--record", "out.dice", *videos]) == 0
+    )
     assert moves_in("out.dice") == ["roll 1 2 3 5 6", "roll 2 4 4"]
     first, second, last = capsys.readouterr().out.splitlines()
     assert "Zoë: roll 1 2 3 5 6" in first and "roll 2 4 4" in second and last.startswith("Unfinished")
@@ -96,13 +98,13 @@ def test_headless_play_stops_at_a_throw_that_it_cannot_score(capfd, act, why):
     tray = SimulatedTray(1, (768, 432))
     tray.wait(0.3)
     getattr(tray, act)([2, 4, 4])
-    with FilmWriter(Path("second.avi"), 15) as video:
+    with VideoWriter(Path("second.avi"), 15) as video:
         for picture, _ in tray.film(15):
             video.write(picture)
     videos = [
-        film_of(Path("first.avi"), [1, 2, 3, 5, 6]),
+        video_of(Path("first.avi"), [1, 2, 3, 5, 6]),
         "second.avi",
-        film_of(Path("third.avi"), [1, 1, 5]),
+        video_of(Path("third.avi"), [1, 1, 5]),
     ]
     game = ["play", "plus-minus", "--players", "Ann", "--headless", "--record", "out.dice"]
     assert main([*game, *(f"--camera={video}" for video in videos)]) == 1
@@ -117,7 +119,7 @@ def test_headless_play_fails_if_the_game_cannot_be_stored(capfd, monkeypatch):
         raise OSError("No space left on device")
 
     monkeypatch.setattr(GameStore, "save", full)
-    video = film_of(Path("a.avi"), [1, 2, 3, 5, 6])
+    video = video_of(Path("a.avi"), [1, 2, 3, 5, 6])
     assert (
         main(
             [
@@ -138,28 +140,29 @@ def test_headless_play_fails_if_the_game_cannot_be_stored(capfd, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_die_size_reaches_the_tracker_of_each_film(monkeypatch):
+def test_a_die_size_reaches_the_tracker_of_each_video(monkeypatch):
     sizes, tracker = [], scenes.Tracker
     monkeypatch.setattr(
         scenes, "Tracker", lambda reader, layout: sizes.append(layout.die_size) or tracker(reader, layout)
     )
     share = SimulatedTray(seed=1).layout.die_size
-    films = [
-        f"--camera={film_of(Path(f'{at}.avi'), dice)}" for at, dice in enumerate([[1, 1, 3, 4, 6], [2, 3, 5]])
+    videos = [
+        f"--camera={video_of(Path(f'{at}.avi'), dice)}"
+        for at, dice in enumerate([[1, 1, 3, 4, 6], [2, 3, 5]])
     ]
     game = ["play", "share-the-wealth", "--players", "Ann,Bob", "--headless", "--record", "out.dice"]
-    assert main([*game, *films, "--die-size", str(share * 1152)]) == 0
+    assert main([*game, *videos, "--die-size", str(share * 1152)]) == 0
     assert sizes == pytest.approx([share, share])
     assert moves_in("out.dice") == ["roll 1 1 3 4 6", "keep 1 1", "roll 2 3 5", "keep 5"]
 
 
 @pytest.mark.real
 @pytest.mark.slow
-def test_four_real_films_are_four_players_rolls(shared):
-    thrown = real_films(shared)
-    films = [f"--camera={film}" for film in thrown]
+def test_four_real_videos_are_four_players_rolls(shared):
+    thrown = real_videos(shared)
+    videos = [f"--camera={video}" for video in thrown]
     game = ["play", "first-one-out", "--players", "Red,Blue,Green,Gold"]
-    assert main([*game, "--headless", "--record", "out.dice", *films]) == 0
+    assert main([*game, "--headless", "--record", "out.dice", *videos]) == 0
     assert [move.values for move in read_record_file(Path("out.dice")).moves] == list(thrown.values())
 
 
@@ -177,7 +180,7 @@ def test_it_tells_systemd_keeps_a_second_copy_out_and_stops_quietly(capfd, stop)
             assert (tray.stderr.read(), tray.wait()) == ("", 0)
     (line,) = capfd.readouterr().err.splitlines()
     assert "already using" in line and "--data" in line
-    with sole_use(Path("data")):
+    with exclusive_use(Path("data")):
         pass
 
 
@@ -204,7 +207,7 @@ def test_on_a_pi_it_starts_with_no_camera_no_display_and_bad_settings(monkeypatc
     def run(tray):
         for _ in range(200):
             tray.turn(0.05)
-            warnings.update(tray.session.step.table.troubles)
+            warnings.update(tray.session.step.table.faults)
             if "camera" in warnings:
                 return
 

@@ -6,23 +6,22 @@ from dataclasses import replace
 from unittest.mock import Mock
 
 from firmware.runtime.assembly import assemble
-from firmware.runtime.effects import Helpers
-from firmware.runtime.loop import EventLoop
-from firmware.runtime.mailbox import Mailbox
+from firmware.runtime.effects import Executors
+from firmware.runtime.loop import EventLoop, EventQueue
 from firmware.runtime.parts import Parts
-from firmware.runtime.session import Opening
+from firmware.runtime.session import StartOptions
 from firmware.screens import draw
 from firmware.store.model import Played
 from firmware.store.records import to_record
 from firmware.table.view import MenuScreen
+from firmware.virtual.buttons import Wires
 from firmware.virtual.simulation import SimulatedCamera, Simulation
-from firmware.virtual.wires import Wires
 from hardware.camera import Frame
 from hardware.settings import Settings
 from vision.layout import Layout
 from vision.render.tray import SimulatedTray
 
-AT_ONCE = Helpers(paint=lambda job: job(), later=lambda job: job(), think=lambda job, answer: answer(job()))
+AT_ONCE = Executors(paint=lambda job: job(), later=lambda job: job(), solve=lambda job, answer: answer(job()))
 
 
 def new_game(game, *players, **rules):
@@ -49,16 +48,16 @@ class Rig:
         settings = self.settings
         self.wires = Wires(settings.pins)
         self._stack = ExitStack()
-        self._mailbox = Mailbox(lambda: self.now)
+        self._queue = EventQueue(lambda: self.now)
         parts = Parts(settings, self.wires.factory, self.wires.lcd, "test", self.shut_down, self.layout)
-        opening = Opening(game, seed=next(self._seeds), **self._opening)
+        opening = StartOptions(game, seed=next(self._seeds), **self._opening)
         parts = replace(parts, on_pins=self._pins_changed, on_picture=lambda: self.on_picture())
         parts = replace(parts, on_frame=lambda picture, scene: self.on_frame(picture))
-        self.parts = assemble(self._stack, self.data, parts, opening, self._mailbox, self.helpers)
+        self.parts = assemble(self._stack, self.data, parts, opening, self._queue, self.executors)
         self.tray = EventLoop(self.parts, self.watchers)
         self.settle()
 
-    def helpers(self, stack):
+    def executors(self, stack):
         return AT_ONCE
 
     def close(self):
@@ -101,7 +100,7 @@ class Rig:
         return self.tray.settle()
 
     def send(self, event):
-        self._mailbox.post(event)
+        self._queue.post(event)
         self.settle()
 
     def wait(self, seconds):
@@ -150,7 +149,7 @@ class Rig:
             self.tones.append(self.wires.hertz)
 
 
-class FilmedRig(Rig):
+class CameraRig(Rig):
     """Sees a rendered tray through the real tracker and reader. The page's own hands move the dice."""
 
     FRAME = 1 / 15

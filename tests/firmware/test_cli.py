@@ -57,15 +57,15 @@ def test_a_failure_is_one_line_at_most(command, capsys, error, status, said):
 
 
 @pytest.mark.parametrize(
-    ("words", "cure"),
+    ("words", "advice"),
     [(["reed"], "Did you mean 'read'?"), (["xyzzy"], "play, games"), (["games", "-z"], "--help")],
 )
-def test_a_mistyped_command_line_gets_one_line_with_the_cure(command, capsys, words, cure):
+def test_a_mistyped_command_line_gets_one_line_with_advice(command, capsys, words, advice):
     command(lambda args: 0)
     with pytest.raises(SystemExit, match="2"):
         cli.main(words)
     (line,) = capsys.readouterr().err.splitlines()
-    assert cure in line
+    assert advice in line
 
 
 def test_every_module_is_a_listed_command():

@@ -5,8 +5,8 @@ import cv2
 import pytest
 
 from firmware.cli import main
-from firmware.store.films import FilmWriter
 from hardware.camera import VideoFile
+from hardware.camera.opencv import VideoWriter
 from vision.render.brewery import pub_die
 from vision.render.tray import SimulatedTray
 
@@ -57,11 +57,11 @@ def test_watch_lists_thrown_dice_and_not_placed_ones(capsys):
     tray.wait(0.4)
     tray.place([6])
     tray.throw([4, 1, 2])
-    film = cv2.VideoWriter("a.avi", cv2.VideoWriter_fourcc(*"MJPG"), 15, (576, 324))
+    video = cv2.VideoWriter("a.avi", cv2.VideoWriter_fourcc(*"MJPG"), 15, (576, 324))
     for picture, _ in tray.film(15):
-        film.write(picture)
-    film.release()
-    Path("b.mp4").write_text("not a film")
+        video.write(picture)
+    video.release()
+    Path("b.mp4").write_text("not a video")
     assert main(["watch", "a.avi", "b.mp4", "--json"]) == 1
     throw, bad = lines(capsys)
     assert throw.pop("time") == pytest.approx(throw.pop("frame") / 15, abs=0.01)
@@ -69,24 +69,24 @@ def test_watch_lists_thrown_dice_and_not_placed_ones(capsys):
     assert (bad["file"], "is not a video" in bad["error"]) == ("b.mp4", True)
 
 
-def filmed(name, tray):
-    with FilmWriter(Path(name), 15) as film:
+def recorded(name, tray):
+    with VideoWriter(Path(name), 15) as video:
         for picture, _ in tray.film(15):
-            film.write(picture)
+            video.write(picture)
     return name
 
 
 @pytest.mark.slow
-def test_watch_takes_the_size_of_the_dice_and_draws_each_frame_without_overwriting_the_film(capsys):
+def test_watch_takes_the_size_of_the_dice_and_draws_each_frame_without_overwriting_the_video(capsys):
     tray = SimulatedTray(1, (576, 324))
     tray.throw([4, 1])
-    before = Path(filmed("a.avi", tray)).read_bytes()
+    before = Path(recorded("a.avi", tray)).read_bytes()
     assert main(["watch", "a.avi", "--die-size", "21", "--draw", ".", "--json"]) == 0
     (throw,) = lines(capsys)
     assert throw["dice"] == [1, 4]
     assert Path("a.avi").read_bytes() == before
-    with VideoFile("a.avi") as film, VideoFile("a-2.avi") as drawn:
-        banners = [frame.picture[2, -2].astype(int) for frame, _ in zip(drawn, film, strict=True)]
+    with VideoFile("a.avi") as video, VideoFile("a-2.avi") as drawn:
+        banners = [frame.picture[2, -2].astype(int) for frame, _ in zip(drawn, video, strict=True)]
     assert [at for at, (_, green, red) in enumerate(banners) if green > red + 50][-1] == throw["frame"]
 
 
@@ -100,7 +100,7 @@ def test_watch_lists_a_doubtful_throw_and_a_missed_one_as_unsure(capsys):
     tray.snatch(4)
     tray.wait(1.7)
     tray.throw([2, 5])
-    with FilmWriter(Path("a.avi"), 15) as video:
+    with VideoWriter(Path("a.avi"), 15) as video:
         for number, (picture, _) in enumerate(tray.film(15, 0)):
             video.write(picture // 30 if number >= dark_from else picture)
         for picture, _ in tray.film(15, 1):
@@ -121,9 +121,9 @@ def test_watch_is_sure_of_a_logo_only_when_told_its_worth(capsys):
     tray.stage.block = pub_die()
     tray.wait(0.4)
     tray.throw([2, 3, 6])
-    with FilmWriter(Path("pub.avi"), 15) as film:
+    with VideoWriter(Path("pub.avi"), 15) as video:
         for picture, _ in tray.film(rest=1.2):
-            film.write(picture)
+            video.write(picture)
     main(["watch", "pub.avi", "--json"])
     assert [line["sure"] for line in lines(capsys)] == [False]
     main(["watch", "pub.avi", "--json", "--logo", "5"])

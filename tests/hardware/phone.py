@@ -19,16 +19,16 @@ def grey(level, size=(320, 240)):
 
 
 class Phone(socketserver.ThreadingTCPServer):
-    """Sends `picture`, or what `film` gives, at a camera's pace. It wants a `login` if it has one."""
+    """Sends `picture`, or what `video` gives, at a camera's pace. It wants a `login` if it has one."""
 
     allow_reuse_address = daemon_threads = True
 
-    def __init__(self, picture=None, login=None, port=0, film=None, tls=None):
+    def __init__(self, picture=None, login=None, port=0, video=None, tls=None):
         super().__init__(("127.0.0.1", port), Viewer)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.picture, self.login, self.port = picture, login, self.server_address[1]
-        self.film = film or (lambda: self.picture)
+        self.video = video or (lambda: self.picture)
         self.off, self.frozen = threading.Event(), False
         self.sent = threading.Semaphore(0)
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -44,7 +44,7 @@ class Phone(socketserver.ThreadingTCPServer):
     def jpegs(self):
         while not self.off.wait(1 / FPS):
             if not self.frozen:
-                yield cv2.imencode(".jpg", self.film())[1].tobytes()
+                yield cv2.imencode(".jpg", self.video())[1].tobytes()
                 self.sent.release()
 
 

@@ -62,7 +62,7 @@ class FlakyLcd(VirtualLcd):
         super().writebytes(data)
 
 
-def test_a_picture_cut_off_half_way_is_mended_by_the_next():
+def test_a_picture_cut_off_half_way_is_repaired_by_the_next():
     with wired(FlakyLcd, driver="st7789") as (display, lcd, _):
         lcd.writes_left = 40
         with pytest.raises(HardwareError, match="check its wires"):
@@ -71,14 +71,16 @@ def test_a_picture_cut_off_half_way_is_mended_by_the_next():
         assert lcd.picture().getbbox() is None
 
 
-@pytest.mark.parametrize(("code", "cure"), [(errno.ENOENT, "dtparam=spi=on"), (errno.EACCES, "`spi` group")])
-def test_a_bus_that_will_not_open_names_the_cure_and_frees_the_pins(code, cure):
+@pytest.mark.parametrize(
+    ("code", "advice"), [(errno.ENOENT, "dtparam=spi=on"), (errno.EACCES, "`spi` group")]
+)
+def test_a_bus_that_will_not_open_gives_advice_and_frees_the_pins(code, advice):
     class Absent(VirtualLcd):
         def open(self, port, device):
             raise OSError(code, "no")
 
     factory = mock_pins()
-    with pytest.raises(HardwareError, match=cure):
+    with pytest.raises(HardwareError, match=advice):
         Display(DisplaySettings(), Pins(), factory, Absent(Pins(), factory))
     Display(DisplaySettings(driver="st7789"), Pins(), factory, VirtualLcd(Pins(), factory)).close()
 

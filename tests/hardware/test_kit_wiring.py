@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import yaml
 
-from firmware.doctor.controls import DRIVER_CHANNELS
+from firmware.doctor.console import DRIVER_CHANNELS
 from hardware.kit.design import KIT
 from hardware.pins import mock_pins
 from hardware.settings import Pins

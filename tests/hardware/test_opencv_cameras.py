@@ -16,7 +16,7 @@ from hardware.settings import CameraSettings
 SAMPLES = Path(__file__).with_name("samples")
 
 
-def write_film(path, frames=10, codec="MJPG"):
+def write_video(path, frames=10, codec="MJPG"):
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), 20, (64, 48))
     for index in range(frames):
         writer.write(np.full((48, 64, 3), (200, 100, 4 * index), np.uint8))
@@ -26,12 +26,12 @@ def write_film(path, frames=10, codec="MJPG"):
 
 @pytest.mark.parametrize(("name", "codec"), [("a.avi", "MJPG"), ("dés 1:2 %d.mp4", "mp4v")])
 def test_a_file_gives_each_frame_with_its_time(tmp_path, monkeypatch, caplog, name, codec):
-    write_film(tmp_path / f"film{name[-4:]}", codec=codec).rename(tmp_path / name)
+    write_video(tmp_path / f"video{name[-4:]}", codec=codec).rename(tmp_path / name)
     monkeypatch.chdir(tmp_path)
-    with open_camera(name) as film:
-        assert (film.live, film.fps, film.frame_count) == (False, 20, 10)
-        frames = list(film)
-        assert film.read() is None
+    with open_camera(name) as video:
+        assert (video.live, video.fps, video.frame_count) == (False, 20, 10)
+        frames = list(video)
+        assert video.read() is None
     assert [frame.time for frame in frames] == pytest.approx([index / 20 for index in range(10)])
     assert frames[-1].picture[20, 20].tolist() == pytest.approx([200, 100, 36], abs=8)
     assert not caplog.text
@@ -54,21 +54,21 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, message):
         open_camera(str(tmp_path / name))
 
 
-def test_a_film_cut_short_plays_what_it_has_and_says_so(tmp_path, caplog):
-    path = write_film(tmp_path / "cut.avi", frames=60)
+def test_a_video_cut_short_plays_what_it_has_and_says_so(tmp_path, caplog):
+    path = write_video(tmp_path / "cut.avi", frames=60)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert 5 < len(list(open_camera(str(path)))) < 40
     assert "cut.avi is cut short" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["long-sound.mkv", "piped.mkv", "streamable.mp4"])
-def test_a_whole_film_is_told_from_one_cut_short(tmp_path, name):
+def test_a_whole_video_is_told_from_one_cut_short(tmp_path, name):
     assert len(list(VideoFile(SAMPLES / name, strict=True))) == 20
     (tmp_path / name).write_bytes((SAMPLES / name).read_bytes()[:-200])
-    with VideoFile(tmp_path / name, strict=True) as film:
-        assert film.read() is not None
+    with VideoFile(tmp_path / name, strict=True) as video:
+        assert video.read() is not None
         with pytest.raises(CameraError, match=f"{name} is cut short"):
-            list(film)
+            list(video)
 
 
 @pytest.mark.parametrize("name", ["song.mp3", "song.m4a"])
@@ -90,7 +90,7 @@ def test_decoders_print_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("number", ["97", "200", "9" * 30])
-def test_a_missing_webcam_names_the_cure(number):
+def test_a_missing_webcam_gives_advice(number):
     with pytest.raises(CameraError, match=f"cannot open webcam {number}: plug it in"):
         open_camera(number)
 

@@ -107,8 +107,8 @@ def test_other_names_and_text_are_left_alone():
     for name in (
         "pi",
         "0",
-        "films/ann@home.mp4",
-        r"C:\films\ann@home.mp4",
+        "videos/ann@home.mp4",
+        r"C:\videos\ann@home.mp4",
         "C:/a.mp4",
         "http://127.0.0.1:8080",
     ):

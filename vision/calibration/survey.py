@@ -8,8 +8,8 @@ from vision.arrays import Array
 from vision.calibration.calibration import Calibration, CalibrationError
 from vision.calibration.felt import find_felt
 from vision.calibration.landmarks import Landmarks
+from vision.calibration.monitor import felt_brightness
 from vision.calibration.outline import cut, grow, hull, sides
-from vision.calibration.watch import felt_brightness
 from vision.layout import Layout, Outline
 from vision.lean import leans_of
 from vision.scene import Die

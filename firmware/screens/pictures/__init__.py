@@ -1,4 +1,4 @@
-"""A game's own picture is the `draw` of the module named after its id. Any other game gets the plain one."""
+"""A game's picture is the `draw` of the module named after its id, or else after that of its base class."""
 
 import importlib
 import importlib.util
@@ -9,11 +9,14 @@ from firmware.screens.canvas import Canvas
 from firmware.screens.pictures import plain
 from firmware.screens.theme import Box
 from firmware.table.view import PlayScreen
+from games import Game
 
 Picture = Callable[[Canvas, PlayScreen, Box], None]
 
 
 @cache
-def picture_for(game_id: str) -> Picture:
-    name = f"{__name__}.{game_id.replace('-', '_')}"
-    return importlib.import_module(name).draw if importlib.util.find_spec(name) else plain.draw
+def picture_for(game: Game) -> Picture:
+    ids = (vars(kind)["id"] for kind in type(game).__mro__ if "id" in vars(kind))
+    names = (f"{__name__}.{each.replace('-', '_')}" for each in ids)
+    name = next(filter(importlib.util.find_spec, names), None)
+    return importlib.import_module(name).draw if name else plain.draw

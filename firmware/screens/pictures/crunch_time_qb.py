@@ -2,10 +2,10 @@
 
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import DieLook, DrawnDie, draw_die
-from firmware.screens.pictures.parts import draw_throw, turn_in_view
+from firmware.screens.dice import draw_die
+from firmware.screens.pictures.common import draw_throw, turn_in_view
 from firmware.screens.theme import FELT_LINE, GOLD, RED, SOFT, WHITE, Box, Colour
-from firmware.table.view import PlayScreen
+from firmware.table.view import Mark, PlayScreen, ShownDie
 from games.rules.crunch_time_qb import DICE, SHORTEST_SCORING_DRIVE, Drive, play_of, result
 
 TURF: tuple[Colour, Colour] = ((30, 112, 60), (24, 96, 50))
@@ -29,12 +29,10 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
             letter = screen.state.rules["faces"][drive.dice[i] - 1]
             canvas.label(letter, caption, 11, WHITE, "centre", bold=False)
         if i < len(drive.dice):
-            look = DieLook.PLAIN if i < settled else DieLook.GOLDEN
-            draw_die(canvas, DrawnDie(drive.dice[i], look), spot.x + 2, spot.y + 1, spot.width - 3)
-        elif i >= DICE - drive.removed:
-            canvas.icon(
-                "cross", spot.centre, spot.middle, 11, RED
-            )  # a lost die: the drive cannot get this far
+            look = Mark.PLAIN if i < settled else Mark.GOLDEN
+            draw_die(canvas, ShownDie(drive.dice[i], look), spot.x + 2, spot.y + 1, spot.width - 3)
+        elif i >= DICE - drive.removed:  # a lost die: the drive cannot get this far
+            canvas.icon("cross", spot.centre, spot.middle, 11, RED)
         elif i == len(drive.dice):
             canvas.icon("ball", spot.centre, spot.middle, 17, BALL)
     *_, goal, touchdown = field.split_top(15)[0].columns(DICE // 2)

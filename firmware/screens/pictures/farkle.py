@@ -3,7 +3,7 @@
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import faces
-from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, finished_turn, turn_in_view
+from firmware.screens.pictures.common import draw_figure, draw_slots, draw_throw, finished_turn, turn_in_view
 from firmware.screens.theme import AMBER, GOLD, RED, SOFT, Box
 from firmware.table.view import PlayScreen, ScreenTone
 from games.rules.farkle import DICE, Run, best_rival, least_bank

@@ -1,7 +1,7 @@
 """How many dice each player holds, and how many have gone to the centre."""
 
 from firmware.screens.canvas import Canvas
-from firmware.screens.pictures.parts import draw_count, draw_hands, draw_throw
+from firmware.screens.pictures.common import draw_count, draw_hands, draw_throw
 from firmware.screens.theme import FELT_LINE, SOFT, Box
 from firmware.table.view import PlayScreen
 from games.rules.first_one_out import Hands

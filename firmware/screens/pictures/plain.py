@@ -2,7 +2,7 @@
 
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
-from firmware.screens.pictures.parts import draw_throw
+from firmware.screens.pictures.common import draw_throw
 from firmware.screens.theme import GOLD, Box
 from firmware.table.view import PlayScreen
 

@@ -3,7 +3,7 @@
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import faces
-from firmware.screens.pictures.parts import draw_figure, draw_slots, draw_throw, finished_turn
+from firmware.screens.pictures.common import draw_figure, draw_slots, draw_throw, finished_turn
 from firmware.screens.theme import GOLD, RED, SOFT, Box, seat_colour
 from firmware.table.view import PlayScreen, ScreenTone
 from games.rules.share_the_wealth import Pot

@@ -2,8 +2,8 @@
 
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import faces
-from firmware.screens.pictures.parts import draw_slots, draw_throw, turn_in_view
-from firmware.screens.theme import FELT_LINE, WHITE, Box
+from firmware.screens.pictures.common import draw_lamp, draw_slots, draw_throw, turn_in_view
+from firmware.screens.theme import Box
 from firmware.table.view import PlayScreen, ScreenTone
 from games.rules.thirteen_boxes import THROWS, BoxTurn
 
@@ -16,8 +16,4 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     else:
         draw_slots(canvas, faces(hand.dice), 5, dice.inset(0, 1))
     for at, place in enumerate(lamps.columns(THROWS)):
-        lamp = Box(place.x + 3, place.middle - 5, 10, 10)
-        if at < hand.throws_left:
-            canvas.fill(lamp, WHITE, 5)
-        else:
-            canvas.outline(lamp, FELT_LINE, 5)
+        draw_lamp(canvas, place.x + 3, place.middle - 5, at < hand.throws_left)

@@ -1,6 +1,6 @@
 """Calibration on the three buttons."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.effects import Calibrate
 from firmware.table.events import CalibrationShown
@@ -9,7 +9,6 @@ from firmware.table.state import Action, Dialog, Page, Table, Throws, do
 from firmware.table.view import TextScreen
 
 
-@dataclass(frozen=True)
 class Calibrating(Page):
     throws = Throws.IGNORED
     when_closed = Calibrate.CANCEL
@@ -39,7 +38,6 @@ def answer_calibration_offer(table: Table, now: bool) -> Table:
     return CALIBRATE.run(table) if now else table
 
 
-@dataclass(frozen=True)
 class CalibrationOffer(Page):
     """At the first start."""
 

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import compress
 
 from firmware.store.model import Source
@@ -17,13 +17,11 @@ from firmware.table.referee.rulings import Offer
 from firmware.table.referee.tray_memory import values
 from firmware.table.state import Action, Command, Dialog, Page, Table, Throws, do
 from firmware.table.view import DiceScreen, Mark, ShownDie
-from games import Kind, Move, Option
-from games.engine.dice import FACES, Dice, counted
+from games import FACES, Dice, Kind, Move, Option, counted
 from games.engine.moves import throw_option
 from vision.scene import Die
 
 
-@dataclass(frozen=True)
 class ThrowEditor(Page):
     """Each die starts as the camera saw it, or else at the value of the one before."""
 
@@ -57,8 +55,7 @@ class ThrowEditor(Page):
         return Dialog(screen, (change, finish, onward._replace(label="More dice")))
 
 
-@dataclass(frozen=True, kw_only=True)
-class HandEditor(ThrowEditor):
+class HandEditor(ThrowEditor, kw_only=True):
     """In a game with a card, all the dice are typed as they now lie: those unchanged were kept."""
 
     keeps: tuple[Option, ...]
@@ -80,7 +77,6 @@ def _hand_editor(table: Table) -> HandEditor | None:
     return HandEditor("All the dice, as they lie", (), whole, seen, seen[:1], keeps=keeps)
 
 
-@dataclass(frozen=True)
 class KeepPicker(Page):
     """Picks a keep die by die. Only the answers that lead to a legal keep are lit."""
 
@@ -134,7 +130,6 @@ def throw_editor(table: Table) -> ThrowEditor | None:
     return ThrowEditor(f"{choice.after.player}'s throw", choice.moves, throws, seen, seen[:1] or (1,))
 
 
-@dataclass(frozen=True)
 class DieEditor(Page):
     """Pick a die, the least sure first, and then its value, the likeliest first."""
 
@@ -172,7 +167,6 @@ class DieEditor(Page):
         return Dialog(screen, (step, finish, back))
 
 
-@dataclass(frozen=True)
 class ScoredDieEditor(DieEditor):
     index: int  # of the throw among the moves
 
@@ -184,7 +178,6 @@ class ScoredDieEditor(DieEditor):
         return lost and f"A {right} takes back {lost}."
 
 
-@dataclass(frozen=True)
 class OfferedDieEditor(DieEditor):
     offer: Offer
 
@@ -218,7 +211,6 @@ def _least_sure(dice: tuple[Die, ...]) -> int:
     return min(range(len(dice)), key=lambda at: (dice[at].doubt is None, dice[at].confidence))
 
 
-@dataclass(frozen=True)
 class CountEditor(ListPage):
     two_way = True
 

@@ -1,6 +1,6 @@
 """Are these dice fair? The verdict on all throws so far, or on dice thrown for the purpose."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from firmware.table.effects import CountFaces, Cue
@@ -8,7 +8,7 @@ from firmware.table.events import FacesCounted
 from firmware.table.menus.pages import BACK, Item, ListPage, Menu, TextPage, open_page, request
 from firmware.table.state import Action, Dialog, Page, Table, Throws
 from firmware.table.view import Bar, FairnessScreen, TextScreen
-from games.engine.dice import FACES
+from games import FACES
 from games.fairness import Fairness, judge
 from vision.scene import Scene
 
@@ -19,7 +19,6 @@ def _chart(fairness: Fairness, text: str) -> Dialog:
     return Dialog(FairnessScreen(fairness.headline, bars, text), (None, more, BACK))
 
 
-@dataclass(frozen=True)
 class AllThrows(Page):
     fairness: Fairness | None = None
 
@@ -33,7 +32,6 @@ def on_faces_counted(table: Table, counted: FacesCounted) -> Table:
     return table.showing(AllThrows(judge(counted.counts))) if isinstance(table.top, AllThrows) else table
 
 
-@dataclass(frozen=True)
 class DiceTest(Page):
     throws = Throws.IGNORED
 
@@ -58,7 +56,6 @@ class DiceTest(Page):
 _judged = lru_cache(maxsize=1)(judge)  # a dialog is made several times a second
 
 
-@dataclass(frozen=True)
 class FairnessMenu(ListPage):
     def contents(self, table: Table) -> Menu:
         judge_all = open_page(AllThrows()) + request(CountFaces())

@@ -1,6 +1,6 @@
 """Asking once what a face with a logo is worth, and forgetting the answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.effects import ForgetLogos, LearnLogo
 from firmware.table.menus.pages import CLOSE, GO_BACK, Confirmation, Item, ListPage, Menu, open_page, request
@@ -14,7 +14,6 @@ def _worth(look: bytes, value: int) -> Command:
     return CLOSE + request(LearnLogo(look, value))
 
 
-@dataclass(frozen=True)
 class OtherWorth(ListPage):
     look: bytes
 
@@ -26,7 +25,6 @@ class OtherWorth(ListPage):
         ]
 
 
-@dataclass(frozen=True)
 class LogoQuestion(Page):
     look: bytes
 

@@ -1,6 +1,6 @@
 """The owner's menu, and the PIN that guards it. The table never knows the right PIN."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from firmware.table.effects import ShutDown, TryPin
 from firmware.table.events import PinTried
@@ -14,7 +14,6 @@ from firmware.table.view import TextScreen
 LEFT_OPEN = 120.0  # seconds
 
 
-@dataclass(frozen=True)
 class ShuttingDown(Page):
     throws = Throws.IGNORED
 
@@ -27,7 +26,6 @@ _POWER_OFF = CLOSE + open_page(ShuttingDown()) + request(ShutDown())
 SHUT_DOWN = Item("Shut down", open_page(Confirmation("Shut down?", "Shut down", _POWER_OFF)))
 
 
-@dataclass(frozen=True)
 class OwnersMenu(ListPage):
     radio: bool = False  # as it was opened, since its items must not move
 
@@ -37,7 +35,6 @@ class OwnersMenu(ListPage):
         return "Owner's menu", [calibrate, *phones, FORGET_LOGOS, SHUT_DOWN]
 
 
-@dataclass(frozen=True)
 class LockedMenu(ListPage):
     def contents(self, table: Table) -> Menu:
         if table.owner and table.owner.needs_pin:
@@ -75,7 +72,6 @@ def relock(table: Table) -> Table:
     return table.closed() if unlocked else table
 
 
-@dataclass(frozen=True)
 class NoPin(Page):
     def dialog(self, table: Table) -> Dialog:
         text = (
@@ -85,7 +81,6 @@ class NoPin(Page):
         return Dialog(TextScreen("No PIN is set", text), (None, None, BACK))
 
 
-@dataclass(frozen=True)
 class PinPad(ListPage):
     typed: str = field(default="", repr=False)
     refusal: str = ""

@@ -3,7 +3,7 @@
 import textwrap
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import ClassVar, NamedTuple
 
 from firmware.table.effects import Effect
@@ -42,7 +42,6 @@ class Item(NamedTuple):
 Menu = tuple[str, Sequence[Item]]  # its title and its items
 
 
-@dataclass(frozen=True)
 class ListPage(Page):
     """A list whose items are made afresh from the table, so that they always show its present state.
 
@@ -69,7 +68,6 @@ class ListPage(Page):
         return Dialog(MenuScreen(title, shown, at, item.note), press, (scroll, None, None))
 
 
-@dataclass(frozen=True)
 class Confirmation(ListPage):
     """No comes first, so that a careless press does no harm."""
 
@@ -85,7 +83,6 @@ class Confirmation(ListPage):
         ]
 
 
-@dataclass(frozen=True)
 class TextPage(Page):
     title: str
     paragraphs: tuple[str, ...]

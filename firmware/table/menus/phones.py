@@ -1,16 +1,14 @@
 """The QR codes that lead a phone to the hotspot, the scoreboard and the owner's page."""
 
 import re
-from dataclasses import dataclass
 
-from firmware.table.effects import Wish
-from firmware.table.events import Hotspot, OwnerNews
+from firmware.table.effects import OwnerCommand
+from firmware.table.events import Hotspot, OwnerStatus
 from firmware.table.menus.pages import BACK, GO_BACK, Confirmation, Item, open_page, request, show
 from firmware.table.state import Action, Dialog, Page, Table
 from firmware.table.view import TextScreen
 
 
-@dataclass(frozen=True)
 class Phones(Page):
     """For players. While the hotspot is on, the way to join it comes first."""
 
@@ -24,42 +22,42 @@ class Phones(Page):
         return Dialog(screen, (None, None, BACK))
 
 
-@dataclass(frozen=True)
 class OwnersCode(Page):
     def dialog(self, table: Table) -> Dialog:
-        news = table.owner or OwnerNews()
+        news = table.owner or OwnerStatus()
         note = "The settings give the tray's address. This forgets it, and the tray finds its own."
-        forget = Confirmation("Forget the address?", "Forget it", GO_BACK + request(Wish.OWN_ADDRESS), note)
+        forget = Confirmation(
+            "Forget the address?", "Forget it", GO_BACK + request(OwnerCommand.OWN_ADDRESS), note
+        )
         stuck = Action("Won't open?", open_page(forget)) if news.address_is_set else None
         if news.page_url:
             lines = (" ".join(re.findall("..", half)) for half in re.findall(".{8}", news.fingerprint))
             text = "\n".join(["Scan this. The browser warns once: go on if its SHA-256 starts", *lines])
             return Dialog(TextScreen("Owner's page", text, url=news.page_url), (stuck, None, BACK))
-        again = Action("New code", request(Wish.OWNERS_PAGE))
+        again = Action("New code", request(OwnerCommand.OWNERS_PAGE))
         return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (stuck, again, BACK))
 
 
-@dataclass(frozen=True)
 class HotspotCode(Page):
     def dialog(self, table: Table) -> Dialog:
-        news = table.owner or OwnerNews()
+        news = table.owner or OwnerStatus()
         if news.hotspot is None:
-            start = Action("Start", request(Wish.HOTSPOT_ON))
+            start = Action("Start", request(OwnerCommand.HOTSPOT_ON))
             return Dialog(TextScreen("Hotspot", news.wifi_note or "The hotspot is off."), (None, start, BACK))
         note = "The tray goes back to any Wi-Fi that it knows."
-        stopping = GO_BACK + GO_BACK + request(Wish.HOTSPOT_OFF)
+        stopping = GO_BACK + GO_BACK + request(OwnerCommand.HOTSPOT_OFF)
         stop = Action("Stop", open_page(Confirmation("Stop the hotspot?", "Stop it", stopping, note)))
         return Dialog(_joining(news.hotspot), (stop, Action("Owner's page", OWNERS_PAGE), BACK))
 
 
-OWNERS_PAGE = open_page(OwnersCode()) + request(Wish.OWNERS_PAGE)
+OWNERS_PAGE = open_page(OwnersCode()) + request(OwnerCommand.OWNERS_PAGE)
 
 
-def phone_items(news: OwnerNews, radio: bool) -> list[Item]:
+def phone_items(news: OwnerStatus, radio: bool) -> list[Item]:
     """For the owner's menu."""
-    switch = request(Wish.PHONES_OFF if news.phones else Wish.PHONES_ON)
+    switch = request(OwnerCommand.PHONES_OFF if news.phones else OwnerCommand.PHONES_ON)
     code = open_page(HotspotCode())
-    hotspot = code if news.hotspot else code + request(Wish.HOTSPOT_ON)
+    hotspot = code if news.hotspot else code + request(OwnerCommand.HOTSPOT_ON)
     own_wifi = "The tray's own Wi-Fi, in place of any other. Turns Phones on."
     return [
         Item("Owner's page", OWNERS_PAGE, note="Set the tray up from your phone. Turns Phones on."),

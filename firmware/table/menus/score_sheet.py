@@ -1,10 +1,10 @@
 """The score sheet, and behind it each throw with the camera's picture, to settle a dispute."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.store.model import Source, ThrowPictures
-from firmware.store.throws import key_of, real_throws
+from firmware.store.throw_pictures import key_of, real_throws
 from firmware.table.effects import FindThrow
 from firmware.table.events import ThrowFound
 from firmware.table.history import Match
@@ -13,10 +13,9 @@ from firmware.table.state import Action, Dialog, Page, Table, do
 from firmware.table.view import PastThrowScreen, SheetScreen, ShownDie
 from games import Kind
 
-MENDED = {Source.TYPED: "Typed with the buttons", Source.FIXED: "A die was fixed"}
+CORRECTED = {Source.TYPED: "Typed with the buttons", Source.FIXED: "A die was fixed"}
 
 
-@dataclass(frozen=True)
 class ScoreSheet(Page):
     page: int = 0
 
@@ -24,16 +23,16 @@ class ScoreSheet(Page):
         state, throws = table.state, real_throws(table.match.played)
         label = "Earlier" if state.game.card(state, 0) is None else "Next card" * (len(state.players) > 1)
         screen = SheetScreen(
-            state.game, state, self.page, frozenset(turn for _, turn in mended_throws(table.match))
+            state.game, state, self.page, frozenset(turn for _, turn in corrected_throws(table.match))
         )
         onward = Action(label, show(ScoreSheet(self.page + 1)))
         return Dialog(screen, (onward, Action("Throws", do(open_throws)) if throws else None, BACK))
 
 
-def mended_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
+def corrected_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
     """The place among the moves of each, with the seat and the round or box that it is written under."""
     for index in range(len(match)):
-        if match.source(index) not in MENDED:
+        if match.source(index) not in CORRECTED:
             continue
         before, entry = match.states[index], match.states[index + 1].last_entry
         if before.game.card(before, before.seat) is not None:
@@ -46,7 +45,6 @@ def mended_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
             yield index, (before.seat, before.round)
 
 
-@dataclass(frozen=True)
 class PastThrow(Page):
     index: int  # among the moves
     found: bool = False  # the store has answered
@@ -56,13 +54,13 @@ class PastThrow(Page):
         match, throws = table.match, real_throws(table.match.played)
         at, before, source = throws.index(self.index), match.states[self.index], match.source(self.index)
         whose = "The count" if match.kind(self.index) is Kind.SHOW else before.player
-        text = MENDED.get(source, "Read by the camera")
+        text = CORRECTED.get(source, "Read by the camera")
         screen = PastThrowScreen(
             f"{whose}, {before.game.round_name.lower()} {before.round}",
             f"{at + 1} of {len(throws)}",
             tuple(map(ShownDie, match.move(self.index).values)),
             f"{text}.\nThere is no picture." if self.found and self.pictures is None else text,
-            source in MENDED,
+            source in CORRECTED,
             self.pictures,
         )
         earlier, later = (

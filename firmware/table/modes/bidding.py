@@ -1,6 +1,6 @@
 """Games of hidden dice: making a bid, and counting the dice in the middle."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.store.model import Source
 from firmware.table.menus.dice_entry import CountEditor
@@ -11,9 +11,8 @@ from firmware.table.play.moves import make_moves, select
 from firmware.table.referee.choices import of_kind
 from firmware.table.referee.tray_memory import KnownDie
 from firmware.table.state import Action, Dialog, Mode, Table, do
-from firmware.table.view import DiceScreen, Handling, Mark, PlayScreen, ScreenTone, ShownDie
-from games import Kind, Option
-from games.engine.dice import Dice
+from firmware.table.view import DiceScreen, HandActions, Mark, PlayScreen, ScreenTone, ShownDie
+from games import Dice, Kind, Option
 from games.house import house_show
 
 STILL = 1.0  # seconds for which a count must stand before it can be accepted
@@ -33,13 +32,12 @@ def house_dice(table: Table) -> Dice:
     return tuple(sorted(die for hand in hidden for die in house_show(table.state, hand)))
 
 
-@dataclass(frozen=True)
 class BiddingTurn(Mode):
     def dialog(self, table: Table) -> Dialog:
         state = table.state
         bids, calls = of_kind(state, Kind.BID), of_kind(state, Kind.CALL)
         call = Action("Count", do(make_moves, (calls[0].move,))) if calls else None
-        hands = Handling(cups=cups(table))
+        hands = HandActions(cups=cups(table))
         if not bids:
             return Dialog(play_screen(table, state.prompt), (None, None, call), hands=hands)
         at = _selected(table, bids)
@@ -78,7 +76,6 @@ def _one_more(bids: tuple[Option, ...], at: int) -> int:
     return next((index for index, bid in enumerate(bids) if bid.move.values >= (quantity + 1, face)), at)
 
 
-@dataclass(frozen=True)
 class Counting(Mode):
     """The dice in the middle are counted however they came, but for those left from before the bid."""
 
@@ -98,7 +95,7 @@ class Counting(Mode):
             tuple(known.value for known in middle if known.value in count.aside),
             house_dice(table),
         )
-        most, hands = sum(cups(table)), Handling(show=count.aside, cups=cups(table))
+        most, hands = sum(cups(table)), HandActions(show=count.aside, cups=cups(table))
         move = count.with_dice(counting + from_house)
         accepting = do(make_moves, (move,), Source.CAMERA)
         if self.none_proposed and not counting:

@@ -1,6 +1,6 @@
 """A person's turn in a game with a card: the hands keep dice, and the buttons pick a box."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.menus.dice_entry import keep_picker, throw_editor
 from firmware.table.menus.pages import open_page
@@ -12,7 +12,7 @@ from firmware.table.modes.play_screen import (
     with_doubted,
     with_quiet_offer,
 )
-from firmware.table.modes.turn import handling, keep_in_view
+from firmware.table.modes.turn import hand_actions, keep_in_view
 from firmware.table.play.house_and_coach import advice
 from firmware.table.play.moves import make_moves, score, select
 from firmware.table.referee.choices import of_kind
@@ -21,8 +21,7 @@ from firmware.table.state import Action, Command, Dialog, Mode, Table, do
 from games import Kind, Option
 
 
-@dataclass(frozen=True)
-class Filling(Mode):
+class CardTurn(Mode):
     """The boxes are a ring that HOLD and PASS go round either way, so none is more than half of it away."""
 
     def dialog(self, table: Table) -> Dialog:
@@ -48,7 +47,7 @@ class Filling(Mode):
         press = (onward, _typing(table) or back, Action(f"Score {box.points}", _filling(table, box)))
         doubt = bool(problem or referee.tray.obstacle)
         hold = (keep_picker(table), None, None)
-        dialog = Dialog(replace(screen, worths=worths), press, hold, doubt, handling(table))
+        dialog = Dialog(replace(screen, worths=worths), press, hold, doubt, hand_actions(table))
         return with_quiet_offer(table, dialog)
 
 

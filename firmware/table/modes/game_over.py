@@ -1,7 +1,5 @@
 """The winner, and the way to the next game."""
 
-from dataclasses import dataclass
-
 from firmware.table.menus.pages import open_page
 from firmware.table.menus.score_sheet import ScoreSheet
 from firmware.table.modes.game_setup import OTHER_GAME, choose_game
@@ -11,8 +9,7 @@ from firmware.table.state import Action, Command, Dialog, Mode, Table, do
 from firmware.table.view import WinnerScreen
 
 
-@dataclass(frozen=True)
-class Finished(Mode):
+class GameOver(Mode):
     @property
     def other_game(self) -> Command:
         return do(choose_game)

@@ -1,14 +1,13 @@
 """Before a game: which game, how many players, who they are, and the house rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.lineup import Lineup
 from firmware.table.menus.pages import Item, ListPage, Menu, how_to_play, open_page
 from firmware.table.names import guest_name, house_name, is_guest, titled
 from firmware.table.play.seating import begin, free_names
 from firmware.table.state import Action, Mode, Table, Undecided, do
-from games import GAMES, Game, HouseRule
-from games.engine.dice import counted
+from games import GAMES, Game, HouseRule, counted
 from games.house import Level
 
 FIRST_SEAT = 3  # its place in the list of who is playing
@@ -19,12 +18,10 @@ LEVELS = {
 }
 
 
-@dataclass(frozen=True)
 class Choosing(ListPage, Mode):
     two_way = True
 
 
-@dataclass(frozen=True)
 class ChoosingGame(Choosing):
     party: Lineup | None = None  # as it was set up for another game
 
@@ -66,7 +63,6 @@ def set_up(table: Table, game_id: str, party: Lineup | None = None) -> Table:
     return table.showing(setting_up(replace(party, game=game.id, rules=rules).seated(count)))
 
 
-@dataclass(frozen=True)
 class SettingUp(Choosing):
     draft: Lineup  # it becomes the table's lineup only if its game is begun
 
@@ -103,7 +99,6 @@ def _options(draft: Lineup) -> list[Item]:
     ]
 
 
-@dataclass(frozen=True)
 class RulesAndSeats(ListPage):
     def contents(self, table: Table) -> Menu:
         draft = _draft(table)
@@ -139,7 +134,6 @@ def _start(party: Lineup) -> Item:
     return Item(counted(len(party.players), "player"), do(begin, party), "", note, "Start")
 
 
-@dataclass(frozen=True)
 class HouseRulesMenu(ListPage):
     def contents(self, table: Table) -> Menu:
         game = GAMES[_draft(table).game]
@@ -162,7 +156,6 @@ def set_rule(table: Table, name: str, value: str) -> Table:
     return _redrafted(replace(table, preferences=preferences), replace(lineup, rules=rules))
 
 
-@dataclass(frozen=True)
 class SeatsMenu(ListPage):
     def contents(self, table: Table) -> Menu:
         draft = _draft(table)
@@ -182,7 +175,6 @@ def add_seat(table: Table) -> Table:
     return replace(table, mode=setting_up(_draft(table).seated(len(_draft(table).players) + 1)))
 
 
-@dataclass(frozen=True)
 class SeatMenu(ListPage):
     seat: int
 

@@ -1,7 +1,5 @@
 """Seats that the house plays, one move at a time and slowly enough to follow."""
 
-from dataclasses import dataclass
-
 from firmware.store.model import Source
 from firmware.table.modes.bidding import cups, house_dice
 from firmware.table.modes.play_screen import last_throw, play_screen
@@ -11,9 +9,8 @@ from firmware.table.play.moves import make_moves
 from firmware.table.play.scenes import awaits_throw
 from firmware.table.referee.choices import of_kind
 from firmware.table.state import LONG_AGO, Action, Dialog, Mode, Table, do
-from firmware.table.view import Handling
-from games import Kind
-from games.engine.dice import FACES
+from firmware.table.view import HandActions
+from games import FACES, Kind
 
 AFTER_NEWS = 2.0  # seconds to take in a throw, a bid or the end of a turn
 AFTER_CHOICE = 1.0
@@ -27,8 +24,7 @@ def house_is_busy(table: Table) -> bool:
     return not any(cups(table)) if of_kind(table.state, Kind.SHOW) else not awaits_throw(table)
 
 
-@dataclass(frozen=True)
-class HousePlaying(Mode):
+class HouseTurn(Mode):
     def act(self, table: Table) -> Table:
         option = house_option(table)
         if option is None or table.now - table.game.paced_from < _pause(table):
@@ -50,7 +46,7 @@ class HousePlaying(Mode):
             prompt = f"{name} is working out the odds. It can take a minute."
             brief = "Working out the odds"
         bidding = of_kind(state, Kind.BID, Kind.CALL)
-        hands = Handling(cups=cups(table)) if bidding else Handling(rail=state.tray.rail)
+        hands = HandActions(cups=cups(table)) if bidding else HandActions(rail=state.tray.rail)
         faster = None if slow else Action("Faster", do(hurry, steps=True))
         screen = play_screen(table, prompt, last_throw(state), next_step=brief)
         return Dialog(screen, (None, faster, None), hands=hands)

@@ -1,14 +1,13 @@
 """The table when nobody is at it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from firmware.table.effects import Cue, FreeThrow, Wish
+from firmware.table.effects import Cue, FreeThrow, OwnerCommand
 from firmware.table.modes.game_setup import OTHER_GAME, Choosing, choose_game, set_up
 from firmware.table.play.seating import begin, quit_game
 from firmware.table.state import LIGHT_OFF, LONG_AGO, Action, Actions, Command, Dialog, Mode, Page, Table, do
 from firmware.table.view import IdleScreen, Mark, RecordCard, ShownDie, ThrowScreen
-from games import GAMES
-from games.engine.dice import Dice
+from games import GAMES, Dice
 from vision.scene import Scene
 
 NEXT_COMER = 15 * 60.0
@@ -18,7 +17,7 @@ THROWS_SHOWN = 6
 IN_THE_DARK = "Press any button"
 
 
-def doze(table: Table) -> Table:
+def fall_asleep(table: Table) -> Table:
     alone = table.now - table.active_at
     if table.machine.headless or alone < LIGHT_OFF:
         return table
@@ -35,21 +34,23 @@ def _card(table: Table) -> RecordCard | None:
     return cards[int(table.now / CARD_SECONDS) % len(cards)] if cards else None
 
 
-def stir(table: Table) -> Table:
-    return replace(table, stirred_at=table.now)
+def note_motion(table: Table) -> Table:
+    return replace(table, motion_at=table.now)
 
 
-LIGHT_ON = Action("Light on", do(stir, wakes=False))
+LIGHT_ON = Action("Light on", do(note_motion, wakes=False))
 
 
-def _answer_night(table: Table, wish: Wish) -> Table:
-    return replace(stir(table), owner=table.owner and replace(table.owner, night_in_doubt=False)).emit(wish)
+def _answer_night(table: Table, command: OwnerCommand) -> Table:
+    return replace(note_motion(table), owner=table.owner and replace(table.owner, night_in_doubt=False)).emit(
+        command
+    )
 
 
 def _new_night(table: Table) -> Dialog:
     """A tray that does not know the time cannot tell when tonight's records should start afresh."""
-    same = Action("Same night", do(_answer_night, Wish.SAME_NIGHT, wakes=False))
-    new = Action("New night", do(_answer_night, Wish.NEW_NIGHT, wakes=False))
+    same = Action("Same night", do(_answer_night, OwnerCommand.SAME_NIGHT, wakes=False))
+    new = Action("New night", do(_answer_night, OwnerCommand.NEW_NIGHT, wakes=False))
     text = "Tonight's records then start afresh"
     return Dialog(IdleScreen("New night?", text), _or_light(table, (same, new, None)))
 
@@ -71,7 +72,6 @@ def _or_light(table: Table, press: Actions) -> Actions:
     return first, second, third
 
 
-@dataclass(frozen=True)
 class Idle(Mode):
     """It shows whatever is thrown, so that the tray serves games that it has no rules for."""
 
@@ -99,7 +99,7 @@ class Idle(Mode):
             return table, self
         if not thrown:
             return table, replace(self, unsure=None)
-        table = replace(table, stirred_at=table.now)
+        table = replace(table, motion_at=table.now)
         if scene.problem is not None:
             dice = tuple(ShownDie(die.value, Mark.DOUBT if die.doubt else Mark.PLAIN) for die in thrown)
             return table, replace(self, unsure=ThrowScreen(dice, self.throws_seen, scene.problem))
@@ -112,7 +112,6 @@ class Idle(Mode):
         return table, Idle(seen, table.now, frozenset(die.id for die in whole))
 
 
-@dataclass(frozen=True)
 class Abandoned(Mode):
     """A game is on, and its players have been away for long."""
 

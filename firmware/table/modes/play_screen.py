@@ -16,8 +16,7 @@ from firmware.table.referee.rulings import Query
 from firmware.table.referee.tray_memory import KnownDie, TrayMemory
 from firmware.table.state import Action, Dialog, Table, do
 from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
-from games import Entry, Kind, Option, State, Tone
-from games.engine.dice import Dice
+from games import Dice, Entry, Kind, Option, State, Tone
 
 TONES = {Tone.PLAIN: ScreenTone.PLAIN, Tone.GOOD: ScreenTone.GOOD, Tone.BUST: ScreenTone.BAD}
 SET_DOWN = "Set down. If they were thrown, count them"

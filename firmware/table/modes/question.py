@@ -1,11 +1,11 @@
 """The table asks about a throw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.menus.dice_entry import offer_editor, throw_editor
 from firmware.table.menus.pages import open_page, show
 from firmware.table.modes.play_screen import as_read, with_doubted
-from firmware.table.modes.turn import handling
+from firmware.table.modes.turn import hand_actions
 from firmware.table.play.moves import accept, dismiss
 from firmware.table.referee.rulings import Offer, Query, Refused, TooFew
 from firmware.table.state import Action, Dialog, Mode, Table, do
@@ -14,8 +14,7 @@ from firmware.table.view import DiceScreen, ScreenTone
 IGNORE = Action("Ignore", do(dismiss))
 
 
-@dataclass(frozen=True)
-class Asking(Mode):
+class QuestionMode(Mode):
     question: tuple[int, str, str]  # the number of moves, the title and the text
     offer: int = 0  # the one on show, where there are too many for a button each
 
@@ -44,7 +43,7 @@ class Asking(Mode):
             )
         dice = with_doubted((known for offer in offers for known in offer.tray.thrown), offers[at].tray)
         screen = DiceScreen(title, dice, f"{lead}\n{text}".strip(), ScreenTone.DOUBT)
-        return Dialog(screen, (first, second, IGNORE), doubt=True, hands=handling(table))
+        return Dialog(screen, (first, second, IGNORE), doubt=True, hands=hand_actions(table))
 
 
 def _is_irregular(query: Query) -> bool:
@@ -74,4 +73,4 @@ def _missed(table: Table, query: Query) -> Dialog:
     else:  # no throw is due until a choice is made
         text, onward = f"{query.text} It does not count.", "Carry on"
     screen = DiceScreen(query.title, as_read(waiting), text, ScreenTone.DOUBT)
-    return Dialog(screen, (typing, Action(onward, do(dismiss)), None), doubt=True, hands=handling(table))
+    return Dialog(screen, (typing, Action(onward, do(dismiss)), None), doubt=True, hands=hand_actions(table))

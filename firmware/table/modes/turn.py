@@ -1,7 +1,5 @@
 """A person's turn of throws and keeps."""
 
-from dataclasses import dataclass
-
 from firmware.table.menus.dice_entry import keep_picker, throw_editor
 from firmware.table.menus.pages import open_page
 from firmware.table.modes.play_screen import (
@@ -27,15 +25,13 @@ from firmware.table.referee.choices import (
 )
 from firmware.table.referee.rulings import Query, TooFew
 from firmware.table.state import Action, Dialog, Mode, Table, do
-from firmware.table.view import Handling, ShownChoice, ShownDie
-from games import Kind, State
-from games.engine.dice import counted
+from firmware.table.view import HandActions, ShownChoice, ShownDie
+from games import Kind, State, counted
 
 MOST_STEPS = 8  # with more keeps than this, picking die by die takes fewer presses
 
 
-@dataclass(frozen=True)
-class Playing(Mode):
+class ThrowingTurn(Mode):
     def dialog(self, table: Table) -> Dialog:
         state, tray = table.state, table.referee.tray
         choice = table.referee.selection.choice(state)
@@ -59,23 +55,25 @@ class Playing(Mode):
         end_turn = Action(_ending_label(ending), do(make_moves, ending.moves)) if ending else None
         step, picker = _hold_button(table, choice)
         press = (step, _pass(table, choice, ending, end_turn), end_turn)
-        dialog = Dialog(screen, press, (picker, None, None), bool(problem or tray.obstacle), handling(table))
+        dialog = Dialog(
+            screen, press, (picker, None, None), bool(problem or tray.obstacle), hand_actions(table)
+        )
         return with_quiet_offer(table, dialog)
 
 
-def handling(table: Table) -> Handling:
+def hand_actions(table: Table) -> HandActions:
     """The throw that follows the selected choice, or the dice that one lying there still needs."""
     state, referee = table.state, table.referee
     again = tuple(known.die for known in referee.tray.thrown if known.askew)
     query = referee.ruling.by_the_rules if isinstance(referee.ruling, Query) else None
     if missing := len(again) + (query.missing if isinstance(query, TooFew) else 0):
-        return Handling(missing, again=again)
+        return HandActions(missing, again=again)
     if of_kind(state, Kind.BOX):
         kept = referee.tray.rail or keep_in_view(table).held
-        return Handling(len(state.tray.live) - len(kept) if first_picks(state) else 0, kept)
+        return HandActions(len(state.tray.live) - len(kept) if first_picks(state) else 0, kept)
     final = completed(referee.selection.choice(state))
     throw = 0 if house_throws(table, final.after) else _throws(table, final)
-    return Handling(throw, () if throw >= state.game.dice else final.rail, final.held)
+    return HandActions(throw, () if throw >= state.game.dice else final.rail, final.held)
 
 
 def keep_in_view(table: Table) -> Choice:

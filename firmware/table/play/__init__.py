@@ -1,1 +1,1 @@
-"""What changes the game: moves, scenes that make them, mending, the clock, and the start and the end."""
+"""What changes the game: moves, scenes that make them, corrections, the clock, and the start and the end."""

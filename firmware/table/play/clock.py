@@ -29,7 +29,7 @@ def _is_held_up(table: Table) -> bool:
 
 
 def with_grace(table: Table) -> Table:
-    """After the game has been taken back to before its time ran out, there is time to mend it."""
+    """After the game has been taken back to before its time ran out, there is time to fix it."""
     if table.state.clock_minutes is None or table.game.clock != 0:
         return table
     return table.with_game(match=table.match.noting(seconds_left=GRACE), clock=GRACE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from firmware.store.model import Source
 from firmware.table.bags import less
-from firmware.table.effects import Dispute, KeepClip, KeepPicture, Say
+from firmware.table.effects import Dispute, SaveClip, SavePicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
 from firmware.table.play.moves import changed, make, score, with_throw
@@ -16,15 +16,14 @@ from firmware.table.referee.rules import held_for_a_box
 from firmware.table.referee.rulings import Missed, Offer
 from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
-from games import TIME, IllegalMove, Kind, Move, Option, State
-from games.engine.dice import listed, spelled
+from games import TIME, IllegalMove, Kind, Move, Option, State, listed, spelled
 from games.records import format_move
 from vision.scene import Die, TrackedDie
 
 
 def undo_note(match: Match) -> str | None:
     """What an undo would take back, or None if there is nothing."""
-    index = match.last_deed()
+    index = match.last_action()
     if index is None:
         return None
     state, move = match.states[index], match.move(index)
@@ -36,9 +35,9 @@ def undo_note(match: Match) -> str | None:
 
 def undo(table: Table) -> Table:
     match = table.match
-    index = match.last_deed()
+    index = match.last_action()
     assert index is not None
-    earlier = match.cut(match.start_of_deed(index))
+    earlier = match.cut(match.start_of_action(index))
     made = match.since(len(earlier))
     undone, why = (*table.game.undone, made), Why.ASIDE if _is_aside(earlier, made) else Why.UNDONE
     table = changed(table.emit(Say(f"Undone: {undo_note(match)}")), earlier, why)
@@ -152,8 +151,8 @@ def fix_scored_die(table: Table, index: int, wrong: Die, right: int) -> Table:
     table = with_grace(table.with_game(notice=notice * had_later))
     if not isinstance(wrong, TrackedDie) or (last_read := table.referee.last_read) is None:
         return table
-    clip = KeepClip(last_read.frame, dice, Dispute.FIXED)
-    return table.emit(KeepPicture(match.move(index).values, dice), clip)
+    clip = SaveClip(last_read.frame, dice, Dispute.FIXED)
+    return table.emit(SavePicture(match.move(index).values, dice), clip)
 
 
 def lost_by_fix(match: Match, index: int, wrong: Die, right: int) -> str:
@@ -180,9 +179,9 @@ def fix_offered_die(table: Table, offer: Offer, wrong: Die, right: int) -> Table
         for known in offer.tray.dice
     )
     fixed = replace(offer, tray=replace(offer.tray, dice=dice))
-    clip = KeepClip(table.referee.disputed_frame, fixed.moves[-1].values, Dispute.FIXED)
+    clip = SaveClip(table.referee.disputed_frame, fixed.moves[-1].values, Dispute.FIXED)
     table = score(table.closed(), fixed, Source.FIXED).emit(clip)
-    return table.emit(KeepPicture(offer.moves[-1].values, fixed.moves[-1].values))
+    return table.emit(SavePicture(offer.moves[-1].values, fixed.moves[-1].values))
 
 
 def type_throw(table: Table, moves: tuple[Move, ...]) -> Table:
@@ -191,4 +190,4 @@ def type_throw(table: Table, moves: tuple[Move, ...]) -> Table:
     table = make(table.closed(), with_throw(moves, Source.TYPED), Why.TYPED)
     if referee.disputed_frame is None and (table.camera_lost or referee.tray.blind):
         return table
-    return table.emit(KeepClip(referee.disputed_frame, moves[-1].values, why))
+    return table.emit(SaveClip(referee.disputed_frame, moves[-1].values, why))

@@ -1,4 +1,4 @@
-"""What the house decides and the coach advises. Both are worked out away from the table, by `Think`."""
+"""What the house decides and the coach advises. Both are worked out away from the table, by `Solve`."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -7,13 +7,12 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
-from firmware.table.effects import Think
-from firmware.table.events import Thought
+from firmware.table.effects import Solve
+from firmware.table.events import Solved
 from firmware.table.referee.choices import first_picks, of_kind
-from firmware.table.state import Table, Thinking
-from games import Kind, Option, State
+from firmware.table.state import SolverJob, Table
+from games import Dice, Kind, Option, State
 from games.coach import hints
-from games.engine.dice import Dice
 from games.house import Level, house_hand, house_move
 from games.odds import Hint, Odds, load_odds
 
@@ -56,48 +55,48 @@ def consult(table: Table) -> Table:
     key = _wanted(table)
     if key is None:
         return _warm_up(table)
-    if key == table.thinking.key:
+    if key == table.solver_job.key:
         return table
     state = table.state
     if house_to_move(table):
         level = Level.__members__.get(table.match.played.house[state.seat].upper(), Level.REGULAR)
         hand = hidden_dice(table, state.seat)
-        think = Think(
+        solve = Solve(
             key, partial(_decide, table.machine.odds_folder, state, level, house_luck(table, "choice"), hand)
         )
     else:
-        think = Think(key, partial(_advise, table.machine.odds_folder, state))
-    return replace(table, thinking=Thinking(key, table.now)).emit(think)
+        solve = Solve(key, partial(_advise, table.machine.odds_folder, state))
+    return replace(table, solver_job=SolverJob(key, table.now)).emit(solve)
 
 
 def _warm_up(table: Table) -> Table:
     """Odds for unusual rules take long, so work on them starts while the people have their turn."""
     if not table.playing or not table.match.played.house or not table.state.game.has_choices:
         return table
-    game_id, asked = table.match.played.extra["id"], table.thinking.key
+    game_id, asked = table.match.played.extra["id"], table.solver_job.key
     if asked is not None and asked[0] == game_id:
         return table
-    think = Think((game_id,), partial(_prepare, table.machine.odds_folder, table.state))
-    return replace(table, thinking=Thinking((game_id,), table.now)).emit(think)
+    solve = Solve((game_id,), partial(_prepare, table.machine.odds_folder, table.state))
+    return replace(table, solver_job=SolverJob((game_id,), table.now)).emit(solve)
 
 
 def is_slow_to_answer(table: Table) -> bool:
     """Whether the house or the coach has kept the players waiting."""
     waiting = _wanted(table) is not None and _answer(table) is None
-    return waiting and table.now - table.thinking.asked_at >= SLOW
+    return waiting and table.now - table.solver_job.asked_at >= SLOW
 
 
-def on_thought(table: Table, thought: Thought) -> Table:
-    if thought.key != table.thinking.key:
+def on_solved(table: Table, thought: Solved) -> Table:
+    if thought.key != table.solver_job.key:
         return table
-    table = replace(table, thinking=replace(table.thinking, answer=thought))
+    table = replace(table, solver_job=replace(table.solver_job, answer=thought))
     if advice(table) and not table.match.played.coached:
         return table.with_game(match=table.match.noting(coached=True))
     return table
 
 
-def _answer(table: Table) -> Thought | None:
-    answer = table.thinking.answer
+def _answer(table: Table) -> Solved | None:
+    answer = table.solver_job.answer
     return answer if answer is not None and answer.key == _wanted(table) else None
 
 

@@ -1,6 +1,6 @@
 """What is pending between two moves is stored with the game, so that a power cut does not lose it."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from firmware.store.model import Source
@@ -10,21 +10,21 @@ from firmware.table.referee.evidence import Selection
 from firmware.table.referee.rulings import MISSED, MaybeThrown, NeedsBox, Offer, Query, WhichChoice
 from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
+from firmware.table.value import Value
 from games import Move, State
 
 PENDING = "pending"  # the key in the game's `extra`
 VERSION = 1
 
 
-@dataclass(frozen=True)
-class Pending:
+class Pending(Value):
     selection: Selection = field(default_factory=Selection)
     held_over: tuple[Query, ...] = ()
     undone: tuple[tuple[Made, ...], ...] = ()
 
 
 def with_pending_noted(table: Table) -> Table:
-    if table.sitting is None:
+    if table.active is None:
         return table
     extra, noted = table.match.played.extra, _as_json(table)
     if noted == extra.get(PENDING):
@@ -36,7 +36,7 @@ def with_pending_noted(table: Table) -> Table:
 def _as_json(table: Table) -> dict[str, Any] | None:
     referee = table.referee
     # After a power cut the dice that lie there are no throw, so a question about them is held over.
-    queries = referee.put_by().held_over if referee.ruling.offers else referee.held_over
+    queries = referee.suspended().held_over if referee.ruling.offers else referee.held_over
     picked, undone = referee.selection.picked, table.game.undone
     if not (picked or queries or undone):
         return None

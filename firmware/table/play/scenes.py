@@ -5,26 +5,15 @@ from dataclasses import replace
 from firmware.table.effects import Cue, Say
 from firmware.table.play.house_and_coach import house_option, house_throws, house_to_move
 from firmware.table.play.moves import by_button, make, score
+from firmware.table.referee import rulings
 from firmware.table.referee.choices import first_picks, of_kind, routes, usual_choice
 from firmware.table.referee.game_changes import Why
 from firmware.table.referee.rules import snatched_up
-from firmware.table.referee.rulings import (
-    MaybeThrown,
-    Missed,
-    Offer,
-    Query,
-    Refused,
-    Ruling,
-    Score,
-    TooFew,
-    WhichChoice,
-)
 from firmware.table.state import Mode, Table, Throws
-from games import Kind
-from games.engine.dice import spelled
+from games import Kind, spelled
 from vision.scene import Scene
 
-HOUSE_IS_NEXT = Refused("The house is next", "End your turn first.")
+HOUSE_IS_NEXT = rulings.Refused("The house is next", "End your turn first.")
 
 
 def awaits_throw(table: Table) -> bool:
@@ -37,7 +26,7 @@ def awaits_throw(table: Table) -> bool:
     return True
 
 
-def quiet_offer(table: Table) -> Offer | None:
+def quiet_offer(table: Table) -> rulings.Offer | None:
     offer = table.referee.quiet_offer(table.state) if awaits_throw(table) else None
     return None if offer is None or house_throws(table, offer.route.choice.after) else offer
 
@@ -48,7 +37,7 @@ def on_scene(table: Table, scene: Scene) -> Table:
     table = _shown_to_pages(replace(table, referee=referee), scene)
     open_pages = {page.throws for page in table.pages}
     if not awaits_throw(table) or Throws.IGNORED in open_pages:
-        return replace(table, referee=referee.put_by())
+        return replace(table, referee=referee.suspended())
     if (obstacle := referee.tray.obstacle) not in (None, before.obstacle) and not referee.tray.thrown:
         table = table.emit(Say(f"{table.state.player}: {obstacle}"))
     tumbled = referee.tray.latest != before.latest
@@ -61,7 +50,7 @@ def on_scene(table: Table, scene: Scene) -> Table:
     table = settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
     if table.machine.headless and table.playing and (offer := quiet_offer(table)):
         text = f"The dice {spelled(offer.moves[-1].values)} seem to have been set down, not thrown."
-        return _held_over(table, MaybeThrown("Was that a throw?", text, (offer,)))
+        return _held_over(table, rulings.MaybeThrown("Was that a throw?", text, (offer,)))
     return table
 
 
@@ -78,14 +67,14 @@ def _shown_to_pages(table: Table, scene: Scene) -> Table:
 def view_lost(table: Table) -> Table:
     """A video has ended, or the camera has gone or come back."""
     ruling = table.referee.ruling
-    if table.machine.headless and isinstance(ruling, TooFew):
+    if table.machine.headless and isinstance(ruling, rulings.TooFew):
         # No more dice will come, and so many are right for the choice that nobody changed.
         meant = table.referee.selection.picked or usual_choice(table.state)
         if offer := next((offer for offer in ruling.offers if offer.route.choice.starts_with(meant)), None):
             table = score(table, offer)
     table = _dice_taken_up(table)
     if table.machine.headless and table.referee.tray.unexplained and awaits_throw(table):
-        table = _held_over(table, Missed("Missed a throw", f"{table.referee.tray.problem}."))
+        table = _held_over(table, rulings.Missed("Missed a throw", f"{table.referee.tray.problem}."))
     return replace(table, referee=table.referee.forgets_tray())
 
 
@@ -102,14 +91,14 @@ def on_input_ended(table: Table) -> Table:
 
 def _dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
     ruling = table.referee.ruling
-    if table.machine.headless and isinstance(ruling, Query) and not table.referee.held_over:
+    if table.machine.headless and isinstance(ruling, rulings.Query) and not table.referee.held_over:
         # Nobody saw that it did not count, so the next dice may well be another player's.
         return _held_over(replace(table, referee=table.referee.dismisses()), ruling)
     referee, unanswered = table.referee.loses_dice(new_throw=new_throw)
     return table if unanswered is None else _held_over(replace(table, referee=referee), unanswered)
 
 
-def _held_over(table: Table, query: Query) -> Table:
+def _held_over(table: Table, query: rulings.Query) -> Table:
     return replace(table, referee=table.referee.holds_over(query)).cue(Cue.DOUBT)
 
 
@@ -119,7 +108,7 @@ def settle(table: Table) -> Table:
     if table.pages or not table.playing:
         return table
     if not awaits_throw(table):
-        return replace(table, referee=referee.put_by())
+        return replace(table, referee=referee.suspended())
     ruling = referee.judge(table.state)
     if any(house_throws(table, offer.route.choice.after) for offer in ruling.offers):
         ruling = HOUSE_IS_NEXT
@@ -127,23 +116,25 @@ def settle(table: Table) -> Table:
         return score(table, offer)
     table = replace(table, referee=replace(referee, ruling=ruling))
     return (
-        _announced(table, ruling) if isinstance(ruling, Query) and _is_news(ruling, referee.ruling) else table
+        _announced(table, ruling)
+        if isinstance(ruling, rulings.Query) and _is_news(ruling, referee.ruling)
+        else table
     )
 
 
-def _taken_unasked(table: Table, ruling: Ruling) -> Offer | None:
-    if isinstance(ruling, Score) and not table.referee.held_over:
+def _taken_unasked(table: Table, ruling: rulings.Ruling) -> rulings.Offer | None:
+    if isinstance(ruling, rulings.Score) and not table.referee.held_over:
         return ruling.offer
-    if isinstance(ruling, WhichChoice) and table.machine.headless:
+    if isinstance(ruling, rulings.WhichChoice) and table.machine.headless:
         selected = table.referee.selection.choice(table.state)
         return max(ruling.offers, key=lambda offer: offer.route.choice.starts_with(selected))
     return None
 
 
-def _is_news(query: Query, before: Ruling) -> bool:
-    return not isinstance(before, Query) or (before.title, before.text) != (query.title, query.text)
+def _is_news(query: rulings.Query, before: rulings.Ruling) -> bool:
+    return not isinstance(before, rulings.Query) or (before.title, before.text) != (query.title, query.text)
 
 
-def _announced(table: Table, query: Query) -> Table:
+def _announced(table: Table, query: rulings.Query) -> Table:
     table = table.emit(Say(f"{table.state.player}: {query.title}. {query.text}".replace("?.", "?").strip()))
-    return table if isinstance(query.by_the_rules, TooFew) else table.cue(Cue.DOUBT)
+    return table if isinstance(query.by_the_rules, rulings.TooFew) else table.cue(Cue.DOUBT)

@@ -13,7 +13,7 @@ from firmware.table.names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.play.moves import by_button, changed, make
 from firmware.table.play.pending import PENDING, read_pending
 from firmware.table.referee.game_changes import Why, is_aside
-from firmware.table.state import Sitting, Table
+from firmware.table.state import ActiveGame, Table
 from games import GameError, leave
 from games.engine.names import tidy_names
 
@@ -32,7 +32,7 @@ def take_up(table: Table, match: Match, why: Why) -> Table:
     recent = tuple(dict.fromkeys((match.played.game, *table.recent)))
     pending = read_pending(match.played.extra.get(PENDING), match.state)
     referee = replace(table.referee, selection=pending.selection, held_over=pending.held_over)
-    table = replace(table, sitting=Sitting(match, clock, pending.undone), referee=referee)
+    table = replace(table, active=ActiveGame(match, clock, pending.undone), referee=referee)
     return changed(replace(table, lineup=lineup_of(match.played), asleep=False, recent=recent), match, why)
 
 
@@ -60,7 +60,7 @@ def name_seat(table: Table, seat: int, name: str) -> Table:
 
 
 def on_names_offered(table: Table, offer: NamesOffered) -> Table:
-    if table.sitting is None or table.match.played.extra["id"] != offer.game:
+    if table.active is None or table.match.played.extra["id"] != offer.game:
         return table.emit(NamesJudged(offer.number, (), "that game is no longer on the tray"))
     try:
         names = with_typed_names(table.state.players, table.match.played.house, offer.typed, offer.seen)
@@ -70,14 +70,14 @@ def on_names_offered(table: Table, offer: NamesOffered) -> Table:
 
 
 def on_seats_named(table: Table, named: SeatsNamed) -> Table:
-    if table.sitting is None or not named.were:
+    if table.active is None or not named.were:
         return renamed(table, named.names)
     return renamed(table, joined_names(named.were, table.state.players, named.names))
 
 
 def renamed(table: Table, names: Sequence[str]) -> Table:
     """Give the game's seats these names. The house keeps its own, and names that will not do are ignored."""
-    if table.sitting is None or len(names) != len(table.state.players):
+    if table.active is None or len(names) != len(table.state.players):
         return table
     played = table.match.played
     try:

@@ -1,7 +1,7 @@
 """The facts that the rules go by: which ways to a throw the dice in the tray fit."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from firmware.table.bags import alike, less
@@ -9,11 +9,11 @@ from firmware.table.referee.choices import Route, completed, offered, routes, us
 from firmware.table.referee.evidence import Selection, allows, own_routes, shown_routes, swept
 from firmware.table.referee.rulings import Offer
 from firmware.table.referee.tray_memory import KnownDie, TrayMemory
+from firmware.table.value import Value
 from games import State
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(Value):
     state: State
     tray: TrayMemory
     selection: Selection

@@ -1,19 +1,17 @@
 """The ways that a game can go from here to its next throw, found by walking its legal moves."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from firmware.table.bags import alike, less
-from games import Kind, Move, Option, State
-from games.engine.dice import Dice
+from firmware.table.value import Value
+from games import Dice, Kind, Move, Option, State
 
 PICKS = (Kind.KEEP, Kind.PLAY)
 ENDINGS = (Kind.BANK, Kind.STOP, Kind.BOX)
 
 
-@dataclass(frozen=True, eq=False)
-class Choice:
+class Choice(Value, eq=False):
     """A run of moves that need no dice, and where they leave the dice of the turn."""
 
     options: tuple[Option, ...]
@@ -55,8 +53,7 @@ class Choice:
         return Choice((*self.options, option), self.after.apply(option.move), rail, option.held, out)
 
 
-@dataclass(frozen=True, eq=False)
-class Route:
+class Route(Value, eq=False):
     """A choice, and the throw that confirms it."""
 
     choice: Choice

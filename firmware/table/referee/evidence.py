@@ -1,33 +1,24 @@
 """What the dice left in the tray say about the choice that a player has made."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.bags import alike, among, less
-from firmware.table.referee.choices import (
-    Choice,
-    Route,
-    choice_of,
-    first_picks,
-    offered,
-    routes,
-    usual_choice,
-)
+from firmware.table.referee import choices
 from firmware.table.referee.tray_memory import TrayMemory
-from games import IllegalMove, Kind, Move, State
-from games.engine.dice import Dice, spelled
+from firmware.table.value import Value
+from games import Dice, IllegalMove, Kind, Move, State, spelled
 
 
-@dataclass(frozen=True)
-class Selection:
-    picked: Choice | None = None  # with HOLD, or by putting dice on the rail
+class Selection(Value):
+    picked: choices.Choice | None = None  # with HOLD, or by putting dice on the rail
     by_button: bool = False
-    seen: Choice | None = None  # by taking dice away, which may be no more than gathering them up
+    seen: choices.Choice | None = None  # by taking dice away, which may be no more than gathering them up
 
-    def choice(self, state: State) -> Choice:
-        return self.seen or self.picked or usual_choice(state)
+    def choice(self, state: State) -> choices.Choice:
+        return self.seen or self.picked or choices.usual_choice(state)
 
     @property
-    def picked_keep(self) -> Choice | None:
+    def picked_keep(self) -> choices.Choice | None:
         """If the buttons have picked one."""
         return (
             self.picked
@@ -36,20 +27,22 @@ class Selection:
         )
 
     def carried_to(self, state: State) -> "Selection":
-        picked, seen = (choice and choice_of(state, choice.moves) for choice in (self.picked, self.seen))
+        picked, seen = (
+            choice and choices.choice_of(state, choice.moves) for choice in (self.picked, self.seen)
+        )
         return Selection(picked, self.by_button and picked is not None, seen)
 
 
-def own_routes(state: State) -> list[Route]:
-    return [route for route in routes(state) if not route.choice.ends_turn]
+def own_routes(state: State) -> list[choices.Route]:
+    return [route for route in choices.routes(state) if not route.choice.ends_turn]
 
 
-def allows(state: State, tray: TrayMemory, route: Route) -> bool:
+def allows(state: State, tray: TrayMemory, route: choices.Route) -> bool:
     """Whether the route accounts for every die of the turn that still lies there."""
     return not less(alike(state, tray.remains), route.kept + route.loose)
 
 
-def shows(state: State, tray: TrayMemory, route: Route) -> bool:
+def shows(state: State, tray: TrayMemory, route: choices.Route) -> bool:
     """Whether just what the route keeps is lying there, but for dice that are kept out of view."""
     if not allows(state, tray, route):
         return False
@@ -65,7 +58,7 @@ def _just_won(state: State) -> Dice:
     return alike(state, state.last.aside) if state.last and not state.last.ended_turn else ()
 
 
-def rail_agrees(state: State, tray: TrayMemory, route: Route) -> bool:
+def rail_agrees(state: State, tray: TrayMemory, route: choices.Route) -> bool:
     wanted = less(route.kept, alike(state, route.choice.held))
     return alike(state, tray.rail) in (wanted, less(wanted, tray.unseen))
 
@@ -75,7 +68,7 @@ def swept(state: State, tray: TrayMemory) -> bool:
     return not tray.remains and bool(less(alike(state, state.tray.rail), tray.unseen + _just_won(state)))
 
 
-def shown_routes(state: State, tray: TrayMemory, has_rail: bool) -> list[Route]:
+def shown_routes(state: State, tray: TrayMemory, has_rail: bool) -> list[choices.Route]:
     """The routes that the tray shows, those whose very faces lie there first."""
     shown = [route for route in own_routes(state) if shows(state, tray, route)]
     if has_rail:
@@ -83,19 +76,19 @@ def shown_routes(state: State, tray: TrayMemory, has_rail: bool) -> list[Route]:
     return sorted(shown, key=lambda route: _misfit(tray, route.choice))
 
 
-def _misfit(tray: TrayMemory, choice: Choice) -> tuple[int, int]:
+def _misfit(tray: TrayMemory, choice: choices.Choice) -> tuple[int, int]:
     felt = less(tray.remains, tray.rail)
     return len(less(choice.rail + choice.held, tray.remains)), len(less(choice.held, felt))
 
 
-def on_rail(state: State, tray: TrayMemory) -> Choice | None:
+def on_rail(state: State, tray: TrayMemory) -> choices.Choice | None:
     """The pick that the rail shows."""
     rail = alike(state, tray.rail)
     before = alike(state, state.tray.rail)
     if rail in (tray.railed, before, less(before, tray.unseen)):
         return None
     fitting = []
-    for pick in first_picks(state):
+    for pick in choices.first_picks(state):
         after = alike(state, pick.rail + pick.held)
         added, taken = less(after, before), less(before, after)
         if rail in (after, less(after, tray.unseen), less(tray.railed + added, taken)):
@@ -107,7 +100,7 @@ def follow_hands(
     state: State, before: TrayMemory, tray: TrayMemory, selection: Selection, has_rail: bool
 ) -> Selection:
     """The selection once the dice have been moved from `before` to `tray`."""
-    if not first_picks(state):
+    if not choices.first_picks(state):
         return selection
     if (box := selection.picked) and box.options[0].kind is Kind.BOX:  # no hand picks one, or drops it
         return replace(selection, seen=_followed(state, before, tray, Selection(), has_rail).seen)
@@ -131,25 +124,25 @@ def _followed(
 
 
 def _rail_overrules(
-    before: TrayMemory, tray: TrayMemory, selection: Selection, railed: Choice | None
+    before: TrayMemory, tray: TrayMemory, selection: Selection, railed: choices.Choice | None
 ) -> bool:
     grown = bool(less(tray.rail, before.rail))
     taken_back = tray.rail != before.rail and len(tray.remains) >= len(before.remains)
     return (grown and railed is not None) or ((grown or taken_back) and not selection.by_button)
 
 
-def _still_possible(state: State, tray: TrayMemory, picked: Choice) -> bool:
+def _still_possible(state: State, tray: TrayMemory, picked: choices.Choice) -> bool:
     return any(route.choice.starts_with(picked) and allows(state, tray, route) for route in own_routes(state))
 
 
-def _likeliest(state: State, shown: list[Choice]) -> Choice | None:
-    best, usual = offered(state, shown), usual_choice(state)
+def _likeliest(state: State, shown: list[choices.Choice]) -> choices.Choice | None:
+    best, usual = choices.offered(state, shown), choices.usual_choice(state)
     return next((choice for choice in best if choice.starts_with(usual)), best[0] if best else None)
 
 
 def forbidden(state: State, kept: Dice) -> str | None:
     """Why these dice, which include those set aside earlier, cannot all be kept."""
-    picks = first_picks(state)
+    picks = choices.first_picks(state)
     dice = alike(state, kept)
     if not picks or any(not less(dice, alike(state, pick.rail + pick.held)) for pick in picks):
         return None

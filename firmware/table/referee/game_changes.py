@@ -1,9 +1,9 @@
 """Why the game changed, which decides what becomes of the dice in the tray and of anything pending."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 from firmware.table.referee.rulings import Offer
+from firmware.table.value import Value
 from games import TIME, Move, State
 from vision.scene import Die
 
@@ -22,15 +22,13 @@ class Why(Enum):
     REASSIGNED = auto()  # the last throw was the next player's
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(Value):
     """A throw that the camera read."""
 
     offer: Offer
 
 
-@dataclass(frozen=True)
-class Fixed:
+class Fixed(Value):
     """A die of the last throw had another value."""
 
     wrong: Die

@@ -1,6 +1,6 @@
 """All that the referee holds between two moves, and the few things that can change it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple, assert_never
 
 from firmware.table.referee import tray_memory as memory
@@ -11,6 +11,7 @@ from firmware.table.referee.game_changes import Fixed, Reason, Scored, Why
 from firmware.table.referee.rules import if_set_down_were_thrown, judge
 from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
 from firmware.table.referee.tray_memory import TrayMemory
+from firmware.table.value import Value
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
 
@@ -22,8 +23,7 @@ class LastRead(NamedTuple):
     dice: tuple[TrackedDie, ...]
 
 
-@dataclass(frozen=True)
-class Referee:
+class Referee(Value):
     has_rail: bool = False
     tray: TrayMemory = field(default_factory=lambda: TrayMemory(restarted=True))
     still_since: float = float("-inf")  # when the dice in the tray, or the game, last changed
@@ -41,7 +41,7 @@ class Referee:
 
     @property
     def disputed_frame(self) -> int | None:
-        """Of the scene of the throw that is waiting to be settled, if the camera told of one."""
+        """Of the scene of the throw that is waiting to be settled, if the camera reported one."""
         if self.held_over:
             query = self.held_over[0]
             return query.frame if isinstance(query, Missed) else query.offers[0].tray.thrown_at
@@ -89,7 +89,7 @@ class Referee:
     def holds_over(self, query: Query) -> "Referee":
         return replace(self, held_over=(*self.held_over, query)[:MOST_HELD_OVER])
 
-    def put_by(self) -> "Referee":
+    def suspended(self) -> "Referee":
         """For while the tray is not followed: any open question is held over, and its dice are spent."""
         referee, query = self.loses_dice()
         referee = replace(referee.disregards_dice(), ruling=NO_THROW)
@@ -121,7 +121,7 @@ class Referee:
             case Why.ASIDE:
                 return replace(self, tray=fresh.tray)._carried_to(state)
             case Why.QUIT | Why.RESTARTED:
-                return self.put_by()._carried_to(state)
+                return self.suspended()._carried_to(state)
             case Why.RESUMED:
                 return replace(self, tray=memory.adopt(self.tray, state))
             case Why.CHOSE:
@@ -135,9 +135,9 @@ class Referee:
             case Scored(offer):
                 return self._scored(fresh, offer, state)
             case Why.REASSIGNED:
-                return self._mended(fresh, state)
+                return self._corrected(fresh, state)
             case Fixed():
-                return self._mended(fresh._corrects(why), state)
+                return self._corrected(fresh._corrects(why), state)
             case _:
                 assert_never(why)
 
@@ -148,7 +148,7 @@ class Referee:
         held_over = tuple(carried(query, state) for query in self.held_over)
         return replace(self, selection=self.selection.carried_to(state), held_over=held_over)
 
-    def _mended(self, fresh: "Referee", state: State) -> "Referee":
+    def _corrected(self, fresh: "Referee", state: State) -> "Referee":
         """An earlier throw was put right. Those that came after it were thrown all the same."""
         return replace(fresh._adopts(state, keep_throw=True), held_over=self._carried_to(state).held_over)
 

@@ -4,121 +4,105 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from firmware.table.bags import alike, less
+from firmware.table.referee import rulings
 from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Route, of_kind, routes, usual_choice
 from firmware.table.referee.evidence import allows, forbidden
-from firmware.table.referee.rulings import (
-    MISSED,
-    NO_THROW,
-    MaybeThrown,
-    Missed,
-    NeedsBox,
-    NoThrow,
-    Offer,
-    Refused,
-    Ruling,
-    Score,
-    TooFew,
-    TooMany,
-    Unsure,
-    WhichChoice,
-)
 from firmware.table.referee.tray_memory import KnownDie, Role, TrayMemory, distance, values
-from games import Kind, State
-from games.engine.dice import counted, spelled
+from games import Kind, State, counted, spelled
 from vision.scene import Doubt, Scene
 
-Rule = Callable[[Case], Ruling | None]
+Rule = Callable[[Case], rulings.Ruling | None]
 
 
-def judge(case: Case) -> Ruling:
+def judge(case: Case) -> rulings.Ruling:
     return _first(READING_RULES, case) or _as_read(case)
 
 
-def _as_read(case: Case) -> Ruling:
+def _as_read(case: Case) -> rulings.Ruling:
     return _fit(case.supposing(case.tray.thrown))
 
 
-def _fit(case: Case) -> Ruling:
+def _fit(case: Case) -> rulings.Ruling:
     return _first(FITTING_RULES, case) or too_many_dice(case)
 
 
-def _first(rules: tuple[Rule, ...], case: Case) -> Ruling | None:
+def _first(rules: tuple[Rule, ...], case: Case) -> rulings.Ruling | None:
     return next(filter(None, (rule(case) for rule in rules)), None)
 
 
 # Was there a throw, and can its reading be trusted?
 
 
-def snatched_up(scene: Scene) -> Missed | None:
+def snatched_up(scene: Scene) -> rulings.Missed | None:
     """About dice that came and went between two scenes, so it holds beside any ruling on those that lie."""
-    return replace(MISSED, frame=scene.frame) if scene.missed_throw else None
+    return replace(rulings.MISSED, frame=scene.frame) if scene.missed_throw else None
 
 
-def no_throw_is_due(case: Case) -> NoThrow | None:
-    return None if routes(case.state) else NO_THROW
+def no_throw_is_due(case: Case) -> rulings.NoThrow | None:
+    return None if routes(case.state) else rulings.NO_THROW
 
 
-def not_seen_to_tumble(case: Case) -> MaybeThrown | None:
+def not_seen_to_tumble(case: Case) -> rulings.MaybeThrown | None:
     """The same values lie there again, or a die has bounced onto the rail."""
     if not case.tray.maybe_thrown or not (offers := _if_thrown(case)):
         return None
-    if case.tray.thrown and isinstance(without := _as_read(case), Score):
+    if case.tray.thrown and isinstance(without := _as_read(case), rulings.Score):
         offers = (without.offer, *offers)
-    return MaybeThrown("Was that a throw?", "It was hard to see.", _told_apart(offers))
+    return rulings.MaybeThrown("Was that a throw?", "It was hard to see.", _told_apart(offers))
 
 
-def _if_thrown(case: Case) -> tuple[Offer, ...]:
+def _if_thrown(case: Case) -> tuple[rulings.Offer, ...]:
     """The offers if the dice that the camera could not call were thrown: all, or those that are new."""
     tray = case.tray
     new = tuple(known for known in tray.maybe_thrown if known.role is Role.STRAY)
     for extra in filter(None, (tray.maybe_thrown, new)):
         ruling = _fit(case.supposing(tray.thrown + extra))
-        if isinstance(ruling, Score | WhichChoice):
+        if isinstance(ruling, rulings.Score | rulings.WhichChoice):
             return ruling.offers
     return ()
 
 
-def _told_apart(offers: tuple[Offer, ...]) -> tuple[Offer, ...]:
+def _told_apart(offers: tuple[rulings.Offer, ...]) -> tuple[rulings.Offer, ...]:
     if len({offer.tray for offer in offers}) == 1:
         return offers
     return tuple(replace(offer, label=f"Threw {spelled(values(offer.tray.thrown))}") for offer in offers)
 
 
-def nothing_tumbled(case: Case) -> NoThrow | None:
+def nothing_tumbled(case: Case) -> rulings.NoThrow | None:
     """Dice were lifted to the rail, slid, turned, bumped or set down, or lay there before the turn."""
-    return None if case.tray.thrown else NO_THROW
+    return None if case.tray.thrown else rulings.NO_THROW
 
 
-def if_set_down_were_thrown(case: Case) -> Offer | None:
+def if_set_down_were_thrown(case: Case) -> rulings.Offer | None:
     """The camera can take a gentle throw for dice that were set down, so those that fit are offered."""
     tray = case.tray
     set_down = [known for known in tray.dice if known.set_down]
     if not set_down or tray.thrown or tray.problem or not routes(case.state):
         return None
     ruling = _fit(case.supposing(set_down))
-    return ruling.offer if isinstance(ruling, Score) else None
+    return ruling.offer if isinstance(ruling, rulings.Score) else None
 
 
-def cocked_or_stacked(case: Case) -> Unsure | None:
+def cocked_or_stacked(case: Case) -> rulings.Unsure | None:
     askew = sum(known.die.doubt in (Doubt.COCKED, Doubt.STACKED) for known in case.tray.thrown)
     return _unsure(case, f" Throw {'it' if askew == 1 else 'them'} again.") if askew else None
 
 
-def covered_or_unclear(case: Case) -> Unsure | None:
+def covered_or_unclear(case: Case) -> rulings.Unsure | None:
     """A hand or a cup is in the way, a die is hard to read, or something may be a die."""
     return None if case.tray.problem is None else _unsure(case)
 
 
-def _unsure(case: Case, cure: str = "") -> Unsure:
+def _unsure(case: Case, advice: str = "") -> rulings.Unsure:
     if_sure, problem = _as_read(case), (case.tray.problem or "").rstrip(".")
-    return Unsure("Not sure", f"{problem}.{cure}", if_sure.offers, if_sure=if_sure)
+    return rulings.Unsure("Not sure", f"{problem}.{advice}", if_sure.offers, if_sure=if_sure)
 
 
-def surplus_taken_away(case: Case) -> TooMany | None:
+def surplus_taken_away(case: Case) -> rulings.TooMany | None:
     """Whoever takes some of a throw away picks which, so the rest is not scored unasked."""
-    if case.tray.trimmed and isinstance(rest := _as_read(case), Score):
-        return TooMany("Score these?", "Some dice were taken away.", rest.offers)
+    if case.tray.trimmed and isinstance(rest := _as_read(case), rulings.Score):
+        return rulings.TooMany("Score these?", "Some dice were taken away.", rest.offers)
     return None
 
 
@@ -135,30 +119,30 @@ READING_RULES: tuple[Rule, ...] = (
 # Which moves do the dice make?
 
 
-def only_one_way(case: Case) -> Score | None:
+def only_one_way(case: Case) -> rulings.Score | None:
     """There was nothing to choose, and the right number of dice came."""
     if case.fitting and len(case.own) == 1 and not case.own[0].choice.options:
-        return Score(*case.offers(case.fitting))
+        return rulings.Score(*case.offers(case.fitting))
     return None
 
 
-def box_comes_first(case: Case) -> NeedsBox | Refused | None:
+def box_comes_first(case: Case) -> rulings.NeedsBox | rulings.Refused | None:
     """After the last throw of a turn that must fill a box, a full set is held until one is picked."""
     if case.own or not of_kind(case.state, Kind.BOX):
         return None
     if case.count != case.state.game.dice:
-        return Refused("No throws left", "Score a box.")
+        return rulings.Refused("No throws left", "Score a box.")
     return held_for_a_box(case.state, case.tray)
 
 
-def held_for_a_box(state: State, tray: TrayMemory) -> NeedsBox:
+def held_for_a_box(state: State, tray: TrayMemory) -> rulings.NeedsBox:
     ways = (route for route in routes(state) if route.choice.ends_turn)
-    return NeedsBox(
-        "Which box?", "The next throw is held.", tuple(Offer(way, tray, way.label) for way in ways)
+    return rulings.NeedsBox(
+        "Which box?", "The next throw is held.", tuple(rulings.Offer(way, tray, way.label) for way in ways)
     )
 
 
-def full_set_for_next_player(case: Case) -> Score | None:
+def full_set_for_next_player(case: Case) -> rulings.Score | None:
     """It ends the turn. Unless a way was picked, that is the one that leaves the player best placed."""
     state = case.state
     ways = [route for route in routes(state) if route.choice.ends_turn and route.count == case.count]
@@ -168,22 +152,22 @@ def full_set_for_next_player(case: Case) -> Score | None:
         ways = [route for route in ways if route.choice.moves[0] == picked.moves[0]] or ways
     usual, merit = usual_choice(state), state.game.merit
     best = max(ways, key=lambda way: (merit(way.choice.after, state.seat), way.choice.starts_with(usual)))
-    return Score(*case.offers([best]))
+    return rulings.Score(*case.offers([best]))
 
 
-def kept_die_knocked(case: Case) -> WhichChoice | None:
+def kept_die_knocked(case: Case) -> rulings.WhichChoice | None:
     """One die too many may be a kept one, knocked over unseen. The likeliest is the nearest to it."""
     if case.evident and len(case.tray.vanished) != 1:
         return None
     knocked = tuple(offer for route in case.distinct(case.own) for offer in _if_knocked(case, route))
     if not knocked:
         return None
-    return WhichChoice(
+    return rulings.WhichChoice(
         "Was a die knocked?", "A kept die keeps its value.", case.offers(case.evident) + knocked
     )
 
 
-def _if_knocked(case: Case, route: Route) -> list[Offer]:
+def _if_knocked(case: Case, route: Route) -> list[rulings.Offer]:
     state, tray = case.state, case.tray
     if route.count != case.count - 1 or not allows(state, tray, route):
         return []
@@ -192,59 +176,59 @@ def _if_knocked(case: Case, route: Route) -> list[Offer]:
     return [] if kept is None else _without_each(tray, route, kept)
 
 
-def _without_each(tray: TrayMemory, route: Route, kept: KnownDie) -> list[Offer]:
-    offers: dict[int, Offer] = {}
+def _without_each(tray: TrayMemory, route: Route, kept: KnownDie) -> list[rulings.Offer]:
+    offers: dict[int, rulings.Offer] = {}
     for knocked in sorted(tray.thrown, key=lambda known: distance(known.die, kept.die)):
         put_back = KnownDie(knocked.die, kept.value, Role.TURN)
         dice = tuple(put_back if known is knocked else known for known in tray.dice)
         label = f"The {knocked.value} was a kept {kept.value}"
-        offers.setdefault(knocked.value, Offer(route, replace(tray, dice=dice), label))
+        offers.setdefault(knocked.value, rulings.Offer(route, replace(tray, dice=dice), label))
     return list(offers.values())
 
 
-def keep_left_lying(case: Case) -> Score | WhichChoice | None:
+def keep_left_lying(case: Case) -> rulings.Score | rulings.WhichChoice | None:
     """The dice that arrived are the throw, and those that stayed, or were selected, are the keep."""
     if not case.evident or (case.longer and case.selected not in case.evident):
         return None
     offers = case.offers(case.evident)
-    return Score(*offers) if len(offers) == 1 else WhichChoice("Which was it?", "", offers)
+    return rulings.Score(*offers) if len(offers) == 1 else rulings.WhichChoice("Which was it?", "", offers)
 
 
-def die_comes_late(case: Case) -> TooFew | None:
+def die_comes_late(case: Case) -> rulings.TooFew | None:
     if not case.longer:
         return None
     wanted = min(route.count for route in case.longer)
     text = f"Throw {counted(wanted - case.count, 'more die')}."
     offers = case.offers(case.evident or case.allowed)
-    return TooFew(f"{case.count} of {wanted} dice", text, offers, missing=wanted - case.count)
+    return rulings.TooFew(f"{case.count} of {wanted} dice", text, offers, missing=wanted - case.count)
 
 
-def number_alone_picks_nothing(case: Case) -> WhichChoice | None:
+def number_alone_picks_nothing(case: Case) -> rulings.WhichChoice | None:
     """So many dice are legal, but their keep was neither seen nor selected."""
     if not (offers := case.offers(case.allowed)):
         return None
-    return WhichChoice("Which was it?" if len(offers) > 1 else "Was that it?", "", offers)
+    return rulings.WhichChoice("Which was it?" if len(offers) > 1 else "Was that it?", "", offers)
 
 
-def forbidden_keep(case: Case) -> Refused | None:
+def forbidden_keep(case: Case) -> rulings.Refused | None:
     if not case.fitting or case.shown:
         return None
     reason = forbidden(case.state, case.tray.remains) or "Those dice cannot be kept"
-    return Refused("Not allowed", f"{reason}.", case.offers(case.fitting))
+    return rulings.Refused("Not allowed", f"{reason}.", case.offers(case.fitting))
 
 
-def too_many_dice(case: Case) -> TooMany:
+def too_many_dice(case: Case) -> rulings.TooMany:
     """What is left when no other rule applies. Some may have been dropped in before the throw."""
     offers = case.offers(case.fitting)
     latest = [known for known in case.tray.thrown if known.die.id in case.tray.latest]
     if (
         not offers
         and 0 < len(latest) < case.count
-        and isinstance(alone := _fit(case.supposing(latest)), Score)
+        and isinstance(alone := _fit(case.supposing(latest)), rulings.Score)
     ):
         offers = (replace(alone.offer, label=f"Only the last {counted(len(latest))}"),)
     wanted = max((route.count for route in case.due), default=case.state.game.dice)
-    return TooMany("Too many dice", f"Throw {wanted}, not {case.count}.", offers)
+    return rulings.TooMany("Too many dice", f"Throw {wanted}, not {case.count}.", offers)
 
 
 FITTING_RULES: tuple[Rule, ...] = (

@@ -1,14 +1,14 @@
 """What the referee can make of the dice that have come since the last move."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from firmware.table.referee.choices import Route, route_of
 from firmware.table.referee.tray_memory import TrayMemory, values
+from firmware.table.value import Value
 from games import Move, State
 
 
-@dataclass(frozen=True, eq=False)
-class Offer:
+class Offer(Value, eq=False):
     """One way to score what lies there. Another look at the same dice makes an equal one."""
 
     route: Route
@@ -26,15 +26,13 @@ class Offer:
         return hash(self.moves)
 
 
-@dataclass(frozen=True)
-class NoThrow:
+class NoThrow(Value):
     @property
     def offers(self) -> tuple[Offer, ...]:
         return ()
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(Value):
     """The dice fit exactly one thing."""
 
     offer: Offer
@@ -44,8 +42,7 @@ class Score:
         return (self.offer,)
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(Value):
     """The players are needed. With no offers, the tray can only say what is wrong."""
 
     title: str
@@ -71,8 +68,7 @@ class NeedsBox(WhichChoice):
     """The next player has thrown. There is an offer for each box that the last one could fill."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class TooFew(Query):
+class TooFew(Query, kw_only=True):
     """More dice may yet come."""
 
     missing: int
@@ -94,15 +90,13 @@ class MaybeThrown(Query):
         return True
 
 
-@dataclass(frozen=True)
 class Missed(Query):
     """There was a throw, and its dice are not known."""
 
     frame: int | None = None  # of the scene that said so
 
 
-@dataclass(frozen=True, kw_only=True)
-class Unsure(Query):
+class Unsure(Query, kw_only=True):
     """The reading cannot be trusted."""
 
     if_sure: "Ruling"

@@ -6,14 +6,14 @@ set down takes the role of one like it that has gone.
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import product
 from typing import NamedTuple
 
 from firmware.table.bags import alike, among, less
-from games import State
-from games.engine.dice import Dice
+from firmware.table.value import Value
+from games import Dice, State
 from vision.scene import Arrival, Scene, TrackedDie, Zone
 
 NO_FRAME = -1
@@ -25,8 +25,7 @@ class Role(Enum):
     THROWN = auto()  # and not scored yet
 
 
-@dataclass(frozen=True)
-class KnownDie:
+class KnownDie(Value):
     die: TrackedDie
     value: int  # what it counts as: a kept die that is knocked over keeps its value
     role: Role = Role.STRAY
@@ -48,8 +47,7 @@ class KnownDie:
         return self.die.zone is Zone.RAIL
 
 
-@dataclass(frozen=True)
-class TrayMemory:
+class TrayMemory(Value):
     dice: tuple[KnownDie, ...] = ()
     hidden: tuple[KnownDie, ...] = ()  # missing from an unsure scene, so they may yet be back
     problem: str | None = None

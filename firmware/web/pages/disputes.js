@@ -3,15 +3,15 @@
 import { byId, fill, html, named } from "./dom.js";
 import { diceRow, tag } from "./parts.js";
 
-let mended = [];
+let corrected = [];
 let game = null;
 let asked = 0;
 let rows = new Map(); // by what each shows, so that a picture stays open while the game goes on
 
-export const setMended = (marks) => (mended = marks);
+export const setCorrections = (marks) => (corrected = marks);
 
 // `turn` is a round, or the name of a box.
-export const mendedIn = (seat, turn) => mended.filter(([by, within]) => by === seat && within === turn).map(([, , how, dice]) => ({ how, dice }));
+export const correctionsIn = (seat, turn) => corrected.filter(([by, within]) => by === seat && within === turn).map(([, , how, dice]) => ({ how, dice }));
 
 function pictureOf(index, title) {
   const picture = html("img", { src: `api/throws/${index}.jpg?${Date.now()}`, alt: `What the camera saw: ${title}` });

@@ -1,7 +1,7 @@
 // The way in to the owner's page, and its parts. Each is built afresh when it is opened.
 
 import { byId, fill, html, takeFragment } from "./dom.js";
-import { backup, health } from "./owner-care.js";
+import { backup, health } from "./owner-maintenance.js";
 import { ask, aside, field, form, hold, input, lock } from "./owner-forms.js";
 import { logos } from "./owner-logos.js";
 import { clock, venue, wifi } from "./owner-network.js";

@@ -1,7 +1,7 @@
 import { byId, fill, html, named, number } from "./dom.js";
 import { listen } from "./live.js";
 import { marks, recordCards, tag } from "./parts.js";
-import { takeTurns } from "./turns.js";
+import { rotatePages } from "./paging.js";
 
 function result(game) {
   const when = new Date(1000 * game.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -22,4 +22,4 @@ listen({
     byId("dice-link").hidden = false;
   },
 });
-takeTurns(document.querySelector("main"), ".card");
+rotatePages(document.querySelector("main"), ".card");

@@ -1,11 +1,11 @@
 import { callGame, callThrow } from "./caller.js";
 import { chartIn, race } from "./charts.js";
-import { listThrows, mendedIn, setMended } from "./disputes.js";
+import { listThrows, correctionsIn, setCorrections } from "./disputes.js";
 import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
 import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
 import { diceRow, headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
-import { takeTurns } from "./turns.js";
+import { rotatePages } from "./paging.js";
 
 const paintRace = chartIn(byId("race-chart"));
 let game = null;
@@ -63,7 +63,7 @@ function showThrows(shown) {
 
 function showCard() {
   const rows = game.card.map(([label, points, would, box]) => {
-    const marks = (seat) => [...new Set(mendedIn(seat, box).map(({ how }) => how))].map((how) => html("span", { class: "mended" }, how));
+    const marks = (seat) => [...new Set(correctionsIn(seat, box).map(({ how }) => how))].map((how) => html("span", { class: "corrected" }, how));
     const open = (seat) => (seat === game.seat && would !== null ? html("i", { class: "would" }, `+${would}`) : "");
     return row({}, label, ...points.map((filled, seat) => (filled === null ? open(seat) : [...marks(seat), number(filled)])));
   });
@@ -78,11 +78,11 @@ function showSubtitle() {
   return fill(byId("subtitle"), facts.filter(Boolean).join(" · "), marks(game));
 }
 
-const mended = (seat, round) => html("div", {}, mendedIn(seat, round).map(({ how, dice }) => html("span", { class: "mended" }, `${dice.join(" ")} was ${how}`)));
+const corrected = (seat, round) => html("div", {}, correctionsIn(seat, round).map(({ how, dice }) => html("span", { class: "corrected" }, `${dice.join(" ")} was ${how}`)));
 
 function showSheet() {
   const rows = game.sheet.map(([seat, round, points, total, note]) => {
-    const who = [named(game.players[seat].name), html("small", {}, `${game.round_name} ${round}: ${note}`), mended(seat, round)];
+    const who = [named(game.players[seat].name), html("small", {}, `${game.round_name} ${round}: ${note}`), corrected(seat, round)];
     return row({ class: `seat-${seat}` }, who, signed(points), number(total));
   });
   fill(
@@ -92,8 +92,8 @@ function showSheet() {
   );
 }
 
-function showMended(throws) {
-  setMended(throws);
+function showCorrections(throws) {
+  setCorrections(throws);
   if (game) (game.card ? showCard : showSheet)();
 }
 
@@ -135,8 +135,8 @@ byId("last-game").addEventListener("click", () => {
 new ResizeObserver(([{ target, contentRect }]) => {
   for (const side of ["width", "height"]) target.style.setProperty(`--${side}`, `${contentRect[side]}px`);
 }).observe(byId("scores"));
-listen({ mended: showMended, table: showTable, throws: showThrows, review: showReview, records: showRecords });
-takeTurns(byId("review-body"), "tbody tr, p");
-takeTurns(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns
-takeTurns(byId("tonight"), ".card");
+listen({ corrected: showCorrections, table: showTable, throws: showThrows, review: showReview, records: showRecords });
+rotatePages(byId("review-body"), "tbody tr, p");
+rotatePages(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns
+rotatePages(byId("tonight"), ".card");
 setInterval(() => deadline && showSubtitle(), 5000);

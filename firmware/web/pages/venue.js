@@ -1,7 +1,7 @@
 import { byId, fill, html, named } from "./dom.js";
 import { listen } from "./live.js";
 import { headline, lastThrow, marks, recordCards, scores, tag } from "./parts.js";
-import { takeTurns } from "./turns.js";
+import { rotatePages } from "./paging.js";
 
 function tableCard({ name, online, game }) {
   const facts = game && [game.name, game.status === "playing" && game.progress, game.rules].filter(Boolean).join(" · ");
@@ -25,4 +25,4 @@ listen({
     for (const period of ["tonight", "all_time"]) fill(byId(period), recordCards(records[period], 5));
   },
 });
-takeTurns(document.querySelector("main"), ".card");
+rotatePages(document.querySelector("main"), ".card");

@@ -14,13 +14,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Error, expect
 
-from firmware.setup.settings import load_settings
 from firmware.store.games import GameStore
-from firmware.table.lockout import LOCKOUT
+from firmware.store.settings_file import load_settings
+from firmware.table.buttons import LOCKOUT
 from tests.firmware.admin.landlord import ON_LOOPBACK, new_tray
 from tests.firmware.admin.system import NETWORKS, mock_system
 from tests.firmware.screens.gallery import DOCS, save_small
-from tests.firmware.sidecar.night import PATIENCE, free_port, live
+from tests.firmware.sidecar.night import TIMEOUT, free_port, live
 from tests.firmware.web.boards import PHONE, chromium
 
 PIN = "0110"
@@ -33,7 +33,7 @@ class Phone:
 
     def __init__(self, browser, look):
         self.page = browser.new_page(viewport=PHONE, timezone_id="Europe/Dublin")
-        self.faults, self._look = [], look
+        self.faults, self._poll_system = [], look
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", lambda said: "Security Policy" in said.text and self.faults.append(said.text))
         self.page.on("dialog", lambda dialog: dialog.accept())
@@ -43,7 +43,7 @@ class Phone:
         assert not self.faults
 
     def look(self, name):
-        self._look(name, self.page)
+        self._poll_system(name, self.page)
 
     def open(self, *titles):
         for title in titles:
@@ -287,7 +287,7 @@ def come_back_later(tray, phone, stranger, old_url):
 
 
 def first_evening(folder, look, look_at_display=lambda name, png: None, settings=ON_LOOPBACK):
-    expect.set_options(timeout=1000 * PATIENCE)
+    expect.set_options(timeout=1000 * TIMEOUT)
     data = folder / "first"
     with contextlib.ExitStack() as stack:
         system, browser = stack.enter_context(mock_system()), stack.enter_context(chromium())

@@ -11,10 +11,10 @@ import aiohttp
 import cv2
 import numpy as np
 
-from firmware.table.lockout import LOCKOUT
+from firmware.table.buttons import LOCKOUT
 from firmware.virtual.bridge import DISPLAY
 from tests.end_to_end.program import serving
-from tests.firmware.sidecar.night import PATIENCE
+from tests.firmware.sidecar.night import TIMEOUT
 
 # So that no test opens a port to the machine's own network, or takes one that is in use.
 ON_LOOPBACK = '# Ours\n[scoreboard]\nhost = "127.0.0.1"  # not the network\nport = 0\n'
@@ -59,7 +59,7 @@ class RemoteTray:
 
     def until(self, wanted):
         with self._changed:
-            found = self._changed.wait_for(wanted, 2 * PATIENCE)
+            found = self._changed.wait_for(wanted, 2 * TIMEOUT)
         assert found, f"the display says: {self.words}"
         return found
 

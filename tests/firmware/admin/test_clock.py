@@ -8,8 +8,8 @@ import pytest
 from firmware.admin.clock import NETWORK_TIME_OFF, SystemClock, known_zone
 from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import BusError
-from firmware.admin.service import Desk
-from firmware.errors import Refusal
+from firmware.admin.service import AdminService
+from firmware.errors import FormError
 from hardware.settings import Settings
 from tests.firmware.admin.system import mock_system
 
@@ -33,7 +33,7 @@ def test_a_phone_sets_the_time_and_the_zone_and_network_time_stays_on(tmp_path):
     with mock_system() as system:
         clock = SystemClock(system.bus, tmp_path)
         for now, zone in [(0, "Europe/London"), (float("nan"), "UTC"), (NOW, "../etc/passwd")]:
-            with pytest.raises(Refusal):
+            with pytest.raises(FormError):
                 clock.set(now, zone)
         assert system.clock("Timezone") == "Etc/UTC" and not clock.trusted
         clock.set(NOW, "Europe/London")
@@ -57,18 +57,18 @@ def test_a_clock_that_was_set_counts_though_network_time_is_slow_to_come_back(tm
     with mock_system() as system:
 
         def busy(*words):
-            if words[-3].endswith("SetNTP") and words[-2] == "boolean:true":
-                raise BusError("dbus-send gave no answer")
-            return system.bus.run(*words)
+            if words[2].endswith("SetNTP") and words[4]:
+                raise BusError("timedate1 gave no answer")
+            return system.bus.call(*words)
 
-        bus = Mock(run=busy)
+        bus = Mock(run=system.bus.run, call=busy)
         with closing(
-            Desk(tmp_path, Configuration(tmp_path, Settings(), Mock()), Mock(), Mock(), bus)
-        ) as desk:
-            desk.system_clock.set(NOW, "UTC")
-            assert desk.system_clock.trusted and system.clock("NTP") == "false"
-            bus.run = system.bus.run
-            desk._look()
+            AdminService(tmp_path, Configuration(tmp_path, Settings(), Mock()), Mock(), Mock(), bus)
+        ) as admin:
+            admin.system_clock.set(NOW, "UTC")
+            assert admin.system_clock.trusted and system.clock("NTP") == "false"
+            bus.call = system.bus.call
+            admin._poll_system()
             assert system.clock("NTP") == "true"
 
 

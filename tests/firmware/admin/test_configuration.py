@@ -8,14 +8,13 @@ from unittest.mock import Mock
 
 import pytest
 
-from firmware.admin import settings_checks
 from firmware.admin.configuration import Configuration
 from firmware.admin.pin import Pin
-from firmware.admin.service import Desk
-from firmware.errors import Refusal, UserError
+from firmware.admin.service import AdminService
+from firmware.errors import FormError, UserError
 from firmware.mqtt.join_code import broker_address, join_code, read_code
-from firmware.setup.settings import load_settings
 from firmware.store.certificate import load_certificate
+from firmware.store.settings_file import load_settings
 from hardware.settings import Settings, SettingsError, parse_settings
 from hardware.settings.schema import ScoreboardSettings, VenueSettings
 from tests.firmware.admin.landlord import ON_LOOPBACK
@@ -41,7 +40,7 @@ def opened(file):
 
 def refusal_of(file, changes):
     before, configuration = file.read_bytes(), opened(file)
-    with pytest.raises(Refusal) as refusal:
+    with pytest.raises(FormError) as refusal:
         configuration.change({"table.keep_clips": False, **changes})
     assert file.read_bytes() == before and not configuration.applied
     return refusal.value
@@ -130,14 +129,16 @@ def test_a_file_with_a_mistake_is_left_as_it_is(file):
 def test_the_menu_can_forget_an_address_that_shuts_the_owner_out(file, monkeypatch):
     configuration, pub, events = opened(file), Pub(owner=True), Inbox()
     configuration.change({"scoreboard.address": "http://wrong.example"})
-    monkeypatch.setattr(settings_checks, "listen", Mock())  # it would try every network of this machine
-    with contextlib.closing(Desk(file.parent, configuration, Mock(owner_url=None), events.put, None)) as desk:
+    monkeypatch.setattr("firmware.admin.configuration.listen", Mock())  # it would try every network here
+    with contextlib.closing(
+        AdminService(file.parent, configuration, Mock(owner_url=None), events.put, None)
+    ) as admin:
         pub.send(events.wait_for())
         pub.hold_together(3.2)
         pub.select("Owner's page")
         pub.answer("Won't open?")
         pub.select("Forget it")
-        desk.follow(pub.step)
+        admin.follow(pub.step)
         events.wait_for(lambda news: not news.address_is_set)
     assert load_settings(file.parent).scoreboard == ScoreboardSettings(enabled=True, port=0)
 
@@ -145,12 +146,14 @@ def test_the_menu_can_forget_an_address_that_shuts_the_owner_out(file, monkeypat
 @pytest.mark.parametrize(("public", "first"), [(True, "Set a PIN"), (False, "Calibrate")])
 def test_on_a_pi_two_buttons_own_nothing_until_a_pin_is_set(file, public, first):
     pub, events = Pub("cargo", owner=True), Inbox()
-    with contextlib.closing(Desk(file.parent, opened(file), Mock(), events.put, None, public=public)) as desk:
+    with contextlib.closing(
+        AdminService(file.parent, opened(file), Mock(), events.put, None, public=public)
+    ) as admin:
         pub.send(events.wait_for())
         pub.hold_together(3.2)
         assert pub.items[0] == first and pub.items[-1] == "Shut down" and (len(pub.items) == 2) == public
         Pin(file.parent).set("1234")
-        desk.check(0)
+        admin.check(0)
         pub.send(events.wait_for(lambda news: news.pin_digits))
         assert pub.items[0] == ("Enter the PIN" if public else first)
 

@@ -10,16 +10,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from firmware.admin.api import OwnersPage
+from firmware.admin.api import OwnerApi
 from firmware.admin.configuration import Configuration
-from firmware.admin.service import Desk
-from firmware.store.archive import MOST_BYTES
+from firmware.admin.service import AdminService
 from firmware.store.backup import write_backup
+from firmware.store.backup_file import MOST_BYTES
 from firmware.store.certificate import pinned_context
 from firmware.store.games import GameStore
-from firmware.table.events import HouseNews, Invitation, OwnerNews, Stirred, Trouble
+from firmware.table.events import Fault, HouseRecords, MotionSeen, OwnerStatus, ScoreboardUrl
 from hardware.settings import MqttSettings
-from tests.firmware.sidecar.night import PATIENCE, Inbox, Sidecar, cargo, live, settings
+from tests.firmware.sidecar.night import TIMEOUT, Inbox, Sidecar, cargo, live, settings
 
 pytestmark = pytest.mark.slow
 
@@ -40,11 +40,11 @@ class Tray:
         chosen = settings(scoreboard=True)
         sidecar = Sidecar(chosen, data, self.events.put, lambda request: self.page.answer(request))
         self.pub = stack.enter_context(contextlib.closing(sidecar)).ports
-        self.desk = Desk(data, Configuration(data, chosen, Mock()), self.pub, self.events.put, None)
-        stack.callback(self.desk.close)
-        self.desk.pin.set(PIN)
-        scenes = SimpleNamespace(last_seen=None, last_scene=None, care=None)
-        self.page = OwnersPage(data, self.desk, scenes, sidecar.outbox.restart)
+        self.admin = AdminService(data, Configuration(data, chosen, Mock()), self.pub, self.events.put, None)
+        stack.callback(self.admin.close)
+        self.admin.pin.set(PIN)
+        scenes = SimpleNamespace(last_seen=None, last_scene=None, supervisor=None)
+        self.page = OwnerApi(data, self.admin, scenes, sidecar.outbox.restart)
 
     def send(self, action, body=None, token="", method="POST", **headers):
         """Gives the status and the body."""
@@ -54,7 +54,7 @@ class Tray:
         trusting = pinned_context(self.pub.certificate.fingerprint)
         with contextlib.closing(
             http.client.HTTPSConnection(
-                urlsplit(self.pub.owner_url).netloc, timeout=PATIENCE, context=trusting
+                urlsplit(self.pub.owner_url).netloc, timeout=TIMEOUT, context=trusting
             )
         ) as phone:
             phone.request(method, path, body, headers)
@@ -62,8 +62,8 @@ class Tray:
             return answer.status, answer.read().decode(errors="replace")
 
     def scan(self):
-        self.desk.gate.new_key()
-        return json.loads(self.send("enter", {"key": self.desk.gate.key})[1])["token"]
+        self.admin.auth.new_key()
+        return json.loads(self.send("enter", {"key": self.admin.auth.key})[1])["token"]
 
     def owner(self):
         token = self.scan()
@@ -82,7 +82,7 @@ def tray(tmp_path):
         before = tray.stored()
         yield tray
         assert tray.stored() == before
-        harmless = Invitation | HouseNews | OwnerNews | Stirred
+        harmless = ScoreboardUrl | HouseRecords | OwnerStatus | MotionSeen
         assert all(isinstance(event, harmless) for event in tray.events.items)
 
 
@@ -91,7 +91,7 @@ def test_nothing_can_be_done_without_a_code_or_with_a_code_but_no_pin(tray):
     for token in ("", tray.scan()):
         assert {tray.send(action, FORM, token)[0] for action in ACTIONS} == {401}
     assert tray.send("admit", {"pin": PIN})[0] == tray.send("enter", {"key": ""})[0] == 401
-    tray.desk.pin.check(PIN)
+    tray.admin.pin.check(PIN)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_certificate_that_cannot_be_stored_stops_only_the_owners_page(tmp_path
     (tmp_path / "tls").touch()
     events = Inbox()
     with contextlib.closing(Sidecar(settings(scoreboard=True), tmp_path, events.put)) as pub:
-        assert events.wait_for() == Trouble("owner's page", "The owner's page could not start")
+        assert events.wait_for() == Fault("owner's page", "The owner's page could not start")
         assert live(pub.url, "table")["name"] == "Snug" and pub.ports.owner_url is None
 
 
@@ -172,7 +172,7 @@ def test_a_certificate_that_cannot_be_read_stops_only_mqtt(tmp_path):
     with GameStore(tmp_path) as store:
         store.save("one", cargo({"Ann": 9, "Bob": 4}))
     with contextlib.closing(Sidecar(broken, tmp_path, events.put, strict=False)) as pub:
-        assert events.wait_for() == Trouble("mqtt", "Mistake in the MQTT settings")
+        assert events.wait_for() == Fault("mqtt", "Mistake in the MQTT settings")
         assert live(pub.url, "records", lambda records: records["regulars"])["regulars"] == ["Ann", "Bob"]
         pub.outbox.restart(settings(scoreboard=True))
-        events.wait_for(lambda event: event == Trouble("mqtt"))
+        events.wait_for(lambda event: event == Fault("mqtt"))

@@ -8,7 +8,7 @@ from firmware.store.logos import FILE_NAME, load_logos
 from tests.firmware.admin.evening import Phone
 from tests.firmware.admin.landlord import new_tray
 from tests.firmware.admin.test_evening import usable
-from tests.firmware.sidecar.night import PATIENCE
+from tests.firmware.sidecar.night import TIMEOUT
 from tests.firmware.web.boards import chromium
 from tests.vision.test_logos import STORED
 from vision.logos import Logos
@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def test_the_owner_forgets_one_logo_and_then_a_damaged_file_of_them(tmp_path):
-    expect.set_options(timeout=1000 * PATIENCE)
+    expect.set_options(timeout=1000 * TIMEOUT)
     shutil.copy(STORED, tmp_path / FILE_NAME)
     with (
         new_tray(tmp_path) as tray,

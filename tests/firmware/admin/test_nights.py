@@ -6,14 +6,14 @@ from unittest.mock import Mock
 import pytest
 
 from firmware.admin.configuration import Configuration
-from firmware.admin.new_night import LONG_REST, Nights
-from firmware.admin.service import Desk
+from firmware.admin.new_night import LONG_IDLE, NightPrompt
+from firmware.admin.service import AdminService
 from firmware.cli import main
 from firmware.stats.tonight import declare_night
 from firmware.store.games import GameStore, new_uid
 from hardware.settings import Settings
 from tests.firmware.admin.system import mock_system
-from tests.firmware.sidecar.night import PATIENCE, Inbox, cargo
+from tests.firmware.sidecar.night import TIMEOUT, Inbox, cargo
 from tests.firmware.table.pub import Pub
 
 
@@ -29,14 +29,14 @@ def tonight(data, capsys):
 
 
 def test_a_new_night_starts_from_the_rest_and_not_from_the_answer(tmp_path, capsys):
-    nights = Nights(tmp_path)
-    nights.rested(6)
+    nights = NightPrompt(tmp_path)
+    nights.after_idle(6)
     assert not nights.in_doubt
     play(tmp_path, "Ann")
-    nights.rested(6)
+    nights.after_idle(6)
     nights.answer(new=False)
     assert tonight(tmp_path, capsys) == {"Ann"}
-    nights.rested(6)
+    nights.after_idle(6)
     play(tmp_path, "Bob")
     assert nights.in_doubt
     nights.answer(new=True)
@@ -46,7 +46,7 @@ def test_a_new_night_starts_from_the_rest_and_not_from_the_answer(tmp_path, caps
 
 
 def test_six_oclock_by_a_wrong_clock_ends_no_night(tmp_path, capsys, monkeypatch):
-    Nights(tmp_path).rested(6)
+    NightPrompt(tmp_path).after_idle(6)
     play(tmp_path, "Ann")
     later = time.time() + 86_400
     monkeypatch.setattr(time, "time", lambda: later)
@@ -55,26 +55,28 @@ def test_six_oclock_by_a_wrong_clock_ends_no_night(tmp_path, capsys, monkeypatch
 
 @pytest.mark.parametrize("trusted", [True, False])
 def test_what_was_stored_while_the_clock_was_years_ahead_is_not_tonights(tmp_path, capsys, trusted):
-    nights, ahead = Nights(tmp_path), time.time() + 3 * 365 * 86_400
+    nights, ahead = NightPrompt(tmp_path), time.time() + 3 * 365 * 86_400
     with GameStore(tmp_path) as store:
         store.add_all([(cargo({"Ann": 9, "Player 2": 4}), ahead)])
         declare_night(store, None if trusted else ahead)
     if not trusted:
-        nights.rested(6)
+        nights.after_idle(6)
     play(tmp_path, "Bob")
     assert tonight(tmp_path, capsys) == {"Bob"} and not nights.in_doubt
 
 
 def test_a_night_that_came_with_a_backup_gives_way_to_a_good_clock(tmp_path, capsys):
-    desk = Desk(tmp_path, Configuration(tmp_path, Settings(), Mock()), SimpleNamespace(), Inbox().put, None)
-    desk._settle_night()
+    admin = AdminService(
+        tmp_path, Configuration(tmp_path, Settings(), Mock()), SimpleNamespace(), Inbox().put, None
+    )
+    admin._settle_night()
     play(tmp_path, "Ann")
     with GameStore(tmp_path) as store:
         declare_night(store, time.time() + 3600)
     assert tonight(tmp_path, capsys) == set()
-    desk.review_night()
-    desk._worker.close(PATIENCE)
-    desk.close()
+    admin.review_night()
+    admin._worker.close(TIMEOUT)
+    admin.close()
     assert tonight(tmp_path, capsys) == {"Ann"}
 
 
@@ -87,7 +89,7 @@ def test_the_tray_asks_at_the_start_and_after_a_long_rest_until_its_clock_is_set
         pub.send(events.wait_for(lambda news: news.night_in_doubt == in_doubt))
 
     with mock_system() as system:
-        desk = Desk(
+        admin = AdminService(
             tmp_path,
             Configuration(tmp_path, Settings(), Mock()),
             SimpleNamespace(),
@@ -95,17 +97,17 @@ def test_the_tray_asks_at_the_start_and_after_a_long_rest_until_its_clock_is_set
             system.bus,
             lambda: pub.now,
         )
-        with contextlib.closing(desk):
-            desk.check(pub.now)
+        with contextlib.closing(admin):
+            admin.check(pub.now)
             told(True)
             pub.answer("Same night")
-            desk.follow(pub.step)
+            admin.follow(pub.step)
             told(False)
-            pub.wait(LONG_REST + 1)
-            desk.follow(pub.step)
-            desk.check(pub.now)
+            pub.wait(LONG_IDLE + 1)
+            admin.follow(pub.step)
+            admin.check(pub.now)
             told(True)
             assert pub.screen.title == "New night?"
-            desk.system_clock.set(1_800_000_000, "UTC")
-            desk.review_night()
+            admin.system_clock.set(1_800_000_000, "UTC")
+            admin.review_night()
             told(False)

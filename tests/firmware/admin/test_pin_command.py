@@ -7,7 +7,7 @@ import pytest
 
 from firmware.admin.pin import Pin
 from firmware.cli import main
-from firmware.errors import Refusal
+from firmware.errors import FormError
 
 
 def run(data, monkeypatch, typed, *options):
@@ -29,7 +29,7 @@ def test_a_running_tray_takes_up_the_new_pin(tmp_path, monkeypatch):
     assert run(tmp_path, monkeypatch, "abc\n") == 1
     running.check("1234")
     assert run(tmp_path, monkeypatch, "56789\r\n") == 0
-    with pytest.raises(Refusal):
+    with pytest.raises(FormError):
         running.check("1234")
     running.check("56789")
 

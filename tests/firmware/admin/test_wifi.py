@@ -7,12 +7,12 @@ import pytest
 from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import SystemBus
 from firmware.admin.nmcli import Nmcli
-from firmware.admin.service import Desk
+from firmware.admin.service import AdminService
 from firmware.admin.wifi import Wifi
-from firmware.errors import Refusal
+from firmware.errors import FormError
 from hardware.settings import Settings
 from tests.firmware.admin.system import NETWORKS, mock_system
-from tests.firmware.sidecar.night import PATIENCE, Inbox
+from tests.firmware.sidecar.night import TIMEOUT, Inbox
 
 pytestmark = pytest.mark.slow
 
@@ -101,9 +101,9 @@ def test_a_network_that_dropped_is_tried_again_each_minute(system, tmp_path):
     owner.join("The Crown", NETWORKS["The Crown"])
     nmcli.down(next(each.uuid for each in nmcli.profiles() if each.active))
     configuration = Configuration(tmp_path, Settings(), Mock())
-    with closing(Desk(tmp_path, configuration, Mock(), Mock(), system.bus, lambda: 0.0)) as desk:
-        desk.check(60)
-        desk._lookout.close(PATIENCE)
+    with closing(AdminService(tmp_path, configuration, Mock(), Mock(), system.bus, lambda: 0.0)) as admin:
+        admin.check(60)
+        admin._system_worker.close(TIMEOUT)
     assert [each["ssid"] for each in system.profiles if each["active"]] == ["The Crown"]
     changes = len(system.history)
     owner.wifi.reconnect()
@@ -142,7 +142,7 @@ def test_bad_input_names_its_field_and_changes_nothing(system):
         ("The Crown", "two\nlines here", "password"),
         ("The Crown", "\ud800" * 9, "password"),
     ]:
-        with pytest.raises(Refusal) as refusal:
+        with pytest.raises(FormError) as refusal:
             wifi.join(name, password)
         assert refusal.value.field == field
     assert system.history == [[]]

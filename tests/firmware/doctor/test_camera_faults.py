@@ -2,12 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from firmware.doctor.examination import Build, examine
+from firmware.doctor.camera import check_camera, check_reader
+from firmware.doctor.checklist import Build, examine
 from firmware.doctor.finding import Verdict
-from firmware.doctor.optics import check_camera
-from firmware.doctor.speed import check_reader
 from hardware.camera import Exposure
-from tests.firmware.setup.lens import TrayCamera, TrueReader
+from tests.firmware.calibration.lens import TrayCamera, TrueReader
 from tests.vision.calibration.trays import StillTray
 from vision.reader import Reader
 from vision.scene import Reading

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from firmware.cli import main
-from firmware.doctor import report
-from firmware.setup.log import MOVES, keep_log
-from firmware.store.corrections import keep_correction
+from firmware.doctor import bug_report
+from firmware.log import MOVES, log_to_file
+from firmware.store.clips import save_correction
 from tests.firmware.store.history import fill
 
 CALIBRATION = Path(__file__).parents[2] / "vision/calibration/samples/calibration-v1.json"
@@ -31,8 +31,8 @@ def reported(data, *options):
 def test_a_report_has_what_a_bug_needs_and_nothing_private(tmp_path):
     fill(tmp_path, 3)
     (tmp_path / "settings.toml").write_text(SETTINGS)
-    keep_correction(tmp_path, np.zeros((9, 9, 3), np.uint8), [1], [2], cut=True)
-    with keep_log(tmp_path, "tray"):
+    save_correction(tmp_path, np.zeros((9, 9, 3), np.uint8), [1], [2], cut=True)
+    with log_to_file(tmp_path, "tray"):
         logging.getLogger(MOVES).warning("Since Removed: roll 1 2 3")
         logging.getLogger("firmware").warning("It is not ZOË's turn at The Snug, says cellar.example")
     held = reported(tmp_path)
@@ -72,7 +72,7 @@ def pictures(held):
 
 
 def test_only_the_newest_clips_go_in_with_their_labels(tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "MOST_FILM", 150)
+    monkeypatch.setattr(bug_report, "MOST_PICTURE_BYTES", 150)
     add_clips(tmp_path, [{"file": "0001.avi", "cut": True}, newest := {"file": "0002.avi", "cut": True}])
     held = reported(tmp_path)
     assert (pictures(held), json.loads(held["clips/labels.jsonl"])) == ({"0002.avi"}, newest)
@@ -81,7 +81,7 @@ def test_only_the_newest_clips_go_in_with_their_labels(tmp_path, monkeypatch):
 def test_what_may_show_more_than_the_tray_goes_in_only_when_asked_for(tmp_path, capsys):
     add_clips(tmp_path, [{"file": "0001.avi"}, {"file": "0002.avi", "cut": True}])
     for cut in (False, True):
-        keep_correction(tmp_path, np.zeros((9, 9, 3), np.uint8), [1], [2], cut=cut)
+        save_correction(tmp_path, np.zeros((9, 9, 3), np.uint8), [1], [2], cut=cut)
     safe = {"0002.avi", "0002-read-1-was-2.tray.jpg"}
     assert pictures(reported(tmp_path)) == safe and "Left out: 2" in capsys.readouterr().out
     assert pictures(reported(tmp_path, "--uncut")) == {*safe, "0001.avi", "0001-read-1-was-2.jpg"}

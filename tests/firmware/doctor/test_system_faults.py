@@ -49,4 +49,4 @@ def test_the_command_fails_when_a_part_does(tmp_path, capsys, monkeypatch):
     assert main(["doctor", "--no-questions", "--data", str(tmp_path), "--camera", "97"]) == 1
     printed = capsys.readouterr().out
     assert "FAIL  camera           cannot open webcam 97" in printed
-    assert "1 to mend" in printed
+    assert "1 to fix" in printed

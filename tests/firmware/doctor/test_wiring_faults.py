@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 import pytest
 
-from firmware.doctor import controls, examination
-from firmware.doctor.examination import Build, examine
-from firmware.doctor.finding import Finding, Verdict
+from firmware.doctor import checklist, console
+from firmware.doctor.checklist import Build, examine
+from firmware.doctor.finding import Verdict, ok, skipped
 from hardware.errors import CameraError, HardwareError
 from hardware.pins import mock_pins
 from hardware.settings import Pins
@@ -56,9 +56,9 @@ class Bench:
 
 @pytest.fixture(autouse=True)
 def only_the_wiring(monkeypatch):
-    monkeypatch.setattr(controls, "PATIENCE", 0)
-    monkeypatch.setattr(examination, "check_reader", lambda _: Finding("reader", Verdict.SKIP))
-    monkeypatch.setattr(examination, "check_power", lambda: Finding("power", Verdict.SKIP))
+    monkeypatch.setattr(console, "TIMEOUT", 0)
+    monkeypatch.setattr(checklist, "check_reader", lambda _: skipped("reader"))
+    monkeypatch.setattr(checklist, "check_power", lambda: skipped("power"))
 
 
 def examined(bench, data, helped=True, **parts):
@@ -144,7 +144,7 @@ def test_spi_off_does_not_stop_the_other_checks(data):
     bench.lcd.open = lambda *_: (data / "spidev0.0").open()
     findings = examined(bench, data)
     assert "dtparam=spi=on" in failures(findings)["display"]
-    assert Finding("piezo", Verdict.OK) in findings
+    assert ok("piezo") in findings
 
 
 def test_pins_that_cannot_be_opened(data):

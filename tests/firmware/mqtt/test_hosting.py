@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from firmware.errors import UserError
-from firmware.mqtt.connection import knock
+from firmware.mqtt.connection import try_connecting
 from firmware.mqtt.join_code import broker_address, join_code
 from firmware.store.games import GameStore
-from firmware.table.events import Trouble
+from firmware.table.events import Fault
 from hardware.settings.schema import VenueSettings
 from tests.firmware.mqtt.venue import results
 from tests.firmware.sidecar.night import Inbox, Sidecar, cargo, free_port, live, settings
@@ -35,18 +35,18 @@ def test_two_trays_share_records_through_a_broker_that_wants_the_code_and_dies_w
         live(
             board, "records", lambda summary: results(summary) == {"Ann": (1, 1), "Bob": (1, 1), "Cy": (2, 0)}
         )
-        knock(address)
+        try_connecting(address)
         for wrong in ({"password": "guess"}, {"username": "", "password": None}, {"fingerprint": bytes(8)}):
             with pytest.raises(UserError, match="no longer good"):
-                knock(address._replace(**wrong))
+                try_connecting(address._replace(**wrong))
         with pytest.raises(UserError, match="No tray answers"):
-            knock(address._replace(tls=False, fingerprint=b""))
+            try_connecting(address._replace(tls=False, fingerprint=b""))
         trays["Ann"].process.kill()
         events.wait_for(lambda news: not hasattr(news, "regulars"))
         events.wait_for(lambda news: getattr(news, "regulars", None))
         live(board, "venue", lambda shown: sum(table["online"] for table in shown["tables"]) == 2)
     with pytest.raises(UserError, match="No tray answers"):
-        knock(address)
+        try_connecting(address)
 
 
 def test_a_tray_that_joined_before_tls_keeps_its_games_and_says_what_to_do(tmp_path, caplog):
@@ -57,6 +57,6 @@ def test_a_tray_that_joined_before_tls_keeps_its_games_and_says_what_to_do(tmp_p
         store.save("one", cargo({"Ann": 9, "Cy": 4}))
     events = Inbox()
     with contextlib.closing(Sidecar(joined, tmp_path, events.put)):
-        assert events.wait_for() == Trouble("mqtt", "Venue board: join with its new code")
+        assert events.wait_for() == Fault("mqtt", "Venue board: join with its new code")
         assert events.wait_for(lambda news: getattr(news, "regulars", None)).regulars == ("Ann", "Cy")
     assert "type the new code" in caplog.text

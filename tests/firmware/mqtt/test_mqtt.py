@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from firmware.mqtt import protocol
 from firmware.mqtt.address import read_address
-from firmware.mqtt.connection import Broker
+from firmware.mqtt.connection import BrokerConnection
 from firmware.mqtt.protocol import Malformed, from_message, to_message
-from firmware.setup.restore import restore_backup
 from firmware.store.backup import write_backup
+from firmware.store.restore import restore_backup
 from firmware.web.game_json import whole_board
 from games import GAMES
 from tests.firmware.mqtt.venue import Tray, VenueBoard, results, rough_night
@@ -64,7 +64,7 @@ class Listener:
     def __init__(self, broker):
         self.messages, ready = Inbox(), Inbox()
         address = read_address(settings(broker=broker.url).mqtt)
-        self._broker = Broker(
+        self._broker = BrokerConnection(
             address, ["#"], lambda _: None, lambda got: self.messages.put((got.topic, got.payload))
         )
         self._broker.client.on_subscribe = ready.put

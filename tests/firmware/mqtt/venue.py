@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import count
 
 from firmware.mqtt.address import read_address
-from firmware.mqtt.subscriber import Venue
+from firmware.mqtt.subscriber import VenueSubscriber
 from firmware.sidecar.updater import RecordsUpdater
 from firmware.stats.game_report import report_of
 from firmware.store.games import GameStore, new_uid
@@ -44,7 +44,7 @@ class VenueBoard:
 
     def start(self):
         self.tables, self.records = Inbox(), Inbox()
-        self._venue = Venue(self._address, self._data, 6, self.tables.put, self.records.put)
+        self._venue = VenueSubscriber(self._address, self._data, 6, self.tables.put, self.records.put)
         self._venue.start()
 
     def close(self):

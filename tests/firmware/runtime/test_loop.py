@@ -5,15 +5,14 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from firmware.runtime.console import DISPLAY_REFRESH, DISPLAY_RETRY
-from firmware.runtime.piezo import TUNES
-from firmware.store import keeper
+from firmware.runtime.console import DISPLAY_REFRESH, DISPLAY_RETRY, TUNES
+from firmware.store import game_writer
 from firmware.store.database import FILE_NAME
+from firmware.store.game_writer import CLOCK_STEP
 from firmware.store.games import GameStore
-from firmware.store.keeper import CLOCK_STEP
 from firmware.table import flow
 from firmware.table.effects import Cue
-from firmware.table.events import CameraLost, Trouble
+from firmware.table.events import CameraLost, Fault
 from firmware.table.state import DISPLAY_OFF
 from firmware.table.view import IdleScreen, PlayScreen, WinnerScreen
 from games import GAMES
@@ -91,8 +90,8 @@ def test_preferences_that_cannot_be_read_at_the_start_are_not_overwritten(open_p
     pub = open_pub()
     pub.menu("Settings", "Sound")
     with monkeypatch.context() as patch:
-        patch.setattr(keeper, "GameStore", refuse)
-        patch.setattr(keeper, "open_games", refuse)
+        patch.setattr(game_writer, "GameStore", refuse)
+        patch.setattr(game_writer, "open_games", refuse)
         pub.pull_plug()
         pub.menu("Settings", *meanwhile)
         assert pub.step.preferences["sound"] and "not saving" in pub.view.display.warning
@@ -169,7 +168,7 @@ def test_a_game_is_played_out_on_a_bad_disk_with_a_warning(open_pub, tmp_path, m
     players = Players(pub, 1)
     players.play()
     assert warning in pub.view.display.warning and pub.rig.display_is_true
-    disk.mend()
+    disk.repair()
     pub.press(PASS)
     assert pub.view.display.warning == ""
     assert stored(tmp_path) == [players.meant, []]
@@ -291,13 +290,13 @@ def test_a_fault_in_the_flow_is_logged_and_the_loop_goes_on(open_pub, monkeypatc
     tray = pub.rig.tray
 
     def faulty(table, event, now):
-        if event == Trouble("last", "Still here"):
-            tray.mailbox.close()
-        return 1 / 0 if event == Trouble("first") else step(table, event, now)
+        if event == Fault("last", "Still here"):
+            tray.inbox.close()
+        return 1 / 0 if event == Fault("first") else step(table, event, now)
 
     monkeypatch.setattr(flow, "step", faulty)
-    tray.mailbox.post(Trouble("first"))
-    tray.mailbox.post(Trouble("last", "Still here"))
+    tray.inbox.post(Fault("first"))
+    tray.inbox.post(Fault("last", "Still here"))
     tray.run()
     assert "ZeroDivisionError" in caplog.text
     assert isinstance(pub.screen, PlayScreen) and pub.view.display.warning == "Still here"

@@ -8,7 +8,7 @@ from PIL import Image
 from firmware.screens import draw
 from firmware.store.model import ThrowPictures
 from firmware.table import view
-from firmware.table.events import HouseNews, Invitation, ThrowFound
+from firmware.table.events import HouseRecords, ScoreboardUrl, ThrowFound
 from firmware.table.view import (
     Bar,
     ButtonLabel,
@@ -128,7 +128,9 @@ def table_screens():
     boxes = "roll 1 2 3 4 5; score large-straight; roll 2 2 5 5 5; score full-house"
     return {
         "idle": at_table(None, 0),
-        "records": at_table(None, 0, "", do("send", HouseNews(records=(card,))), do("send", Invitation(URL))),
+        "records": at_table(
+            None, 0, "", do("send", HouseRecords(records=(card,))), do("send", ScoreboardUrl(URL))
+        ),
         "just-throw": at_table(None, 0, "", *throws),
         "menu": at_table(None, 0, "", do("press", PASS)),
         "mending": at_table("cargo", 2, turns, do("menu"), do("press", HOLD)),
@@ -137,7 +139,7 @@ def table_screens():
         "winner": at_table(
             "cargo", 3, turns.removesuffix("stop"), do("press", END_TURN), rules={"rounds": "1"}
         ),
-        "mended-sheet": at_table(
+        "corrected-sheet": at_table(
             "cargo", 3, f"{turns}; {turns}; roll 6 5 4 2 6; stop", *fix_a_die(), do("menu", "Score sheet")
         ),
         "card": at_table("thirteen-boxes", 1, boxes, *typed, do("menu", "Score sheet")),
@@ -292,7 +294,7 @@ def docs_sheets():
         "doubt",
         "typing",
         "winner",
-        "mended-sheet",
+        "corrected-sheet",
         "card",
         "past-throw",
     )

@@ -12,10 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageFilter
 
-from firmware.screens import draw, emoji, fonts, headlines, text
+from firmware.screens import draw, fonts, headlines, text
 from firmware.screens.canvas import Canvas
-from firmware.screens.dice import DieLook, DrawnDie, draw_dice
+from firmware.screens.dice import draw_dice
 from firmware.screens.display import SCREENS
+from firmware.screens.pictures import picture_for
 from firmware.screens.play import HEADLINE_WIDTH
 from firmware.screens.theme import Box
 from firmware.table import view
@@ -28,6 +29,7 @@ from tests.firmware.screens.watched import WatchedPub, play_every_game, wander_t
 from tests.firmware.table.mashing import proper_throw
 from tests.firmware.table.players import Players
 from tests.firmware.table.pub import END_TURN, PASS, Pub
+from tests.games.keep_any import KeepAny
 from tests.needs import need
 
 SAMPLES = gallery.samples()
@@ -166,7 +168,7 @@ def test_an_emoji_in_a_name_is_drawn_as_a_picture(symbol):
 
 
 def test_with_no_font_for_it_an_emoji_is_spelt_out(monkeypatch):
-    monkeypatch.setattr(emoji, "picture", lambda *_: None)
+    monkeypatch.setattr(fonts, "emoji_picture", lambda *_: None)
     monkeypatch.setenv("PATH", "")
     assert text.measure("Jo 🦔", 17) == text.measure("Jo (hedgehog)", 17)
 
@@ -242,12 +244,20 @@ def test_how_to_play_and_the_house_rules_fit_whole(written, game):
         )
 
 
-def test_a_ninth_game_gets_the_plain_screen(written):
+def test_a_game_without_a_picture_gets_the_plain_screen(written):
+    class Ninth(KeepAny):
+        def status(self, state):
+            return f"{len(state.turn.live)} dice to choose from"
+
+    state = gallery.after(Ninth().start(["Ann", "Bob"]), "roll 1 2 3 4 5")
+    assert "5 dice to choose from" in written(gallery.play(state, "1 2 3 4 5"))
+
+
+def test_a_variant_gets_the_picture_of_the_game_that_it_is_built_on():
     class Thaw(Frozen):
         id = "thaw"
 
-    state = gallery.after(Thaw().start(["Ann", "Bob"]), "roll 1 2 3 4 5")
-    assert "2 frozen, 0 this turn" in written(gallery.play(state, "1 2k 3 4 5k"))
+    assert picture_for(Thaw()) is picture_for(Frozen()) is not picture_for(KeepAny())
 
 
 @pytest.mark.parametrize(
@@ -265,13 +275,14 @@ def test_marks_on_dice_differ_without_colour():
         picture = draw(View(DisplayContent(view.DiceScreen("", (ShownDie(5, mark),), ""))))
         return (np.asarray(picture.convert("L")) > 128).tobytes()
 
-    assert len({silhouette(mark) for mark in Mark}) == len(Mark)
+    marks = set(Mark) - {Mark.GOLDEN, Mark.FROZEN}  # in a game's picture, their place says it too
+    assert len({silhouette(mark) for mark in marks}) == len(marks)
 
 
 @pytest.mark.parametrize("count", range(1, 31))
 def test_dice_stay_in_their_box_and_apart(count):
     box = Box(5, 70, 210, 56)
-    places = draw_dice(Canvas(), [DrawnDie(6, DieLook.PLAIN)] * count, box)
+    places = draw_dice(Canvas(), [ShownDie(6, Mark.PLAIN)] * count, box)
     covered = np.zeros((240, 320), int)
     for place in places:
         covered[place.y : place.bottom, place.x : place.right] += 1

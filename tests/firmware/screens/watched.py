@@ -2,7 +2,7 @@
 
 import random
 
-from firmware.table.events import Invitation
+from firmware.table.events import ScoreboardUrl
 from games import GAMES
 from tests.firmware.screens.gallery import URL
 from tests.firmware.table.players import Players
@@ -31,7 +31,7 @@ def wander_the_menus(watch, seed):
     chance = random.Random(seed)
     for game in (None, *GAMES):
         pub = WatchedPub(watch, game)
-        pub.send(Invitation(URL))
+        pub.send(ScoreboardUrl(URL))
         for _ in range(6):
             pub.hold(END_TURN)
             pub.press(*chance.choices([HOLD, PASS, END_TURN], (5, 2, 1), k=20))

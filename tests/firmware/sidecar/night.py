@@ -20,7 +20,7 @@ from games import GAMES
 from hardware.settings import MqttSettings, ScoreboardSettings, Settings, TableSettings
 from tests.needs import need
 
-PATIENCE = 30  # seconds; only a failing test waits so long
+TIMEOUT = 30  # seconds; only a failing test waits so long
 
 
 def played(game, players, lines, rules=None, source=Source.CAMERA, **marks):
@@ -82,7 +82,7 @@ class Inbox:
         """The first item that is wanted and comes after the last one that was waited for."""
         with self._changed:
             found = self._changed.wait_for(
-                lambda: [i for i, item in enumerate(self.items) if wanted(item)], PATIENCE
+                lambda: [i for i, item in enumerate(self.items) if wanted(item)], TIMEOUT
             )
             assert found, f"it never came; the last were {self.items[-2:]}"
             item = self.items[found[0]]
@@ -120,7 +120,7 @@ def fetch(url, body=None, method=None, kind="application/json"):
     data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
     try:
         return _DIRECT.open(
-            urllib.request.Request(url, data, {"Content-Type": kind}, method=method), timeout=PATIENCE
+            urllib.request.Request(url, data, {"Content-Type": kind}, method=method), timeout=TIMEOUT
         )
     except urllib.error.HTTPError as refusal:
         return refusal

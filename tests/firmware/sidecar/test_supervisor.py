@@ -16,10 +16,10 @@ import pytest
 from firmware.cli import main
 from firmware.errors import UserError
 from firmware.store.games import GameStore
-from firmware.table.events import HouseNews, Invitation, NamesOffered, SeatsNamed
+from firmware.table.events import HouseRecords, NamesOffered, ScoreboardUrl, SeatsNamed
 from firmware.virtual.bridge import DISPLAY
 from hardware.settings import RecordsSettings, ScoreboardSettings
-from tests.firmware.sidecar.night import PATIENCE, Inbox, Sidecar, cargo, fetch, live, settings
+from tests.firmware.sidecar.night import TIMEOUT, Inbox, Sidecar, cargo, fetch, live, settings
 from tests.firmware.table.pub import Pub
 
 pytestmark = pytest.mark.slow
@@ -28,7 +28,7 @@ GAME = cargo({"Ann": 9, "Bob": 4})
 
 
 def has_code(event):
-    return isinstance(event, Invitation) and "#" in (event.url or "")
+    return isinstance(event, ScoreboardUrl) and "#" in (event.url or "")
 
 
 def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_killed(tmp_path):
@@ -41,7 +41,7 @@ def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_kille
         pub.show(store.save("one", table.step.played))
         events.wait_for(has_code)
         pub.process.kill()
-        events.wait_for(lambda event: event == Invitation(None))
+        events.wait_for(lambda event: event == ScoreboardUrl(None))
         url, _, code = events.wait_for(has_code).url.partition("#")
         assert url == pub.url and live(url, "table")["game"]["throw"]["dice"] == [4, 4, 5, 5, 6]
         with ThreadPoolExecutor() as phone:
@@ -51,7 +51,7 @@ def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_kille
             with asked.result() as answer:
                 assert json.load(answer) == {"names": ["Ann", "Cy"]}
         pub.show(store.save("one", GAME))
-        news = events.wait_for(lambda event: isinstance(event, HouseNews) and event.regulars)
+        news = events.wait_for(lambda event: isinstance(event, HouseRecords) and event.regulars)
         assert news.regulars == ("Ann", "Bob") and ("Best game", "Ann, 9") in news.records[0].rows
     assert pub.process.exitcode == 0
 
@@ -65,7 +65,7 @@ def test_records_alone_open_no_port_and_follow_the_owners_commands(tmp_path):
         pub.show(on_the_table)
         events.wait_for(lambda news: news.regulars == ("Ann", "Bob"))
         main(["players", "remove", "Ann", "--data", str(tmp_path)])
-        events.wait_for(lambda event: isinstance(event, HouseNews) and event.regulars == ("Bob",))
+        events.wait_for(lambda event: isinstance(event, HouseRecords) and event.regulars == ("Bob",))
         events.wait_for(lambda event: event == SeatsNamed(("Player 1", "Bob")))
         assert pub.url is None
 
@@ -89,7 +89,7 @@ def test_dicetray_itself_shows_its_game_and_takes_names_from_the_code_on_its_dis
     ) as tray:
         try:
             page, board = (re.search(r"http://\S+", tray.stdout.readline())[0] for _ in range(2))
-            asyncio.run(asyncio.wait_for(scan_name_and_throw(page, board), PATIENCE))
+            asyncio.run(asyncio.wait_for(scan_name_and_throw(page, board), TIMEOUT))
         finally:
             tray.terminate()
     with GameStore(tmp_path) as store:

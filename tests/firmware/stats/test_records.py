@@ -9,10 +9,10 @@ from datetime import datetime
 import pytest
 from openskill.models import PlackettLuce
 
-from firmware.stats.results import Ledger
+from firmware.stats.results import ResultsDatabase
 from firmware.stats.spreadsheet import records_csv
 from firmware.stats.summary import PERIODS, cards, regulars, summarise
-from firmware.stats.sync import FILE_NAME, current_ledger
+from firmware.stats.sync import FILE_NAME, current_results
 from firmware.stats.tonight import Night, night_at
 from firmware.store.games import GameStore
 from firmware.store.model import Source, Status, StoredMove
@@ -24,7 +24,7 @@ TONIGHT = 5000
 
 @pytest.fixture
 def ledger(tmp_path):
-    with Ledger(tmp_path / "ledger.sqlite") as ledger:
+    with ResultsDatabase(tmp_path / "ledger.sqlite") as ledger:
         yield ledger
 
 
@@ -148,13 +148,13 @@ def test_revisions_in_any_order_and_repeated_give_the_records_of_the_latest_alon
     chance.shuffle(history)
     for each in history:
         summary = records(ledger, each)
-    with Ledger(tmp_path / "fresh.sqlite") as fresh:
+    with ResultsDatabase(tmp_path / "fresh.sqlite") as fresh:
         assert summary == records(fresh, *latest.values())
         assert regulars(ledger) == regulars(fresh) != []
 
 
 def stored_records(data):
-    with current_ledger(data, "Snug") as ledger:
+    with current_results(data, "Snug") as ledger:
         return summarise(ledger, Night(0, 2**35))
 
 

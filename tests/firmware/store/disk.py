@@ -24,7 +24,7 @@ class Disk:
     def make_read_only(self):
         self._set("query_only=ON")
 
-    def mend(self):
+    def repair(self):
         self._set("max_page_count=1000000", "query_only=OFF")
 
     def _set(self, *pragmas):

@@ -11,13 +11,13 @@ import pytest
 
 from firmware.cli import main
 from firmware.errors import UserError
-from firmware.setup.restore import restore_backup
-from firmware.store import archive, files
-from firmware.store.archive import MANIFEST, check_backup, unpack
+from firmware.store import backup_file, files
 from firmware.store.backup import write_backup
+from firmware.store.backup_file import MANIFEST, check_backup, unpack
+from firmware.store.game_writer import GameWriter
 from firmware.store.games import GameStore
 from firmware.store.identity import Identity, load_identity
-from firmware.store.keeper import Keeper
+from firmware.store.restore import restore_backup
 from tests.firmware.store.history import changed, fill, flip_bit, spoil, stored, zero_page
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -64,8 +64,8 @@ def test_a_restore_brings_everything_back_and_can_be_undone(snug, bar, tmp_path,
 
 
 def test_a_backup_holds_the_move_that_a_running_tray_has_just_made(snug, tmp_path):
-    with closing(Keeper(snug)) as keeper:
-        keeper.keep(later := replace(keeper.resume(), coached=True))
+    with closing(GameWriter(snug)) as writer:
+        writer.keep(later := replace(writer.resume(), coached=True))
         write_backup(snug, tmp_path / "a.zip")
     restore_backup(tmp_path / "new", tmp_path / "a.zip")
     assert stored(tmp_path / "new")[12].played == later
@@ -74,12 +74,12 @@ def test_a_backup_holds_the_move_that_a_running_tray_has_just_made(snug, tmp_pat
 def test_a_running_tray_takes_up_a_restore_and_keeps_its_game(snug, bar, file):
     with GameStore(bar) as store:
         store.set_note("preferences", {"sound": True})
-    with closing(Keeper(bar)) as keeper:
-        on_the_table = keeper.resume()
-        assert keeper.note("preferences") == {"sound": True}
+    with closing(GameWriter(bar)) as writer:
+        on_the_table = writer.resume()
+        assert writer.note("preferences") == {"sound": True}
         restore_backup(bar, file)
-        keeper.tend()
-        assert (keeper.note("preferences"), keeper.warning) == ({"sound": False}, None)
+        writer.tend()
+        assert (writer.note("preferences"), writer.warning) == ({"sound": False}, None)
         after = stored(bar)
     assert not changed(stored(snug), after) and after[13].played == on_the_table
 
@@ -143,7 +143,7 @@ def test_a_bad_backup_changes_nothing(bar, file, ruin, said):
 
 
 def test_one_past_the_limit_is_refused(file, monkeypatch):
-    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    monkeypatch.setattr(backup_file, "MOST_BYTES", 1000)
     with pytest.raises(UserError, match="too large"):
         check_backup(file)
 
@@ -196,9 +196,9 @@ def test_a_file_is_never_seen_half_written(tmp_path):
     (tmp_path / "real").write_text("old")
     (tmp_path / "real").chmod(0o640)
     (tmp_path / "link").symlink_to("real")
-    with pytest.raises(KeyboardInterrupt), files.drafting(tmp_path / "link") as draft:
+    with pytest.raises(KeyboardInterrupt), files.atomic_path(tmp_path / "link") as draft:
         draft.write_text("ne")
         raise KeyboardInterrupt
     assert entries(tmp_path) == {tmp_path / "real": b"old", tmp_path / "link": b"old"}
-    files.write_whole(tmp_path / "link", b"new")
+    files.write_atomic(tmp_path / "link", b"new")
     assert ((tmp_path / "real").read_text(), (tmp_path / "real").stat().st_mode & 0o777) == ("new", 0o640)

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 
 from firmware.store import clips
-from firmware.store.clips import keep_clip
+from firmware.store.clips import save_clip
 from hardware.camera import VideoFile
 from vision.reel import Clip
 
@@ -19,24 +19,24 @@ def labels(data):
     return [json.loads(line) for line in (data / "clips/labels.jsonl").read_text().splitlines()]
 
 
-def test_a_clip_is_a_film_with_what_the_players_settled_on(tmp_path):
-    with VideoFile(keep_clip(tmp_path, CLIP, [5, 1, 3], "fixed")) as film:
-        assert (len(list(film)), film.fps) == (20, 15)
+def test_a_clip_is_a_video_with_what_the_players_settled_on(tmp_path):
+    with VideoFile(save_clip(tmp_path, CLIP, [5, 1, 3], "fixed")) as video:
+        assert (len(list(video)), video.fps) == (20, 15)
     assert (tmp_path / "clips/labels.jsonl").read_text() == SAMPLE
 
 
 def test_a_clip_in_which_nothing_was_thrown_has_no_throws(tmp_path):
-    keep_clip(tmp_path, CLIP, [], "asked")
+    save_clip(tmp_path, CLIP, [], "asked")
     assert labels(tmp_path)[0]["throws"] == []
 
 
 def test_the_oldest_go_with_their_labels_past_either_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(clips, "MOST_CLIPS", 3)
     for _ in range(5):
-        size = keep_clip(tmp_path, CLIP, [1], "fixed").stat().st_size
+        size = save_clip(tmp_path, CLIP, [1], "fixed").stat().st_size
     assert [label["file"] for label in labels(tmp_path)] == ["0003.avi", "0004.avi", "0005.avi"]
     monkeypatch.setattr(clips, "MOST_BYTES", 2 * size)
-    keep_clip(tmp_path, CLIP, [1], "fixed")
+    save_clip(tmp_path, CLIP, [1], "fixed")
     assert sorted(path.name for path in (tmp_path / "clips").iterdir()) == [
         "0005.avi",
         "0006.avi",

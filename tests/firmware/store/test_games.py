@@ -34,7 +34,7 @@ def store(tmp_path):
 
 def test_every_commit_is_synced_in_full(tmp_path):
     for _ in ("a new file", "an old one"):
-        with closing(connect(tmp_path / FILE_NAME, patience=0)) as connection:
+        with closing(connect(tmp_path / FILE_NAME, timeout=0)) as connection:
             assert connection.execute("PRAGMA synchronous").fetchone() == (2,)  # FULL
             assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
 

@@ -9,13 +9,12 @@ import pytest
 
 from firmware.cli import main
 from firmware.errors import UserError
-from firmware.setup.restore import restore_backup
-from firmware.setup.settings import load_settings
-from firmware.store import keeper as keeping
-from firmware.store import restoring
-from firmware.store.archive import check_backup
+from firmware.store import game_writer, restore
 from firmware.store.backup import write_backup
-from firmware.store.keeper import Keeper
+from firmware.store.backup_file import check_backup
+from firmware.store.game_writer import GameWriter
+from firmware.store.restore import restore_backup
+from firmware.store.settings_file import load_settings
 from tests.firmware.store.history import fill, stored
 
 OLD, NEW = '[table]\nname = "Old"\n', '[table]\nname = "New"  # ours\n'
@@ -75,7 +74,7 @@ def test_a_full_disk_changes_nothing(data, file, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device", "there")
 
-    monkeypatch.setattr(restoring, "pack", full)
+    monkeypatch.setattr(restore, "pack", full)
     with pytest.raises(UserError, match="No space left"):
         restore_backup(data, file)
     assert (len(stored(data)), load_settings(data).table.name) == (5, "Old")
@@ -83,10 +82,10 @@ def test_a_full_disk_changes_nothing(data, file, monkeypatch):
 
 
 def test_a_game_that_ends_during_a_restore_is_not_lost(data, file, monkeypatch):
-    game, pack = replace(stored(data)[1].played, players=("Late", "Later", "Last")), restoring.pack
-    monkeypatch.setattr(keeping, "PATIENCE", 0)
-    with closing(Keeper(data)) as keeper:
-        monkeypatch.setattr(restoring, "pack", lambda *given: (pack(*given), keeper.keep(game)))
+    game, pack = replace(stored(data)[1].played, players=("Late", "Later", "Last")), restore.pack
+    monkeypatch.setattr(game_writer, "TIMEOUT", 0)
+    with closing(GameWriter(data)) as writer:
+        monkeypatch.setattr(restore, "pack", lambda *given: (pack(*given), writer.keep(game)))
         restore_backup(data, file)
     assert stored(data)[3].played == game
 

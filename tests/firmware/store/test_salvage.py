@@ -11,15 +11,15 @@ from dataclasses import replace
 import pytest
 
 from firmware.cli import main
-from firmware.store import keeper as keeping
+from firmware.store import game_writer
 from firmware.store.backup import write_daily_backup
 from firmware.store.database import FILE_NAME, PAGE
+from firmware.store.game_writer import GameWriter
 from firmware.store.games import GameStore
-from firmware.store.keeper import Keeper
 from firmware.store.model import Status
-from firmware.store.reading import open_games
+from firmware.store.raw_copy import snapshot
+from firmware.store.repair import open_games
 from firmware.store.salvage import Loss, salvage
-from firmware.store.snapshot import snapshot
 from tests.firmware.sidecar.night import first_moves
 from tests.firmware.store.history import changed, fill, flip_bit, page_with, spoil, zero_page
 
@@ -126,34 +126,34 @@ def test_every_reader_gets_past_damage(games, tmp_path, capsys, command, file):
 
 def test_the_tray_resumes_from_a_file_without_its_first_page(games, tmp_path):
     spoil(tmp_path, zero_page, 0)
-    with closing(Keeper(tmp_path)) as keeper:
-        assert keeper.resume() == games[40].played
-        assert keeper.note("preferences") == {"sound": False}
-        assert keeper.warning == "Old games were damaged: none lost"
+    with closing(GameWriter(tmp_path)) as writer:
+        assert writer.resume() == games[40].played
+        assert writer.note("preferences") == {"sound": False}
+        assert writer.warning == "Old games were damaged: none lost"
     assert not changed(games, read(tmp_path))
-    with closing(Keeper(tmp_path)) as keeper:
-        assert keeper.resume() and keeper.warning is None
+    with closing(GameWriter(tmp_path)) as writer:
+        assert writer.resume() and writer.warning is None
 
 
 def test_a_file_cut_to_nothing_is_not_taken_for_a_new_one(games, tmp_path, caplog):
     (tmp_path / FILE_NAME).write_bytes(b"")
-    with closing(Keeper(tmp_path)) as keeper:
-        assert keeper.resume() is None
-        assert keeper.warning == "Old games were damaged: some lost"
+    with closing(GameWriter(tmp_path)) as writer:
+        assert writer.resume() is None
+        assert writer.warning == "Old games were damaged: some lost"
     assert "missing end of the file" in caplog.text
 
 
 @pytest.mark.parametrize("page", [0, 7])
-def test_a_running_tray_plays_on_in_a_file_that_a_command_has_mended(games, tmp_path, page):
+def test_a_running_tray_plays_on_in_a_file_that_a_command_has_repaired(games, tmp_path, page):
     later = replace(games[40].played, coached=True)
-    with closing(Keeper(tmp_path)) as keeper:
-        keeper.resume()
+    with closing(GameWriter(tmp_path)) as writer:
+        writer.resume()
         spoil(tmp_path, zero_page, page)
         command = [sys.executable, "-m", "firmware", "games", "--all", "--data", tmp_path]
         assert "were damaged" in subprocess.run(command, capture_output=True, text=True).stderr
-        keeper.tend()
-        assert "damaged" in keeper.warning
-        keeper.keep(later)
+        writer.tend()
+        assert "damaged" in writer.warning
+        writer.keep(later)
         assert read(tmp_path)[40].played == later
     assert len(list(tmp_path.glob("*damaged*.sqlite"))) == 1
 
@@ -163,26 +163,26 @@ def test_reading_the_pages_beside_a_running_tray_costs_it_no_move(games, tmp_pat
         command = [sys.executable, "-m", "firmware", "games", "--json", "40", "--data", tmp_path]
         return json.loads(subprocess.run(command, capture_output=True).stdout)["moves"]
 
-    with closing(Keeper(tmp_path)) as keeper:
-        game = keeper.resume()
+    with closing(GameWriter(tmp_path)) as writer:
+        game = writer.resume()
         snapshot(tmp_path / FILE_NAME)
         assert elsewhere() == 5
-        keeper.keep(first_moves(game, 3))
+        writer.keep(first_moves(game, 3))
         assert elsewhere() == 3
 
 
 def test_a_long_salvage_goes_on_behind_the_game(games, tmp_path, monkeypatch):
-    go, done, mend = threading.Event(), threading.Event(), keeping.mend
-    monkeypatch.setattr(keeping, "MENDING_PATIENCE", 0)
-    monkeypatch.setattr(keeping, "mend", lambda data: (go.wait(), mend(data), done.set()))
+    go, done, repair = threading.Event(), threading.Event(), game_writer.repair
+    monkeypatch.setattr(game_writer, "REPAIR_TIMEOUT", 0)
+    monkeypatch.setattr(game_writer, "repair", lambda data: (go.wait(), repair(data), done.set()))
     spoil(tmp_path, zero_page, 0)
-    with closing(Keeper(tmp_path)) as keeper:
-        keeper.keep(games[1].played)
-        assert keeper.warning == "Mending old games: not saving"
+    with closing(GameWriter(tmp_path)) as writer:
+        writer.keep(games[1].played)
+        assert writer.warning == "Repairing old games: not saving"
         go.set()
         assert done.wait(30)
-        while "not saving" in keeper.warning:
-            keeper.tend()
+        while "not saving" in writer.warning:
+            writer.tend()
     after = read(tmp_path)
     assert not changed(games, after) and after[41].played == games[1].played
 
@@ -207,7 +207,7 @@ def test_reading_needs_no_writing(games, tmp_path, command, said, damaged):
     before = spoil(tmp_path, zero_page, 0) if damaged else (tmp_path / FILE_NAME).read_bytes()
     done = unable_to_write(tmp_path, "from firmware.cli import main; sys.exit(main())", command)
     assert (done.returncode, said in done.stdout) == (0, True), done.stderr
-    assert ("cannot be mended" in done.stderr) == damaged
+    assert ("cannot be repaired" in done.stderr) == damaged
     assert (tmp_path / FILE_NAME).read_bytes() == before
 
 
@@ -224,7 +224,8 @@ def test_a_disk_that_takes_nothing_still_gives_the_moves_in_the_log(games, tmp_p
 
 def test_the_tray_resumes_on_a_disk_that_takes_nothing(games, tmp_path):
     script = (
-        "import pathlib; from firmware.store.keeper import Keeper; k = Keeper(pathlib.Path(sys.argv[1])); "
+        "import pathlib; from firmware.store.game_writer import GameWriter; "
+        "k = GameWriter(pathlib.Path(sys.argv[1])); "
         "print(len(k.resume().moves), k.note('preferences'), k.warning)"
     )
     said = unable_to_write(tmp_path, script, tmp_path).stdout

@@ -7,11 +7,11 @@ from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt, Zone
 
 
-class Thoughtless(Pub):
+class WithoutOdds(Pub):
     """The odds are never to be had, which spares the time of working them out for odd house rules."""
 
-    def think(self, effect):
-        self.send(events.Thought(effect.key, None))
+    def solve(self, effect):
+        self.send(events.Solved(effect.key, None))
 
 
 def faces(chance, count):
@@ -80,7 +80,7 @@ ANYTHING = [
     lambda pub, chance: pub.wait(chance.choice([2, 2, 20, 200, 1000])),
     lambda pub, chance: pub.send(events.CameraLost("No camera")),
     lambda pub, chance: pub.send(events.SeatsNamed(tuple(chance.sample("ABCDEF", 3)))),
-    lambda pub, chance: pub.send(events.HouseNews(("A", "Player 2", "Zoë"))),
+    lambda pub, chance: pub.send(events.HouseRecords(("A", "Player 2", "Zoë"))),
 ]
 
 

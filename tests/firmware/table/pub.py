@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from firmware.store.model import Played, Source, StoredMove
 from firmware.table import flow
-from firmware.table.effects import Think
-from firmware.table.events import Button, ButtonDown, ButtonUp, CameraStarted, Thought, Tick
+from firmware.table.effects import Solve
+from firmware.table.events import Button, ButtonDown, ButtonUp, CameraStarted, Solved, Tick
 from firmware.table.view import DiceScreen, Mark, MenuScreen
 from vision.scene import Arrival, Scene, TrackedDie, Zone
 
@@ -38,11 +38,11 @@ class Pub:
         self.step = step
         self.effects += step.effects
         for effect in step.effects:
-            if isinstance(effect, Think):
-                self.think(effect)
+            if isinstance(effect, Solve):
+                self.solve(effect)
 
-    def think(self, effect):
-        self.send(Thought(effect.key, effect.job()))
+    def solve(self, effect):
+        self.send(Solved(effect.key, effect.job()))
 
     def twin(self):
         """A copy, to try something on."""

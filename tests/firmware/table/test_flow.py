@@ -5,7 +5,7 @@ import pytest
 from firmware.store.model import Played, Source, Status, StoredMove
 from firmware.table import flow
 from firmware.table.effects import Cue, Say
-from firmware.table.events import CameraLost, HouseNews, InputEnded, Invitation, SeatsNamed, Tick, Trouble
+from firmware.table.events import CameraLost, Fault, HouseRecords, InputEnded, ScoreboardUrl, SeatsNamed, Tick
 from firmware.table.preferences import Preferences, read_preferences
 from firmware.table.view import IdleScreen, PlayScreen, RecordCard, SheetScreen, WinnerScreen
 from games import GAMES
@@ -132,7 +132,7 @@ def test_the_clock_starts_with_the_first_throw_outlasts_a_power_cut_and_ends_the
     assert isinstance(pub.screen, WinnerScreen)
 
 
-def test_undoing_the_end_of_a_timed_game_gives_time_to_mend_it():
+def test_undoing_the_end_of_a_timed_game_gives_time_to_correct_it():
     pub = Pub("share-the-wealth", rules={"minutes": "5"}, moves=["roll 2 3 3 4 6"])
     pub.wait(301)
     assert pub.state.over
@@ -180,14 +180,14 @@ def test_a_game_left_for_a_quarter_of_an_hour_is_offered_to_the_next_comer(answe
 
 def test_warnings_take_turns_until_they_are_cleared():
     pub = Pub("frozen")
-    pub.send(Trouble("disk", "The disk is full"))
+    pub.send(Fault("disk", "The disk is full"))
     pub.send(CameraLost("No camera"))
     seen = set()
     for _ in range(2):
         pub.wait(3)
         seen.add(pub.view.display.warning)
     assert seen == {"The disk is full", "No camera"}
-    pub.send(Trouble("disk"))
+    pub.send(Fault("disk"))
     pub.restart_camera()
     assert (pub.view.display.warning, pub.labels) == ("", ("", "", ""))
 
@@ -202,7 +202,7 @@ def test_a_camera_that_cannot_see_says_so_after_a_moment():
     assert pub.view.display.warning == ""
 
 
-def test_films_one_after_another_are_four_players_throws():
+def test_videos_one_after_another_are_four_players_throws():
     pub = Pub("first-one-out", 4, headless=True, rail=False)
     throws = [(1, 1, 2, 3, 4), (1, 2, 2, 3, 3), (2, 2, 2, 2, 4), (2, 2, 2, 3, 5)]
     for dice in throws:
@@ -240,7 +240,7 @@ def test_a_stored_game_that_cannot_be_played_leaves_the_tray_idle(played):
 
 def test_a_phone_names_the_seats_and_undo_keeps_the_names():
     pub = Pub()
-    pub.send(Invitation("http://tray.local/?code=1"))
+    pub.send(ScoreboardUrl("http://tray.local/?code=1"))
     pub.press(PASS)
     pub.select("Share-the-Wealth")
     pub.press(PASS)
@@ -255,13 +255,13 @@ def test_a_phone_names_the_seats_and_undo_keeps_the_names():
     pub.press(PASS)
     assert pub.screen.last_turn == "Zoë scored 100"
     pub.menu("Undo", "Undo", "Phones")
-    pub.send(Invitation("http://tray.local/?code=2"))
+    pub.send(ScoreboardUrl("http://tray.local/?code=2"))
     assert (pub.step.played.players, pub.screen.url) == (("Zoë", "李"), "http://tray.local/?code=2")
 
 
 def test_regulars_are_picked_with_the_buttons_before_or_during_a_game():
     pub = Pub()
-    pub.send(HouseNews(regulars=("Ann", "Bob", "Cat")))
+    pub.send(HouseRecords(regulars=("Ann", "Bob", "Cat")))
     pub.press(PASS, PASS)
     for label in ("Rules and seats", "Who is playing?", "Seat 1", "Bob", "Seat 2"):
         pub.select(label)
@@ -275,7 +275,7 @@ def test_regulars_are_picked_with_the_buttons_before_or_during_a_game():
 def test_the_idle_display_goes_round_the_house_records():
     cards = tuple(RecordCard(title, (("Most wins", "Ann, 3"),)) for title in ("Cargo", "Frozen"))
     pub = Pub()
-    pub.send(HouseNews(records=cards))
+    pub.send(HouseRecords(records=cards))
     first = pub.screen.card
     pub.send(Tick(), 8)
     assert {first, pub.screen.card} == set(cards)

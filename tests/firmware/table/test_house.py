@@ -7,8 +7,8 @@ import re
 import pytest
 
 from firmware.store.model import Source
-from firmware.table.effects import CountFaces, Think
-from firmware.table.events import FacesCounted, SeatsNamed, Thought
+from firmware.table.effects import CountFaces, Solve
+from firmware.table.events import FacesCounted, SeatsNamed, Solved
 from firmware.table.view import FairnessScreen, Mark, WinnerScreen
 from games import GAMES
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
@@ -19,7 +19,7 @@ BUST = "roll 2 3 3 4 6"
 class SlowPub(Pub):
     """Jobs wait until the test runs them."""
 
-    def think(self, effect):
+    def solve(self, effect):
         self.job = effect
 
 
@@ -152,7 +152,7 @@ def test_the_house_waits_for_its_thought_and_plays_on_if_that_fails():
     pub.wait(30)
     assert len(pub.moves) == 1
     assert pickle.loads(pickle.dumps(pub.job.job))() in pub.state.options
-    pub.send(Thought(pub.job.key, None))
+    pub.send(Solved(pub.job.key, None))
     assert pub.moves[1] == "keep 1 1 5"
 
 
@@ -166,7 +166,7 @@ def test_the_house_says_so_when_its_odds_take_long():
 def test_the_houses_odds_are_begun_while_a_person_has_the_first_turn():
     pub = SlowPub("share-the-wealth", house={1: "shark"})
     pub.throw(1, 1, 3, 4, 5)
-    assert sum(isinstance(effect, Think) for effect in pub.effects) == 1
+    assert sum(isinstance(effect, Solve) for effect in pub.effects) == 1
     assert pickle.loads(pickle.dumps(pub.job.job)).args[-1].game.id == "share-the-wealth"
 
 
@@ -203,9 +203,9 @@ def test_a_throw_does_not_wait_for_the_coach_and_late_advice_is_dropped():
     late = pub.job
     pub.pick_up(3, 4)
     pub.throw(1, 2)
-    pub.send(Thought(late.key, late.job()))
+    pub.send(Solved(late.key, late.job()))
     assert (len(pub.moves), pub.screen.choice.advice) == (3, "")
-    assert sum(isinstance(effect, Think) for effect in pub.effects) == 2
+    assert sum(isinstance(effect, Solve) for effect in pub.effects) == 2
 
 
 def test_the_coach_does_not_mark_a_game_that_has_no_choices():

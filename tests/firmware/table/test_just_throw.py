@@ -4,7 +4,7 @@ import pytest
 
 from firmware.store.model import Status
 from firmware.table.effects import FreeThrow
-from firmware.table.events import Button, OwnerNews, Stirred
+from firmware.table.events import Button, MotionSeen, OwnerStatus
 from firmware.table.view import IdleScreen, ThrowScreen
 from tests.firmware.table.pub import Pub
 
@@ -59,7 +59,7 @@ def test_throwing_keeps_the_light_on_and_the_invitation_comes_back_after():
 def test_a_game_that_could_be_carried_on_is_left_as_it_is():
     pub = Pub("frozen", moves=["roll 1 3 3 4 6"])
     pub.wait(1000)
-    pub.send(Stirred())
+    pub.send(MotionSeen())
     pub.throw(1, 1, 1, 1, 1)
     assert (pub.screen.title, pub.view.light, told(pub), len(pub.moves)) == (
         "Carry on or new game?",
@@ -78,7 +78,7 @@ def test_a_game_that_could_be_carried_on_is_left_as_it_is():
 def test_movement_brings_the_light_on_and_not_the_last_winner_back():
     pub = Pub("share-the-wealth", rules={"target": "100"}, moves=["roll 1 2 3 3 6", "keep 1", "bank"])
     assert (pub.screen.text.splitlines()[0], pub.view.light) == ("Press any button", False)
-    pub.send(Stirred())
+    pub.send(MotionSeen())
     assert (type(pub.screen), pub.view.light) == (IdleScreen, True)
     pub.throw(6, 6)
     assert values(pub) == [6, 6]
@@ -96,6 +96,6 @@ def test_in_the_dark_any_button_brings_the_light_on(game, button):
 
 def test_a_throw_is_shown_while_the_question_of_a_new_night_waits():
     pub = Pub()
-    pub.send(OwnerNews(night_in_doubt=True))
+    pub.send(OwnerStatus(night_in_doubt=True))
     pub.throw(2, 5)
     assert [die.value for die in pub.screen.dice] == [2, 5] and "New night" in pub.labels

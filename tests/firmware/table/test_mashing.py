@@ -10,7 +10,7 @@ from firmware.store.model import Source
 from firmware.table import events
 from firmware.table.history import replayed
 from games import GAMES
-from tests.firmware.table.mashing import HANDS, Thoughtless, faces, mash, proper_throw, varied_rules
+from tests.firmware.table.mashing import HANDS, WithoutOdds, faces, mash, proper_throw, varied_rules
 from tests.firmware.table.pub import Pub
 
 
@@ -19,7 +19,7 @@ from tests.firmware.table.pub import Pub
 @given(seed=st.integers(0, 2**32), rail=st.booleans())
 def test_the_stored_game_is_the_one_shown_and_the_menu_opens(game, seed, rail):
     chance = random.Random(seed)
-    pub = Thoughtless(
+    pub = WithoutOdds(
         game, 3, rail=rail, house=chance.choice([{}, {1: "novice"}]), rules=varied_rules(game, chance)
     )
     mash(pub, chance, 120)

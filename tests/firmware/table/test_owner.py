@@ -1,7 +1,7 @@
 import pytest
 
-from firmware.table.effects import TryPin, Wish
-from firmware.table.events import Hotspot, Invitation, OwnerNews, PinTried
+from firmware.table.effects import OwnerCommand, TryPin
+from firmware.table.events import Hotspot, OwnerStatus, PinTried, ScoreboardUrl
 from firmware.table.menus.owner import LEFT_OPEN
 from tests.firmware.table.pub import END_TURN, Pub
 
@@ -10,7 +10,7 @@ HOTSPOT = Hotspot("dicetray-abcd", 'a;b:c\\d,e"f')
 
 def at_the_menu(game="cargo", **news):
     pub = Pub(game, owner=True)
-    pub.send(OwnerNews(**news))
+    pub.send(OwnerStatus(**news))
     pub.hold_together(3.2)
     return pub
 
@@ -24,7 +24,7 @@ def test_one_item_turns_the_phones_on():
     pub = at_the_menu()
     assert "Hotspot" not in pub.items
     pub.select("Phones")
-    assert pub.effects[-1] is Wish.PHONES_ON
+    assert pub.effects[-1] is OwnerCommand.PHONES_ON
 
 
 def test_with_a_pin_only_shutting_down_is_open_to_all():
@@ -58,8 +58,8 @@ def test_the_menu_locks_when_it_is_closed_or_left(leave):
 
 def test_players_are_shown_how_to_join_the_hotspot_and_then_the_scoreboard():
     pub = Pub("cargo")
-    pub.send(OwnerNews(hotspot=HOTSPOT))
-    pub.send(Invitation("http://10.42.0.1:8080/"))
+    pub.send(OwnerStatus(hotspot=HOTSPOT))
+    pub.send(ScoreboardUrl("http://10.42.0.1:8080/"))
     pub.menu("Phones")
     assert pub.screen.url == r"WIFI:T:WPA;S:dicetray-abcd;P:a\;b\:c\\d\,e\"f;;"
     pub.answer("Next")
@@ -69,7 +69,7 @@ def test_players_are_shown_how_to_join_the_hotspot_and_then_the_scoreboard():
 def test_new_night_is_asked_between_games_and_never_during_one():
     playing, idle = Pub("cargo"), Pub()
     for pub in (playing, idle):
-        pub.send(OwnerNews(night_in_doubt=True))
+        pub.send(OwnerStatus(night_in_doubt=True))
     assert "New night" not in playing.labels and idle.screen.title == "New night?"
     idle.answer("New night")
-    assert idle.effects[-1] is Wish.NEW_NIGHT and idle.screen.title == "Fancy a game?"
+    assert idle.effects[-1] is OwnerCommand.NEW_NIGHT and idle.screen.title == "Fancy a game?"

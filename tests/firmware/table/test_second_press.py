@@ -6,12 +6,12 @@ from collections import deque
 import pytest
 
 from firmware.store.model import Status
-from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, Invitation, OwnerNews
+from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, OwnerStatus, ScoreboardUrl
 from firmware.table.menus.pages import Confirmation
 from firmware.table.presenter import dialog_of
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
-from tests.firmware.table.mashing import Thoughtless, kinds_of, said_twice
+from tests.firmware.table.mashing import WithoutOdds, kinds_of, said_twice
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt
 
@@ -32,39 +32,39 @@ def after(pub, *deeds):
 def openings():
     unsure = {"problem": "There is glare"}
     return [
-        Thoughtless(offer_calibration=True),
-        after(Thoughtless(), lambda pub: pub.send(Invitation("http://tray.local/")), Pub.menu),
+        WithoutOdds(offer_calibration=True),
+        after(WithoutOdds(), lambda pub: pub.send(ScoreboardUrl("http://tray.local/")), Pub.menu),
         after(
-            Thoughtless("share-the-wealth", rules={"target": "100"}, moves=["roll 1 2 3 3 6"]),
+            WithoutOdds("share-the-wealth", rules={"target": "100"}, moves=["roll 1 2 3 3 6"]),
             lambda pub: pub.press(PASS),
         ),
-        Thoughtless(
+        WithoutOdds(
             "share-the-wealth", 3, rules={"target": "300"}, moves=["roll 1 1 3 4 6", "keep 1", "roll 1 3 4 5"]
         ),
-        Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]),
-        after(Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.menu("Type a throw")),
-        after(Thoughtless("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.hold(HOLD)),
-        Thoughtless("how-many", house={1: "novice"}),
-        Thoughtless("how-many", moves=["bid 2 4", "count"]),
-        after(Thoughtless("crunch-time-qb"), lambda pub: pub.throw(1, 1, 2, 3, 3, 4, 4, 5, 5, 6, **unsure)),
-        after(Thoughtless("frozen"), lambda pub: pub.look(missed_throw=True)),
-        after(Thoughtless("frozen", moves=["roll 1 3 3 4 6"]), lambda pub: pub.wait(1000)),
-        after(Thoughtless(owner=True), lambda pub: pub.hold_together(3.2)),
+        WithoutOdds("thirteen-boxes", moves=["roll 1 2 3 3 3"]),
+        after(WithoutOdds("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.menu("Type a throw")),
+        after(WithoutOdds("thirteen-boxes", moves=["roll 1 2 3 3 3"]), lambda pub: pub.hold(HOLD)),
+        WithoutOdds("how-many", house={1: "novice"}),
+        WithoutOdds("how-many", moves=["bid 2 4", "count"]),
+        after(WithoutOdds("crunch-time-qb"), lambda pub: pub.throw(1, 1, 2, 3, 3, 4, 4, 5, 5, 6, **unsure)),
+        after(WithoutOdds("frozen"), lambda pub: pub.look(missed_throw=True)),
+        after(WithoutOdds("frozen", moves=["roll 1 3 3 4 6"]), lambda pub: pub.wait(1000)),
+        after(WithoutOdds(owner=True), lambda pub: pub.hold_together(3.2)),
         *(
             after(
-                Thoughtless(owner=True),
+                WithoutOdds(owner=True),
                 lambda pub, news=news: pub.send(news),
                 lambda pub: pub.hold_together(3.2),
             )
             for news in (
-                OwnerNews(pin_digits=4),
-                OwnerNews(needs_pin=True),
-                OwnerNews(radio=True, hotspot=Hotspot("tray", "password")),
+                OwnerStatus(pin_digits=4),
+                OwnerStatus(needs_pin=True),
+                OwnerStatus(radio=True, hotspot=Hotspot("tray", "password")),
             )
         ),
-        after(Thoughtless(), lambda pub: pub.send(OwnerNews(night_in_doubt=True))),
+        after(WithoutOdds(), lambda pub: pub.send(OwnerStatus(night_in_doubt=True))),
         after(
-            Thoughtless("plus-minus"),
+            WithoutOdds("plus-minus"),
             lambda pub: pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=b"star"),
             lambda pub: pub.throw(3, 3, 3, 3, problem="A die is showing a logo"),
         ),

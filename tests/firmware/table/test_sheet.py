@@ -3,8 +3,8 @@
 import pytest
 
 from firmware.store.model import ThrowPictures
-from firmware.store.throws import find_throw, keep_throw, picture_of
-from firmware.table.effects import FindThrow, KeepThrow
+from firmware.store.throw_pictures import find_throw, keep_throw, picture_of
+from firmware.table.effects import FindThrow, SaveThrow
 from firmware.table.events import CameraLost, ThrowFound
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 
@@ -19,7 +19,7 @@ class PicturedPub(Pub):
     def _take(self, step):
         super()._take(step)
         for effect in step.effects:
-            if isinstance(effect, KeepThrow):
+            if isinstance(effect, SaveThrow):
                 seen = effect.frame == step.table.referee.tray.frame
                 pictures = ThrowPictures("".join(map(str, self.felt)).encode()) if seen else None
                 keep_throw(self.data, effect.throw, pictures)
@@ -56,23 +56,23 @@ def pub(tmp_path):
 FIRST = ("Ann, round 1", "22345", "22345")
 
 
-def mended(pub):
+def corrected(pub):
     pub.menu("Score sheet")
-    return pub.screen.mended
+    return pub.screen.corrected
 
 
 def test_every_throw_has_its_picture_after_a_power_cut_too(pub):
     pub.pull_plug()
     assert pub.leaf_through() == [FIRST, ("Bob, round 1", "23344", "23344")]
     assert picture_of(pub.data, pub.step.played, 1).read_bytes() == b"23344"
-    assert mended(pub) == set()
+    assert corrected(pub) == set()
 
 
 def test_a_fixed_throw_is_marked_and_keeps_the_picture_of_what_was_read(pub):
     pub.menu("Fix a die")
     pub.press(PASS, PASS)
     assert pub.leaf_through() == [FIRST, ("Bob, round 1", "13344", "23344")]
-    assert mended(pub) == {(1, 1)}
+    assert corrected(pub) == {(1, 1)}
 
 
 def test_a_redone_throw_has_its_picture_and_another_in_its_place_has_not(pub):
@@ -83,7 +83,7 @@ def test_a_redone_throw_has_its_picture_and_another_in_its_place_has_not(pub):
     pub.menu("Type a throw")
     pub.type_dice(2, 2, 2, 2, 2)
     assert pub.leaf_through() == [FIRST, ("Bob, round 1", "22222", None)]
-    assert mended(pub) == {(1, 1)}
+    assert corrected(pub) == {(1, 1)}
 
 
 def test_a_typed_throw_has_the_picture_of_the_tray_as_it_then_was(pub):
@@ -115,11 +115,11 @@ def test_a_card_marks_the_box_and_a_count_the_loser():
     pub.menu("Type a throw")
     pub.type_dice(1, 2, 3, 4, 5)
     pub.press(END_TURN)
-    assert mended(pub) == {(0, "large-straight")}
+    assert corrected(pub) == {(0, "large-straight")}
     pub = Pub("how-many", moves=["bid 2 4", "count"])
     pub.answer("Type count")
     pub.select("1 die")
-    assert mended(pub) == {(0, 1)}
+    assert corrected(pub) == {(0, 1)}
 
 
 def test_the_houses_own_dice_are_no_throw_to_look_at():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from firmware.table.effects import Cue, HoldPicture, KeepPicture
+from firmware.table.effects import Cue, HoldPicture, SavePicture
 from firmware.table.view import Mark, ScreenTone
 from games import GAMES, Kind
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
@@ -228,8 +228,8 @@ def test_a_doubtful_die_is_fixed_before_it_is_scored_and_its_picture_kept():
     throw_with_doubt(pub, (5, 1, 2, 3, 3), Doubt.UNCLEAR)
     pub.press(HOLD, PASS)
     assert pub.moves == ["roll 1 2 3 3 4"]
-    pictures = [effect for effect in pub.effects if isinstance(effect, HoldPicture | KeepPicture)]
-    assert pictures == [HoldPicture(1), KeepPicture((1, 2, 3, 3, 5), (1, 2, 3, 3, 4))]
+    pictures = [effect for effect in pub.effects if isinstance(effect, HoldPicture | SavePicture)]
+    assert pictures == [HoldPicture(1), SavePicture((1, 2, 3, 3, 5), (1, 2, 3, 3, 4))]
 
 
 def test_a_question_outlives_its_dice(pub):

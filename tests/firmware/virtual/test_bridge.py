@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import numpy as np
 
 from firmware.virtual.bridge import marks_of
-from firmware.virtual.fingers import Fingers
-from firmware.virtual.simulation import Doing
-from firmware.virtual.words import in_words
+from firmware.virtual.buttons import PageButtons
+from firmware.virtual.screen_reader import in_words
+from firmware.virtual.simulation import HandState
 from tests.firmware.table.pub import END_TURN, Pub
 from vision.scene import Arrival, Place, Scene, TrackedDie
 
@@ -32,22 +32,22 @@ def test_the_live_text_has_the_dice_and_a_solo_rating():
 
 def test_a_button_is_down_for_as_long_as_any_page_holds_it():
     wires = Mock()
-    fingers = Fingers(wires)
+    buttons = PageButtons(wires)
     for page in ("one", "two"):
-        fingers.press(page, "pass", None, 0)
-    fingers.leave("two", 1)
+        buttons.press(page, "pass", None, 0)
+    buttons.leave("two", 1)
     assert [call.args[1] for call in wires.press.call_args_list if call.args[0] == "pass"] == [True] * 3
-    fingers.release("one", "pass", 2)
+    buttons.release("one", "pass", 2)
     wires.press.assert_called_with("pass", False)
 
 
 def test_a_long_press_that_had_to_wait_is_still_a_long_one():
-    wires, hands = Mock(), Mock(doing=lambda now: Doing.MOVING_DICE if now < 2 else Doing.NOTHING)
-    fingers = Fingers(wires)
-    fingers.press("page", "end_turn", hands, 0)
-    fingers.release("page", "end_turn", 1)
+    wires, hands = Mock(), Mock(doing=lambda now: HandState.MOVING_DICE if now < 2 else HandState.NOTHING)
+    buttons = PageButtons(wires)
+    buttons.press("page", "end_turn", hands, 0)
+    buttons.release("page", "end_turn", 1)
     edges = []
     for now in (1.5, 2.0, 2.5, 3.0):
-        fingers.advance(hands, now)
+        buttons.advance(hands, now)
         edges.append(wires.press.call_count)
     assert edges == [0, 1, 1, 2]

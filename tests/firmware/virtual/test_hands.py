@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from firmware.table.view import Handling
+from firmware.table.view import HandActions
 from firmware.virtual import hands
-from firmware.virtual.simulation import Doing, Simulation
+from firmware.virtual.simulation import HandState, Simulation
 from tests.firmware.table.pub import END_TURN, PASS, Pub
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival, Doubt, Scene, TrackedDie, Zone
@@ -30,10 +30,10 @@ def values(tray, zone):
 @pytest.mark.parametrize(
     ("felt", "rail", "wanted"),
     [
-        ((1, 5, 2, 3), (1,), Handling(2, rail=(1, 1, 5))),
-        ((2, 3), (6, 5, 4), Handling(5)),  # the next player's turn
-        ((3, 3, 6), (1, 2, 5), Handling(2, rail=(1, 2, 3), held=(3,))),
-        ((), (), Handling(1, rail=(4, 5, 6), held=(6,))),  # after a restart
+        ((1, 5, 2, 3), (1,), HandActions(2, rail=(1, 1, 5))),
+        ((2, 3), (6, 5, 4), HandActions(5)),  # the next player's turn
+        ((3, 3, 6), (1, 2, 5), HandActions(2, rail=(1, 2, 3), held=(3,))),
+        ((), (), HandActions(1, rail=(4, 5, 6), held=(6,))),  # after a restart
     ],
 )
 def test_a_throw_leaves_the_tray_as_the_game_expects(felt, rail, wanted):
@@ -121,7 +121,7 @@ def test_a_question_about_a_throw_can_be_answered_though_it_came_before_the_hand
     while not simulation.tray.busy:
         simulation.advance(1)
     simulation.was_read(Scene(()), now=0)
-    assert simulation.doing(0) is Doing.THROWING
+    assert simulation.doing(0) is HandState.THROWING
     doubtful = TrackedDie(6, doubt=Doubt.LOGO, id=1, arrival=Arrival.THROWN)
     simulation.was_read(Scene((doubtful,), problem="A die is showing a logo"), now=0)
-    assert simulation.doing(0) is Doing.NOTHING
+    assert simulation.doing(0) is HandState.NOTHING

@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from firmware.cli import main
-from firmware.launch.tray import Launch, _page
+from firmware.launch.tray import LaunchOptions, _page
 from firmware.network import listen, page_url
 from firmware.virtual.bridge import PAGE
 from firmware.web.server import LONGEST_MESSAGE, Server
@@ -52,7 +52,7 @@ def test_it_listens_on_loopback_only_and_names_a_busy_port(tmp_path, capsys):
         assert main(["--port", str(port), "--data", str(tmp_path)]) == 1
     assert re.search(f"Port {port} is in use.*--port", capsys.readouterr().err)
     with ExitStack() as stack:
-        assert _page(stack, Launch(tmp_path, 0), Settings(), rendered=False).url.startswith(
+        assert _page(stack, LaunchOptions(tmp_path, 0), Settings(), rendered=False).url.startswith(
             "http://127.0.0.1:"
         )
 

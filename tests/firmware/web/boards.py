@@ -17,12 +17,12 @@ from firmware.messages import TrayState
 from firmware.network import listen, page_url
 from firmware.stats.game_report import overview
 from firmware.stats.summary import regulars, summarise
-from firmware.stats.sync import current_ledger
+from firmware.stats.sync import current_results
 from firmware.stats.tonight import Night
 from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
 from firmware.table import flow
-from firmware.table.events import Invitation, NamesOffered, SeatsNamed
+from firmware.table.events import NamesOffered, ScoreboardUrl, SeatsNamed
 from firmware.web.records import RecordsRoutes
 from firmware.web.scoreboard import Scoreboard
 from firmware.web.server import Server
@@ -67,14 +67,14 @@ class Board:
 
     def scan(self):
         self.scoreboard.invite()
-        return self.posted.wait_for(lambda event: isinstance(event, Invitation)).url
+        return self.posted.wait_for(lambda event: isinstance(event, ScoreboardUrl)).url
 
     def store(self, games):
         """Stores the games, the last four of them tonight."""
         now = time.time()
         with GameStore(self.data) as store:
             store.add_all((game, now - 3600 * (len(games) - i)) for i, game in enumerate(games))
-        with current_ledger(self.data, "Snug") as ledger:
+        with current_results(self.data, "Snug") as ledger:
             summary = summarise(ledger, Night(now - 4.5 * 3600, now + 3600))
             self.scoreboard.records.show({**summary, "regulars": [each.name for each in regulars(ledger)]})
         return summary

@@ -3,13 +3,13 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
-from tests.firmware.sidecar.night import PATIENCE
+from tests.firmware.sidecar.night import TIMEOUT
 from tests.firmware.web.boards import PHONE, Board, chromium
 
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=1000 * PATIENCE)
+    expect.set_options(timeout=1000 * TIMEOUT)
     with chromium() as browser:
         yield browser
 

@@ -5,9 +5,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from firmware.runtime.snapshots import pictures_of
+from firmware.runtime.crops import pictures_of
 from firmware.store.model import Source
-from firmware.store.throws import find_throw, keep_throw, key_of
+from firmware.store.throw_pictures import find_throw, keep_throw, key_of
 from tests.firmware.sidecar.night import fetch, first_moves, played
 from tests.firmware.web.boards import Board, check_usable
 from tests.hardware.phone import grey
@@ -16,7 +16,7 @@ from vision.layout import Layout
 FELT = Layout(felt=((0.25, 0.25), (0.75, 0.25), (0.75, 0.5), (0.25, 0.5)))
 
 
-def mended(game, **sources):
+def corrected(game, **sources):
     moves = [
         move._replace(source=Source(how))
         if (how := {at: how for how, at in sources.items()}.get(index))
@@ -27,7 +27,7 @@ def mended(game, **sources):
 
 
 LINES = ["roll 4 5 6 2 3", "stop", "roll 1 2 2 3 6", "roll 4 5 6 6", "stop", "roll 1 1 2 2 3"]
-GAME = mended(played("cargo", ["Ann", "Bob"], LINES), typed=2, fixed=3)
+GAME = corrected(played("cargo", ["Ann", "Bob"], LINES), typed=2, fixed=3)
 
 
 def photograph(data, index, layout=FELT):
@@ -57,14 +57,14 @@ def test_only_this_games_throws_are_sent_and_only_if_they_were_cut(tmp_path):
 
 
 @pytest.mark.browser
-def test_the_sheet_marks_each_mended_throw_and_leads_to_its_picture(tmp_path, page):
+def test_the_sheet_marks_each_corrected_throw_and_leads_to_its_picture(tmp_path, page):
     photograph(tmp_path, 3)
     with contextlib.closing(Board(tmp_path, pictures=True)) as board:
         board.show(first_moves(GAME, 5))
         page.goto(board.url)
         bobs, anns = (page.locator("#sheet tbody tr").nth(row) for row in range(2))
-        expect(bobs.locator(".mended")).to_have_text(["1 2 2 3 6 was typed", "4 5 6 6 was fixed"])
-        expect(anns.locator(".mended")).to_have_count(0)
+        expect(bobs.locator(".corrected")).to_have_text(["1 2 2 3 6 was typed", "4 5 6 6 was fixed"])
+        expect(anns.locator(".corrected")).to_have_count(0)
         page.get_by_text("Every throw").click()
         throws = page.locator("#throws li")
         expect(throws.locator("p")).to_have_text(["Bob, round 1fixed", "Bob, round 1typed", "Ann, round 1"])
@@ -80,7 +80,9 @@ def test_the_sheet_marks_each_mended_throw_and_leads_to_its_picture(tmp_path, pa
 @pytest.mark.browser
 def test_a_card_marks_the_box(board, page):
     board.show(
-        mended(played("thirteen-boxes", ["Ann", "Bob"], ["roll 1 2 3 4 5", "score large-straight"]), typed=0)
+        corrected(
+            played("thirteen-boxes", ["Ann", "Bob"], ["roll 1 2 3 4 5", "score large-straight"]), typed=0
+        )
     )
     page.goto(board.url)
     expect(page.locator("#sheet tr", has_text="Large straight").locator("td").first).to_have_text("typed40")

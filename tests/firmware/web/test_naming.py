@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from firmware.network import Buckets
+from firmware.network import RateLimiter
 from firmware.store.model import Status
 from firmware.table.names import with_typed_names
-from firmware.web.name_codes import AFTER_THE_GAME, GOOD_FOR, SHOWN_FOR, CodeRefused, Naming
+from firmware.web.name_codes import AFTER_THE_GAME, GOOD_FOR, SHOWN_FOR, CodeRefused, NameCodes
 from games import GameError
 from tests.firmware.sidecar.night import cargo, first_moves, report
 
@@ -28,7 +28,7 @@ def clock():
 
 @pytest.fixture
 def naming(clock):
-    naming = Naming(clock)
+    naming = NameCodes(clock)
     naming.follow(report(GAME, "one"))
     return naming
 
@@ -98,13 +98,13 @@ def test_a_finished_game_can_be_named_for_a_while_but_not_after_a_restart(naming
     clock.now += 1
     with pytest.raises(CodeRefused):
         check(naming, code, UNCHANGED)
-    restarted = Naming(clock)
+    restarted = NameCodes(clock)
     restarted.follow(report(FINISHED, "one"))
     assert naming.code() is restarted.code() is None
 
 
 def test_a_bucket_refills_at_its_rate_and_for_its_own_key(clock):
-    buckets = Buckets(2, 0.5, clock)
+    buckets = RateLimiter(2, 0.5, clock)
     assert [buckets.take(key) for key in "aaab"] == [True, True, False, True]
     clock.now += 2
     assert [buckets.take(key) for key in "aa"] == [True, False]

@@ -6,7 +6,7 @@ import pytest
 
 from firmware.table.events import SeatsNamed
 from firmware.web import server
-from tests.firmware.sidecar.night import PATIENCE, cargo, fetch, first_moves, live, random_game
+from tests.firmware.sidecar.night import TIMEOUT, cargo, fetch, first_moves, live, random_game
 from tests.firmware.web.boards import Board
 
 GAME = first_moves(cargo({"Player 1": 5, "Player 2": 6}), 1)
@@ -69,7 +69,7 @@ def test_a_bad_request_is_refused(board, body, kind, expected):
     ids=["gzip", "deflate", "brotli", "chunks"],
 )
 def test_a_body_that_cannot_be_unpacked_is_refused_quietly(board, caplog, ending):
-    with socket.create_connection(("127.0.0.1", board.port), PATIENCE) as phone:
+    with socket.create_connection(("127.0.0.1", board.port), TIMEOUT) as phone:
         phone.sendall(
             b"POST /api/names HTTP/1.1\r\nHost: tray\r\nContent-Type: application/json\r\n" + ending
         )
@@ -104,7 +104,7 @@ def test_listeners_past_the_limit_are_refused(board):
 
 @pytest.mark.parametrize("limits", [{"STALLED": 0.05}])
 def test_a_connection_that_says_nothing_is_closed(board):
-    with socket.create_connection(("127.0.0.1", board.port), PATIENCE) as silent:
+    with socket.create_connection(("127.0.0.1", board.port), TIMEOUT) as silent:
         assert silent.recv(1) == b""
 
 
@@ -121,7 +121,7 @@ def test_a_stalled_phone_holds_up_nobody_and_loses_its_place(board):
 
 
 def test_rubbish_instead_of_http_is_refused_quietly(board, caplog):
-    with socket.create_connection(("127.0.0.1", board.port), PATIENCE) as phone:
+    with socket.create_connection(("127.0.0.1", board.port), TIMEOUT) as phone:
         phone.sendall(b"\x16\x03\x01\x02\x00\x01\r\n\r\n")
         assert b" 400 " in phone.recv(100)
     assert not caplog.records

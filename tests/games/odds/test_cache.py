@@ -14,12 +14,14 @@ from tests.games.solved import odds_for
 
 @pytest.mark.slow
 def test_the_shipped_tables_are_current():
-    cure = "rebuild them with: python -m games.odds.precompute"
-    assert {path.name for path in cache.PRECOMPUTED.iterdir()} == {*slow_graphs(), "thirteen-boxes.npz"}, cure
+    advice = "rebuild them with: python -m games.odds.precompute"
+    assert {path.name for path in cache.PRECOMPUTED.iterdir()} == {*slow_graphs(), "thirteen-boxes.npz"}, (
+        advice
+    )
     for name, table in slow_graphs().items():
         with np.load(cache.PRECOMPUTED / name) as stored:
             for column, array in explore(*table).items():
-                assert np.array_equal(stored[column], array), cure
+                assert np.array_equal(stored[column], array), advice
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.vision.calibration.trays import StillTray
-from vision.calibration import Calibration, CalibrationError, Watch
+from vision.calibration import Calibration, CalibrationError, Monitor
 from vision.scene import Zone
 
 SAMPLE = (Path(__file__).parent / "samples/calibration-v1.json").read_text()
@@ -55,4 +55,4 @@ def test_whatever_opens_can_be_used(picture, key, value):
         calibration = Calibration.from_json(json.dumps(json.loads(SAMPLE) | {key: value}))
     except CalibrationError:
         return
-    assert Watch(calibration).see(picture, 0).brighten == 1
+    assert Monitor(calibration).see(picture, 0).brighten == 1

@@ -1,0 +1,103 @@
+"""The far ends of the mock pins, and the pages' presses on them, which never overtake the simulated hand."""
+
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+
+from firmware.table.buttons import LONG
+from firmware.virtual.simulation import HandState, Simulation
+from hardware.panel import BUTTONS, button_pins, lamp_pins
+from hardware.pins import mock_pins
+from hardware.settings import Pins
+from hardware.virtual_lcd import VirtualLcd
+
+
+class Wires:
+    """Where a finger presses, an eye sees a lamp and an ear the piezo."""
+
+    def __init__(self, pins: Pins) -> None:
+        self.factory = mock_pins()
+        self.lcd = VirtualLcd(pins, self.factory)
+        self._buttons = {name: self.factory.pin(gpio) for name, gpio in button_pins(pins).items()}
+        lamps = lamp_pins(pins) | {"light": pins.light}
+        self._lamps = {name: self.factory.pin(gpio) for name, gpio in lamps.items()}
+        self._piezo = self.factory.pin(pins.piezo)
+
+    @property
+    def lit(self) -> list[str]:
+        return [name for name, pin in self._lamps.items() if pin.state]
+
+    @property
+    def hertz(self) -> float | None:
+        return self._piezo.frequency if self._piezo.state else None
+
+    def press(self, button: str, down: bool) -> None:
+        pin = self._buttons[button]
+        pin.drive_low() if down else pin.drive_high()
+
+
+@dataclass
+class _Waiting:
+    page: object
+    button: str
+    asked_at: float
+    lasted: float | None = None  # once it has been let go
+    down_at: float | None = None  # once its turn has come
+
+
+class PageButtons:
+    """A button is down while any page holds it. Safe from any thread.
+
+    A press made while dice are being moved waits until the display has followed them. One made during a
+    throw is dropped, as nobody can know yet what it would do.
+    """
+
+    def __init__(self, wires: Wires) -> None:
+        self._wires = wires
+        self._lock = threading.Lock()
+        self._holding: dict[str, set[object]] = defaultdict(set)
+        self._waiting: _Waiting | None = None
+
+    def press(self, page: object, button: str, hands: Simulation | None, now: float) -> None:
+        with self._lock:
+            doing = hands.doing(now) if hands else HandState.NOTHING
+            if self._waiting is not None or doing is HandState.THROWING:
+                return
+            if hands and doing is HandState.MOVING_DICE:
+                self._waiting = _Waiting(page, button, now)
+                hands.set_pressing(True)
+            else:
+                self._hold(page, button, True)
+
+    def release(self, page: object, button: str, now: float) -> None:
+        with self._lock:
+            waiting = self._waiting
+            if waiting is None or (waiting.page, waiting.button) != (page, button):
+                self._hold(page, button, False)
+            elif waiting.lasted is None:
+                waiting.lasted = now - waiting.asked_at
+
+    def leave(self, page: object, now: float) -> None:
+        for button in BUTTONS:
+            self.release(page, button, now)
+
+    def advance(self, hands: Simulation, now: float) -> None:
+        """Call it with each frame."""
+        with self._lock:
+            if (waiting := self._waiting) is None:
+                return
+            if waiting.down_at is None and hands.doing(now) is HandState.NOTHING:
+                waiting.down_at = now
+                self._hold(waiting.page, waiting.button, True)
+            if waiting.down_at is None or waiting.lasted is None:
+                return
+            # A short press is let go at once, so that a slow frame cannot make it a long one.
+            if waiting.lasted < LONG or now - waiting.down_at >= waiting.lasted:
+                self._hold(waiting.page, waiting.button, False)
+                self._waiting = None
+                hands.set_pressing(False)
+
+    def _hold(self, page: object, button: str, down: bool) -> None:
+        pages = self._holding[button]
+        pages.add(page) if down else pages.discard(page)
+        self._wires.press(button, bool(pages))
