@@ -1,14 +1,16 @@
 """Processor time for long records, for the odds, and for a hint or a move of the house."""
 
+import gc
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 from random import Random
 from typing import TypeVar
 
+from benchmarks.command_speed import processor_time
+from benchmarks.house_records import command
 from games import GAMES, Game
 from games.coach import hints
 from games.house import Level, house_move
@@ -46,6 +48,8 @@ def replay_speed(game: Game) -> None:
 
 
 def advice_speed(game: Game) -> None:
+    gc.collect()
+    gc.freeze()  # or a collection of this benchmark's own objects would be timed as a hint
     start, rng = game.start("ABCD"), Random(1)
     odds, loading = timed(load_odds, start)
     hint = move = 0.0
@@ -79,11 +83,11 @@ def main() -> None:
     for game in GAMES.values():
         if game.has_choices:
             advice_speed(game)
-    print("Odds under the slowest house rules (goal: 60 s cold, 1 s cached)")
+    print("`dicetray odds` under the slowest house rules (goal: 60 s cold, 1 s cached)")
     with tempfile.TemporaryDirectory() as folder:
         for name, rules in SLOWEST_RULES.items():
-            start = GAMES[name].start("AB", rules)
-            cold, cached = (timed(lambda s: load_odds(s, Path(folder)).report(), start)[1] for _ in range(2))
+            odds = command(folder, "odds", name, *(f"--rule={rule}={value}" for rule, value in rules.items()))
+            cold, cached = processor_time(odds), processor_time(odds)
             print(f"  {name:18}{cold:5.1f} s cold, {cached:4.2f} s cached")
 
 

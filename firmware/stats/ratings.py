@@ -2,14 +2,13 @@
 
 import sqlite3
 from itertools import groupby
+from operator import itemgetter
 
-from openskill.models import PlackettLuce
+from openskill.models import PlackettLuce, PlackettLuceRating
 
 MODEL = PlackettLuce()
 NEWCOMER = 1000
 POINTS_PER_UNIT = 40
-
-Skill = tuple[float, float] | tuple[None, None]  # mu and sigma; None until a player has met another
 
 
 def shown_rating(mu: float | None, sigma: float | None) -> int | None:
@@ -26,25 +25,21 @@ def rate_stale_games(db: sqlite3.Connection) -> None:
 
 
 def _rate(db: sqlite3.Connection, game: str, since: float) -> None:
-    skills: dict[str, Skill] = {}
-    rows = db.execute(
+    seats = db.execute(
         """SELECT uid, rowid, player, place FROM seats INDEXED BY by_time
         WHERE game = ? AND time >= ? AND player IS NOT NULL ORDER BY time, uid""",
         (game, since),
     ).fetchall()
-    for _, group in groupby(rows, key=lambda row: row[0]):
+    ratings = {player: _rating_before(db, game, player, since) for player in {seat[2] for seat in seats}}
+    rated = []
+    for _, group in groupby(seats, key=itemgetter(0)):
         _, ids, players, places = zip(*group, strict=True)
-        for player in players:
-            if player not in skills:
-                skills[player] = _skill_before(db, game, player, since)
         if len(players) > 1:
-            teams = MODEL.rate([[MODEL.rating(*skills[player])] for player in players], ranks=list(places))
-            for player, (rating,) in zip(players, teams, strict=True):
-                skills[player] = rating.mu, rating.sigma
-        db.executemany(
-            "UPDATE seats SET mu = ?, sigma = ? WHERE rowid = ?",
-            [(*skills[player], rowid) for player, rowid in zip(players, ids, strict=True)],
-        )
+            teams = MODEL.rate([[ratings[player] or MODEL.rating()] for player in players], list(places))
+            ratings.update(zip(players, map(itemgetter(0), teams), strict=True))
+        for rating, rowid in zip(map(ratings.get, players), ids, strict=True):
+            rated.append((rating.mu, rating.sigma, rowid) if rating else (None, None, rowid))
+    db.executemany("UPDATE seats SET mu = ?, sigma = ? WHERE rowid = ?", rated)
     db.execute("DELETE FROM standings WHERE game = ? AND played = 0", (game,))
     db.execute(
         """UPDATE standings SET (name, last, mu, sigma) = (
@@ -55,7 +50,9 @@ def _rate(db: sqlite3.Connection, game: str, since: float) -> None:
     )
 
 
-def _skill_before(db: sqlite3.Connection, game: str, player: str, time: float) -> Skill:
+def _rating_before(db: sqlite3.Connection, game: str, player: str, time: float) -> PlackettLuceRating | None:
+    """None until the player has met another."""
     query = """SELECT mu, sigma FROM seats WHERE game = ? AND player = ? AND time < ?
         ORDER BY time DESC, uid DESC LIMIT 1"""
-    return db.execute(query, (game, player, time)).fetchone() or (None, None)
+    mu, sigma = db.execute(query, (game, player, time)).fetchone() or (None, None)
+    return None if mu is None else MODEL.rating(mu, sigma)

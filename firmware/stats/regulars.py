@@ -47,7 +47,7 @@ class Regulars:
         new = _checked(other, "other", new=how == "rename") if how in ("rename", "merge") else None
         with open_games(self._data) as store:
             added = added_regulars(store)
-            found = {each: store.games_of(each) for each in (old, new or old)}
+            found = store.games_of(old, new or old)
             known = {each for each in found if found[each] or each.casefold() in map(str.casefold, added)}
             self._refuse_unless_sound(how, old, new, known)
             store.change_players(found[old], lambda players: _reseated(players, old, new))

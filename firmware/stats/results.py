@@ -42,6 +42,7 @@ SOURCES = (
     "CREATE TABLE IF NOT EXISTS sources (uid TEXT PRIMARY KEY, history TEXT)",
     "CREATE INDEX IF NOT EXISTS by_history ON sources (history)",
 )
+CACHE = 32_000  # KiB, used only when many games change at once
 GUEST = "a guest"
 TABLES = ("notes", "games", "seats", "standings", "stale", "sources")
 
@@ -135,16 +136,16 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
         if report.history:
             self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?)", (report.uid, report.history))
         state, rules = report.state, report.state.rules.in_words
-        results = [
-            (name, state.scores[seat], seat in state.winners) for seat, name in enumerate(state.players)
-        ]
-        facts = (report.table, state.game.id, rules, json.dumps(report.marks), json.dumps(results))
+        marks, winners = report.marks, state.winners
+        results = [(name, state.scores[seat], seat in winners) for seat, name in enumerate(state.players)]
+        facts = (report.table, state.game.id, rules, json.dumps(marks), json.dumps(results))
         self.db.execute(
             "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (report.uid, report.revision, state.over, report.time, *facts),
         )
         if state.over:
-            self.db.executemany(f"INSERT INTO seats VALUES ({'?, ' * 11}NULL, NULL)", _seats(report, rules))
+            seats = _seats(report, rules, winners, sets_bests=not marks)
+            self.db.executemany(f"INSERT INTO seats VALUES ({'?, ' * 11}NULL, NULL)", seats)
             self._tally(report.uid, +1)
         return True
 
@@ -169,16 +170,18 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
         )
 
 
-def _seats(report: GameReport, rules: str) -> Iterable[tuple[object, ...]]:
+def _seats(
+    report: GameReport, rules: str, winners: tuple[int, ...], sets_bests: bool
+) -> Iterable[tuple[object, ...]]:
     state, sheet, places = report.state, report.state.sheet, report.state.places
     merits = [-score if state.game.lowest_wins else score for score in state.scores]
     for seat, name in enumerate(state.players):
         if seat in report.house:
             continue
         place = places[seat]
-        won = seat in state.winners and len(state.players) > 1
+        won = seat in winners and len(state.players) > 1
         best_turn = max((entry.points for entry in sheet if entry.seat == seat and entry.is_turn), default=0)
-        bests = (None, None) if report.marks else (merits[seat], best_turn if best_turn > 0 else None)
+        bests = (merits[seat], best_turn if best_turn > 0 else None) if sets_bests else (None, None)
         helped = report.coached or bool(report.house)
         player = (None, GUEST) if is_guest(name) else (name.casefold(), name)
         yield report.uid, *player, state.game.id, report.time, rules, place, won, helped, *bests
@@ -190,6 +193,7 @@ def _connect(name: str) -> sqlite3.Connection:
         db.execute("PRAGMA journal_mode=WAL")
         # A power cut may lose the last commits, with the cursor that they moved: the games are read again.
         db.execute("PRAGMA synchronous=NORMAL")
+        db.execute(f"PRAGMA cache_size=-{CACHE}")
         if _version(db) != VERSION:
             with transaction(db):
                 _create(db)

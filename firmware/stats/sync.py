@@ -18,7 +18,7 @@ from firmware.store.repair import open_games
 log = logging.getLogger(__name__)
 
 FILE_NAME = "records.sqlite"
-BATCH = 200
+BATCH = 500
 
 
 def sync_batch(store: GameStore, results: ResultsDatabase, table: str) -> int:

@@ -112,14 +112,17 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
         rows = self._query(lambda db: db.execute(select).fetchall())
         return list(dict.fromkeys(game for (game,) in rows))
 
-    def games_of(self, name: str) -> list[str]:
-        """The uids of the games that have this player, in any letter case."""
-        rows = self._query(
-            lambda db: [
-                (uid, json.loads(names)) for uid, names in db.execute("SELECT uid, players FROM games")
-            ]
-        )
-        return [uid for uid, players in rows if name.casefold() in map(str.casefold, players)]
+    def games_of(self, *names: str) -> dict[str, list[str]]:
+        """For each of these players, in any letter case, the uids of their games."""
+        found: dict[str, list[str]] = {name.casefold(): [] for name in names}
+
+        def search(db: sqlite3.Connection) -> None:
+            for uid, players in db.execute("SELECT uid, players FROM games"):
+                for name in found.keys() & map(str.casefold, json.loads(players)):
+                    found[name].append(uid)
+
+        self._query(search)
+        return {name: found[name.casefold()] for name in names}
 
     def changed_since(self, change: int, limit: int) -> list[StoredGame]:
         """Games in the order of their last change, unfinished ones too."""

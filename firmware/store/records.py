@@ -8,4 +8,4 @@ from games.records import Record
 def to_record(played: Played) -> Record:
     """Raises ValueError, here or on replay, if the stored game is garbled."""
     start = find_game(played.game).start(played.players, played.rules)
-    return Record(start, (Move.from_text(move.line) for move in played.moves))
+    return Record(start, [Move.from_text(move.line) for move in played.moves])

@@ -3,6 +3,7 @@
 import json
 from collections import namedtuple
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from firmware.store.model import Played, Source, Status, StoredGame, StoredMove
@@ -40,21 +41,28 @@ def from_rows(row: GameRow, moves: Sequence[tuple[Any, Any, Any]]) -> StoredGame
         game=row.game,
         players=tuple(json.loads(row.players)),
         rules=dict(json.loads(row.rules)),
-        moves=tuple(StoredMove(line, Source(source)) for _, line, source in moves),
+        moves=tuple([_move(line, source) for _, line, source in moves]),
         status=Status(row.status),
         coached=bool(row.coached),
         house={int(seat): level for seat, level in json.loads(row.house).items()},
         seconds_left=row.seconds_left and float(row.seconds_left),
         extra=json.loads(row.extra),
     )
-    texts = (row.uid, row.game, *played.players, *(move.line for move in played.moves))
+    texts = (row.uid, row.game, *played.players)
     if not all(type(text) is str for text in texts) or {type(row.revision), type(row.change)} != {int}:
         raise TypeError(f"game {row.number} has a value of the wrong kind")
     if not (is_time(row.started) and is_time(row.updated)):
         raise ValueError(f"game {row.number} has no date")
-    if any(at != move[0] for at, move in enumerate(moves)):
+    if [position for position, _, _ in moves] != list(range(len(moves))):
         raise ValueError(f"game {row.number} lacks a move")
     return StoredGame(*row[:6], played)
+
+
+@lru_cache(maxsize=4096)
+def _move(line: Any, source: Any) -> StoredMove:
+    if type(line) is not str:
+        raise TypeError("a move is not text")
+    return StoredMove(line, Source(source))
 
 
 def is_time(value: object) -> bool:

@@ -1,6 +1,7 @@
 """Dice as tuples of their values, and how dice and numbers are put in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 Dice = tuple[int, ...]
 
@@ -8,7 +9,8 @@ FACES: Dice = (1, 2, 3, 4, 5, 6)
 NUMBERS = ("a", "two", "three", "four", "five", "six")
 
 
-def without(dice: Dice, taken: Iterable[int]) -> Dice | None:
+@lru_cache(maxsize=4096)
+def without(dice: Dice, taken: Dice) -> Dice | None:
     """The dice that are left, or None if some of `taken` are not among them."""
     left = list(dice)
     for die in taken:
@@ -22,7 +24,8 @@ def added(scores: tuple[int, ...], seat: int, points: int) -> tuple[int, ...]:
     return (*scores[:seat], scores[seat] + points, *scores[seat + 1 :])
 
 
-def spelled(dice: Iterable[int]) -> str:
+@lru_cache(maxsize=4096)
+def spelled(dice: Dice) -> str:
     return " ".join(map(str, dice))
 
 

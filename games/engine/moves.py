@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from games.engine.dice import Dice, counted
@@ -38,13 +39,14 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         return " ".join([self.verb, *map(str, self.values)])
 
-    @classmethod
-    def from_text(cls, text: str) -> Move:
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def from_text(text: str) -> Move:
         """The inverse of `str`, for storage. What people type goes through `games.records`."""
         verb, *values = text.split()
         if len(values) == 1 and values[0][0].isalpha():
             return named(verb, values[0])
-        return cls(verb, tuple(map(int, values)))
+        return Move(verb, tuple(map(int, values)))
 
 
 def named(verb: str, name: str) -> Move:

@@ -1,6 +1,5 @@
 """Reads a record, checking each move as it comes."""
 
-import contextlib
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -43,8 +42,10 @@ def read_record(data: bytes) -> Record:
     """Raises `RecordError` at the first line that cannot be read or played."""
     if len(data) > LARGEST_FILE:
         raise RecordError(f"the file is too large for a record: the limit is {LARGEST_FILE // 2**20} MiB")
-    with _at_line(None):
+    try:
         return parse_record(decode_text(data))
+    except GameError as error:
+        raise _at_line(error, None) from None
 
 
 def parse_record(text: str) -> Record:
@@ -54,7 +55,7 @@ def parse_record(text: str) -> Record:
     moves: list[Move] = []
     known: dict[str, Move] = {}  # most lines of a long record have been seen before
     for number, line in _filled(text):
-        with _at_line(number):
+        try:
             if len(line) > LONGEST_LINE:
                 raise GameError(f"the line is too long: the limit is {LONGEST_LINE:,} characters")
             if state is None:
@@ -63,6 +64,8 @@ def parse_record(text: str) -> Record:
                 start = state = heading.start(line)
             move = known.get(line) or known.setdefault(line, _read_move(line, state))
             state = state.apply(move)
+        except GameError as error:
+            raise _at_line(error, number) from None
         moves.append(move)
     start = start or heading.start()
     return Record(start, moves, end=state or start)
@@ -108,11 +111,11 @@ class _Heading:
 
     def _read_waiting(self, game: Game) -> None:
         for number, word, rest in self._waiting:
-            with _at_line(number):
-                if word == "players":
-                    self._read_players(game, rest)
-                else:
-                    self._read_rule(game, rest)
+            read = self._read_players if word == "players" else self._read_rule
+            try:
+                read(game, rest)
+            except GameError as error:
+                raise _at_line(error, number) from None
         self._waiting.clear()
 
     def _read_players(self, game: Game, text: str) -> None:
@@ -176,11 +179,5 @@ def _seat_of(text: str, players: tuple[str, ...]) -> int:
     return folded.index(tidy_name(text).casefold())
 
 
-@contextlib.contextmanager
-def _at_line(number: int | None) -> Iterator[None]:
-    try:
-        yield
-    except RecordError:
-        raise
-    except GameError as error:
-        raise RecordError(str(error), number) from None
+def _at_line(error: GameError, number: int | None) -> RecordError:
+    return error if isinstance(error, RecordError) else RecordError(str(error), number)

@@ -18,7 +18,7 @@ class Record:
     @property
     def end(self) -> State:
         if self._end is None:
-            self._end = reduce(State.apply, self.moves, self.start)
+            self._end = reduce(self.start.game.apply, self.moves, self.start)
         return self._end
 
     def states(self) -> Iterator[State]:

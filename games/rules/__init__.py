@@ -32,6 +32,8 @@ GAMES: dict[str, Game] = {game.id: game for game in _IN_MENU_ORDER}
 
 def find_game(text: str) -> Game:
     """The game with this id, printed name or common name, whatever the case, spacing and punctuation."""
+    if text in GAMES:
+        return GAMES[text]
     for game in GAMES.values():
         if _letters(text) in map(_letters, (game.id, game.name, *game.other_names)):
             return game

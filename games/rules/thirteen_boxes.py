@@ -261,6 +261,7 @@ def _placing(state: State[BoxTurn], name: str) -> tuple[int, int]:
     return box, allowed[box]
 
 
+@cache
 def _described(dice: Dice) -> str:
     for box in (FIVE_ALIKE, LARGE_STRAIGHT, SMALL_STRAIGHT, FULL_HOUSE, FOUR_ALIKE, THREE_ALIKE):
         if points_in(box, dice):

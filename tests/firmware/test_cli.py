@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -96,3 +97,12 @@ def test_a_closed_pipe_gives_no_traceback():
         process.stdout.close()
         assert process.stderr.read() == b""
         assert process.wait() in (0, cli.BROKEN_PIPE)
+
+
+@pytest.mark.slow
+def test_the_solver_has_one_thread(tmp_path):
+    """More make it ten times slower on a busy processor."""
+    program = "import os, firmware.cli; firmware.cli.main(); print(len(os.listdir('/proc/self/task')))"
+    environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
+    words = [sys.executable, "-c", program, "odds", "cargo", "--data", tmp_path]
+    assert subprocess.check_output(words, env=environment, text=True).split()[-1] == "1"
