@@ -1,7 +1,6 @@
 """Dice as tuples of their values, and how dice and numbers are put in words."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
 
 Dice = tuple[int, ...]
 
@@ -9,8 +8,7 @@ FACES: Dice = (1, 2, 3, 4, 5, 6)
 NUMBERS = ("a", "two", "three", "four", "five", "six")
 
 
-@lru_cache(maxsize=4096)
-def without(dice: Dice, taken: Dice) -> Dice | None:
+def without(dice: Dice, taken: Iterable[int]) -> Dice | None:
     """The dice that are left, or None if some of `taken` are not among them."""
     left = list(dice)
     for die in taken:
@@ -24,8 +22,7 @@ def added(scores: tuple[int, ...], seat: int, points: int) -> tuple[int, ...]:
     return (*scores[:seat], scores[seat] + points, *scores[seat + 1 :])
 
 
-@lru_cache(maxsize=4096)
-def spelled(dice: Dice) -> str:
+def spelled(dice: Iterable[int]) -> str:
     return " ".join(map(str, dice))
 
 

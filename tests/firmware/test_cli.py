@@ -100,9 +100,12 @@ def test_a_closed_pipe_gives_no_traceback():
 
 
 @pytest.mark.slow
-def test_the_solver_has_one_thread(tmp_path):
-    """More make it ten times slower on a busy processor."""
-    program = "import os, firmware.cli; firmware.cli.main(); print(len(os.listdir('/proc/self/task')))"
+def test_numpy_is_held_to_one_thread_before_it_is_loaded(tmp_path):
+    """More make the solver ten times slower on a busy processor."""
+    program = (
+        "import os, sys, firmware.cli; early = 'numpy' in sys.modules; firmware.cli.main()\n"
+        "print(early, os.environ['OPENBLAS_NUM_THREADS'])"
+    )
     environment = {name: value for name, value in os.environ.items() if name != "OPENBLAS_NUM_THREADS"}
     words = [sys.executable, "-c", program, "odds", "cargo", "--data", tmp_path]
-    assert subprocess.check_output(words, env=environment, text=True).split()[-1] == "1"
+    assert subprocess.check_output(words, env=environment, text=True).splitlines()[-1] == "False 1"

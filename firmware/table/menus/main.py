@@ -83,7 +83,7 @@ def _editing(table: Table) -> Iterator[Item]:
     if not routes(table.match.states[0]):  # no dice are thrown in the tray in this game
         return
     if (fixing := last_throw_editor(table)) is not None:
-        dice = spelled(tuple(die.value for die in fixing.dice))
+        dice = spelled(die.value for die in fixing.dice)
         yield Item("Fix a die", open_page(fixing), note=f"Of {fixing.thrower}'s throw: {dice}")
     else:
         yield Item("Fix a die", None, note="Nobody has thrown yet.")
