@@ -8,7 +8,8 @@ run: .venv/ready
 
 test: .venv-dev/ready
 	.venv-dev/bin/python -m tests.needs
-	.venv-dev/bin/pytest -n auto $(ARGS)
+	.venv-dev/bin/python -m compileall -q firmware games hardware vision tests # once, for every process
+	.venv-dev/bin/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv-dev/ready
 	.venv-dev/bin/ruff check .

@@ -32,6 +32,11 @@ def reader():
     return Reader()
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test in a browser spends half its time watching dice roll."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_unconfigure(config):
     """Last of all, after pytest's own count."""
     if (reporter := config.pluginmanager.get_plugin("terminalreporter")) and not hasattr(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
@@ -54,7 +55,7 @@ class State(NamedTuple, Generic[Turn]):
     @property
     def options(self) -> tuple[Option, ...]:
         """Every legal move but `leave` and `time`."""
-        return () if self.over else self.game.options(self)
+        return () if self.over else _options_of(self)
 
     @property
     def choices(self) -> tuple[Option, ...]:
@@ -188,6 +189,11 @@ class State(NamedTuple, Generic[Turn]):
         """The next player starts this turn."""
         seat = self.seat_after(self.seat)
         return self._replace(turn=turn, seat=seat, round=self.round + (seat <= self.seat))
+
+
+@lru_cache(maxsize=8)  # drawing one screen asks for them many times
+def _options_of(state: State) -> tuple[Option, ...]:
+    return state.game.options(state)
 
 
 Opponent = Callable[[State, Level, Random, Dice], Option]  # the last is the house's own hidden dice

@@ -1,6 +1,7 @@
 """The real program, played in real Chromium."""
 
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -13,6 +14,7 @@ from games.records import read_record_file
 from tests.end_to_end.hasty import play_hastily
 from tests.end_to_end.page import answered, display_of, look, push, visiting
 from tests.end_to_end.program import real_videos
+from tests.firmware.rig import CameraRig, new_game
 from tests.firmware.web.boards import chromium
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
@@ -148,17 +150,20 @@ def test_after_a_restart_the_dice_lie_there_still(browser, tmp_path):
 
 def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(browser, tmp_path):
     game = ("play", "plus-minus", "--players", "Ann,Bob", "--rule", "rounds=1", "--seed", 4)
-    for folder, flags, answers in ("plain", [], []), ("logos", ["--logo-dice"], ["p", "h"]):
-        with visiting(browser, tmp_path / folder, *game, *flags) as page:
-            spoken = page.locator("#spoken")
-            while not to_record(last_game(tmp_path / folder)).end.over:
-                with answered(page):
-                    push(page, "Space")
-                if "A new logo" in spoken.text_content():
-                    push(page, answers.pop(0))  # the first throw has sixes, and no one
-                    expect(spoken).to_contain_text("Throw 3 dice")  # once the camera has looked again
-        assert answers == []
-    assert lines(tmp_path / "logos") == lines(tmp_path / "plain")
+    answers = ["p", "h"]
+    with visiting(browser, tmp_path, *game, "--logo-dice") as page:
+        spoken = page.locator("#spoken")
+        while not to_record(last_game(tmp_path)).end.over:
+            with answered(page):
+                push(page, "Space")
+            if "A new logo" in spoken.text_content():
+                push(page, answers.pop(0))  # the first throw has sixes, and no one
+                expect(spoken).to_contain_text("Throw 3 dice")  # once the camera has looked again
+    assert answers == []
+    with closing(CameraRig(tmp_path / "plain", new_game("plus-minus", rounds=1), seed=4)) as plain:
+        while not plain.state.over:
+            plain.throw()
+        assert lines(tmp_path) == plain.lines
 
 
 def test_a_game_with_every_press_made_twice(browser, tmp_path):

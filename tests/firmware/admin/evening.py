@@ -33,7 +33,7 @@ class Phone:
 
     def __init__(self, browser, look):
         self.page = browser.new_page(viewport=PHONE, timezone_id="Europe/Dublin")
-        self.faults, self._poll_system = [], look
+        self.faults, self._look = [], look
         self.page.on("pageerror", self.faults.append)
         self.page.on("console", lambda said: "Security Policy" in said.text and self.faults.append(said.text))
         self.page.on("dialog", lambda dialog: dialog.accept())
@@ -43,7 +43,7 @@ class Phone:
         assert not self.faults
 
     def look(self, name):
-        self._poll_system(name, self.page)
+        self._look(name, self.page)
 
     def open(self, *titles):
         for title in titles:

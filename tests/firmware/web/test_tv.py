@@ -24,8 +24,16 @@ PAINTED = """async () => {
 }"""
 
 
+# The server's heartbeat must keep to the page's clock too. Without it the page takes the connection for
+# lost and makes another, in real time, which replaces the pieces while they are being counted.
+HEARTBEAT = """EventSource = class extends EventSource {
+    beats = setInterval(() => this.dispatchEvent(new MessageEvent("beat", { data: "null" })), 10000);
+}"""
+
+
 def watch(page, url, ready, size=FULL_HD):
     page.clock.install(time=0)
+    page.add_init_script(HEARTBEAT)
     page.clock.pause_at(3600)  # or a slow computer would get turns of its own
     page.set_viewport_size(size)
     page.goto(url)
@@ -38,7 +46,7 @@ def seen_in_turn(page, pieces, turns):
     for _ in range(turns):
         page.clock.fast_forward(TURN)
         page.evaluate(PAINTED)
-        assert page.evaluate(OUT_OF_SIGHT) == []
+        assert page.evaluate(OUT_OF_SIGHT) == [] and page.locator("#connection").text_content() == ""
         shown = page.locator(pieces).evaluate_all("all => all.map((piece) => piece.checkVisibility())")
         seen.append({at for at, visible in enumerate(shown) if visible})
     page.clock.resume()  # the accessibility check needs timers
@@ -76,10 +84,11 @@ def test_the_winner_and_the_race_keep_whole_names_beside_the_review(board, page)
     expect(page.locator(".runner text", has_text="Christopher")).to_be_visible()
     winner = page.locator(".lit .name > *")
     expect(winner).to_have_text("Margaret")
+    page.evaluate(PAINTED)
     assert winner.evaluate("name => parseFloat(getComputedStyle(name).fontSize)") >= 30
 
 
-def test_the_venues_records_take_turns_with_its_tables_until_someone_scrolls(board, page):
+def test_the_venues_records_rotate_with_its_tables_until_someone_scrolls(board, page):
     summary = board.store([random_game(game, FOUR, 1) for game in GAMES])
     with venue_board(summary) as url:
         watch(page, url, "#all_time .card")
@@ -89,5 +98,5 @@ def test_the_venues_records_take_turns_with_its_tables_until_someone_scrolls(boa
         check_usable(page)
         page.mouse.wheel(0, 100)
         expect(page.locator(".card:visible")).to_have_count(count)
-        page.clock.fast_forward(120_000)
+        page.clock.run_for(120_000)
         assert len(seen_in_turn(page, ".card", 1)[0]) < count
