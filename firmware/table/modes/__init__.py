@@ -1,1 +1,1 @@
-"""What the table is doing. Each mode is a small value with its own screen, and `due.py` picks among them."""
+"""What the table is doing. Each mode is a small value with its own screen, and `current` picks one."""
