@@ -1,21 +1,40 @@
 """Installs the project as users do, from a wheel and from git, each in a new venv outside the checkout.
 
-Each must then score a video and serve the page. It fetches the dependencies, so it is not among the
-tests: run `python -m tests.end_to_end.installs`. The git install takes the last commit.
+Each must then score a video, serve all that the virtual tray's page loads, and hold the other pages. It
+fetches the dependencies, so it is not among the tests: run `python -m tests.end_to_end.installs`. The git
+install takes the last commit.
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import urllib.request
 import venv
 from pathlib import Path
+from urllib.parse import urljoin
 
 from games.records import read_record_file
 from tests.end_to_end.program import real_videos, serving, video_of
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
+VIRTUAL_PAGE, OTHER_PAGES = "firmware/virtual/page", "firmware/web/pages"
+LINK = re.compile(r"""(?:src=|href=|\bfrom |\bimport[ (])["'](\.?/[^"']+)""")
+
+
+def files_in(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def loaded_by(page):
+    """Fetches a page and all that it links to or imports, and gives each file by name."""
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    files, addresses = {}, [page]
+    for address in addresses:
+        content = files[address.rpartition("/")[2] or "index.html"] = direct.open(address).read()
+        addresses += {urljoin(address, link) for link in LINK.findall(content.decode())} - set(addresses)
+    return files
 
 
 def check(folder, source, videos):
@@ -29,9 +48,9 @@ def check(folder, source, videos):
     subprocess.run([dicetray, *game, "--headless", "--record", "out.dice", *cameras], cwd=folder, check=True)
     assert [move.values for move in read_record_file(folder / "out.dice").moves] == list(videos.values())
     with serving("data", program=[dicetray], cwd=folder) as tray:
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        for file in (PROJECT / "firmware/virtual/page").iterdir():
-            assert direct.open(tray.url + file.name).read(), file.name
+        assert loaded_by(tray.url) == files_in(PROJECT / VIRTUAL_PAGE)
+    (packages,) = folder.glob("venv/lib/python*/site-packages")
+    assert files_in(packages / OTHER_PAGES) == files_in(PROJECT / OTHER_PAGES)
     print(f"{source}: scored {len(videos)} videos and served the page")
 
 
