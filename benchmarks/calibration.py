@@ -14,7 +14,7 @@ from tqdm import tqdm
 from tests.firmware.calibration.lens import TrayCamera
 from tests.firmware.calibration.owner import Owner
 from tests.vision.calibration.trays import StillTray
-from vision.calibration import Watch
+from vision.calibration import Monitor
 from vision.reader import Reader
 from vision.render.dimensions import TrayDimensions
 
@@ -45,10 +45,10 @@ def main() -> None:
     print(f"longest wait for the camera, over all steps: {max(seconds):.1f} s")
 
     tray = random_tray(0)
-    watch, picture = Watch(tray.calibrate()), tray.picture()
+    monitor, picture = Monitor(tray.calibrate()), tray.picture()
     start = time.process_time()
     for second in range(200):
-        watch.see(picture, second)
+        monitor.see(picture, second)
     print(f"watching for knocks and light: {(time.process_time() - start) / 200:.2%} of one core")
 
 
