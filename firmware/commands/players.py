@@ -33,11 +33,11 @@ def run(args: argparse.Namespace) -> int:
     if len(args.names) != len(NAMES[args.action]):
         usage = " ".join(["dicetray players", args.action, *NAMES[args.action]])
         raise UserError(f"Write: {usage}. Put a name with spaces in quotes.")
-    roster = Regulars(args.data, load_settings(args.data).table.title)
+    regulars = Regulars(args.data, load_settings(args.data).table.title)
     if args.action == "list":
-        _list(roster.all())
+        _list(regulars.all())
     else:
-        print(roster.change(args.action, *args.names))
+        print(regulars.change(args.action, *args.names))
     return 0
 
 

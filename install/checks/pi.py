@@ -38,10 +38,7 @@ class StandInPi:
             edges.write(edge)
 
     def press(self, *lines: int, seconds: float = 0.15) -> None:
-        for down, pause in (
-            (True, seconds),
-            (False, 1.5),
-        ):  # a button is locked for a moment after each press
+        for down, pause in ((True, seconds), (False, 1.5)):  # past the input lockout
             for line in lines:
                 self.push(line, down)
             time.sleep(pause)
