@@ -34,9 +34,7 @@ class Auth:
         self._pin, self._clock = pin, clock
         self._lock = threading.Lock()
         self._key: tuple[str, float] | None = None
-        self._sessions: dict[
-            bytes, OwnerSession
-        ] = {}  # by digest, so that a look-up's time gives nothing away
+        self._sessions: dict[bytes, OwnerSession] = {}  # by digest, against timing attacks
 
     @property
     def key(self) -> str | None:
@@ -73,23 +71,23 @@ class Auth:
     def change_pin(self, token: str, old: str, new: str) -> None:
         """Every other phone is then shut out."""
         with self._lock:
-            visit = self._session(token)
+            session = self._session(token)
             try:
                 self._pin.check(old)
             except FormError as refusal:
                 raise FormError(str(refusal), "old") from None
             self._pin.set(new)
-            self._sessions = {_digest(token): visit._replace(salt=self._pin.salt)}
+            self._sessions = {_digest(token): session._replace(salt=self._pin.salt)}
 
     def leave(self, token: str) -> None:
         with self._lock:
             self._sessions.pop(_digest(token), None)
 
     def _session(self, token: str) -> OwnerSession:
-        visit = self._sessions.get(_digest(token))
-        if visit is None or self._clock() >= visit.ends or visit.salt not in (None, self._pin.salt):
+        session = self._sessions.get(_digest(token))
+        if session is None or self._clock() >= session.ends or session.salt not in (None, self._pin.salt):
             raise NotAuthorised(f"This page is locked. {SCAN_AGAIN}")
-        return visit
+        return session
 
 
 def _digest(secret: str) -> bytes:

@@ -39,7 +39,7 @@ def assemble(
     on_commit: Callable[[StoredGame | None], None] = lambda game: None,
 ) -> Tray:
     """Closing `stack` releases it."""
-    hardware = stack.enter_context(ExitStack())  # released only once the helpers have finished with it
+    hardware = stack.enter_context(ExitStack())  # released only once the workers have finished with it
     executors, post, reader = make_executors(stack), inbox.post, Reader()
     console = parts.pins and hardware.enter_context(closing(Console(parts, post, executors.paint)))
     supervisor = None

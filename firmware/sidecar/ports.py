@@ -21,9 +21,7 @@ _ADVICE = "change [scoreboard] in the settings"
 
 class Ports:
     def __init__(self, data: Path, post: Post) -> None:
-        self.listeners: list[
-            socket.socket
-        ] = []  # the scoreboard's, then the owner's, as far as they are open
+        self.listeners: list[socket.socket] = []  # the scoreboard's, then the owner's, if they are open
         self.certificate: Certificate | None = None  # while the owner's is
         self._data, self._post = data, post
         self._board = ScoreboardSettings()

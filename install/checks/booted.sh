@@ -83,7 +83,7 @@ writes_nothing() {
     diff <(echo "$before") <(files && journalctl -qu dicetray)
 }
 
-rests() {
+stays_idle() {
     TIMEOUT=60 soon writes_nothing # the house records may still be starting
     [[ $(property NRestarts) == 0 ]]
 }
@@ -188,7 +188,7 @@ stand-in) stand_in ;;
 2)
     check "after a hard power-off it carries on the game, and the last boot's journal is there" carries_on
     check "it backs up the games by itself" backs_up
-    check "left alone it feeds the watchdog, and writes no file and no log" rests
+    check "left alone it feeds the watchdog, and writes no file and no log" stays_idle
     check "the PIN and the buttons start the hotspot, where a phone gets the scoreboard and the owner's page" starts_its_hotspot
     check "the watchdog restarts it when it hangs" is_restarted
     check "its user may set the clock and the time zone" sets_the_clock
