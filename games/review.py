@@ -6,7 +6,7 @@ from games.coach import SAME_WORTH, hints
 from games.engine.dice import spelled
 from games.engine.game import State
 from games.engine.moves import Move, Option
-from games.odds import Odds
+from games.odds import Hint, Odds
 from games.odds.base import SAME_CHANCE
 from games.records import Record
 
@@ -48,12 +48,18 @@ def review(odds: Odds, record: Record) -> Review:
         return Review((), why_not)
     end = record.end
     mistakes: list[list[Mistake]] = [[] for _ in end.players]
+    given_up = [0.0] * len(end.players)
     for number, (state, move) in enumerate(zip(record.states(), record.moves, strict=False), 1):
-        if mistake := _mistake(odds, state, move, number):
-            mistakes[state.seat].append(mistake)
+        worths = hints(odds, state)
+        if chosen := next((option for option in worths if _is_made_by(option, move)), None):
+            given_up[state.seat] += max(hint.worth for hint in worths.values()) - worths[chosen].worth
+            if mistake := _mistake(odds, state, worths, chosen, number):
+                mistakes[state.seat].append(mistake)
     costs = [sum((mistake.cost for mistake in made), 0.0) for made in mistakes]
-    pars, note = odds.pars(record, costs)
+    pars, note = odds.pars(record, given_up)
     better = -1 if end.game.lowest_wins else 1
+    # Points that were given up for a better chance of winning are neither a mistake nor bad luck.
+    pars = [par - better * (spent - cost) for par, spent, cost in zip(pars, given_up, costs, strict=True)]
     note += " Plus is lucky" + ", which here means fewer points" * end.game.lowest_wins + "."
     note += "" if end.game.has_choices else " This game has no choices: it is all luck."
     players = (
@@ -69,10 +75,10 @@ def _cost(mistake: Mistake) -> float:
     return mistake.cost
 
 
-def _mistake(odds: Odds, state: State, move: Move, number: int) -> Mistake | None:
-    worths = hints(odds, state)
-    chosen = next((option for option in worths if _is_made_by(option, move)), None)
-    if chosen is None or worths[chosen].best:
+def _mistake(
+    odds: Odds, state: State, worths: dict[Option, Hint], chosen: Option, number: int
+) -> Mistake | None:
+    if worths[chosen].best:
         return None
     best = next(option for option, hint in worths.items() if hint.best)
     cost = worths[best].worth - worths[chosen].worth

@@ -5,8 +5,8 @@ points less the mean of the others'. A row of values holds the lead that each se
 starting with the player in turn, so the row turns by one seat when the dice are passed.
 """
 
-from collections import Counter
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +14,8 @@ import numpy as np
 from games.engine.dice import counted
 from games.engine.game import State
 from games.engine.house_rules import OFF
-from games.engine.moves import Kind, Option
-from games.odds.base import PAR_BY_TURNS, Hint, Odds, Report, percent, turns_taken
+from games.engine.moves import Kind, Option, throw_option
+from games.odds.base import Hint, Odds, Report, percent
 from games.odds.cache import load_graph
 from games.odds.graph import END, Edges, Scope
 from games.odds.solver import Goal, Link, Solution
@@ -168,8 +168,21 @@ class PotOdds(Odds):
         return float(points / turns)
 
     def pars(self, record: Record, costs: list[float]) -> tuple[list[float], str]:
-        turns = Counter(state.seat for state in turns_taken(record))
-        return [self.mean_turn * turns[seat] for seat in range(len(costs))], PAR_BY_TURNS
+        """What a turn is worth depends on the pot that is passed, so luck is reckoned throw by throw."""
+        luck = [0.0] * len(costs)
+        for (before, after), move in zip(pairwise(record.states()), record.moves, strict=True):
+            if move.verb == "roll":
+                throw = throw_option(len(move.values))
+                worth = self._lone_turn.at(after)[0] if after.turn.thrown else 0.0
+                luck[before.seat] += float(worth - self._lone_turn.worth(before, throw)[0])
+        pars = [score - got + cost for score, got, cost in zip(record.end.scores, luck, costs, strict=True)]
+        return pars, "Par is the score with average dice and no mistakes, from the pots that were passed."
+
+    @cached_property
+    def _lone_turn(self) -> Solution:
+        """The mean that a turn banks, if it is played with no thought for the next player."""
+        goal = Goal(lambda edges: _within_turn(edges, edges.gains[:, 0]), np.zeros(1), each_column=True)
+        return Solution(self._graph, goal)
 
     def _banks_from(self, dice: int) -> int | None:
         """The pot from which banking is always better than throwing these dice."""
@@ -184,8 +197,7 @@ class PotOdds(Odds):
         return least
 
     def report(self) -> Report:
-        selfish = Goal(lambda edges: _within_turn(edges, edges.gains[:, 0]), np.zeros(1), each_column=True)
-        lone_turn = float(Solution(self._graph, selfish).at(self._fresh)[0])
+        lone_turn = float(self._lone_turn.at(self._fresh)[0])
         banks = {dice: self._banks_from(dice) for dice in self.bust_chances}
         figures: dict[str, object] = {
             "players": self._players,

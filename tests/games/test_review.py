@@ -1,14 +1,16 @@
 from random import Random
+from statistics import fmean, stdev
 
 import pytest
 
 from games import GAMES, leave
 from games.records import Record, read_record
 from games.review import review
-from tests.games.playing import NAMES, random_record
+from tests.games.playing import NAMES, random_record, with_random_dice
 from tests.games.solved import odds_for
 
 CARGO_TURN = 4.316351
+SHORT = {"rounds": 2, "target": 3000}
 
 
 def reviewed(game, moves):
@@ -65,9 +67,32 @@ def test_whoever_leaves_before_throwing_has_no_par_and_no_luck(game):
     assert all(player.par > 0 for player in stayed)
 
 
-def test_a_par_in_share_the_wealth_owes_nothing_to_the_others_scores():
-    ann, bob = reviewed("share-the-wealth", "roll 22346/roll 11111/keep 11111/bank/roll 22346").players
-    assert (ann.par, bob.par) == pytest.approx((2 * 353.139, 353.139), abs=1e-2)
+def test_a_par_in_share_the_wealth_counts_the_pot_that_was_passed():
+    lone_turn = odds_for(GAMES["share-the-wealth"].start("AB")).report().figures["best_lone_turn"]
+    ann, _ = reviewed("share-the-wealth", "roll 22346").players
+    assert (ann.par, ann.luck) == pytest.approx((lone_turn, -lone_turn))
+    ann, _ = reviewed("share-the-wealth", "roll 22346/roll 11111/keep 11111/bank/roll 22346").players
+    assert ann.par > lone_turn + 4000 * 0.92 and ann.luck == pytest.approx(-ann.par)
+
+
+def timid(state, rng):
+    """Banks 500 whatever dice it hands on, and makes one other choice in four by lot."""
+    banks = [option for option in state.options if option.ends_turn and option.points >= 500]
+    return banks[0] if banks else rng.choice(state.options) if rng.random() < 0.25 else state.usual
+
+
+@pytest.mark.parametrize("game", [game for game in GAMES.values() if not game.no_review], ids=repr)
+def test_luck_averages_nothing_under_imperfect_play(game):
+    short = {rule.name: SHORT[rule.name] for rule in game.house_rules if rule.name in SHORT}
+    start, rng, lucks = game.start(NAMES[:2], short), Random(2), []
+    for _ in range(30):
+        state, moves = start, []
+        while not state.over:
+            moves.append(with_random_dice(timid(state, rng), rng))
+            state = state.apply(moves[-1])
+        lucks += [player.luck for player in review(odds_for(start), Record(start, moves)).players]
+    assert abs(fmean(lucks)) < 3 * stdev(lucks) / len(lucks) ** 0.5
+    assert 0.3 < fmean(luck > 0 for luck in lucks) < 0.7
 
 
 def test_plus_is_lucky_where_the_lowest_wins():
