@@ -70,18 +70,24 @@ def _thrown_now(source: str, data: Path, one_die: bool) -> tuple[int, ...]:
 
 def _sure_throws(source: str, data: Path) -> Iterator[list[int]]:
     # OpenCV is slow to import, and stored games need none of it.
+    from firmware.store.logos import load_logos
     from firmware.store.settings_file import load_settings
     from hardware.camera import open_camera
     from vision.reader import Reader
     from vision.tracker import Tracker
 
-    tracker = Tracker(Reader())
+    reader = Reader()
+    reader.logos = load_logos(data)
+    tracker = Tracker(reader)
     with open_camera(source, load_settings(data).camera) as camera:
         if camera.live:
             print("Throw the dice, again and again. Ctrl-C gives the verdict.", file=sys.stderr)
         for picture, time in camera:
-            if (scene := tracker.see(picture, time)) and scene.sure and scene.thrown:
-                yield sorted(die.value for die in scene.thrown)
+            if (scene := tracker.see(picture, time)) and scene.thrown:
+                if scene.sure:
+                    yield sorted(die.value for die in scene.thrown)
+                else:
+                    print(f"Not counted. {scene.problem}.", file=sys.stderr)
 
 
 def _described(fairness: Fairness) -> Iterator[str]:

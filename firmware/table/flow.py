@@ -97,7 +97,7 @@ def step(table: Table, event: events.Event, now: float) -> Step:
 
 
 def _finish(table: Table) -> Step:
-    table = in_current_mode(with_pending_noted(consult(table)))
+    table = in_current_mode(with_pending_noted(consult(ask_about_logos(table))))
     dialog = dialog_of(table)
     table = lock_changed_buttons(table, dialog)
     tick_after = 0.04 if table.contacts.busy else 0.125 if signalling(table) else 0.25
@@ -121,7 +121,7 @@ def _on_preferences_found(table: Table, found: events.PreferencesFound) -> Table
 HANDLERS: dict[type, Callable[[Table, Any], Table]] = {
     # Time and the buttons are dealt with in `step`.
     **dict.fromkeys((events.Tick, events.ButtonDown, events.ButtonUp), lambda table, _: table),
-    Scene: lambda table, scene: ask_about_logos(on_scene(table, scene)),
+    Scene: lambda table, scene: on_scene(replace(table, logo_answered=False), scene),
     events.CameraStarted: _on_camera_started,
     events.CameraLost: lambda table, lost: view_lost(_with_fault(table, CAMERA, lost.reason or "No camera")),
     events.MotionSeen: lambda table, _: note_motion(table),

@@ -81,6 +81,11 @@ class Match(Value, eq=False):
         index = next(real, None)
         return index if index is not None and self.kind(index) is Kind.THROW else None
 
+    @property
+    def last_was_typed(self) -> bool:
+        index = self.last_throw()
+        return index is not None and self.source(index) is Source.TYPED
+
 
 def _match(played: Played, states: tuple[State, ...]) -> Match:
     return Match(replace(played, status=Status.OVER if states[-1].over else Status.PLAYING), states)

@@ -160,6 +160,7 @@ class Table(Value):
     active_at: float = LONG_AGO
     asleep: bool = False  # the last players are taken to have gone
     motion_at: float = LONG_AGO  # the light stays on for a while after that, even so
+    logo_answered: bool = False  # since the last scene, whose dice are still marked as unknown
     free_throws: int = 0  # how many there have been
     recent: tuple[str, ...] = ()  # the games that were played here, the latest first
     signal: Signal | None = None

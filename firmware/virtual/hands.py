@@ -63,8 +63,8 @@ def lay_out(tray: SimulatedTray, step: Step) -> None:
         return
     state, selection = step.table.state, step.table.referee.selection
     rail, felt = state.tray.rail, state.tray.live + state.tray.held
-    if selection.picked is not None and not selection.by_button:
-        rail, felt = selection.picked.rail, less(felt, selection.picked.aside)
+    if keep := (selection.seen if selection.by_button else selection.picked):
+        rail, felt = keep.rail + keep.held, less(felt, keep.aside + keep.held)
     elif not felt and state.last_throw is not None and not _by_the_house(step):
         felt = less(state.last_throw.move.values, state.tray.rail + state.last_throw.removed)
     for values, zone in ((rail, Zone.RAIL), (felt, Zone.FELT)):

@@ -37,20 +37,23 @@ class DiceTest(Page):
 
     one_die: bool
     counts: tuple[int, ...] = (0,) * len(FACES)
+    left_out: str = ""  # why the last throw was
 
     def dialog(self, table: Table) -> Dialog:
         fairness = _judged(self.counts, self.one_die)
         start = "Throw the one die" if self.one_die else "Throw the dice"
-        return _chart(
-            fairness, fairness.verdict if fairness.dice else f"{start} again and again. No game is scored."
-        )
+        text = fairness.verdict if fairness.dice else f"{start} again and again. No game is scored."
+        chart = _chart(fairness, f"Not counted. {self.left_out}." if self.left_out else text)
+        return chart._replace(doubt=bool(self.left_out))
 
     def on_scene(self, table: Table, scene: Scene) -> tuple[Table, Page]:
         thrown = [die.value for die in scene.thrown if die.knocked_from is None]
-        if not scene.sure or not thrown or (self.one_die and len(thrown) > 1):
+        if not thrown:
             return table, self
+        if problem := scene.problem or "Throw the one die alone" * (self.one_die and len(thrown) > 1):
+            return table.woken(), replace(self, left_out=problem.rstrip("."))
         counts = tuple(count + thrown.count(face) for face, count in zip(FACES, self.counts, strict=True))
-        return table.woken().cue(Cue.THROW), replace(self, counts=counts)
+        return table.woken().cue(Cue.THROW), replace(self, counts=counts, left_out="")
 
 
 _judged = lru_cache(maxsize=1)(judge)  # a dialog is made several times a second

@@ -1,17 +1,30 @@
 """Asking once what a face with a logo is worth, and forgetting the answers."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from firmware.table.effects import ForgetLogos, LearnLogo
-from firmware.table.menus.pages import CLOSE, GO_BACK, Confirmation, Item, ListPage, Menu, open_page, request
-from firmware.table.state import Action, Command, Dialog, Page, Table
+from firmware.table.menus.fairness import DiceTest
+from firmware.table.menus.pages import GO_BACK, Confirmation, Item, ListPage, Menu, open_page, request
+from firmware.table.state import Action, Command, Dialog, Page, Table, do
 from firmware.table.view import LogoScreen
-from vision.scene import Doubt
 
 
-def _worth(look: bytes, value: int) -> Command:
-    """The camera then reports the dice again, and a throw is scored as any other."""
-    return CLOSE + request(LearnLogo(look, value))
+def _worth(look: bytes, value: int | None) -> Command:
+    return do(_answer, look, value)
+
+
+def _answer(table: Table, look: bytes, value: int | None) -> Table:
+    """The camera then reports the dice again, and a throw is scored as any other. None is for no logo."""
+    table = replace(_without_question(table), referee=table.referee.learns_logo(look, value))
+    table = replace(table, logo_answered=True)
+    return table if value is None else table.emit(LearnLogo(look, value))
+
+
+def _without_question(table: Table) -> Table:
+    return replace(
+        table, pages=tuple(takewhile(lambda page: not isinstance(page, LogoQuestion), table.pages))
+    )
 
 
 class OtherWorth(ListPage):
@@ -20,7 +33,9 @@ class OtherWorth(ListPage):
     def contents(self, table: Table) -> Menu:
         values = [Item(f"It is a {value}", _worth(self.look, value)) for value in range(2, 6)]
         return "What is it worth?", [
-            Item("Do not remember it", CLOSE, note="If it is no logo. Fix the die by hand."),
+            Item(
+                "Do not remember it", _worth(self.look, None), note="If it is no logo. Fix the die by hand."
+            ),
             *values,
         ]
 
@@ -35,14 +50,22 @@ class LogoQuestion(Page):
 
 
 def ask_about_logos(table: Table) -> Table:
-    """After a scene. The question stays as it is for as long as a die shows an unknown logo."""
-    dice = table.referee.tray.dice
-    looks = [known.die.look for known in dice if known.new and known.die.doubt is Doubt.LOGO]
-    if table.pages and isinstance(table.pages[0], LogoQuestion):
-        return table if looks else replace(table, pages=())
-    if table.pages or table.machine.headless or table.asleep or not (looks and looks[0]):
+    """The question is open for as long as a die that is yet to count shows an unknown logo."""
+    looks = _unknown_logos(table)
+    if any(isinstance(page, LogoQuestion) for page in table.pages):
+        return table if looks else _without_question(table)
+    covered = table.pages and not isinstance(table.top, DiceTest)
+    if covered or table.machine.headless or table.asleep or not looks:
         return table
     return table.opening(LogoQuestion(looks[0]))
+
+
+def _unknown_logos(table: Table) -> list[bytes]:
+    referee = table.referee
+    held_over = (offer for query in referee.held_over if table.playing for offer in query.offers)
+    lying = (known for known in referee.tray.dice if (known.new or known.waiting) and not table.logo_answered)
+    dice = (*(known for offer in held_over for known in offer.tray.thrown), *lying)
+    return [known.logo for known in dice if known.logo]
 
 
 _ASKED_AGAIN = "The tray will ask again what each logo on the dice is worth."

@@ -21,7 +21,7 @@ def changed(table: Table, match: Match, why: Reason) -> Table:
     if why is not Why.ASIDE:
         undone = active.undone if why in (Why.QUIT, Why.RESUMED, Why.RESTARTED) else ()
         active = ActiveGame(active.match, active.clock, undone, paced_from=table.now)
-    referee = table.referee.game_changed(match.state, why, table.now)
+    referee = replace(table.referee, typed=match.last_was_typed).game_changed(match.state, why, table.now)
     return replace(table, active=active, referee=referee, active_at=table.now)
 
 

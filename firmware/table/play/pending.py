@@ -11,7 +11,7 @@ from firmware.table.referee.rulings import MISSED, MaybeThrown, NeedsBox, Offer,
 from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
 from firmware.table.value import Value
-from games import Move, State
+from games import Kind, Move, State
 
 PENDING = "pending"  # the key in the game's `extra`
 VERSION = 1
@@ -40,21 +40,27 @@ def _as_json(table: Table) -> dict[str, Any] | None:
     picked, undone = referee.selection.picked, table.game.undone
     if not (picked or queries or undone):
         return None
+    kept = referee.selection.seen if picked and picked.options[0].kind is Kind.BOX else None
     return {
         "version": VERSION,
+        **({"kept": list(map(str, kept.moves))} if kept else {}),  # beside the box that is picked
         "picked": [str(move) for move in picked.moves] if picked else [],
         "by_button": referee.selection.by_button,
         "questions": [
             {
                 "about_the_dice": query.about_the_dice,
-                "offers": [
-                    {"label": offer.label, "moves": list(map(str, offer.moves))} for offer in query.offers
-                ],
+                "offers": list(map(_offer_as_json, query.offers)),
             }
             for query in queries
         ],
         "undone": [[[str(move), source.value] for move, source in made] for made in undone],
     }
+
+
+def _offer_as_json(offer: Offer) -> dict[str, Any]:
+    logos = sorted([known.value, known.logo.hex()] for known in offer.tray.thrown if known.logo)
+    stored: dict[str, Any] = {"label": offer.label, "moves": list(map(str, offer.moves))}
+    return stored | ({"logos": logos} if logos else {})
 
 
 def read_pending(stored: Any, state: State) -> Pending:
@@ -63,8 +69,9 @@ def read_pending(stored: Any, state: State) -> Pending:
         if stored["version"] != VERSION:
             return Pending()
         picked = choice_of(state, map(Move.from_text, stored["picked"])) if stored["picked"] else None
+        kept = choice_of(state, map(Move.from_text, stored["kept"])) if stored.get("kept") else None
         return Pending(
-            Selection(picked, by_button=picked is not None and stored["by_button"] is True),
+            Selection(picked, picked is not None and stored["by_button"] is True, kept),
             tuple(_query(question, state) for question in stored["questions"]),
             tuple(
                 tuple((Move.from_text(line), Source(source)) for line, source in made)
@@ -82,7 +89,8 @@ def _query(stored: Any, state: State) -> Query:
         moves = [Move.from_text(line) for line in offer["moves"]]
         if route := route_of(state, moves):
             route.choice.after.apply(moves[-1])  # refuses dice that no die shows
-            offers.append(Offer(route, recalled(moves[-1].values), str(offer["label"])))
+            logos = ((value, bytes.fromhex(look)) for value, look in offer.get("logos", ()))
+            offers.append(Offer(route, recalled(moves[-1].values, logos), str(offer["label"])))
     boxes = all(offer.moves[0].name for offer in offers)
     kind = MaybeThrown if stored["about_the_dice"] else NeedsBox if boxes else WhichChoice
     return kind("Did this count?", "", tuple(offers)) if offers else MISSED

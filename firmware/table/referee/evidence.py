@@ -85,13 +85,14 @@ def on_rail(state: State, tray: TrayMemory) -> choices.Choice | None:
     """The pick that the rail shows."""
     rail = alike(state, tray.rail)
     before = alike(state, state.tray.rail)
-    if rail in (tray.railed, before, less(before, tray.unseen)):
+    railed = among(tray.railed, before)  # any others there were held, and are part of this keep
+    if rail in (railed, before, less(before, tray.unseen)):
         return None
     fitting = []
     for pick in choices.first_picks(state):
         after = alike(state, pick.rail + pick.held)
         added, taken = less(after, before), less(before, after)
-        if rail in (after, less(after, tray.unseen), less(tray.railed + added, taken)):
+        if rail in (after, less(after, tray.unseen), less(railed + added, taken)):
             fitting.append(pick)
     return min(fitting, key=lambda pick: _misfit(tray, pick), default=None)
 

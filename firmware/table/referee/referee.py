@@ -6,7 +6,7 @@ from typing import NamedTuple, assert_never
 from firmware.table.referee import tray_memory as memory
 from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Choice, of_kind
-from firmware.table.referee.evidence import Selection, follow_hands
+from firmware.table.referee.evidence import Selection, follow_hands, on_rail
 from firmware.table.referee.game_changes import Fixed, Reason, Scored, Why
 from firmware.table.referee.rules import if_set_down_were_thrown, judge
 from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
@@ -31,6 +31,7 @@ class Referee(Value):
     ruling: Ruling = NO_THROW  # on the dice that lie there unscored
     held_over: tuple[Query, ...] = ()  # throws whose dice were taken up before they were scored
     last_read: LastRead | None = None  # the last throw, if the camera read it
+    typed: bool = False  # the last throw was, so its dice may never have been in the tray
 
     @property
     def question(self) -> Query | None:
@@ -61,16 +62,25 @@ class Referee(Value):
     def sees(self, scene: Scene, state: State | None, now: float) -> "Referee":
         before, tray = self.tray, memory.after_scene(self.tray, scene, state)
         if before.restarted and state is not None:
-            tray = _aged(tray, state)
+            tray = _aged(memory.after_typing(tray, state) if self.typed and not tray.thrown else tray, state)
         same = (memory.values(tray.dice), tray.problem) == (memory.values(before.dice), before.problem)
         return replace(self, tray=tray, still_since=self.still_since if same else now)
 
     def follows_hands(self, before: TrayMemory, state: State) -> "Referee":
         """Dice that were moved select a choice."""
         # To a new tracker the whole rail is news, which must not overrule a button.
-        if self.tray.thrown or self.tray.blind or (before.restarted and self.selection.by_button):
+        if self.tray.thrown or self.tray.blind:
+            return self
+        if before.restarted and (self.selection.by_button or not self._shows_a_keep(state)):
+            return self
+        if (before.remains, before.rail) == (self.tray.remains, self.tray.rail):
             return self
         return replace(self, selection=follow_hands(state, before, self.tray, self.selection, self.has_rail))
+
+    def _shows_a_keep(self, state: State) -> bool:
+        """Dice that nobody saw moved may be left from another throw, and match some of this one by chance."""
+        strays = self.tray.having(memory.Role.STRAY)
+        return memory.is_whole(self.tray, state) or not (strays or self.typed)
 
     def disregards_dice(self) -> "Referee":
         """Nothing that lies there now is a throw."""
@@ -102,7 +112,22 @@ class Referee(Value):
     # The players
 
     def selects(self, choice: Choice) -> "Referee":
-        return replace(self, selection=Selection(choice, by_button=True))
+        """Picking a box leaves alone the keep that the hands have made."""
+        by_hand = self.selection.seen or (None if self.selection.by_button else self.selection.picked)
+        seen = by_hand if choice.options[0].kind is Kind.BOX else None
+        return replace(self, selection=Selection(choice, by_button=True, seen=seen))
+
+    def learns_logo(self, look: bytes, value: int | None) -> "Referee":
+        """For the throws that are held over. The camera reads again the dice that still lie there."""
+
+        def answered(query: Query) -> Query:
+            offers = (
+                replace(offer, tray=memory.with_logo_answered(offer.tray, look, value))
+                for offer in query.offers
+            )
+            return replace(query, offers=tuple(offers))
+
+        return replace(self, held_over=tuple(map(answered, self.held_over)))
 
     def dismisses(self) -> "Referee":
         """The throw that is being asked about does not count."""
@@ -114,7 +139,9 @@ class Referee(Value):
 
     def game_changed(self, state: State, why: Reason, now: float) -> "Referee":
         """The one place that decides what outlasts a change: whatever is not named here is forgotten."""
-        fresh = Referee(self.has_rail, _aged(self.tray, state), now, last_read=self.last_read)
+        fresh = Referee(
+            self.has_rail, _aged(self.tray, state), now, last_read=self.last_read, typed=self.typed
+        )
         match why:
             case Why.BEGUN:
                 return Referee(self.has_rail, memory.aged(memory.adopt(self.tray, state)), now)
@@ -129,7 +156,7 @@ class Referee(Value):
             case Why.LEFT | Why.REDONE:
                 return fresh._adopts(state)
             case Why.UNDONE:
-                return Referee(self.has_rail, memory.aged(self.tray, new=True), now)._adopts(state)
+                return replace(fresh, tray=memory.aged(self.tray, new=True), last_read=None)._adopts(state)
             case Why.TYPED:
                 return self._answered(replace(fresh, last_read=None), state)
             case Scored(offer):
@@ -158,7 +185,8 @@ class Referee(Value):
         )
         if self.held_over or offer.tray.ids != self.tray.ids:
             return self._answered(fresh, state)
-        return replace(fresh, tray=memory.after_throw(offer.tray, state))
+        tray = memory.after_throw(offer.tray, state)
+        return replace(fresh, tray=tray, selection=Selection(on_rail(state, tray)))
 
     def _answered(self, fresh: "Referee", state: State) -> "Referee":
         """If that was a throw held over, the dice that lie there are a later one, and still wait."""
@@ -178,8 +206,11 @@ class Referee(Value):
 
     def _adopts(self, state: State, *, keep_throw: bool = False) -> "Referee":
         """Take the dice that lie there afresh, after the game has changed without them."""
-        tray = memory.adopt(self.tray, state, keep_throw=keep_throw)
-        if not tray.remains:
+        if self.typed and not (keep_throw and self.tray.thrown):
+            tray = memory.after_typing(self.tray, state)
+        else:
+            tray = memory.adopt(self.tray, state, keep_throw=keep_throw)
+        if not tray.remains or not replace(self, tray=tray)._shows_a_keep(state):
             return replace(self, tray=tray)
         return replace(
             self, tray=tray, selection=follow_hands(state, TrayMemory(), tray, Selection(), self.has_rail)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from firmware.table.bags import alike, among, less
 from firmware.table.value import Value
 from games import Dice, State
-from vision.scene import Arrival, Scene, TrackedDie, Zone
+from vision.scene import Arrival, Doubt, Scene, TrackedDie, Zone
 
 NO_FRAME = -1
 
@@ -41,6 +41,11 @@ class KnownDie(Value):
     def askew(self) -> bool:
         """Thrown, but never read beyond doubt."""
         return self.role is Role.THROWN and self.die.doubt is not None
+
+    @property
+    def logo(self) -> bytes | None:
+        """The look of its face, if that is a logo whose worth is not known."""
+        return self.die.look if self.die.doubt is Doubt.LOGO else None
 
     @property
     def on_rail(self) -> bool:
@@ -282,6 +287,29 @@ def after_choice(tray: TrayMemory, state: State) -> TrayMemory:
 def adopt(tray: TrayMemory, state: State, *, keep_throw: bool = False) -> TrayMemory:
     """Take whatever lies there for the turn's own dice, as far as the values agree."""
     there = [known for known in tray.dice if not keep_throw or known.role is not Role.THROWN]
+    return _adopted(tray, there, state, keep_throw)
+
+
+def after_typing(tray: TrayMemory, state: State) -> TrayMemory:
+    """Old dice stand for a typed throw only if they show all of it. Some may share a value by chance."""
+    adopted = adopt(tray, state)
+    if not state.tray.live or state.last_throw is None or is_whole(adopted, state):
+        return adopted
+    kept = list(less(sum(state.tray, ()), state.last_throw.move.values))
+    there = [known for known in tray.dice if known.waiting]
+    for known in sorted(tray.dice, key=lambda known: (known.role is not Role.TURN, not known.on_rail)):
+        if not known.waiting and known.value in kept:
+            kept.remove(known.value)
+            there.append(known)
+    return _adopted(tray, there, state, keep_throw=False)
+
+
+def is_whole(tray: TrayMemory, state: State) -> bool:
+    """Whether every die that waits for a choice is in view."""
+    return not less(alike(state, state.tray.live), alike(state, tray.remains))
+
+
+def _adopted(tray: TrayMemory, there: list[KnownDie], state: State, keep_throw: bool) -> TrayMemory:
     order = sorted(there, key=lambda known: not known.on_rail)
     placed = _placed(tray, order, state, keep_throw=keep_throw)
     rail = alike(state, state.tray.rail)
@@ -300,6 +328,17 @@ def revalued(tray: TrayMemory, wrong: int, right: int, die_id: int | None) -> Tr
     fixed = max(misread, key=lambda known: (known.die.id == die_id, known.role is Role.TURN), default=None)
     dice = tuple(replace(known, value=right) if known is fixed else known for known in tray.dice)
     return replace(tray, dice=dice)
+
+
+def with_logo_answered(tray: TrayMemory, look: bytes, value: int | None) -> TrayMemory:
+    """With no `value` the face is no logo, and stays in doubt."""
+
+    def answered(known: KnownDie) -> KnownDie:
+        if value is None:
+            return replace(known, die=replace(known.die, doubt=Doubt.UNCLEAR))
+        return replace(known, value=value, die=replace(known.die, value=value, doubt=None))
+
+    return replace(tray, dice=tuple(answered(known) if known.logo == look else known for known in tray.dice))
 
 
 def aged(tray: TrayMemory, *, new: bool = False) -> TrayMemory:
@@ -329,13 +368,19 @@ def _placed(
     return placed if keep_throw else disregard(placed)
 
 
-def recalled(throw: Dice) -> TrayMemory:
-    """A throw that is known only by its values. The same value has the same id, which no tracker gives."""
-    dice = (
+def recalled(throw: Dice, logos: Iterable[tuple[int, bytes]] = ()) -> TrayMemory:
+    """A throw that is known only by its values. The same value has the same id, which no tracker gives.
+
+    `logos` has the guessed value and the look of each of its dice that showed an unknown one.
+    """
+    dice = [
         TrackedDie(value, id=-(10 * copy + value), arrival=Arrival.THROWN)
         for value, copies in Counter(throw).items()
         for copy in range(copies)
-    )
+    ]
+    for value, look in logos:
+        at = [(die.value, die.look) for die in dice].index((value, None))
+        dice[at] = replace(dice[at], doubt=Doubt.LOGO, look=look)
     return TrayMemory(
         tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME, thrown_at=NO_FRAME
     )

@@ -187,3 +187,56 @@ def test_a_throw_closes_the_score_sheet_but_waits_for_an_editor():
     assert len(pub.moves) == 1
     pub.press(END_TURN, END_TURN)
     assert len(pub.moves) == 2
+
+
+AFTER_TYPING = {
+    "nothing": lambda pub: None,
+    "a bump": Pub.bump,
+    "a restart": Pub.pull_plug,
+    "some are picked up": lambda pub: pub.pick_up(*pub.felt[1:]),
+    "undo and redo": lambda pub: (pub.menu("Undo", "Redo"), pub.press(END_TURN)),
+}
+
+
+@pytest.mark.parametrize("then", AFTER_TYPING.values(), ids=AFTER_TYPING)
+def test_a_throw_that_is_typed_after_an_undo_takes_no_keep_from_the_undone_dice(then):
+    pub = Pub("share-the-wealth")
+    pub.throw(1, 3, 6, 6, 6)
+    pub.menu("Undo", "Type a throw")
+    pub.type_dice(1, 1, 1, 5, 5)
+    then(pub)
+    pub.press(END_TURN)
+    assert pub.state.scores == (1100, 0)
+
+
+@pytest.mark.parametrize("then", AFTER_TYPING.values(), ids=AFTER_TYPING)
+@pytest.mark.parametrize("felt", [(), (2, 3, 4, 4)])
+def test_a_typed_throw_takes_no_keep_from_the_last_turns_dice(felt, then):
+    pub = Pub("farkle", rules={"opening": "0"})
+    pub.throw(1, 2, 3, 4, 4, 5)
+    pub.to_rail(1, 5)
+    pub.press(END_TURN)
+    pub.pick_up(*set(pub.felt) - set(felt))
+    pub.menu("Type a throw")
+    pub.type_dice(1, 1, 1, 5, 5, 5)
+    then(pub)
+    pub.press(END_TURN)
+    assert pub.state.scores == (150, 2500)
+
+
+def test_an_undone_bank_takes_no_keep_from_the_next_players_dice():
+    pub = Pub("farkle", moves=["roll 1 1 1 5 5 5", "keep 1 1 1 5 5 5", "bank"])
+    pub.throw(1, 2, 3, 3, 4, 6)
+    pub.menu("Undo", "Undo")
+    pub.press(END_TURN)
+    pub.look()
+    assert pub.labels[END_TURN] == "Bank 2,500"
+
+
+def test_dice_that_show_all_of_a_typed_throw_can_be_kept_by_hand():
+    pub = Pub("share-the-wealth")
+    pub.place(1, 1, 1, 5, 5)
+    pub.menu("Type a throw")
+    pub.type_dice(1, 1, 1, 5, 5)
+    pub.to_rail(1, 1, 1)
+    assert pub.screen.choice.label == "Keep 1 1 1"

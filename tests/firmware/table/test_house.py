@@ -179,7 +179,6 @@ def test_the_coach_says_so_when_it_is_slow():
 def test_the_coach_offers_no_throw_after_a_play_that_ends_the_turn():
     moves = ["roll 3 3 3 3 3 3 3 4 5 6", "long 3 3 3 3 3 3 3 4", "keep", "roll 1 2"]
     pub = Pub("crunch-time-qb", moves=moves, preferences={"coach": True})
-    pub.press(HOLD)
     assert (pub.screen.choice.label, pub.screen.prompt) == ("Short pass +2", "That ends the turn")
 
 

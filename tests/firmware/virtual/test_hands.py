@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from firmware.table import flow
 from firmware.table.view import HandActions
 from firmware.virtual import hands
 from firmware.virtual.simulation import HandState, Simulation
@@ -125,3 +126,22 @@ def test_a_question_about_a_throw_can_be_answered_though_it_came_before_the_hand
     doubtful = TrackedDie(6, doubt=Doubt.LOGO, id=1, arrival=Arrival.THROWN)
     simulation.was_read(Scene((doubtful,), problem="A die is showing a logo"), now=0)
     assert simulation.doing(0) is HandState.NOTHING
+
+
+@pytest.mark.parametrize(
+    "then",
+    [lambda pub: None, lambda pub: pub.press(PASS), lambda pub: (pub.clear_felt(), pub.throw(1, 2, 4))],
+    ids=["at once", "with a box picked", "after another throw"],
+)
+def test_a_restart_lays_out_the_keep_of_a_game_with_a_card(then):
+    pub, tray = Pub("thirteen-boxes"), lying()
+    pub.throw(1, 2, 3, 5, 5)
+    pub.to_rail(5, 5)
+    then(pub)
+    hands.lay_out(tray, flow.start(0, seed=1, played=pub.step.played))
+    assert (values(tray, Zone.RAIL), len(values(tray, Zone.FELT))) == ([5, 5], 3)
+    pub.dice = []
+    for die in tray.dice:
+        pub.add(die.value, Arrival.STAYED, die.zone)
+    pub.pull_plug()
+    assert hands.due(pub.step).throw == 3
