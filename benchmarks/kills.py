@@ -123,13 +123,13 @@ def check(before, after, last, is_new):
     return len(unshown)
 
 
-def run(kills, seed):
+def run(kills, seed, ids):
     chance, tally, games, lying, throw = random.Random(seed), Counter(), [], [], {}
     warm_up()
     with tempfile.TemporaryDirectory() as folder:
         for _ in tqdm(range(kills), disable=None):
             is_new = not games or games[-1].status is Status.OVER
-            game = list(GAMES)[len(games) % len(GAMES)] if is_new else None
+            game = ids[len(games) % len(ids)] if is_new else None
             last = one_life(Path(folder), game, lying, chance)
             before, games = games, stored_games(Path(folder))
             # A throw that was still in question at a kill is scored in a later life.
@@ -148,5 +148,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES), help="played in turn")
     args = parser.parse_args()
-    run(args.kills, args.seed)
+    run(args.kills, args.seed, args.games)

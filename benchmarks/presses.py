@@ -26,9 +26,13 @@ def starts() -> dict[str, int]:
             for game in recent
             for players in range(2, 7)
         ),
-        "another game, as many players": max(to_start(last, 3, game, 3) for last, game in pairs),
-        "another game, any players, holding HOLD to scroll": max(to_start(*party, True) for party in parties),
-        "another game, any players, short presses only": max(to_start(*party) for party in parties),
+        "another game, as many players, scrolling past five": max(
+            to_start(last, 3, game, 3) for last, game in pairs
+        ),
+        "another game, any players, holding HOLD to scroll": max(to_start(*party, 1) for party in parties),
+        "another game, any players, short presses only": max(
+            to_start(*party, len(GAMES)) for party in parties
+        ),
     }
 
 

@@ -14,6 +14,7 @@ import platformdirs
 
 from firmware.commands import COMMANDS, DEFAULT, WITHOUT_DATA
 from firmware.errors import UserError
+from firmware.own_games import load_own_games
 from games import GameError
 from hardware.addresses import without_addresses
 from hardware.errors import HardwareError
@@ -68,6 +69,8 @@ def _run(words: list[str]) -> int:
         help="where games and settings are kept (default: %(default)s)" if stores else argparse.SUPPRESS,
     )
     args = parser.parse_args(words)
+    for path, reason in load_own_games(args.data).items():
+        print(f"{PROGRAM}: the game in {path} is left out: {reason}", file=sys.stderr)
     if stores:
         from firmware.store.restore import settle_killed_restore  # the other commands start sooner without
 

@@ -11,6 +11,9 @@ from collections import deque
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+from firmware import own_games
 
 log = logging.getLogger(__name__)
 
@@ -68,16 +71,19 @@ def spawn(function: str, *args: object) -> tuple[BaseProcess, Connection]:
     context = multiprocessing.get_context("spawn")  # a fork would copy other threads' locks
     ours, theirs = context.Pipe()
     with theirs:
-        process = context.Process(target=_run_child, args=(function, theirs, *args), daemon=True)
+        process = context.Process(
+            target=_run_child, args=(function, own_games.loaded, theirs, *args), daemon=True
+        )
         process.start()
     return process, ours
 
 
-def _run_child(function: str, *args: object) -> None:
+def _run_child(function: str, game_files: list[Path], *args: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent acts on it
     if hasattr(os, "nice"):  # Windows has none
         os.nice(NICENESS)
     start_thread("parent", _end_with_parent)
+    own_games.load_files(game_files)
     with contextlib.suppress(EOFError, ConnectionError):
         pkgutil.resolve_name(function)(*args)
 

@@ -20,9 +20,9 @@ from firmware.errors import UserError
 from firmware.store.database import FILE_NAME
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
-from firmware.store.records import to_record
+from firmware.store.records import record_text, to_record
 from firmware.store.repair import open_games
-from games.records import write_record
+from games import UnknownGame
 
 LATEST = 20
 
@@ -75,17 +75,34 @@ def _numbered(store: GameStore, number: int) -> StoredGame:
 def _put_out(games: Iterable[StoredGame], args: argparse.Namespace) -> int:
     if args.export:
         args.export.mkdir(parents=True, exist_ok=True)
-    done = garbled = 0
+    done = left_out = 0
     for game in tqdm(games, unit="game", delay=0.5, leave=False, disable=None if args.export else True):
         try:
             _put_out_one(game, args)
             done += 1
+        except UnknownGame:
+            left_out += _name_missing(game, args)
         except ValueError as error:
-            garbled += 1
+            left_out += 1
             tqdm.write(f"dicetray: game {game.number} is garbled, and is left out: {error}", file=sys.stderr)
     if args.export:
         print(f"Wrote {done:,} record{'s' * (done != 1)} to {args.export}")
-    return 1 if garbled else 0
+    return 1 if left_out else 0
+
+
+def _name_missing(game: StoredGame, args: argparse.Namespace) -> bool:
+    """Says that the game needs rules that are not installed. Returns whether its record was wanted."""
+    played, started = game.played, datetime.fromtimestamp(game.started)
+    if args.json:
+        facts = {"number": game.number, "id": game.uid, "game": played.game, "status": played.status.value}
+        print(json.dumps(facts | {"needs": played.game, "players": played.players}))
+    elif args.export or args.numbers:
+        where = "Put its file back in the folder of your own games."
+        tqdm.write(f"dicetray: game {game.number} needs the game {played.game}. {where}", file=sys.stderr)
+        return True
+    else:
+        print(f"{game.number:>5}  {started:%Y-%m-%d %H:%M}  {played.game:<16}  needs that game's file")
+    return False
 
 
 def _put_out_one(game: StoredGame, args: argparse.Namespace) -> None:
@@ -94,11 +111,11 @@ def _put_out_one(game: StoredGame, args: argparse.Namespace) -> None:
         tqdm.write(f"dicetray: game {game.number} was damaged, and its scores may be wrong", file=sys.stderr)
     if args.export:
         path = args.export / f"{game.number:04}-{record.start.game.id}.dice"
-        path.write_text(write_record(record), encoding="utf-8")
+        path.write_text(record_text(game.played), encoding="utf-8")
     elif args.json:
         print(json.dumps(_facts(game)))
     elif args.numbers:
-        print(write_record(record), end="")
+        print(record_text(game.played), end="")
     else:
         print(_line(game))
 

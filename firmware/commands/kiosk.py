@@ -1,4 +1,4 @@
-"""A dice tray that reads real dice with a camera and keeps the score in ten games.
+"""A dice tray that reads real dice with a camera and keeps the score in fifteen games.
 
 With no command it runs the tray, and carries on the last game if that was left unfinished. On a
 Raspberry Pi it uses the real camera, buttons and display. Anywhere else it serves the virtual

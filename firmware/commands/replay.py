@@ -112,6 +112,8 @@ def _ending(end: State) -> str:
     winners = end.winner_names
     if not end.over:
         return f"Not finished. {end.player} is next: {end.prompt}."
+    if end.loser is not None:
+        return f"{end.players[end.loser]} loses."
     if end.rating:
         return f"{winners[0]} is rated {end.rating}."
     if len(winners) > 1:

@@ -112,5 +112,7 @@ def _check_scored(loop: EventLoop, name: str) -> None:
 def _standing(played: Played) -> str:
     end = to_record(played).end
     scores = ", ".join(f"{name} {score}" for name, score in zip(end.players, end.scores, strict=True))
+    if end.loser is not None:
+        return f"Lost by {end.players[end.loser]}: {scores}"
     winners = " and ".join(end.winner_names)
     return f"{f'Won by {winners}' if winners else 'Game over' if end.over else 'Unfinished'}: {scores}"

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from firmware import own_games
 from firmware.admin.api import OwnerApi
 from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import system_bus
@@ -72,6 +73,9 @@ def launch(options: LaunchOptions) -> None:
         stack.enter_context(exclusive_use(data))
         stack.enter_context(log_to_file(data, "tray"))
         settings = _settings(options, physical, inbox)
+        for path, reason in own_games.failures.items():
+            log.warning("The game in %s is left out: %s", path, reason)
+            inbox.post(Fault(str(path), f"Cannot load the game {path.name}"))
         watchers = [own(Recorder(options.record)).follow] if options.record else []
         openers, live = checked_sources(stack, options.cameras, settings.camera)
         if not openers and (physical or is_stream(settings.camera.source)):

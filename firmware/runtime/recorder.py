@@ -8,9 +8,8 @@ from firmware.errors import UserError
 from firmware.runtime.session import game_id
 from firmware.store.files import write_atomic
 from firmware.store.model import Played
-from firmware.store.records import to_record
+from firmware.store.records import record_text
 from firmware.table.flow import Step
-from games.records import write_record
 
 log = logging.getLogger(__name__)
 
@@ -58,7 +57,7 @@ class Recorder:
         return self._path.is_file() or not self._path.exists()
 
     def _write(self, played: Played) -> None:
-        content = write_record(to_record(played)).encode()
+        content = record_text(played).encode()
         # Only a file whose folder takes a draft can be replaced in one step.
         if self._is_file() and os.access(self._path.resolve().parent, os.W_OK) and not self._is_stream:
             write_atomic(self._path, content)

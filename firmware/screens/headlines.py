@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from firmware.screens import text
 from firmware.table.view import PlayScreen
+from games import Entry, State
 
 LARGE = 24  # pixels
 SHORTEST_NAME = 50  # the least room that a name is cut to
@@ -37,32 +38,42 @@ def with_name(pattern: str, name: str, width: int) -> str:
 def scored(screen: PlayScreen, width: int) -> str:
     state, entry = screen.state, screen.entry
     if entry is not None:
-        result = f"scored {text.number(entry.points)}" if entry.points else "scored nothing"
-        return with_name(
-            f"{{}} {result if entry.is_turn else 'loses a die'}", state.players[entry.seat], width
-        )
+        return with_name(f"{{}} {_result(state, entry)}", state.players[entry.seat], width)
     if screen.choice and not (state.last and state.last.ended_turn):
         return fullest(choice_wordings(screen), width)
-    words = fullest(_clauses(screen.outcome), width)
-    name = max((name for name in state.players if words.startswith(name)), key=len, default=None)
-    if name is None or text.measure(words, LARGE) <= width:
+    # What happened matters more than who did it, whom the top bar names.
+    who = max(
+        (f"{name}: " for name in state.players if screen.outcome.startswith(f"{name}: ")), key=len, default=""
+    )
+    outcome = screen.outcome.removeprefix(who)
+    words = fullest((each for clause in _clauses(outcome) for each in (who + clause, clause)), width)
+    name = max((name for name in state.players if name in outcome), key=len, default=None)
+    if name is None or (text.measure(words, LARGE) <= width and not name.startswith(words)):
         return words
-    patterns = _clauses("{}" + screen.outcome.removeprefix(name))
-    return with_name(fullest(patterns, width - SHORTEST_NAME), name, width)
+    pattern = fullest(_clauses(outcome.replace(name, "{}", 1)), width - SHORTEST_NAME)
+    return with_name(pattern, name, width)
+
+
+def _result(state: State, entry: Entry) -> str:
+    if not entry.is_turn:
+        return "loses a die" if entry.total else "is out"
+    return (
+        f"scored {text.number(entry.points)}" if entry.points or state.game.lowest_wins else "scored nothing"
+    )
 
 
 def choice_wordings(screen: PlayScreen) -> Iterator[str]:
     assert screen.choice is not None
     label, option = screen.choice.label, screen.choice.option
-    if (option.points > 0 or option.move.name) and text.number(option.points) not in label.split():
-        yield f"{label} for {text.number(option.points)}"
+    if (option.gain > 0 or option.move.name) and text.number(option.gain) not in label.split():
+        yield f"{label} for {text.number(option.gain)}"
     yield from _clauses(label)
 
 
 def _clauses(sentence: str) -> Iterator[str]:
     """The whole, and then less and less of it."""
     yield sentence
-    for cut in reversed(list(re.finditer(r"[,:.] | \(| for | and ", sentence))):
+    for cut in reversed(list(re.finditer(r"[,:.] |(?<=!) | \(| for | and ", sentence))):
         yield sentence[: cut.start()]
 
 

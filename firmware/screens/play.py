@@ -45,8 +45,9 @@ def _draw_title(canvas: Canvas, screen: PlayScreen, bar: theme.Box) -> None:
     seat = state.seat if screen.thrower is None else screen.thrower
     level = screen.levels[seat] if screen.levels else ""
     canvas.fill(bar, theme.seat_colour(seat) if in_turn else theme.PANEL)
+    size, ink = (LARGE, theme.GOLD) if state.game.is_ending(state) else (15, theme.SOFT)
     taken = canvas.label(
-        progress, line.split_left(line.width * 3 // 5)[1], 15, theme.NIGHT if in_turn else theme.SOFT, "right"
+        progress, line.split_left(line.width * 3 // 5)[1], size, theme.NIGHT if in_turn else ink, "right"
     )
     room, name = line.width - taken - 8, state.players[seat]
     words = headlines.with_name("{}" if in_turn else "{} threw", name, room)
@@ -125,7 +126,7 @@ def _draw_with_card(canvas: Canvas, screen: PlayScreen, card: Card, box: theme.B
     for (label, figure), row in zip(_beside_the_dice(screen), standing.inset(4).rows(2), strict=False):
         draw_pair(canvas, label, figure, row, 14, (theme.SOFT, theme.GOLD))
     state = screen.state
-    would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
+    would = {option.move.name: option.gain for option in state.options if option.kind is Kind.BOX}
     just_filled = state.last.move.name if state.last and finished_turn(screen) else None
     selected = screen.choice.option.move.name if screen.choice else just_filled
     draw_card(canvas, card, rest.split_top(1)[1], would, selected)

@@ -83,7 +83,7 @@ def draw_winner(canvas: Canvas, screen: WinnerScreen, body: Box) -> None:
     banner, rest = body.split_top(54)
     canvas.fill(banner, GOLD)
     for x in (24, banner.right - 24):
-        canvas.icon("crown", x, banner.middle - 2, 30, NIGHT)
+        canvas.icon("crown" if state.loser is None else "glass", x, banner.middle - 2, 30, NIGHT)
     headline, byline = _verdict(state)
     top, bottom = banner.inset(46, 2).split_top(33)
     canvas.label(headline, top, 28, NIGHT, "centre", smallest=15)
@@ -101,6 +101,8 @@ def draw_winner(canvas: Canvas, screen: WinnerScreen, body: Box) -> None:
 
 def _verdict(state: State) -> tuple[str, str]:
     names = state.winner_names
+    if state.loser is not None:
+        return f"{text.fit(state.players[state.loser], 150, LARGE, LARGE)[0]} loses", "and buys the round"
     if not names:
         return "Game over", state.game.name
     if len(state.players) == 1:
@@ -126,13 +128,14 @@ def _draw_standings(canvas: Canvas, state: State, box: Box) -> None:
         canvas.fill(row, PANEL, 5)
         badge, line = row.split_left(size + 6)
         canvas.fill(badge, seat_colour(seat), 5)
-        if won:
-            canvas.icon("crown", badge.centre, badge.middle - 1, size - 3, NIGHT)
+        if won or seat == state.loser:
+            icon = "crown" if state.loser is None else "tick" if won else "glass"
+            canvas.icon(icon, badge.centre, badge.middle - 1, size - 3, NIGHT)
         else:
             canvas.label(
                 "–" if seat in state.gone else str(ranks[seat] + 1), badge, size - 2, NIGHT, "centre"
             )
-        line, colour = line.inset(5), GOLD if won else WHITE
+        line, colour = line.inset(5), GOLD if (won if state.loser is None else seat == state.loser) else WHITE
         taken = canvas.label(
             "left" if seat in state.gone else text.number(score), line, size, colour, "right"
         )

@@ -26,12 +26,17 @@ def draw_scores(canvas: Canvas, state: State, box: Box, levels: Sequence[str] = 
             canvas.icon("right", row.x + 4, row.middle, 9, NIGHT)
         elif seat not in state.gone:
             canvas.fill(Box(row.x + 2, row.y + 2, 4, row.height - 4), seat_colour(seat), 2)
-        score = "left" if seat in state.gone else text.number(state.scores[seat])
+        score = _figure(state, seat)
         line = Box(row.x + 10, row.y, row.width - 13, row.height)
         if stacked:
             _draw_stacked(canvas, state.players[seat], levels[seat] if levels else "", score, line, ink)
         else:
             _draw_inline(canvas, state.players[seat], score, line, ink)
+
+
+def _figure(state: State, seat: int) -> str:
+    standing = state.standing(seat)
+    return "left" if seat in state.gone else standing.figure if standing else text.number(state.scores[seat])
 
 
 def _draw_stacked(canvas: Canvas, name: str, level: str, score: str, box: Box, ink: Colour) -> None:

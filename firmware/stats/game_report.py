@@ -1,11 +1,12 @@
 """One revision of one game, as the pages, the house records and MQTT see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from firmware.store.model import Status, StoredGame
 from firmware.store.records import to_record
 from firmware.table.names import is_guest
+from firmware.table.play.pending import PENDING, read_pending
 from games import State
 from games.records import Record
 
@@ -22,6 +23,7 @@ class GameReport:
     coached: bool = False
     house: frozenset[int] = frozenset()
     history: str | None = None  # of the tray that sent it; a restore starts another
+    pending: object = field(default=None, compare=False)  # as the table stored it
 
     @property
     def state(self) -> State:
@@ -54,15 +56,22 @@ def report_of(stored: StoredGame, table: str) -> GameReport:
         typed=played.typed,
         coached=played.coached,
         house=frozenset(played.house),
+        pending=played.extra.get(PENDING),
     )
+
+
+def _previewed(report: GameReport) -> State:
+    """With the selected keep made, as the display has it."""
+    choice = read_pending(report.pending, report.state).selection.choice(report.state)
+    return report.state if choice.ends_turn or choice.after.over else choice.after
 
 
 def overview(report: GameReport) -> dict[str, Any]:
     """Who is playing, the scores and the last throw."""
     state = report.state
     last, throw = state.last, state.last_throw
-    boxed = state.tray.live or (last.aside if last else ())
-    in_hand = boxed if state.game.card(state, state.seat) else ()  # a box takes the kept dice too
+    hand = state.tray.live or (last.aside if last else ())
+    in_hand = hand if len(hand) == state.game.dice else ()  # a box, or a ranked hand, takes the kept dice too
     return {
         "id": report.uid,
         "name": state.game.name,
@@ -72,7 +81,7 @@ def overview(report: GameReport) -> dict[str, Any]:
         "progress": state.progress,
         "seat": state.seat,
         "prompt": state.prompt,
-        "turn": state.status,
+        "turn": _previewed(report).status,
         "title": state.rating,
         "players": [
             {
@@ -82,6 +91,8 @@ def overview(report: GameReport) -> dict[str, Any]:
                 "house": seat in report.house,
                 "gone": seat in state.gone,
                 "winner": seat in state.winners,
+                "loser": seat == state.loser,
+                "standing": standing.words if (standing := state.standing(seat)) else None,
             }
             for seat, name in enumerate(state.players)
         ],

@@ -144,7 +144,7 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
             (report.uid, report.revision, state.over, report.time, *facts),
         )
         if state.over:
-            seats = _seats(report, rules, winners, sets_bests=not marks)
+            seats = _seats(report, rules, winners, sets_bests=not marks and state.loser is None)
             self.db.executemany(f"INSERT INTO seats VALUES ({'?, ' * 11}NULL, NULL)", seats)
             self._tally(report.uid, +1)
         return True
@@ -181,7 +181,8 @@ def _seats(
         place = places[seat]
         won = seat in winners and len(state.players) > 1
         best_turn = max((entry.points for entry in sheet if entry.seat == seat and entry.is_turn), default=0)
-        bests = (merits[seat], best_turn if best_turn > 0 else None) if sets_bests else (None, None)
+        has_best_turn = best_turn > 0 and not state.game.lowest_wins
+        bests = (merits[seat], best_turn if has_best_turn else None) if sets_bests else (None, None)
         helped = report.coached or bool(report.house)
         player = (None, GUEST) if is_guest(name) else (name.casefold(), name)
         yield report.uid, *player, state.game.id, report.time, rules, place, won, helped, *bests

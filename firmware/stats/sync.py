@@ -14,6 +14,7 @@ from firmware.store.database import store_errors
 from firmware.store.games import GameStore
 from firmware.store.model import Status, StoredGame
 from firmware.store.repair import open_games
+from games import GAMES, UnknownGame
 
 log = logging.getLogger(__name__)
 
@@ -26,9 +27,12 @@ def sync_batch(store: GameStore, results: ResultsDatabase, table: str) -> int:
     cursor = results.note("cursor", 0)
     # Another file, or an older copy of this one: nothing that was derived can be trusted.
     replaced = results.note("store") != store.identity or (cursor and not store.changed_since(cursor - 1, 1))
-    if replaced or not results.note("guests"):  # the first release left them out
+    missing = results.note("missing", [])  # the ids of games that were left out for want of their rules
+    if (
+        replaced or not GAMES.keys().isdisjoint(missing) or not results.note("guests")
+    ):  # the first release left them out
         results.clear({"store": store.identity, "guests": True})
-        cursor = 0
+        cursor, missing = 0, []
     changed = store.changed_since(cursor, BATCH)
     if results.note("store") != store.identity:  # that very read met damage, and the games were salvaged
         return BATCH
@@ -36,13 +40,17 @@ def sync_batch(store: GameStore, results: ResultsDatabase, table: str) -> int:
     # The game in play alone is no news, and so a throw costs the card no second write.
     if finished or len(changed) > 1 or (changed and changed[0].played.status is Status.QUIT):
         reports = [report for game in finished if (report := readable_report(game, table))]
-        results.add(reports, {"cursor": changed[-1].change})
+        missing = sorted({*missing, *(game.played.game for game in finished)} - GAMES.keys())
+        results.add(reports, {"cursor": changed[-1].change, "missing": missing})
     return len(changed)
 
 
 def readable_report(game: StoredGame, table: str) -> GameReport | None:
     try:
         return report_of(game, table)
+    except UnknownGame:
+        log.warning("Game %s is left out until the game %s is installed.", game.number, game.played.game)
+        return None
     except ValueError as error:
         log.warning("Game %s is left out, as it cannot be replayed: %s", game.number, error)
         return None

@@ -22,7 +22,7 @@ REAL = (Source.CAMERA, Source.FIXED, Source.TYPED)
 class ThrowKey(NamedTuple):
     game: str
     number: int
-    dice: str  # its digits, or nothing for a throw that was fixed and so may have had others
+    dice: str  # its digits, or nothing for a throw that was typed or fixed, as a fix changes them
 
 
 def real_throws(played: Played) -> list[int]:
@@ -34,7 +34,7 @@ def key_of(played: Played, index: int) -> ThrowKey:
     """Raises ValueError if that move is no real throw."""
     number, (line, source) = real_throws(played).index(index), played.moves[index]
     game = hashlib.sha256(str(played.extra.get("id")).encode()).hexdigest()[:16]
-    return ThrowKey(game, number, "" if source is Source.FIXED else "".join(filter(str.isdigit, line)))
+    return ThrowKey(game, number, "".join(filter(str.isdigit, line)) if source is Source.CAMERA else "")
 
 
 def keep_throw(data: Path, throw: ThrowKey, pictures: ThrowPictures | None) -> None:
@@ -44,7 +44,7 @@ def keep_throw(data: Path, throw: ThrowKey, pictures: ThrowPictures | None) -> N
         shutil.rmtree(other, ignore_errors=True)
     for stale in (*folder.glob(f"{throw.number}-*"), *folder.glob(f"{throw.number - MOST_THROWS}-*")):
         # A throw that was held for a box is scored again, when its scene is long gone.
-        if pictures is not None or not stale.name.startswith(f"{name}."):
+        if pictures is not None or not throw.dice or not stale.name.startswith(f"{name}."):
             stale.unlink()
     if pictures is not None:
         folder.mkdir(parents=True, exist_ok=True)

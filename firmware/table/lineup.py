@@ -1,6 +1,6 @@
 """Who plays what in the next game."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import field, replace
 
 from firmware.store.model import Played
@@ -29,6 +29,17 @@ class Lineup(Value):
     def as_guests(self) -> "Lineup":
         """For the next comers, whose games must not go down to the last ones' names."""
         return replace(self, players=(), first=0).seated(len(self.players))
+
+    def without(self, names: Container[str], fewest: int) -> "Lineup":
+        """With guests in their place only if there would be too few. The start moves on to one who stays."""
+        seats = [seat for seat, name in enumerate(self.players) if name not in names]
+        if len(seats) == len(self.players):
+            return self
+        players = [self.players[seat] for seat in seats]
+        house = {at: self.house[seat] for at, seat in enumerate(seats) if seat in self.house}
+        count = max(len(seats), fewest)
+        first = (sum(seat <= self.first for seat in seats) - 1) % count
+        return Lineup(self.game, tuple(players), self.rules, house, first).seated(count)
 
     def moved_on(self) -> "Lineup":
         """The next seat starts."""

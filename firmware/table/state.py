@@ -130,6 +130,7 @@ class ActiveGame(Value):
     undone: tuple[tuple[Made, ...], ...] = ()  # what Redo puts back, the next last
     paced_from: float = LONG_AGO  # the house lets people take in a move before it makes its own
     notice: str = ""  # what a correction did to the game, until the next move
+    put_away: bool = False  # it is over, and the players would rather just throw
 
 
 class SolverJob(Value):
@@ -187,6 +188,14 @@ class Table(Value):
     @property
     def playing(self) -> bool:
         return self.active is not None and self.active.match.playing
+
+    @property
+    def party(self) -> Lineup | None:
+        """The last game's lineup, less anyone who left it."""
+        if self.lineup is None or self.active is None:
+            return self.lineup
+        state = self.state
+        return self.lineup.without([state.players[seat] for seat in state.gone], state.game.min_players)
 
     @property
     def lit(self) -> bool:

@@ -224,6 +224,7 @@ class HandActions(Value):
     cups: tuple[int, ...] = ()  # in a game of hidden dice: how many each person has, by seat
     # If set, the throw completes one that lies there: these dice of it are picked up, and no others.
     again: tuple[Die, ...] | None = None
+    instead: "HandActions | None" = None  # another throw that is allowed now
 
 
 class View(Value):

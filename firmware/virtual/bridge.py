@@ -77,6 +77,8 @@ class PageBridge:
                 self._buttons.release(page, name, time.monotonic())
             case {"do": "throw"}, Simulation() as simulation:
                 simulation.throw()
+            case {"do": "instead"}, Simulation() as simulation:
+                simulation.throw(instead=True)
             case {"do": "clear"}, Simulation() as simulation:
                 simulation.clear()
             case {"do": "bump"}, Simulation() as simulation:

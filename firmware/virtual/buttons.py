@@ -1,15 +1,17 @@
 """The far ends of the mock pins, and the pages' presses on them, which never overtake the simulated hand."""
 
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass
 
-from firmware.table.buttons import LONG
+from firmware.table.buttons import LONG, SETTLE
 from firmware.virtual.simulation import HandState, Simulation
 from hardware.panel import BUTTONS, button_pins, lamp_pins
 from hardware.pins import mock_pins
 from hardware.settings import Pins
 from hardware.virtual_lcd import VirtualLcd
+
+MOST_WAITING = 20  # presses
 
 
 class Wires:
@@ -43,12 +45,13 @@ class _Waiting:
     asked_at: float
     lasted: float | None = None  # once it has been let go
     down_at: float | None = None  # once its turn has come
+    due_at: float = 0.0  # it goes down no sooner
 
 
 class PageButtons:
     """A button is down while any page holds it. Safe from any thread.
 
-    A press made while dice are being moved waits until the display has followed them. One made during a
+    Presses made while dice are being moved wait until the display has followed them. One made during a
     throw is dropped, as nobody can know yet what it would do.
     """
 
@@ -56,26 +59,27 @@ class PageButtons:
         self._wires = wires
         self._lock = threading.Lock()
         self._holding: dict[str, set[object]] = defaultdict(set)
-        self._waiting: _Waiting | None = None
+        self._waiting: deque[_Waiting] = deque()
 
     def press(self, page: object, button: str, hands: Simulation | None, now: float) -> None:
         with self._lock:
             doing = hands.doing(now) if hands else HandState.NOTHING
-            if self._waiting is not None or doing is HandState.THROWING:
+            if doing is HandState.THROWING or (hands and self._waiting and hands.throw_is_asked_for):
                 return
-            if hands and doing is HandState.MOVING_DICE:
-                self._waiting = _Waiting(page, button, now)
+            if hands and (self._waiting or doing is HandState.MOVING_DICE):
+                if len(self._waiting) < MOST_WAITING:
+                    self._waiting.append(_Waiting(page, button, now))
                 hands.set_pressing(True)
             else:
                 self._hold(page, button, True)
 
     def release(self, page: object, button: str, now: float) -> None:
         with self._lock:
-            waiting = self._waiting
-            if waiting is None or (waiting.page, waiting.button) != (page, button):
+            own = [each for each in self._waiting if (each.page, each.button) == (page, button)]
+            if not own:
                 self._hold(page, button, False)
-            elif waiting.lasted is None:
-                waiting.lasted = now - waiting.asked_at
+            elif own[-1].lasted is None:
+                own[-1].lasted = now - own[-1].asked_at
 
     def leave(self, page: object, now: float) -> None:
         for button in BUTTONS:
@@ -84,18 +88,23 @@ class PageButtons:
     def advance(self, hands: Simulation, now: float) -> None:
         """Call it with each frame."""
         with self._lock:
-            if (waiting := self._waiting) is None:
+            if not self._waiting:
                 return
-            if waiting.down_at is None and hands.doing(now) is HandState.NOTHING:
-                waiting.down_at = now
-                self._hold(waiting.page, waiting.button, True)
-            if waiting.down_at is None or waiting.lasted is None:
+            first = self._waiting[0]
+            if first.down_at is None and now >= first.due_at and hands.doing(now) is HandState.NOTHING:
+                first.down_at = now
+                self._hold(first.page, first.button, True)
+            if first.down_at is None or first.lasted is None:
                 return
             # A short press is let go at once, so that a slow frame cannot make it a long one.
-            if waiting.lasted < LONG or now - waiting.down_at >= waiting.lasted:
-                self._hold(waiting.page, waiting.button, False)
-                self._waiting = None
-                hands.set_pressing(False)
+            if first.lasted < LONG or now - first.down_at >= first.lasted:
+                self._hold(first.page, first.button, False)
+                self._waiting.popleft()
+                if self._waiting:  # as far apart as they were made, so that a hasty one is still hasty
+                    pause = self._waiting[0].asked_at - first.asked_at - first.lasted
+                    self._waiting[0].due_at = now + max(pause, 3 * SETTLE)
+                else:
+                    hands.set_pressing(False)
 
     def _hold(self, page: object, button: str, down: bool) -> None:
         pages = self._holding[button]

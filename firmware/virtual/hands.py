@@ -39,7 +39,7 @@ def throw(tray: SimulatedTray, wanted: HandActions) -> None:
     for_rail, for_felt = Counter(wanted.rail), Counter(wanted.held)
     to_rail, gathered = [], []
     for die in sorted(tray.dice, key=lambda die: die.zone is not Zone.RAIL):
-        if die.zone is Zone.FELT and for_felt[die.value]:
+        if for_felt[die.value] and (die.zone is Zone.FELT or not for_rail[die.value]):
             for_felt[die.value] -= 1
         elif for_rail[die.value]:
             for_rail[die.value] -= 1
@@ -64,7 +64,7 @@ def lay_out(tray: SimulatedTray, step: Step) -> None:
     state, selection = step.table.state, step.table.referee.selection
     rail, felt = state.tray.rail, state.tray.live + state.tray.held
     if keep := (selection.seen if selection.by_button else selection.picked):
-        rail, felt = keep.rail + keep.held, less(felt, keep.aside + keep.held)
+        rail, felt = keep.rail + keep.held, less(keep.options[0].after_turning(felt), keep.aside + keep.held)
     elif not felt and state.last_throw is not None and not _by_the_house(step):
         felt = less(state.last_throw.move.values, state.tray.rail + state.last_throw.removed)
     for values, zone in ((rail, Zone.RAIL), (felt, Zone.FELT)):

@@ -21,11 +21,15 @@ def _parts(screen: view.Screen) -> Iterator[str]:
             yield from (_dice(screen.dice), screen.outcome, screen.prompt)
             if screen.choice:
                 yield from (next(choice_wordings(screen)), screen.choice.advice)
+            yield screen.preview.status
             yield titled(state.player, screen.levels[state.seat] if screen.levels else None)
             yield _scores(state)
         case view.WinnerScreen(state=state):
             yield from (_dice(screen.dice), screen.outcome)
-            yield from (f"{state.players[seat]} wins" for seat in state.winners)
+            if state.loser is None:
+                yield from (f"{state.players[seat]} wins" for seat in state.winners)
+            else:
+                yield f"{state.players[state.loser]} loses, and buys the round"
             yield from (f"Rated {state.rating}" if state.rating else "", _scores(state))
         case view.ThrowScreen():
             yield from (
@@ -55,4 +59,8 @@ def _dice(dice: tuple[view.ShownDie, ...]) -> str:
 
 
 def _scores(state: State) -> str:
-    return ", ".join(map("{} {}".format, state.players, state.scores))
+    scores = (f"{name} {score}" for name, score in zip(state.players, state.scores, strict=True))
+    standings = map(state.standing, range(len(state.players)))
+    return ", ".join(
+        f"{score} ({each.words})" if each else score for score, each in zip(scores, standings, strict=True)
+    )

@@ -56,6 +56,7 @@ class Simulation:
         self._throwing = False
         self._scored = False
         self._throw_asked = False
+        self._instead = False
         self._touched: list[Callable[[set[int]], int | None]] = []
         self._chore: Callable[[SimulatedTray], None] | None = None
         self._still_for = 0.0
@@ -64,6 +65,10 @@ class Simulation:
     @property
     def at_work(self) -> bool:
         return self.tray.busy or self._throw_asked or bool(self._touched or self._chore)
+
+    @property
+    def throw_is_asked_for(self) -> bool:
+        return self._throw_asked
 
     @property
     def lively(self) -> bool:
@@ -122,10 +127,10 @@ class Simulation:
             self._publish("cups", cups)
             self._offer()
 
-    def throw(self) -> None:
-        """Or, on a count, put the cups' dice in the middle."""
+    def throw(self, instead: bool = False) -> None:
+        """Or, on a count, put the cups' dice in the middle. `instead` is for the other throw on offer."""
         with self._lock:
-            self._throw_asked = not self._throwing
+            self._throw_asked, self._instead = not self._throwing, instead
             self.asked.set()
 
     def clear(self) -> None:
@@ -189,9 +194,9 @@ class Simulation:
             self._throw_asked = self._waved = waving
             if waving:
                 self.tray.rest_hand(0.2)
-            elif self._wanted.throw:
+            elif (wanted := self._wanted.instead if self._instead else self._wanted) and wanted.throw:
                 self._throwing, self._unread = True, HandState.THROWING
-                hands.throw(self.tray, self._wanted)
+                hands.throw(self.tray, wanted)
             elif self._wanted.show and not self._shown:
                 self._shown = True
                 hands.show(self.tray, self._cups.showing(self._wanted.show))
@@ -208,9 +213,9 @@ class Simulation:
             label, ready = "Put the dice in the middle", True
         else:
             label, ready = "Press a lit button", False
-        self._publish(
-            "hands", {"label": label, "ready": ready, "throwing": self._unread is HandState.THROWING}
-        )
+        throwing = self._unread is HandState.THROWING
+        instead = wanted.instead and f"Throw {counted(wanted.instead.throw)}"
+        self._publish("hands", {"label": label, "ready": ready, "throwing": throwing, "instead": instead})
 
 
 class SimulatedCamera(Camera):

@@ -15,7 +15,7 @@ MOST_CALLS = 24  # a page that is further behind than this has missed them
 def _card(state: State) -> list[list[Any]] | None:
     """A line has its label, each seat's points or None, what the dice would score, and its name."""
     cards = [card for seat in range(len(state.players)) if (card := state.game.card(state, seat))]
-    would = {option.move.name: option.points for option in state.options if option.kind is Kind.BOX}
+    would = {option.move.name: option.gain for option in state.options if option.kind is Kind.BOX}
     lines = zip(*(card.boxes for card in cards), strict=True)
     return [
         [line[0].label, [box.points for box in line], would.get(line[0].name), line[0].name] for line in lines
@@ -65,6 +65,8 @@ def _words(before: State, move: Move, after: State) -> str:
 
 def _ending(state: State) -> str:
     names = state.winner_names
+    if state.loser is not None:
+        return f"{state.players[state.loser]} loses, and buys the round"
     if len(state.players) == 1 and names:
         return f"{names[0]} ends on {state.scores[0]}" + (f": {state.rating}" if state.rating else "")
     if len(names) > 1:

@@ -32,6 +32,13 @@ class Level(IntEnum):
         return self.name.capitalize()
 
 
+class Standing(NamedTuple):
+    """How a player stands, where the score alone does not say."""
+
+    figure: str  # a few characters, shown in place of the score
+    words: str  # shown beside it, where there is room
+
+
 class State(NamedTuple, Generic[Turn]):
     """Immutable and hashable."""
 
@@ -125,8 +132,18 @@ class State(NamedTuple, Generic[Turn]):
         """The seats that share the win. Nobody who has left can win."""
         if not self.over or not self.present:
             return ()
+        if self.loser is not None:
+            return tuple(seat for seat in self.present if seat != self.loser)
         best = (min if self.game.lowest_wins else max)(self.scores[seat] for seat in self.present)
         return tuple(seat for seat in self.present if self.scores[seat] == best)
+
+    @property
+    def loser(self) -> int | None:
+        """The seat that buys the round, once a game that finds one is over."""
+        return self.game.loser(self) if self.over else None
+
+    def standing(self, seat: int) -> Standing | None:
+        return None if self.over or seat in self.gone else self.game.standing(self, seat)
 
     @property
     def winner_names(self) -> list[str]:
@@ -279,6 +296,10 @@ class Game(ABC, Generic[Turn]):
             )
         return self.verbs[verb]
 
+    def standard_name(self, typed: str) -> str:
+        """The name of a choice, from any that people use for it. `typed` is in lower case, with hyphens."""
+        return typed
+
     def not_now(self, state: State[Turn], move: Move) -> IllegalMove:
         """The refusal of a move that belongs to another moment of the turn."""
         prompt = self.prompt(state)
@@ -314,6 +335,10 @@ class Game(ABC, Generic[Turn]):
     def carry_on_without(self, state: State[Turn], seat: int) -> State[Turn]:
         """Go on with the turn after a player has gone. Enough players remain."""
 
+    def restarts_without(self, state: State[Turn], seat: int) -> bool:
+        """Whether the turn in hand is dropped if this player leaves."""
+        return seat == state.seat or self.hidden_dice(state, seat) > 0
+
     def offered(self, state: State[Turn], choices: Sequence[Option]) -> Sequence[Option]:
         """Those of these keeps or plays that are worth offering, in the order that HOLD steps through them.
 
@@ -340,6 +365,10 @@ class Game(ABC, Generic[Turn]):
     def progress(self, state: State[Turn]) -> str:
         return f"{self.round_name} {state.round}" + (f" of {state.rounds}" if state.rounds else "")
 
+    def is_ending(self, state: State[Turn]) -> bool:
+        """Whether `progress` says that the last turns have come, which nobody must miss."""
+        return False
+
     def starting_score(self) -> int:
         return 0
 
@@ -353,6 +382,13 @@ class Game(ABC, Generic[Turn]):
     def merit(self, state: State[Turn], seat: int) -> tuple[int, ...]:
         """What the players are ranked by, the greatest first."""
         return (-state.scores[seat] if self.lowest_wins else state.scores[seat],)
+
+    def loser(self, state: State[Turn]) -> int | None:
+        """Of a finished game that finds one loser. All the others then win."""
+        return None
+
+    def standing(self, state: State[Turn], seat: int) -> Standing | None:
+        return None
 
     def ratings(self, rules: Rules) -> tuple[tuple[int, str], ...]:
         """The titles that a solo game can earn, each with its lowest score, in rising order."""

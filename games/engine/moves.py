@@ -7,11 +7,15 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.engine.dice import Dice, counted
+from games.engine.dice import Dice, counted, without
 
 
 class GameError(ValueError):
     """Something that the rules refuse. The message is written for a player."""
+
+
+class UnknownGame(GameError):
+    """No game has this name: it may be a pub's own, whose file is missing."""
 
 
 class IllegalMove(GameError):
@@ -72,6 +76,7 @@ class Takes(Enum):
     NOTHING = auto()
     DICE = auto()
     NUMBERS = auto()
+    DIGITS = auto()  # numbers from 1 to 9, in any order
     NAME = auto()
 
 
@@ -103,6 +108,9 @@ class Option(NamedTuple):
     points: int = 0  # what it adds to the turn, or scores
     ends_turn: bool = False
     same_as: Move | None = None  # stands for this move and all others that play just like it
+    bonus: int = 0  # scored with `points`, but written elsewhere on the card
+    turned: Dice = ()  # live dice that are first turned over by hand,
+    turned_to: Dice = ()  # and the faces that they then show
 
     @property
     def key(self) -> Hashable:
@@ -110,9 +118,16 @@ class Option(NamedTuple):
         return self.same_as or self.move, self.throws
 
     @property
+    def gain(self) -> int:
+        return self.points + self.bonus
+
+    @property
     def needs_dice(self) -> bool:
         """True if chance supplies the values: then `move` has none, and `with_dice` completes it."""
         return self.kind in (Kind.THROW, Kind.SHOW)
+
+    def after_turning(self, live: Dice) -> Dice:
+        return tuple(sorted((without(live, self.turned) or ()) + self.turned_to))
 
     def with_dice(self, dice: Iterable[int]) -> Move:
         return Move(self.move.verb, tuple(sorted(dice)))

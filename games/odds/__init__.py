@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from games.engine.game import Game, RoundGame, State
+from games.engine.hand_game import HandGame
 from games.odds.base import Hint, Odds, Report
 from games.odds.farkle import FarkleOdds
 from games.odds.first_one_out import RaceOdds
+from games.odds.hand_games import HandOdds
 from games.odds.how_many import BidOdds
 from games.odds.round_games import TurnOdds
 from games.odds.share_the_wealth import PotOdds
@@ -19,6 +21,7 @@ ODDS: dict[type, type[Odds]] = {
     HowMany: BidOdds,
     ShareTheWealth: PotOdds,
     ThirteenBoxes: BoxOdds,
+    HandGame: HandOdds,
     RoundGame: TurnOdds,
     Game: Odds,
 }

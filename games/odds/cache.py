@@ -27,6 +27,8 @@ def graph_name(start: State) -> str:
 
 
 def load_graph(start: State, scope: Scope, folder: Path | None) -> Graph:
+    # A pub's own game may be edited at any time, which `_code_hash` would not notice.
+    folder = folder if type(start.game).__module__.startswith("games.") else None
     return load_cached(
         graph_name(start), folder, lambda: explore(start, scope), lambda arrays: Graph(arrays, scope)
     )

@@ -30,6 +30,7 @@ class TurnOdds(Odds):
     def __init__(self, start: State, folder: Path | None) -> None:
         super().__init__(start)
         self._graph = load_graph(first_turn(start), ONE_TURN, folder)
+        self._better = -1 if start.game.lowest_wins else 1
         gains = self._graph.edges.gains[:, 0]
         self._open_ended = bool(gains[~self._graph.edges.ends_turn].any())
         self._points = np.arange(min(0, gains.min()), (MOST_POINTS if self._open_ended else gains.max()) + 1)
@@ -41,7 +42,7 @@ class TurnOdds(Odds):
         self._turns = lru_cache(maxsize=2 * ROUNDS_THAT_MATTER)(self.turn.times)
 
     def _mean_and_distribution(self) -> Goal:
-        """A row is the mean of the points to come, the chance of each number of them, and a nought."""
+        """A row is the mean worth of the points to come, the chance of each number of them, and a nought."""
         width = len(self._points)
 
         def link(edges: Edges) -> Link:
@@ -49,7 +50,7 @@ class TurnOdds(Odds):
             shifted = np.arange(width) - gain
             chances = 1 + np.where((shifted >= 0) & (shifted < width), shifted, width)
             columns = np.hstack([np.zeros_like(gain), chances, np.full_like(gain, width + 1)])
-            return Link(edges.target, columns, gain * (np.arange(width + 2) == 0))
+            return Link(edges.target, columns, self._better * gain * (np.arange(width + 2) == 0))
 
         return Goal(link, np.concatenate([[0], self._points == 0, [0]]))
 
@@ -58,7 +59,7 @@ class TurnOdds(Odds):
 
     def still_to_come(self, state: State) -> float:
         """The mean of the points that the turn has yet to bring."""
-        return float(self._for_mean.at(state)[0])
+        return self._better * float(self._for_mean.at(state)[0])
 
     def hints(self, state: State) -> dict[Option, Hint]:
         sure = max((option.points for option in state.choices if option.kind is Kind.STOP), default=0)
@@ -66,15 +67,15 @@ class TurnOdds(Odds):
         hints = {}
         for option in state.choices:
             row = self._for_mean.worth(state, option)
-            worth = so_far + float(row[0])
+            worth = self._better * so_far + float(row[0])
             risk = (
                 0.0
-                if option.ends_turn
+                if option.ends_turn or state.game.lowest_wins
                 else float(self._distribution(row).below(max(sure, option.points + 1)))
             )
             fear = "risk" if sure else "no more" if self._open_ended else "no score"
             risk_text = f"{fear} {percent(risk)}" if risk > 1e-12 else ""
-            hints[option.key] = Hint(worth, risk, f"average {worth:.1f}", risk_text)
+            hints[option.key] = Hint(worth, risk, f"average {self._better * worth + 0.0:.1f}", risk_text)
         return {option: hints[option.key] for option in state.options}
 
     def win_chances(self, state: State) -> dict[Option, float]:
@@ -101,7 +102,8 @@ class TurnOdds(Odds):
         beats_all = np.ones(totals.shape)
         for lead, turns in rivals:
             theirs = self._turns(turns)
-            beats_all *= (theirs.below(totals - lead) + theirs.below(totals - lead + 1)) / 2
+            above = (theirs.below(totals - lead) + theirs.below(totals - lead + 1)) / 2
+            beats_all *= above if self._better > 0 else 1 - above
         wins = beats_all @ later.chances
         lowest = int(points[0])
 

@@ -21,6 +21,7 @@ HEADINGS = ("version", "game", "players", "rule")
 _WORD_AND_REST = re.compile(r"([^\W\d_]*)(?:[:=]|\s+[:=](?=\s))?\s*(.*)", re.DOTALL)
 _RULE = re.compile(r"([^\W\d]+(?:[-\s]+[^\W\d]+)*)[\s:=]+(\S.*)", re.DOTALL)
 _BETWEEN_DICE = re.compile(r"[\s,;]+")
+_APOSTROPHES = str.maketrans("’‘ʼ`´", "'" * 5)
 _BID = re.compile(r"([0-9]{1,6})[\s,;x×]+([0-9]{1,6})(?:['’]?s)?[,;]?", re.IGNORECASE)
 
 
@@ -160,7 +161,7 @@ def _read_move(line: str, state: State) -> Move:
     takes = state.game.takes(verb)
     rest = unicodedata.normalize("NFKC", rest)
     if takes is Takes.NAME:
-        return named(verb, re.sub(r"[\s_-]+", "-", rest.lower().strip(" ,;")))
+        return named(verb, state.game.standard_name(re.sub(r"[\s_-]+", "-", rest.lower().strip(" ,;"))))
     if takes is Takes.NUMBERS:
         match = _BID.fullmatch(rest)
         return Move(verb, (int(match[1]), int(match[2])) if match else ())
@@ -168,15 +169,19 @@ def _read_move(line: str, state: State) -> Move:
     if digits and takes is Takes.NOTHING:
         raise GameError(f"nothing comes after {verb}; a comment starts with #")
     if not re.fullmatch("[0-9]*", digits):
-        raise GameError(f"write dice as digits from 1 to 6, not {quoted(rest)}; a comment starts with #")
+        wanted = "numbers as digits from 1 to 9" if takes is Takes.DIGITS else "dice as digits from 1 to 6"
+        raise GameError(f"write {wanted}, not {quoted(rest)}; a comment starts with #")
     return Move(verb, tuple(sorted(map(int, digits))))
 
 
 def _seat_of(text: str, players: tuple[str, ...]) -> int:
-    folded = [name.casefold() for name in players]
-    if not text or tidy_name(text).casefold() not in folded:
-        raise GameError(f"after leave comes the name of a player: {', '.join(players)}")
-    return folded.index(tidy_name(text).casefold())
+    """Editors curl apostrophes as one types, so any will do unless two names differ only in that."""
+    typed = text and tidy_name(text).casefold()
+    for table in ({}, _APOSTROPHES):
+        names = [name.casefold().translate(table) for name in players]
+        if typed.translate(table) in names:
+            return names.index(typed.translate(table))
+    raise GameError(f"after leave comes the name of a player: {', '.join(players)}")
 
 
 def _at_line(error: GameError, number: int | None) -> RecordError:

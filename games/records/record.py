@@ -1,6 +1,6 @@
 """A game as its start and its moves, and that written as text."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import accumulate
 
@@ -36,16 +36,16 @@ def _naming(word: str, names: str) -> str:
     return f"{word}: {names}" if names[0] in ":=" else f"{word} {names}"
 
 
-def write_record(record: Record) -> str:
-    """The text of a `*.dice` file, with the player's name in a comment at the start of each turn."""
+def write_record(record: Record, notes: Mapping[int, str] | None = None) -> str:
+    """The text of a `*.dice` file. Comments name the player of each turn, and give any `notes` by move."""
     start = record.start
     lines = [f"game {start.game.id}", _naming("players", ", ".join(start.players))]
     lines += [f"rule {name} {value}" for name, value in start.rules.changed.items()]
     named = None
-    for state, move in zip(record.states(), record.moves, strict=False):
-        line = format_move(move, start.players)
+    for index, (state, move) in enumerate(zip(record.states(), record.moves, strict=False)):
+        line, comments = format_move(move, start.players), [notes[index]] if notes and index in notes else []
         if named != (state.round, state.seat) and move.verb not in ("leave", "time"):
             named = (state.round, state.seat)
-            line = f"{line:<19} # {state.player}"
-        lines.append(line)
+            comments.insert(0, state.player)
+        lines.append(f"{line:<19} # {', '.join(comments)}" if comments else line)
     return "\n".join(lines) + "\n"

@@ -209,6 +209,9 @@ class Farkle(Game[Run]):
             "Last turn" if state.turn.last_turns and not state.over else f"To {int(state.rules['target']):,}"
         )
 
+    def is_ending(self, state: State[Run]) -> bool:
+        return bool(state.turn.last_turns)
+
     def key(self, state: State[Run]) -> Hashable:
         return state.turn.points, state.turn.to_throw, state.turn.thrown
 

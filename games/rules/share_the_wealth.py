@@ -245,6 +245,9 @@ class ShareTheWealth(Game[Pot]):
             else f"To {int(state.rules['target']):,}"
         )
 
+    def is_ending(self, state: State[Pot]) -> bool:
+        return state.turn.time_up or _target_reached(state)
+
     def clock_minutes(self, state: State[Pot]) -> int | None:
         return None if state.rules["minutes"] == OFF or state.turn.time_up else int(state.rules["minutes"])
 

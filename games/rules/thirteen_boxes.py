@@ -1,5 +1,6 @@
 """Thirteen Boxes: up to three throws of five dice, and then one box of the card."""
 
+import re
 from collections.abc import Hashable
 from functools import cache, lru_cache
 from itertools import combinations
@@ -28,6 +29,21 @@ LABELS = {
     "chance": "Chance",
 }
 NAMES = tuple(LABELS)
+# What people call the boxes, without spaces or punctuation.
+USUAL_WORDS = {
+    "ones": "ones?|1s?|aces?",
+    "twos": "twos?|2s?|deuces?",
+    "threes": "threes?|3s?|treys?",
+    "fours": "fours?|4s?",
+    "fives": "fives?|5s?",
+    "sixes": "six(es|s)?|6s?",
+    "three-alike": "(three|3)(alike|(ofa?)?kind|oak|k)|trips|triple",
+    "four-alike": "(four|4)(alike|(ofa?)?kind|oak|k)|quads?",
+    "full-house": "fullhouse|fh",
+    "small-straight": "(small|sml?|short|little|low|s)(straight|str|strt)",
+    "large-straight": "(large|lge?|lrg|long|big|high|l)(straight|str|strt)",
+    "five-alike": "(five|5)(alike|(ofa?)?kind|oak|k)|yahtzee|yatzee|yatzy|yacht",
+}
 UPPER = len(FACES)  # so many boxes come first, one for each face
 THREE_ALIKE, FOUR_ALIKE, FULL_HOUSE, SMALL_STRAIGHT, LARGE_STRAIGHT, FIVE_ALIKE, CHANCE = range(
     UPPER, len(NAMES)
@@ -145,15 +161,17 @@ class ThirteenBoxes(Game[BoxTurn]):
     def first_turn(self, players: int) -> BoxTurn:
         return BoxTurn((Boxes(),) * players)
 
+    def standard_name(self, typed: str) -> str:
+        letters = "".join(filter(str.isalnum, typed))
+        return next((name for name, words in USUAL_WORDS.items() if re.fullmatch(words, letters)), typed)
+
     def options(self, state: State[BoxTurn]) -> tuple[Option, ...]:
         hand = state.turn
         if not hand.choosing:
             return (throw_option(5 - len(hand.dice)),)
         points = placings(hand.dice, hand.cards[state.seat].open, state.rules["joker"])
         boxes = tuple(
-            Option(
-                named("score", NAMES[box]), Kind.BOX, LABELS[NAMES[box]], points=points[box], ends_turn=True
-            )
+            _box_option(state, box, points[box])
             for box in sorted(points, key=lambda box: (-points[box], CHEAPEST_FIRST.index(NAMES[box])))
         )
         return boxes + _keeps(hand.dice) if hand.throws_left else boxes
@@ -203,8 +221,7 @@ class ThirteenBoxes(Game[BoxTurn]):
     def _score(self, state: State[BoxTurn], move: Move) -> State[BoxTurn]:
         hand, before = state.turn, state.turn.cards[state.seat]
         box, points = _placing(state, move.name)
-        extra = int(state.rules["bonus"]) if len(set(hand.dice)) == 1 and before.filled[FIVE_ALIKE] else 0
-        card = Boxes((*before.filled[:box], points, *before.filled[box + 1 :]), before.extras + extra)
+        card = Boxes((*before.filled[:box], points, *before.filled[box + 1 :]), before.extras + _extra(state))
         cards = (*hand.cards[: state.seat], card, *hand.cards[state.seat + 1 :])
         gain, label = card.total - before.total, LABELS[move.name]
         text = f"{label} for {points}" + (f", and a bonus of {gain - points}" if gain > points else "")
@@ -242,6 +259,17 @@ class ThirteenBoxes(Game[BoxTurn]):
 
     def key(self, state: State[BoxTurn]) -> Hashable:
         return state.turn.cards[state.seat], state.turn.dice, state.turn.throws_left
+
+
+def _extra(state: State[BoxTurn]) -> int:
+    again = len(set(state.turn.dice)) == 1 and state.turn.cards[state.seat].filled[FIVE_ALIKE]
+    return int(state.rules["bonus"]) if again else 0
+
+
+def _box_option(state: State[BoxTurn], box: int, points: int) -> Option:
+    reaches_goal = box < UPPER and 0 < UPPER_GOAL - state.turn.cards[state.seat].upper <= points
+    bonus, name = _extra(state) + UPPER_BONUS * reaches_goal, NAMES[box]
+    return Option(named("score", name), Kind.BOX, LABELS[name], points=points, ends_turn=True, bonus=bonus)
 
 
 def _placing(state: State[BoxTurn], name: str) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from firmware.store.records import to_record
 from games import GAMES, Kind
 from tests.end_to_end.page import answered, look, visiting
 
-SHORT = {"rounds": "1", "target": "500"}
+SHORT = {"rounds": "1", "target": "500", "lives": "1", "chips": "11"}
 
 
 def stored(data):
@@ -63,7 +63,8 @@ def hurry_the_house(page):
 def take_a_step(page, data, state, chance):
     """Returns whether it was a double press."""
     kinds, (_, middle, right) = {option.kind for option in state.options}, labels(page)
-    must_end = "ends the turn" in page.locator("#spoken").text_content() or kinds == {Kind.BOX}
+    spoken = page.locator("#spoken").text_content()
+    must_end = "ends the turn" in spoken or "Stop, or throw again" in spoken or kinds == {Kind.BOX}
     if Kind.SHOW in kinds:
         count(page, data)
     elif middle in ("Count it", "B", "Yes", "Throw again"):
@@ -99,5 +100,5 @@ def play_hastily(browser, data, game, seed=1, house=None):
             else:
                 look(page)
                 doubles += take_a_step(page, data, state, chance)
-        expect(page.locator("#spoken")).to_contain_text("wins")
+        expect(page.locator("#spoken")).to_contain_text("wins" if state.loser is None else "loses")
     return stored(data), doubles

@@ -15,8 +15,18 @@ from games.rules.thirteen_boxes import NAMES
 from tests.firmware.rig import CameraRig, new_game
 
 SHORT = {"share-the-wealth": {"target": 500}, "how-many": {}, "farkle": {"target": 500}, "thirteen-boxes": {}}
+SHORT |= {"mexico": {"lives": 1}, "421": {"chips": 11}, "schocken": {}, "bar-dice": {}}
 # No house rule shortens this game, so each of two cards starts with all but two boxes filled.
 TYPED = {"thirteen-boxes": [line for box in NAMES[2:] for line in ("roll 1 2 3 4 6", f"score {box}") * 2]}
+# These start one turn from their likely end, with two throws allowed.
+TYPED |= {
+    game: moves.split("/")
+    for game, moves in {
+        "421": "roll 1 2 4/roll 1 2 2/roll 5 6 6/roll 1 2 2/roll 2 3 5/keep/roll 1 2 4/stop",
+        "schocken": "roll 1 1 1/stop/roll 1 2 2/roll 4 5 6/stop/roll 1 2 2/roll 2 3 5/keep/roll 1 1 1/stop",
+        "bar-dice": "roll 1 1 1 1 1/stop/roll 2 3 4 5 6/roll 2 3 4 5 6/keep/roll 2 3 4 5 6/stop",
+    }.items()
+}
 MOST_DEEDS = 80
 
 

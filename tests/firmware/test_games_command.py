@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,13 @@ def test_only_the_cameras_own_throws_count_towards_fairness(tmp_path):
         store.add_all((played("roll 6 6 6 6 6", source=source), 0) for source in Source)
         store.add_all([(played("roll 1 1 2 5 6", "keep 1 1", "show 3 3"), 0)] * 2)
         assert store.face_counts() == (4, 2, 0, 0, 2, 7)
+
+
+def test_a_record_marks_the_throws_that_were_typed_or_fixed(games):
+    moves = (
+        StoredMove("roll 1 2 3 5 6", Source.TYPED),
+        StoredMove("roll 2 3 4", Source.FIXED),
+        *WON.moves[2:],
+    )
+    lines = games("1", stored=[replace(WON, moves=moves)])[1].splitlines()
+    assert [line.partition("# ")[2] for line in lines[-4:]] == ["Zoë, typed", "fixed", "", ""]

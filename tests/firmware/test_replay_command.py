@@ -20,7 +20,7 @@ def replay(capsys, tmp_path):
 
 
 @pytest.mark.real
-@pytest.mark.parametrize("folder", ["records", "pub-records"])
+@pytest.mark.parametrize("folder", ["records", "pub-records", "bar-records"])
 def test_every_record_of_a_separate_implementation_gives_its_result(shared, replay, monkeypatch, folder):
     monkeypatch.chdir(shared / folder)
     expected = [json.loads(line) for line in Path("expected.jsonl").read_text("utf-8").splitlines()]

@@ -14,7 +14,7 @@ from tests.games.playing import NAMES, random_move, random_record, with_random_d
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 ALL_VERBS = sorted({verb for game in GAMES.values() for verb in game.verbs} - {"time"})
-SHORT = {"rounds": 2, "target": 2000}
+SHORT = {"rounds": 2, "target": 2000, "chips": 11}
 
 
 def random_start(game, rng):
@@ -88,7 +88,9 @@ def test_options_do_what_they_declare(game):
                     continue
                 after = state.apply(option.move)
                 assert after.last.ended_turn == option.ends_turn
-                assert without(state.tray.live, option.aside + option.held + option.removed) is not None
+                assert without(state.tray.live, option.turned) is not None
+                live = option.after_turning(state.tray.live)
+                assert without(live, option.aside + option.held + option.removed) is not None
                 assert without(state.tray.rail, option.returned) is not None
                 if option.kind in (Kind.KEEP, Kind.PLAY) and not (option.ends_turn or after.over):
                     assert after.tray.held == option.held
@@ -149,7 +151,7 @@ def test_what_a_game_declares(game):
     for players in (game.min_players - 1, game.max_players + 1):
         with pytest.raises(GameError, match=f"to {game.max_players} players, not {players}"):
             game.start(map(str, range(players)))
-    states = random_record(game.start(NAMES[:2]), Random(6), 300).states()
+    states = random_record(game.start(NAMES[:3]), Random(6), 300).states()
     assert game.has_choices == any(len(state.options) > 1 for state in states)
 
 

@@ -18,8 +18,9 @@ def choice(state, level, hand=(), seed=1):
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_three_levels_play_a_whole_game_even_if_someone_leaves(game):
     short = {rule.name: 2 for rule in game.house_rules if rule.name == "rounds"}
+    players = 5 if game.id == "bar-dice" else 4  # or its final has begun, which a leaving ends
     state, rng = (
-        game.start(NAMES[:4], short or ({"target": 2000} if game.id == "share-the-wealth" else {})),
+        game.start(NAMES[:players], short or ({"target": 2000} if game.id == "share-the-wealth" else {})),
         Random(1),
     )
     for number in range(2000):

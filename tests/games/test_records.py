@@ -199,3 +199,29 @@ def test_rules_on_a_command_line():
     assert GAMES["cargo"].read_rules(split_rules(["Rounds=3", "reroll=ANY"])).changed == {"rounds": "3"}
     with pytest.raises(GameError, match="NAME=VALUE, not 'rounds'"):
         split_rules(["rounds"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "box"),
+    [
+        ("3 of a kind", "three-alike"),
+        ("Four-of-a-Kind", "four-alike"),
+        ("YAHTZEE!", "five-alike"),
+        ("Aces", "ones"),
+        ("Lg. Straight", "large-straight"),
+        ("sm straight", "small-straight"),
+        ("6s", "sixes"),
+        ("5’s", "fives"),
+    ],
+)
+def test_a_box_in_peoples_usual_words(typed, box):
+    record = read_record(f"game Yahtzee\nplayers A\nroll 12345\nscore {typed}".encode())
+    assert record.moves[-1] == Move(f"score {box}")
+
+
+@pytest.mark.parametrize(
+    ("players", "typed", "seat"),
+    [("A, O’Neil", "O'Neil", 1), ("A, O'Neil", "o’neil", 1), ("O'Neil, O’Neil", "O’Neil", 1)],
+)
+def test_either_apostrophe_names_a_player(players, typed, seat):
+    assert read_record(f"game cargo\nplayers {players}\nleave {typed}".encode()).moves == (leave(seat),)

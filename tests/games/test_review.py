@@ -4,6 +4,7 @@ from statistics import fmean, stdev
 import pytest
 
 from games import GAMES, leave
+from games.engine.hand_game import HandGame
 from games.records import Record, read_record
 from games.review import review
 from tests.games.playing import NAMES, random_record, with_random_dice
@@ -50,7 +51,9 @@ def test_every_game_can_be_reviewed(game):
     record = random_record(game.start(NAMES[:2]), Random(1), 120)
     found = review(odds_for(record.start), record)
     assert found.note and (not found.players or found.note.startswith("Par is"))
-    assert len(found.as_json()["players"]) == (0 if game.id == "how-many" else 2)
+    assert len(found.as_json()["players"]) == (
+        0 if game.id == "how-many" or isinstance(game, HandGame) else 2
+    )
     for player in found.players:
         better = player.luck + player.choices
         assert player.par + (-better if game.lowest_wins else better) == pytest.approx(player.score)

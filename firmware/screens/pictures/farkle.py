@@ -19,9 +19,7 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
         canvas, "Lost" if lost else "This turn", text.number(run.points), figure, RED if lost else GOLD
     )
     aim = None if finished_turn(screen) else _aim(screen, run)
-    canvas.label(
-        aim or "On the rail", caption, 13 if aim else 12, AMBER if aim else SOFT, "centre", bold=bool(aim)
-    )
+    canvas.label(aim or "Kept", caption, 13 if aim else 12, AMBER if aim else SOFT, "centre", bold=bool(aim))
     draw_slots(canvas, faces(run.kept), DICE, rail)
     draw_throw(canvas, screen, throw)
 

@@ -21,7 +21,7 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     else:
         draw_figure(canvas, "Pot", text.number(pot.points), figure, GOLD)
     if pot.passer is None:
-        canvas.label("On the rail", caption, 12, SOFT, "centre", bold=False)
+        canvas.label("Kept", caption, 12, SOFT, "centre", bold=False)
     else:
         passer = f"Passed by {screen.state.players[pot.passer]}"
         canvas.label(passer, caption, 13, seat_colour(pot.passer), "centre", smallest=11)

@@ -8,7 +8,8 @@ from itertools import compress
 from firmware.store.model import Source
 from firmware.table.bags import less
 from firmware.table.menus.pages import BACK, GO_BACK, Item, ListPage, Menu, open_page, show
-from firmware.table.play.corrections import fix_offered_die, fix_scored_die, lost_by_fix, type_throw
+from firmware.table.play.corrections import fix_offered_die, fix_scored_die, type_throw
+from firmware.table.play.fixes import with_fixed_die
 from firmware.table.play.house_and_coach import house_throws, house_to_move
 from firmware.table.play.moves import make_moves, select
 from firmware.table.play.scenes import awaits_throw
@@ -109,7 +110,8 @@ def _answer(table: Table, answers: tuple[bool, ...]) -> Table:
 
 def keep_picker(table: Table, stepped: Collection[Choice] = (), label: str = "Pick") -> Action | None:
     """The way to it, if there is a keep beside those that HOLD steps through."""
-    others = {keep.key for keep in of_kind(table.state, Kind.KEEP)} - {pick.keys[0] for pick in stepped}
+    keeps = (keep for keep in of_kind(table.state, Kind.KEEP) if not keep.turned)
+    others = {keep.key for keep in keeps} - {pick.keys[0] for pick in stepped}
     return Action(label, open_page(KeepPicker())) if others and table.state.tray.live else None
 
 
@@ -174,7 +176,7 @@ class ScoredDieEditor(DieEditor):
         return do(fix_scored_die, self.index, wrong, right)
 
     def caution(self, table: Table, wrong: Die, right: int) -> str:
-        lost = lost_by_fix(table.match, self.index, wrong, right)
+        lost = with_fixed_die(table.match, table.game.undone, self.index, wrong.value, right).lost
         return lost and f"A {right} takes back {lost}."
 
 
@@ -186,9 +188,13 @@ class OfferedDieEditor(DieEditor):
 
 
 def last_throw_editor(table: Table) -> ScoredDieEditor | None:
-    if (index := table.match.last_throw()) is None:
-        return None
-    thrown, last_read = table.match.move(index).values, table.referee.last_read
+    index = table.match.last_throw()
+    return None if index is None else scored_throw_editor(table, index)
+
+
+def scored_throw_editor(table: Table, index: int) -> ScoredDieEditor:
+    thrown = table.match.move(index).values
+    last_read = table.referee.last_read if index == table.match.last_throw() else None
     read = tuple(sorted(last_read.dice if last_read else (), key=lambda die: die.value))
     dice = read if tuple(die.value for die in read) == thrown else tuple(map(Die, thrown))
     return ScoredDieEditor(table.match.states[index].player, dice, _least_sure(dice), index)

@@ -24,7 +24,7 @@ class AllThrows(Page):
 
     def dialog(self, table: Table) -> Dialog:
         if self.fairness is None:
-            return Dialog(TextScreen("Are the dice fair?", "Counting…"), (None, None, BACK))
+            return Dialog(TextScreen("Are the dice fair?", "Counting the throws."), (None, None, BACK))
         return _chart(self.fairness, self.fairness.verdict)
 
 

@@ -45,7 +45,7 @@ class MainMenu(ListPage):
             *self._handing_over(table),
             *_undoing(table),
             *_editing(table),
-            Item("Score sheet", open_page(ScoreSheet()), note="And the camera's picture of each throw."),
+            Item("Score sheet", open_page(ScoreSheet()), note="And every throw, to check or fix."),
             Item("How to play", open_page(how_to_play(table.state.game, table.state.rules))),
             Item("Players", open_page(PlayersMenu()), note="Name a seat, or leave the game."),
             *always,

@@ -8,7 +8,8 @@ from firmware.store.throw_pictures import key_of, real_throws
 from firmware.table.effects import FindThrow
 from firmware.table.events import ThrowFound
 from firmware.table.history import Match
-from firmware.table.menus.pages import BACK, show
+from firmware.table.menus.dice_entry import scored_throw_editor
+from firmware.table.menus.pages import BACK, open_page, show
 from firmware.table.state import Action, Dialog, Page, Table, do
 from firmware.table.view import PastThrowScreen, SheetScreen, ShownDie
 from games import Kind
@@ -67,8 +68,14 @@ class PastThrow(Page):
             Action(label, do(turn_to_throw, throws[to], steps=True)) if 0 <= to < len(throws) else None
             for label, to in (("Earlier", at - 1), ("Later", at + 1))
         )
-        held = (step and step._replace(label="", repeats=True) for step in (earlier, later))
-        return Dialog(screen, (earlier, later, BACK), (next(held), next(held), None))
+        thrown = match.kind(self.index) is Kind.THROW
+        fix = Action("Fix a die", open_page(scored_throw_editor(table, self.index))) if thrown else None
+        hold = (
+            earlier and earlier._replace(label="", repeats=True),
+            later and later._replace(repeats=True),
+            None,
+        )
+        return Dialog(screen, (earlier, fix, BACK), hold)
 
 
 def open_throws(table: Table) -> Table:

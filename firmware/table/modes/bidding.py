@@ -100,11 +100,10 @@ class Counting(Mode):
         accepting = do(make_moves, (move,), Source.CAMERA)
         if self.none_proposed and not counting:
             faces = " or ".join(f"{face}s" for face in count.aside)
+            title = f"Only the house's {len(from_house)}?" if from_house else "None at all?"
+            text = f"Has nobody{' else' * bool(from_house)} any {faces}? If anyone has, put them in the tray."
             question = DiceScreen(
-                "None at all?",
-                (),
-                f"Has nobody any {faces}? If anyone has, put them in the tray.",
-                ScreenTone.DOUBT,
+                title, tuple(ShownDie(die, Mark.HELD) for die in from_house), text, ScreenTone.DOUBT
             )
             back = Action("Back", show(replace(self, none_proposed=False)))
             return Dialog(question, (None, Action("Nobody has", accepting), back), doubt=True, hands=hands)

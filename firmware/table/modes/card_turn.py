@@ -44,7 +44,7 @@ class CardTurn(Mode):
             Action(label, do(select, boxes[(at + step) % len(boxes)], steps=True)) if len(boxes) > 1 else None
             for label, step in (("Next box", 1), ("Box before", -1))
         )
-        press = (onward, _typing(table) or back, Action(f"Score {box.points}", _filling(table, box)))
+        press = (onward, _typing(table) or back, Action(f"Score {box.gain}", _filling(table, box)))
         doubt = bool(problem or referee.tray.obstacle)
         hold = (keep_picker(table), None, None)
         dialog = Dialog(replace(screen, worths=worths), press, hold, doubt, hand_actions(table))

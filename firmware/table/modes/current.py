@@ -28,7 +28,8 @@ def _between_games(table: Table) -> Mode:
         return Idle()
     if isinstance(table.mode, Choosing):
         return table.mode
-    return GameOver() if table.active is not None and table.state.over else Idle()
+    on_show = table.active is not None and table.state.over and not table.game.put_away
+    return GameOver() if on_show else Idle()
 
 
 def _in_a_game(table: Table) -> Mode:

@@ -16,7 +16,12 @@ class GameOver(Mode):
 
     def dialog(self, table: Table) -> Dialog:
         state = table.state
-        assert table.lineup is not None
+        assert table.party is not None
         screen = WinnerScreen(state.game, state, last_throw(state), table.game.notice or outcome(table.match))
-        again = Action("Play again", do(begin, table.lineup.moved_on()))
-        return Dialog(screen, (OTHER_GAME, again, Action("Score sheet", open_page(ScoreSheet()))))
+        again = Action("Play again", do(begin, table.party.moved_on()))
+        press = (OTHER_GAME, again, Action("Score sheet", open_page(ScoreSheet())))
+        return Dialog(screen, press, (Action("Close", do(put_away)), None, None))
+
+
+def put_away(table: Table) -> Table:
+    return table.with_game(put_away=True)

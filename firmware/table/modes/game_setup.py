@@ -56,7 +56,7 @@ def stop_choosing(table: Table) -> Table:
 
 def set_up(table: Table, game_id: str, party: Lineup | None = None) -> Table:
     """With no `party`, for the players of the last game."""
-    game, last = GAMES[game_id], table.lineup
+    game, last = GAMES[game_id], table.party
     party = party or last or Lineup(game.id, (guest_name(0), guest_name(1)))
     rules = last.rules if last and last.game == game.id else table.preferences.rules.get(game.id, {})
     count = min(max(len(party.players), game.min_players), game.max_players)
@@ -144,7 +144,7 @@ class HouseRulesMenu(ListPage):
 def _rule_item(rule: HouseRule, value: str) -> Item:
     offered = rule.values
     following = offered[(offered.index(value) + 1) % len(offered)] if value in offered else rule.default
-    return Item(rule.label, do(set_rule, rule.name, following), value, rule.help, "Change")
+    return Item(rule.label, do(set_rule, rule.name, following, steps=True), value, rule.help, "Change")
 
 
 def set_rule(table: Table, name: str, value: str) -> Table:
@@ -162,7 +162,12 @@ class SeatsMenu(ListPage):
         room = len(draft.players) < GAMES[draft.game].max_players
         return "Who is playing?", [
             Item("Start the game", do(begin, draft), verb="Start"),
-            Item("Who starts", do(_redrafted, draft.moved_on()), draft.players[draft.first], verb="Change"),
+            Item(
+                "Who starts",
+                do(_redrafted, draft.moved_on(), steps=True),
+                draft.players[draft.first],
+                verb="Change",
+            ),
             Item("Add a seat", do(add_seat) if room else None, verb="Add"),
             *(
                 Item(f"Seat {seat + 1}", open_page(SeatMenu(seat)), titled(name, draft.house.get(seat)))

@@ -56,7 +56,7 @@ def _new_night(table: Table) -> Dialog:
 
 
 def _invitation(table: Table) -> Dialog:
-    if (lineup := table.lineup) is None:
+    if (lineup := table.party) is None:
         press: Actions = (None, Action("Choose game", do(choose_game)), None)
         text = "Throw any dice,\nor choose a game" if table.lit else IN_THE_DARK
     else:

@@ -60,7 +60,7 @@ def _entry(match: Match) -> Entry | None:
     last, entry = match.state.last, match.state.last_entry
     if last is None or entry is None or match.kind(len(match) - 1) is None:
         return None
-    ends_turn = (entry.is_turn and entry.seat == last.seat) or entry.points < 0
+    ends_turn = (entry.is_turn and entry.seat == last.seat) or match.kind(len(match) - 1) is Kind.SHOW
     return entry if ends_turn and entry is not match.states[-2].last_entry else None
 
 
@@ -112,9 +112,11 @@ def last_throw(state: State, choice: Choice | None = None) -> tuple[ShownDie, ..
         won = throw.aside if last is throw else ()
         choice = choice or no_choice(state)
         out = tuple(die for option in choice.options for die in option.removed)
+        live = choice.options[0].after_turning(live) if choice.options else live
         return marked(live + won, kept=won + choice.aside, held=choice.held, out=out)
     later = last.aside if last is not throw else ()
-    dice = throw.move.values + less(later, throw.move.values)  # with any that were held through it
+    # With any that were held through it.
+    dice = throw.move.values + less(later or throw.aside, throw.move.values)
     return marked(dice, kept=throw.aside + later, held=state.tray.held, out=throw.removed)
 
 

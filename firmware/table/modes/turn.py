@@ -1,5 +1,7 @@
 """A person's turn of throws and keeps."""
 
+from dataclasses import replace
+
 from firmware.table.menus.dice_entry import keep_picker, throw_editor
 from firmware.table.menus.pages import open_page
 from firmware.table.modes.play_screen import (
@@ -22,13 +24,16 @@ from firmware.table.referee.choices import (
     of_kind,
     offered,
     offered_picks,
+    routes,
 )
 from firmware.table.referee.rulings import Query, TooFew
+from firmware.table.referee.tray_memory import values
 from firmware.table.state import Action, Dialog, Mode, Table, do
 from firmware.table.view import HandActions, ShownChoice, ShownDie
 from games import Kind, State, counted
 
 MOST_STEPS = 8  # with more keeps than this, picking die by die takes fewer presses
+LONGEST_LABEL = 14  # characters on a button
 
 
 class ThrowingTurn(Mode):
@@ -68,12 +73,38 @@ def hand_actions(table: Table) -> HandActions:
     query = referee.ruling.by_the_rules if isinstance(referee.ruling, Query) else None
     if missing := len(again) + (query.missing if isinstance(query, TooFew) else 0):
         return HandActions(missing, again=again)
-    if of_kind(state, Kind.BOX):
-        kept = referee.tray.rail or keep_in_view(table).held
-        return HandActions(len(state.tray.live) - len(kept) if first_picks(state) else 0, kept)
-    final = completed(referee.selection.choice(state))
+    if not of_kind(state, Kind.BOX):
+        return _after_choice(table, completed(referee.selection.choice(state)))
+    kept = referee.tray.rail or keep_in_view(table).held
+    if first_picks(state):
+        return HandActions(len(state.tray.live) - len(kept), kept)
+    return HandActions(0, kept, instead=_next_players(table))
+
+
+def _after_choice(table: Table, final: Choice) -> HandActions:
+    if final.is_stand and not table.referee.selection.picked:  # the hands have yet to say
+        return HandActions(instead=_next_players(table))
     throw = 0 if house_throws(table, final.after) else _throws(table, final)
-    return HandActions(throw, () if throw >= state.game.dice else final.rail, final.held)
+    others = (option.throws for option in of_kind(final.after, Kind.THROW) if option.throws != throw)
+    other = next(others, 0) if throw and not house_to_move(table) else 0
+    return replace(_throwing(table, final, throw), instead=_throwing(table, final, other) if other else None)
+
+
+def _throwing(table: Table, final: Choice, count: int) -> HandActions:
+    state = final.after
+    if count >= state.game.dice:
+        return HandActions(count)
+    if count and not any(state.tray) and len(of_kind(state, Kind.THROW)) > 1:
+        # The dice that are left lying show that fewer were meant.
+        return HandActions(count, held=values(table.referee.tray.dice)[: state.game.dice - count])
+    return HandActions(count, final.rail, final.held)
+
+
+def _next_players(table: Table) -> HandActions | None:
+    """Their throw, made before this turn has been ended."""
+    ways = (route for route in routes(table.state) if not house_throws(table, route.choice.after))
+    count = next((route.count for route in ways if route.choice.ends_turn), 0)
+    return HandActions(count) if count and not table.referee.question else None
 
 
 def keep_in_view(table: Table) -> Choice:
@@ -84,9 +115,13 @@ def keep_in_view(table: Table) -> Choice:
 
 
 def _next_step(table: Table, final: Choice, ending: Choice | None) -> str:
+    if final.is_stand:
+        return table.state.prompt
     if final.ends_turn or final.after.over:
         return "That ends the turn"
-    throw = f"Throw {counted(_throws(table, final))}"
+    counts = sorted(option.throws for option in of_kind(final.after, Kind.THROW))
+    *fewer, most = [_throws(table, final)] if house_to_move(table) or not counts else counts
+    throw = "Throw " + "".join(f"{count} or " for count in fewer) + counted(most)
     return throw if ending is None else f"{throw} or {_ending_verb(ending)}"
 
 
@@ -110,7 +145,7 @@ def _preview(state: State, choice: Choice) -> State:
 
 def _prompt(table: Table, final: Choice, ending: Choice | None) -> str:
     if final.ends_turn or final.after.over:
-        return "That ends the turn"
+        return _next_step(table, final, ending)
     if house_to_move(table):
         return f"Throw {counted(_throws(table, final))} for the house"
     prompt = final.after.prompt
@@ -131,7 +166,9 @@ def _ending(state: State, choice: Choice) -> Choice | None:
 
 def _ending_label(ending: Choice) -> str:
     last = ending.options[-1]
-    return last.label if last.kind in ENDINGS else "End turn"
+    if last.kind not in ENDINGS:
+        return "End turn"
+    return last.label if len(last.label) <= LONGEST_LABEL else last.move.word.capitalize()
 
 
 def _position(state: State, choice: Choice) -> int:
@@ -143,15 +180,20 @@ def _position(state: State, choice: Choice) -> int:
 def _shown_choice(table: Table, choice: Choice) -> ShownChoice | None:
     if not (picks := offered_picks(table.state)):
         return None
+    if choice.is_stand:
+        return advised(table, choice.options[0], choice.label, 0, 1)
     return advised(table, choice.options[0], choice.label, _position(table.state, choice), len(picks))
 
 
 def _coached_prompt(table: Table, final: Choice, ending: Choice | None) -> str:
     """Throwing on against ending the turn."""
     throws = of_kind(final.after, Kind.THROW)
-    if ending is None or not throws or final.ends_turn:
-        return ""
     hints = advice(table)
+    if not throws or final.ends_turn:
+        return ""
+    if ending is None:  # or else one number of dice against another
+        each = [(throw.throws, hints.get((*final.keys, throw.key))) for throw in throws]
+        return ". ".join(f"{counted(count)}: {hint.worth_text}" for count, hint in each if hint)
     go_on = hints.get((*final.keys, throws[0].key)) or hints.get(final.keys)
     stop = hints.get(ending.keys)
     if go_on is None or stop is None:
@@ -167,9 +209,9 @@ def _hold_button(table: Table, choice: Choice) -> tuple[Action | None, Action | 
     picker = keep_picker(table, picks)
     if len(picks) > MOST_STEPS and all(pick.options[0].kind is Kind.KEEP for pick in picks):
         return keep_picker(table, label="Pick dice"), None
-    if len(picks) < 2:
+    if len(picks) + choice.is_stand < 2:
         return None, picker
-    following = picks[(_position(table.state, choice) + 1) % len(picks)].options[0]
+    following = picks[0 if choice.is_stand else (_position(table.state, choice) + 1) % len(picks)].options[0]
     label = "Next play" if following.kind is Kind.PLAY else "Next choice"
     return Action(label, do(select, following, steps=True)), picker
 

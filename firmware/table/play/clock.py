@@ -12,7 +12,7 @@ GRACE = 30.0  # given back with an undo of the clock's running out
 def run_clock(table: Table, seconds: float) -> Table:
     if not table.playing or table.game.clock is None:
         return table
-    if table.game.clock and len(table.match) and not table.asleep:
+    if table.game.clock and table.state.last_throw is not None and not table.asleep:
         clock, match = max(0.0, table.game.clock - seconds), table.match
         if (match.played.seconds_left or 0.0) - clock >= SAVED_EVERY:
             match = match.noting(seconds_left=clock)

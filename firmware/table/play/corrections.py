@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from firmware.store.model import Source
-from firmware.table.bags import less
 from firmware.table.effects import Dispute, SaveClip, SavePicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
+from firmware.table.play.fixes import applied, is_nobodys_choice, with_fixed_die
 from firmware.table.play.moves import changed, make, score, with_throw
 from firmware.table.referee.choices import ENDINGS, of_kind
 from firmware.table.referee.game_changes import Fixed, Why, is_aside
@@ -16,7 +16,7 @@ from firmware.table.referee.rules import held_for_a_box
 from firmware.table.referee.rulings import Missed, Offer
 from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
-from games import TIME, IllegalMove, Kind, Move, Option, State, listed, spelled
+from games import Kind, Move, Option, spelled
 from games.records import format_move
 from vision.scene import Die, TrackedDie
 
@@ -46,7 +46,7 @@ def undo(table: Table) -> Table:
 
 def can_redo(table: Table) -> bool:
     undone = table.game.undone
-    return bool(undone) and not _sorted_out(table.match, undone[-1]).dropped
+    return bool(undone) and len(_legal(table.match, undone[-1])) == len(undone[-1])
 
 
 def redo(table: Table) -> Table:
@@ -59,34 +59,14 @@ def _is_aside(before: Match, made: Iterable[Made]) -> bool:
     return all(is_aside(before.state, move) for move, _ in made)
 
 
-def _is_nobodys_choice(move: Move) -> bool:
-    return move == TIME or move.verb == "leave"
-
-
-class _Sorted(NamedTuple):
-    kept: list[Made]
-    dropped: list[Made]
-
-
-def _sorted_out(start: Match, made: Iterable[Made], seats: Iterable[int] = ()) -> _Sorted:
-    """Which of these moves can follow `start`, each made by the seat that is given for it, if one is.
-
-    Once one cannot, the later choices were made in another game. The clock and a leaving still hold.
-    """
-    state, found, makers = start.state, _Sorted([], []), iter(seats)
+def _legal(start: Match, made: Iterable[Made]) -> list[Made]:
+    """Those of these moves that can follow `start`. Once one cannot, only the clock and a leaving hold."""
+    state, kept, broken = start.state, [], False
     for move, source in made:
-        follows = next(makers, state.seat) == state.seat and not found.dropped
-        after = _applied(state, move) if follows or _is_nobodys_choice(move) else None
-        (found.dropped if after is None else found.kept).append((move, source))
-        state = after or state
-    return found
-
-
-def _applied(state: State, move: Move) -> State | None:
-    try:
-        return state.apply(move)
-    except IllegalMove:
-        return None
+        after = applied(state, move) if not broken or is_nobodys_choice(move) else None
+        kept += [(move, source)] if after else []
+        state, broken = after or state, broken or after is None
+    return kept
 
 
 class _Handover(NamedTuple):
@@ -107,7 +87,7 @@ def _handover(match: Match) -> _Handover | None:
     if not (endings := of_kind(before, *ENDINGS)):
         return None
     after = before.apply(endings[0].move)
-    if after.seat == before.seat or _applied(after, match.move(index)) is None:
+    if after.seat == before.seat or applied(after, match.move(index)) is None:
         return None
     return _Handover(index, start, endings[0], after.seat)
 
@@ -137,37 +117,23 @@ def give_throw_to_next(table: Table) -> Table:
         table = changed(table.closed(), earlier, Why.REASSIGNED)
         held = held_for_a_box(earlier.state, recalled(match.move(found.throw).values))
         return replace(table, referee=replace(table.referee, held_over=(held, *table.referee.held_over)))
-    made = _sorted_out(earlier, [(found.ending.move, Source.BUTTON), *match.since(found.throw)]).kept
+    made = _legal(earlier, [(found.ending.move, Source.BUTTON), *match.since(found.throw)])
     return with_grace(make(table.closed(), made, Why.REASSIGNED, after=found.start))
 
 
 def fix_scored_die(table: Table, index: int, wrong: Die, right: int) -> Table:
     """`index` is that of the throw among the moves."""
-    match = table.match
-    made, lost = _fixed(match, index, wrong, right).kept, lost_by_fix(match, index, wrong, right)
-    dice, had_later = made[0][0].values, len(match) > index + 1  # else its outcome says it all
-    notice = f"Fixed. That took back {lost}" if lost else f"Fixed to {spelled(dice)}"
-    table = make(table.closed().emit(Say(notice)), made, Fixed(wrong, right), after=index)
-    table = with_grace(table.with_game(notice=notice * had_later))
+    match, undone = table.match, table.game.undone
+    fix = with_fixed_die(match, undone, index, wrong.value, right)
+    dice, had_later = fix.made[0][0].values, len(match) > index + 1  # else its outcome says it all
+    notice = f"Fixed. That took back {fix.lost}" if fix.lost else f"Fixed to {spelled(dice)}"
+    why = Fixed(wrong, right) if index == match.last_throw() else Why.AMENDED
+    table = make(table.closed().emit(Say(notice)), fix.made, why, after=index)
+    table = with_grace(table.with_game(notice=notice * had_later, undone=undone * fix.keeps_redo))
     if not isinstance(wrong, TrackedDie) or (last_read := table.referee.last_read) is None:
         return table
     clip = SaveClip(last_read.frame, dice, Dispute.FIXED)
     return table.emit(SavePicture(match.move(index).values, dice), clip)
-
-
-def lost_by_fix(match: Match, index: int, wrong: Die, right: int) -> str:
-    """The later moves that the fix would make illegal, in words."""
-    dropped = _fixed(match, index, wrong, right).dropped
-    parts = ("the house's turn" if source is Source.HOUSE else f"the {move.verb}" for move, source in dropped)
-    return listed(list(dict.fromkeys(parts)))
-
-
-def _fixed(match: Match, index: int, wrong: Die, right: int) -> _Sorted:
-    thrown = match.move(index)
-    move = Move(thrown.verb, less((*thrown.values, right), [wrong.value]))
-    source = Source.TYPED if match.source(index) is Source.TYPED else Source.FIXED
-    seats = (state.seat for state in match.states[index:])
-    return _sorted_out(match.cut(index), [(move, source), *match.since(index + 1)], seats)
 
 
 def fix_offered_die(table: Table, offer: Offer, wrong: Die, right: int) -> Table:

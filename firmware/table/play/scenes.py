@@ -109,9 +109,7 @@ def settle(table: Table) -> Table:
         return table
     if not awaits_throw(table):
         return replace(table, referee=referee.suspended())
-    ruling = referee.judge(table.state)
-    if any(house_throws(table, offer.route.choice.after) for offer in ruling.offers):
-        ruling = HOUSE_IS_NEXT
+    ruling = _not_for_the_house(table, referee.judge(table.state))
     if (offer := _taken_unasked(table, ruling)) is not None:
         return score(table, offer)
     table = replace(table, referee=replace(referee, ruling=ruling))
@@ -120,6 +118,17 @@ def settle(table: Table) -> Table:
         if isinstance(ruling, rulings.Query) and _is_news(ruling, referee.ruling)
         else table
     )
+
+
+def _not_for_the_house(table: Table, ruling: rulings.Ruling) -> rulings.Ruling:
+    """The house throws its own dice, so those in the tray are not its throw."""
+    offers = tuple(offer for offer in ruling.offers if not house_throws(table, offer.route.choice.after))
+    if offers == ruling.offers:
+        return ruling
+    if not offers or not isinstance(ruling, rulings.Query):
+        return HOUSE_IS_NEXT
+    settled = len(offers) == 1 and isinstance(ruling, rulings.WhichChoice)
+    return rulings.Score(*offers) if settled else replace(ruling, offers=offers)
 
 
 def _taken_unasked(table: Table, ruling: rulings.Ruling) -> rulings.Offer | None:

@@ -44,6 +44,11 @@ class Choice(Value, eq=False):
     def ends_turn(self) -> bool:
         return any(option.ends_turn or option.kind in ENDINGS for option in self.options)
 
+    @property
+    def is_stand(self) -> bool:
+        """Whether it is to stop with the dice as they are."""
+        return bool(self.options) and self.options[0].kind is Kind.STOP
+
     def starts_with(self, other: "Choice") -> bool:
         return self.keys[: len(other.options)] == other.keys
 
@@ -119,12 +124,18 @@ def offered(state: State, choices: Iterable[Choice]) -> tuple[Choice, ...]:
     return (*others, *(choice for pick in wanted for first, choice in starts if first == pick))
 
 
+@lru_cache(maxsize=8)
+def stands(state: State) -> tuple[Choice, ...]:
+    """The stop that keeps every live die, in a game that has one."""
+    return tuple(no_choice(state).then(stop) for stop in of_kind(state, Kind.STOP) if stop.aside)
+
+
 def usual_choice(state: State) -> Choice:
     picks = offered_picks(state)
     if not picks:
         return no_choice(state)
     usual = state.usual
-    return next((pick for pick in picks if usual and pick.keys == (usual.key,)), picks[0])
+    return next((pick for pick in picks + stands(state) if usual and pick.keys == (usual.key,)), picks[0])
 
 
 def completed(choice: Choice) -> Choice:

@@ -89,7 +89,7 @@ def on_rail(state: State, tray: TrayMemory) -> choices.Choice | None:
     if rail in (railed, before, less(before, tray.unseen)):
         return None
     fitting = []
-    for pick in choices.first_picks(state):
+    for pick in choices.first_picks(state) + choices.stands(state):
         after = alike(state, pick.rail + pick.held)
         added, taken = less(after, before), less(before, after)
         if rail in (after, less(after, tray.unseen), less(railed + added, taken)):
@@ -115,6 +115,8 @@ def _followed(
     if _rail_overrules(before, tray, selection, railed):
         selection = Selection(railed)
     picked = selection.picked
+    if _is_being_passed_on(state, tray, picked, railed):
+        return Selection(picked)
     shown = [route.choice for route in shown_routes(state, tray, has_rail)]
     agreeing = [choice for choice in shown if picked and choice.starts_with(picked)]
     if not agreeing and picked and selection.by_button and _still_possible(state, tray, picked):
@@ -122,6 +124,15 @@ def _followed(
     if selection.by_button and tray.rail == before.rail:
         railed = None
     return Selection(picked, selection.by_button, _likeliest(state, agreeing or shown) or railed)
+
+
+def _is_being_passed_on(
+    state: State, tray: TrayMemory, picked: choices.Choice | None, railed: choices.Choice | None
+) -> bool:
+    """Gathering the dice does not undo a stop that the rail showed, or that the display suggests."""
+    if picked is None:
+        return not tray.remains and choices.usual_choice(state).is_stand
+    return picked.is_stand and tray.remains == tray.rail and (railed is None or railed.is_stand)
 
 
 def _rail_overrules(
@@ -143,7 +154,7 @@ def _likeliest(state: State, shown: list[choices.Choice]) -> choices.Choice | No
 
 def forbidden(state: State, kept: Dice) -> str | None:
     """Why these dice, which include those set aside earlier, cannot all be kept."""
-    picks = choices.first_picks(state)
+    picks = choices.first_picks(state) + choices.stands(state)
     dice = alike(state, kept)
     if not picks or any(not less(dice, alike(state, pick.rail + pick.held)) for pick in picks):
         return None
@@ -153,4 +164,5 @@ def forbidden(state: State, kept: Dice) -> str | None:
             state.apply(Move(picks[0].moves[0].verb, added))
         except IllegalMove as refusal:
             return str(refusal)[0].upper() + str(refusal)[1:]
-    return f"No play sets aside {spelled(added)}"
+    may_hold = any(route.choice.held for route in own_routes(state))
+    return f"No play sets aside {spelled(added)}" + ". Leave a held die on the felt" * may_hold

@@ -15,10 +15,11 @@ class Why(Enum):
     RESUMED = auto()  # after it was quit
     CHOSE = auto()  # a move that took no dice from the tray
     TYPED = auto()  # a throw that the camera did not read
-    LEFT = auto()  # the player in turn, or one whose hidden dice the bids were about
+    LEFT = auto()  # the player in turn, or another without whom the round starts again
     ASIDE = auto()  # the turn in hand stands: time ran out, another left or came back, a seat was named
     UNDONE = auto()
     REDONE = auto()
+    AMENDED = auto()  # a die of a throw before the last was fixed
     REASSIGNED = auto()  # the last throw was the next player's
 
 
@@ -42,5 +43,5 @@ def is_aside(state: State, move: Move) -> bool:
     """Whether the move leaves the turn in hand alone."""
     if move.verb == "leave":
         (seat,) = move.values
-        return seat != state.seat and not state.game.hidden_dice(state, seat)
+        return not state.game.restarts_without(state, seat)
     return move == TIME

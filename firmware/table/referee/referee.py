@@ -161,7 +161,7 @@ class Referee(Value):
                 return self._answered(replace(fresh, last_read=None), state)
             case Scored(offer):
                 return self._scored(fresh, offer, state)
-            case Why.REASSIGNED:
+            case Why.REASSIGNED | Why.AMENDED:
                 return self._corrected(fresh, state)
             case Fixed():
                 return self._corrected(fresh._corrects(why), state)

@@ -155,6 +155,34 @@ def full_set_for_next_player(case: Case) -> rulings.Score | None:
     return rulings.Score(*case.offers([best]))
 
 
+def choice_moves_no_dice(case: Case) -> rulings.Score | rulings.TooFew | None:
+    """The throw confirms the selection. Fewer dice than it allows were meant if the others lie there."""
+    state, selected = case.state, case.selected
+    if any(state.tray) or selected is None:
+        return None
+    ways = {route.count: route for route in case.own if route.choice.keys == selected.choice.keys}
+    if (way := ways.get(case.count)) is None:
+        return None
+    offer, missing = rulings.Offer(way, case.tray, way.throw.label), max(ways) - case.count
+    if not missing or len(case.tray.dice) == max(ways):
+        return rulings.Score(offer)
+    text = f"Throw {counted(missing, 'more die')}."
+    return rulings.TooFew(f"{case.count} of {max(ways)} dice", text, (offer,), missing=missing)
+
+
+def stood_or_threw_again(case: Case) -> rulings.Score | rulings.WhichChoice | None:
+    """A full set is the next player's if the whole hand was on the rail. After a good hand it may be."""
+    state, picked = case.state, case.selection.picked
+    theirs = next((way for way in routes(state) if way.choice.is_stand and way.count == case.count), None)
+    if theirs is None or not case.allowed or not (picked or usual_choice(state)).is_stand:
+        return None
+    passed = rulings.Offer(theirs, case.tray, f"{state.player} stopped, {theirs.choice.after.player} threw")
+    if picked:
+        return rulings.Score(passed)
+    again = rulings.Offer(case.allowed[0], case.tray, f"{state.player} threw again")
+    return rulings.WhichChoice("Whose throw?", "", (again, passed))
+
+
 def kept_die_knocked(case: Case) -> rulings.WhichChoice | None:
     """One die too many may be a kept one, knocked over unseen. The likeliest is the nearest to it."""
     if case.evident and len(case.tray.vanished) != 1:
@@ -235,7 +263,9 @@ FITTING_RULES: tuple[Rule, ...] = (
     only_one_way,
     box_comes_first,
     full_set_for_next_player,
+    choice_moves_no_dice,
     kept_die_knocked,
+    stood_or_threw_again,
     keep_left_lying,
     die_comes_late,
     number_alone_picks_nothing,

@@ -210,7 +210,11 @@ class _Places:
 
     def __init__(self, state: State | None) -> None:
         self._state = state
-        self._free = list(alike(state, sum(state.tray, ()))) if state else []
+        # A die that the rules let a player turn over is the turn's under its new face too.
+        self.turned = (
+            max((option.turned_to for option in state.options), key=len, default=()) if state else ()
+        )
+        self._free = list(alike(state, sum(state.tray, self.turned))) if state else []
 
     def take(self, value: int) -> bool:
         if self._state is None or (face := alike(self._state, [value])[0]) not in self._free:
@@ -249,7 +253,8 @@ def _stranger(die: TrackedDie, places: _Places, *, nudged: bool) -> KnownDie:
     maybe = _unknown(die) or (nudged and die.zone is Zone.FELT)
     set_down = die.arrival is Arrival.PLACED and die.zone is Zone.FELT
     role = Role.TURN if places.take(die.value) else Role.STRAY
-    return KnownDie(die, die.value, role, maybe, set_down=set_down)
+    turned = role is Role.TURN and die.value in places.turned
+    return KnownDie(die, die.value, role, maybe, set_down=set_down and not turned)
 
 
 def _unknown(die: TrackedDie) -> bool:

@@ -75,12 +75,14 @@ const show = {
     $("#spoken").textContent = screen;
     all("[data-button]").forEach((button, at) => (button.title = buttons[at]));
   },
-  hands({ label, ready, throwing }) {
+  hands({ label, ready, throwing, instead }) {
     document.body.classList.toggle("throwing", throwing);
     document.body.classList.add("has-hands");
     $("#hands").hidden = $("#hands-help").hidden = false;
     $("#throw span").textContent = label;
     $("#throw").setAttribute("aria-disabled", !ready);
+    $("#instead").hidden = !instead;
+    $("#instead span").textContent = instead;
   },
   cups: (cups) => $("#cups").replaceChildren(...cups.map(cupOf)),
 };
@@ -134,7 +136,7 @@ function press(name, down) {
 for (const button of all("[data-button]")) whileHeld(button, (down) => press(button.dataset.button, down));
 // People click the labels on the display too.
 for (const label of all("[data-label]")) whileHeld(label, (down) => press(label.dataset.label, down));
-for (const action of ["throw", "clear", "bump"]) $(`#${action}`).onclick = () => send({ do: action });
+for (const action of ["throw", "instead", "clear", "bump"]) $(`#${action}`).onclick = () => send({ do: action });
 
 $("#view").onclick = (event) => {
   const box = $("#camera").getBoundingClientRect();
@@ -171,7 +173,7 @@ addEventListener("keydown", (event) => {
   }
   if (event.repeat) return;
   const face = /^(?:Digit|Numpad)([1-6])$/.exec(event.code);
-  const clicked = { " ": "#throw", c: "#clear", b: "#bump", s: "#sound" }[key];
+  const clicked = { " ": "#throw", t: "#instead", c: "#clear", b: "#bump", s: "#sound" }[key];
   if (face) send({ do: "move", value: Number(face[1]), back: event.shiftKey });
   else if (clicked) $(clicked).click();
   else if (key in BUTTON_KEYS) press(BUTTON_KEYS[key], true);

@@ -26,6 +26,8 @@ export function headline(game) {
   const winners = game.players.filter((player) => player.winner).map((player) => player.name);
   if (game.status === "playing") return [named(game.players[game.seat].name), "’s turn"];
   if (game.status === "quit") return "Game abandoned";
+  const loser = game.players.find((player) => player.loser);
+  if (loser) return [named(loser.name), " buys the round"];
   if (game.players.length === 1 || !winners.length) return game.title || "Game over";
   return [...listed(winners), winners.length > 1 ? " share the win" : " wins!"];
 }
@@ -61,13 +63,16 @@ function fitted(name) {
 }
 
 export function scores(game) {
+  const hasLoser = game.players.some((player) => player.loser);
   const lines = game.players.map((player, seat) => {
+    const result = hasLoser ? player.loser && "loser" : player.winner && "winner";
     const playing = game.status === "playing" && seat === game.seat;
     return html(
       "li",
-      { class: `seat-${seat}${playing || player.winner ? " lit" : ""}`, "aria-current": playing },
+      { class: `seat-${seat}${playing || result ? " lit" : ""}`, "aria-current": playing },
       fitted(player.name),
-      player.winner && tag("winner"),
+      result && tag(result),
+      player.standing && html("span", { class: "tag standing" }, player.standing),
       player.gone && tag("left"),
       player.house && !player.guest && tag("house"),
       html("span", { class: "score" }, number(player.score)),

@@ -103,7 +103,8 @@ function showBest() {
   fill(byId("to-beat"), best && ["House record: ", holder(best.game)]);
 }
 
-function showReview(review) {
+function showReview(sent) {
+  const review = game && game.players.some((player) => player.loser) ? null : sent; // its score sheet says more
   byId("review").hidden = !review;
   byId("game").classList.toggle("reviewed", Boolean(review));
   if (!review) return;

@@ -101,6 +101,16 @@ def game_screens():
         "how-many": at_table("how-many", 3, "bid 3 4; bid 4 5"),
         "count": at_table("how-many", 3, "bid 4 5; count", do("place", 1, 1, 5, 5, 5, 3), do("wait", 1)),
         "crunch-time-qb": at_table("crunch-time-qb", 2, drive),
+        "shut-the-box": at_table("shut-the-box", 3, "roll 4 5; shut 9; roll 2 3; shut 5; roll 1 4"),
+        "mexico": at_table("mexico", 4, "roll 3 4; keep; roll 1 2; stop; roll 5 4; stop; roll 2 3"),
+        "bar-dice": at_table("bar-dice", 4, "roll 1 1 3 4 4; roll 1 2 5 6 6"),
+        "schocken": at_table(
+            "schocken",
+            3,
+            "roll 1 1 5; stop; roll 2 3 5; roll 4 4 4; roll 1 4 5; keep 1; roll 1 3; stop; roll 6 6 3",
+        ),
+        "421": at_table("421", 3, "roll 4 2 1; roll 6 5 3; roll 3 3 2"),
+        "loser": at_table("mexico", 3, "roll 1 2; stop; roll 6 5", do("throw", 3, 1), rules={"lives": "2"}),
     }
 
 
@@ -299,7 +309,7 @@ def docs_sheets():
         "past-throw",
     )
     return {
-        "screens-games.png": sheet_of(games[name] for name in [*GAMES, "passed", "bust"]),
+        "screens-games.png": sheet_of(games[name] for name in [*GAMES, "passed", "bust", "loser"]),
         "screens-others.png": sheet_of(others[name] for name in chosen),
     }
 

@@ -322,3 +322,46 @@ def test_fitted_text_is_never_wider_than_its_box(words, width):
     lines, size = text.fit_lines(words, width, 40, 20, 12)
     assert len(lines) * text.leading(size) <= 40
     assert all(text.measure(line, size) <= width + 2 for line in lines)
+
+
+def headline(pub):
+    return headlines.scored(pub.screen, HEADLINE_WIDTH)
+
+
+@pytest.mark.parametrize(
+    ("dice", "said"),
+    [((1, 1, 2, 3, 6), "2 dice to the centre"), ((2, 2, 3, 4, 5), "No 1 or 6"), ((1, 1, 1, 6, 6), "Out!")],
+)
+def test_a_long_name_gives_way_to_what_happened(dice, said):
+    pub = Pub("first-one-out")
+    pub.send(SeatsNamed((gallery.EIGHT[0], "Bob")))
+    pub.throw(*dice)
+    assert headline(pub).startswith(said)
+
+
+def test_going_out_and_the_last_turn_are_in_large_print(monkeypatch):
+    assert headline(Pub("how-many", 3, moves=["bid 1 2", "count", "show"] * 5)) == "Ann is out"
+    drawn, rasterise = [], text.mask
+    monkeypatch.setattr(
+        text, "mask", lambda words, size, *bold: drawn.append((words, size)) or rasterise(words, size, *bold)
+    )
+    draw(Pub("farkle", rules={"target": "2000"}, moves=["roll 1 1 1 5 5 5", "keep 1 1 1 5 5 5", "bank"]).view)
+    assert ("Last turn", headlines.LARGE) in drawn
+
+
+def test_an_extra_five_alike_is_previewed_with_its_bonus(written):
+    pub = Pub("thirteen-boxes", 1, moves=["roll 2 2 2 2 2", "score five-alike", "roll 4 4 4 4 4"])
+    assert {"Fours for 120", "+120", "Score 120"} <= set(written(pub.view.display))
+
+
+def test_a_player_who_need_not_take_the_dice_is_told_so_and_the_page_can_throw_five():
+    pub = Pub("share-the-wealth", rules={"must-take": "no"}, moves=["roll 1 1 3 4 6", "keep 1 1", "bank"])
+    assert headlines.next_step(pub.screen, HEADLINE_WIDTH) == "Bob: throw 3 or 5 dice"
+    assert (pub.view.hands.throw, pub.view.hands.instead) == (3, view.HandActions(5))
+
+
+def test_a_quarterback_is_told_where_a_held_die_goes(written):
+    pub = Pub("crunch-time-qb")
+    pub.throw(1, 2, 3, 3, 4, 4, 5, 5, 6, 6)
+    pub.to_rail(1, 2, 5)
+    assert "Leave a held die on the felt" in " ".join(written(pub.view.display))

@@ -96,9 +96,14 @@ class Players:
     def _throw(self, before, picks, option):
         pub, tray = self.pub, self.state.tray
         hurried = self.chance.random() < self.hurry
+        if picks and not any(before.tray):  # no hand can show this choice
+            self._select(picks[0])
         if option.throws >= self.state.game.dice:
             pub.clear(seen=not hurried)
+        elif not any(tray) and len(self.state.options) > 1:
+            pub.pick_up(*pub.felt[: option.throws], seen=not hurried)
         else:
+            self._turn_over(picks)
             self._arrange(picks, tray.rail, tray.held, hurried=hurried)
         dice = self._roll(option.throws)
         self._fumble(dice)
@@ -141,13 +146,22 @@ class Players:
             first = picks[0]
             if self._selected() != first.label:
                 self._arrange(picks, less(before.tray.rail + first.aside, first.returned), ())
-            for _ in range(pub.screen.choice.count):
-                if self._selected() == first.label:
-                    break
-                pub.press(HOLD)
+            self._select(first)
         pub.press(END_TURN)
         if option.kind in ENDINGS:
             self._make(option.move)
+
+    def _select(self, pick):
+        for _ in range(self.pub.screen.choice.count):
+            if self._selected() == pick.label:
+                break
+            self.pub.press(HOLD)
+
+    def _turn_over(self, picks):
+        for pick in picks:
+            if pick.turned and not less(pick.turned, self.pub.felt):  # or a power cut came after that
+                self.pub.pick_up(*pick.turned, seen=False)
+                self.pub.place(*pick.turned_to)
 
     def _fill(self, option):
         pub = self.pub

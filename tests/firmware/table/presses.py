@@ -28,19 +28,19 @@ def play(game_id: str, rail: bool, games: int) -> Counter[str]:
     return total
 
 
-def go_to(pub: Pub, label: str, hold: bool) -> None:
-    """Choose an item of a two-way list, the shorter way round or by holding HOLD."""
+def go_to(pub: Pub, label: str, most_steps: int) -> None:
+    """Choose an item of a two-way list, the shorter way round or, if that is further, by holding HOLD."""
     wanted = pub.place_of(label)
     down = (wanted - pub.screen.selected) % len(pub.items)
     up = len(pub.items) - down
-    if hold and min(down, up) > 1:
+    if min(down, up) > most_steps:
         pub.hold(HOLD, 10, until=lambda: pub.screen.selected == wanted)
     else:
         pub.press(*([HOLD] * down if down <= up else [END_TURN] * up))
     pub.press(PASS)
 
 
-def to_start(last: str, seats: int, game_id: str, players: int, hold: bool = False, recent=()) -> int:
+def to_start(last: str, seats: int, game_id: str, players: int, most_steps: int = 5, recent=()) -> int:
     """Presses from the idle screen after one game to the first throw of the next."""
     pub = Pub(last, seats, recent=recent)
     pub.menu("Quit", "Quit")
@@ -50,7 +50,7 @@ def to_start(last: str, seats: int, game_id: str, players: int, hold: bool = Fal
         pub.press(PASS)
     else:
         pub.press(HOLD)
-        go_to(pub, GAMES[game_id].name, hold)
-        go_to(pub, f"{players} player" + "s" * (players > 1), hold)
+        go_to(pub, GAMES[game_id].name, most_steps)
+        go_to(pub, f"{players} player" + "s" * (players > 1), most_steps)
     assert (pub.state.game.id, len(pub.state.players), pub.step.table.playing) == (game_id, players, True)
     return pub.presses - before

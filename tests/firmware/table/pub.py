@@ -203,7 +203,7 @@ class Pub:
     def accept_count(self):
         self.wait(1)
         self.press(END_TURN)
-        if self.question == "None at all?":
+        if "Nobody has" in self.labels:
             self.answer("Nobody has")
 
     def type_dice(self, *values):

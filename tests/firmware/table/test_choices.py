@@ -326,9 +326,11 @@ def test_a_count_of_none_is_asked_about(house):
     pub = Pub("how-many", 3, house=house, moves=["bid 2 4", "count"])
     pub.wait(5)
     pub.press(*[END_TURN] * 3)
-    assert (pub.moves[-1], pub.question) == ("count", "None at all?")
+    question, last = pub.question, pub.moves[-1]
     pub.answer("Nobody has")
-    assert pub.moves[-1].split()[0] == "show"
+    verb, *from_house = pub.moves[-1].split()
+    assert (last, verb, bool(from_house)) == ("count", "show", bool(house))
+    assert question == (f"Only the house's {len(from_house)}?" if house else "None at all?")
 
 
 def test_dice_that_arrive_answer_the_question_of_none():

@@ -3,10 +3,10 @@
 import pytest
 
 from firmware.table.events import SeatsNamed
-from firmware.table.view import IdleScreen, WinnerScreen
+from firmware.table.view import IdleScreen, ThrowScreen, WinnerScreen
 from games import GAMES, Game
 from games.engine.moves import throw_option
-from tests.firmware.table.pub import END_TURN, PASS, Pub
+from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 
 
 def win(pub):
@@ -138,3 +138,41 @@ def test_a_traditional_name_stands_beside_ours_and_a_trademark_does_not():
     assert {"Cargo (Ship, Captain, Crew)", "How Many? (Liar's Dice)", "Thirteen Boxes"} <= set(pub.items)
     pub.select("Cargo")
     assert pub.screen.title == "Cargo (Ship, Captain, Crew)"
+
+
+@pytest.mark.parametrize(("leaver", "again"), [("Ann", ("Bob", "Cat")), ("Bob", ("Cat", "Ann"))])
+def test_play_again_does_not_seat_someone_who_left(leaver, again):
+    pub = Pub("share-the-wealth", 3, rules={"target": "100"})
+    pub.menu("Players", leaver, "Leaves the game", "Leave")
+    win(pub)
+    pub.answer("Play again")
+    assert pub.state.players == again
+
+
+def test_a_guest_takes_a_leavers_seat_if_the_game_needs_one():
+    pub = Pub("cargo")
+    pub.menu("Players", "Bob", "Leaves the game", "Leave")
+    pub.answer("Play again")
+    assert sorted(pub.state.players) == ["Ann", "Player 2"]
+
+
+def test_the_winners_screen_leads_back_to_just_throwing(pub):
+    pub.hold(HOLD)
+    pub.clear()
+    pub.throw(2, 5)
+    assert isinstance(pub.screen, ThrowScreen)
+
+
+def test_quick_presses_step_through_a_house_rules_values():
+    pub = Pub()
+    pub.press(PASS, PASS)
+    pub.set_up("House rules")
+    pub.wait(1)
+    pub.press(PASS, PASS, PASS, after=0.12)
+    assert pub.screen.items[0].value == "5000"
+
+
+def test_the_clock_waits_for_the_first_throw_though_someone_leaves():
+    pub = Pub("share-the-wealth", 3, rules={"minutes": "5"}, moves=["leave 2"])
+    pub.wait(60)
+    assert pub.screen.seconds_left == 300

@@ -11,7 +11,7 @@ from firmware.table import events
 from firmware.table.history import replayed
 from games import GAMES
 from tests.firmware.table.mashing import HANDS, WithoutOdds, faces, mash, proper_throw, varied_rules
-from tests.firmware.table.pub import Pub
+from tests.firmware.table.pub import PASS, Pub
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -38,6 +38,8 @@ def test_hands_that_throw_nothing_make_no_move(game, seed, rail):
     pub = Pub(game, rail=rail)
     for _ in range(chance.randrange(6)):
         proper_throw(pub, chance)
+        if pub.question:  # or a keep that is moved later could answer it, and so score that throw
+            pub.press(PASS)
     before = pub.moves
     for _ in range(30):
         chance.choice(HANDS)(pub, chance)

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from games import GAMES
+from games.engine.hand_game import HandGame
 from tests.firmware.table.players import Players
 from tests.firmware.table.presses import play, to_start
 from tests.firmware.table.pub import Pub
@@ -23,6 +24,11 @@ def test_choices_take_few_presses(game, rail):
         assert tally["presses"] <= (1.5 * tally["turns"] if rail else 3 * tally["throws"])
     elif game == "thirteen-boxes":
         assert tally["most box presses"] <= 6 + 1 and tally["presses to throw on"] == 0 < tally["choices"]
+    elif game == "shut-the-box":  # one choice in five is at random
+        assert tally["presses"] <= 0.6 * tally["choices"] and tally["questions"] == 0
+    elif isinstance(GAMES[game], HandGame):  # it asks only when a good hand is thrown all over again
+        assert tally["most presses"] <= 1
+        assert tally["presses to throw on"] == tally["questions"] <= 0.1 * tally["choices"] > 0
     else:
         assert tally["most presses"] <= 1
         assert tally["presses to throw on"] == 0 < tally["choices"]
@@ -31,7 +37,7 @@ def test_choices_take_few_presses(game, rail):
 def test_a_game_starts_in_few_presses():
     assert {to_start(game, 3, game, 3) for game in GAMES} == {1}
     assert max(to_start(last, 3, game, 3) for last, game in itertools.permutations(GAMES, 2)) <= 8
-    assert to_start("cargo", 2, "crunch-time-qb", 8, hold=True) <= 8
+    assert to_start("cargo", 2, "crunch-time-qb", 8, most_steps=1) <= 8
 
 
 def test_the_three_latest_games_take_eight_presses_and_any_game_thirteen():
@@ -58,6 +64,11 @@ def test_the_three_latest_games_take_eight_presses_and_any_game_thirteen():
         ("frozen-tag", {"rounds": "4"}),
         ("how-many", {"raise": "strict"}),
         ("crunch-time-qb", {"faces": "IRSSLL"}),
+        ("421", {"chips": "11"}),
+        ("schocken", {}),
+        ("bar-dice", {"throws": "3"}),
+        ("mexico", {"lives": "6"}),
+        ("shut-the-box", {"rounds": "8"}),
     ],
     ids=str,
 )

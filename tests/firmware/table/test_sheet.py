@@ -127,3 +127,13 @@ def test_the_houses_own_dice_are_no_throw_to_look_at():
     pub.wait(3, every=0.25)
     pub.menu("Score sheet")
     assert len(pub.moves) == 1 and pub.labels[PASS] == ""
+
+
+def test_a_typed_throw_that_is_fixed_keeps_its_picture(pub):
+    pub.clear()
+    pub.place(3, 3, 3, 3, 4)
+    pub.menu("Type a throw")
+    pub.type_dice(2, 2, 2, 2, 2)
+    pub.menu("Fix a die")
+    pub.press(PASS, PASS)
+    assert pub.leaf_through()[-1][1:] == ("12222", "33334")

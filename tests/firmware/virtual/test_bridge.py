@@ -51,3 +51,19 @@ def test_a_long_press_that_had_to_wait_is_still_a_long_one():
         buttons.advance(hands, now)
         edges.append(wires.press.call_count)
     assert edges == [0, 1, 1, 2]
+
+
+def test_every_press_that_had_to_wait_is_made_in_order_and_as_far_apart():
+    wires = Mock()
+    hands = Mock(
+        doing=lambda now: HandState.MOVING_DICE if now < 2 else HandState.NOTHING, throw_is_asked_for=False
+    )
+    buttons, made = PageButtons(wires), []
+    for at, button in ((0, "hold"), (0.25, "hold"), (1.25, "end_turn")):
+        buttons.press("page", button, hands, at)
+        buttons.release("page", button, at)
+    for eighths in range(12, 40):
+        wires.press.side_effect = lambda button, down, at=eighths / 8: down and made.append((at, button))
+        buttons.advance(hands, eighths / 8)
+    assert made == [(2, "hold"), (2.25, "hold"), (3.25, "end_turn")]
+    hands.set_pressing.assert_called_with(False)

@@ -145,3 +145,14 @@ def test_a_restart_lays_out_the_keep_of_a_game_with_a_card(then):
         pub.add(die.value, Arrival.STAYED, die.zone)
     pub.pull_plug()
     assert hands.due(pub.step).throw == 3
+
+
+def test_the_next_player_can_throw_before_a_box_is_filled():
+    pub, page = Pub("thirteen-boxes", moves=["roll 1 2 3 4 6", "keep"] * 2 + ["roll 1 2 3 4 6"]), {}
+    simulation = Simulation(lying(), 1, page.__setitem__)
+    simulation.follow(pub.step)
+    assert (page["hands"]["ready"], page["hands"]["instead"]) == (False, "Throw 5 dice")
+    simulation.throw(instead=True)
+    for _ in range(3):
+        simulation.advance(1)
+    assert len(done(simulation.tray).dice) == 5
