@@ -1,4 +1,4 @@
-"""Ways in which somebody else might have filmed the same throws: framed, exposed and timed otherwise."""
+"""Ways in which somebody else might have videoed the same throws: framed, exposed and timed otherwise."""
 
 import statistics
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from vision.scene import Place
 class Frame(NamedTuple):
     picture: Array
     time: float
-    number: int  # in the film as it was labelled
+    number: int  # in the video as it was labelled
 
 
 @dataclass(frozen=True)

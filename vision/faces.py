@@ -83,9 +83,7 @@ class FaceReader:
             for turn in turns
         ]
         batches = [self.network(np.array(patches[at : at + _BATCH])) for at in range(0, len(patches), _BATCH)]
-        answers = np.concatenate(batches).reshape(len(candidates), len(views), -1)
-        output = np.full((*answers.shape[:2], OUTPUTS), -30.0)  # a network of version 0.1.0 knows no logos
-        output[..., : answers.shape[2]] = answers
+        output = np.concatenate(batches).reshape(len(candidates), len(views), OUTPUTS).astype(float)
 
         zooms = np.array([view.zoom for view in views])
         centres = places[:, :2] + places[:, 2:3] * np.einsum("vij,cvj->ci", turns, output[..., OFFSET]) / len(

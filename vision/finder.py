@@ -11,7 +11,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.ground import Ground
 from vision.layout import Box
-from vision.network import MODEL_FOLDER, Network
+from vision.network import LOG_LEVELS, MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
 
 CELL = 4  # pixels to each of the network's answers
@@ -23,8 +23,6 @@ _FAINT_SCORE, _TRAY_SCORE = 0.07, 0.4
 _MOST_CANDIDATES = 600
 _TILE = 640  # bounds the network's memory
 _TILE_MARGIN = 32
-# On a log scale a change of light is an offset, which a convolution can ignore.
-_LOG_LEVELS = ((np.log(np.arange(256) + 12.0) - 4.4) * 1.6).astype(np.float32)
 
 
 class Candidate(NamedTuple):
@@ -45,7 +43,7 @@ def at_known_size(found: Sequence[Candidate], size: float) -> list[Candidate]:
 
 
 def finder_input(picture: Array) -> Array:
-    return cv2.LUT(picture, _LOG_LEVELS)
+    return cv2.LUT(picture, LOG_LEVELS)
 
 
 def unfold_cells(output: Array) -> Array:

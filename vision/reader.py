@@ -16,7 +16,7 @@ from vision.ink import look_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
 from vision.neighbours import fellows, neighbours
-from vision.network import MODEL_FOLDER
+from vision.network import MODEL_FOLDER, Network
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
 from vision.scene import Reading
@@ -59,14 +59,16 @@ class Reader:
 
     def __init__(self, folder: Path = MODEL_FOLDER, logos: Logos | None = None) -> None:
         self.logos = logos or Logos()  # may be replaced at any time, from any thread
+        self.folder = folder
+        self.motion_network = Network(folder / "motion.onnx")
         self.finder = Finder(folder)
         self.faces = FaceReader(folder)
-        # Networks that were trained with version 0.1.0 come without the small one.
-        self.glance = FaceReader(folder, "glance") if (folder / "glance.onnx").exists() else None
+        self.glance = FaceReader(folder, "glance")
 
     @property
     def network_runs(self) -> int:
-        return sum(stage.network.runs for stage in (self.finder, self.glance, self.faces) if stage)
+        stages = self.finder, self.glance, self.faces
+        return self.motion_network.runs + sum(stage.network.runs for stage in stages)
 
     def read(
         self, picture: Array, die_size: float | None = None, within: Box | None = None, shrunk: int = 1
@@ -84,7 +86,17 @@ class Reader:
             return Reading((), _why_not_empty(pyramid, faces, reading.problem))
         return reading
 
-    def _in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Face]:
+    def faces_in(
+        self, pyramid: Pyramid, die_size: float | None, within: Box | None, hints: Sequence[Candidate] = ()
+    ) -> list[Face]:
+        """All that may be a die. `hints` are places to look at, whatever the finder says."""
+        if die_size is None:
+            return distinct(self._search(pyramid, within))
+        return distinct(self._in_tray(pyramid, die_size, within, hints))
+
+    def _in_tray(
+        self, pyramid: Pyramid, size: float, within: Box | None, hints: Sequence[Candidate] = ()
+    ) -> list[Face]:
         """At the one size, and then more closely at whatever bold thing that leaves unexplained."""
         ground = ground_of(pyramid, size, within)
         candidates = at_known_size(self.finder.find_among(pyramid, size, ground.busy()), size)
@@ -92,6 +104,7 @@ class Reader:
         dice = [face for face in faces if face.present >= _EXPLAINS]
         left = ground.unexplained((die.x, die.y, die.size) for die in dice)
         faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
+        faces += self._others(pyramid, hints, [face for face in faces if face.present >= IS_A_DIE])
         faces = self._with_neighbours(pyramid, faces + self._suspects(pyramid, candidates, faces, size))
         return faces if all(map(beyond_doubt, faces)) else in_company(faces)
 
@@ -135,7 +148,7 @@ class Reader:
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
         """A face for each candidate that may be one. If `quick`, the small network looks first."""
-        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick and self.glance else []
+        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick else []
         # The small network and the count overlook the same worn pip, so each must be sure by itself.
         likely = {
             at: self._counted(pyramid, one)

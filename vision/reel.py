@@ -12,7 +12,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.layout import Layout
 from vision.scene import Arrival, Scene
-from vision.tracking.masks import tray_mask
+from vision.tracking.grid import tray_mask
 
 # Seconds.
 _BEFORE, _AFTER = 5.0, 1.0  # a scene
@@ -78,7 +78,7 @@ class Reel:
     def _start(self, picture: Array, layout: Layout) -> None:
         self._form, self._lead_in = (picture.shape, layout), None
         self._recent.clear()
-        tray = tray_mask(layout, picture.shape)
+        tray = tray_mask(layout, *picture.shape[1::-1])
         left, top, width, height = cv2.boundingRect(tray) if tray.any() else (0, 0, 2, 2)
         self._box = np.s_[top : top + height, left : left + width]
         self._tray, self._zoom = tray[self._box], min(1.0, _WIDEST / max(width, height))

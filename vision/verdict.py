@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face
+from vision.faces import Face, swayed
 from vision.layout import Lean
-from vision.lean import flat_leans, splay
+from vision.lean import flat_leans
 from vision.pyramid import Pyramid
 from vision.scene import Blindness, Die, Doubt, Place, Reading
 
@@ -88,7 +88,7 @@ def _lies_on_another(face: Face, others: Sequence[Face]) -> bool:
 
 @dataclass(frozen=True)
 class Hindsight:
-    """What film knows, and one picture cannot."""
+    """What video knows, and one picture cannot."""
 
     leans: Sequence[Lean] = ()  # of dice that lay flat before this camera
     unexplained: Sequence[Place] = ()  # where something landed that could not be read
@@ -96,13 +96,13 @@ class Hindsight:
     stayed: Sequence[Face] = ()  # dice that were scored before: neighbours, but not judged again
 
 
-def judge(
-    faces: Sequence[Face], pyramid: Pyramid, overhead: bool = False, hindsight: Hindsight | None = None
-) -> Reading:
-    """The one meaning of sure, for photos and film.
+def having_tumbled(face: Face) -> Face:
+    """What tumbles is nearly always a die, and hardly ever stops on top of another."""
+    return replace(face, present=swayed(face.present, 2.5), stacked=swayed(face.stacked, -1.2))
 
-    `overhead` changes nothing: how the camera stands is learnt from the dice, as no mast is upright.
-    """
+
+def judge(faces: Sequence[Face], pyramid: Pyramid, hindsight: Hindsight | None = None) -> Reading:
+    """The one meaning of sure, for photos and video."""
     found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
     strangers = _strangers(found) if hindsight is None else []
     found = [face for face in found if all(face is not stranger for stranger in strangers)]
@@ -194,8 +194,3 @@ def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
     if _confidence(face) < _SURE_VALUE:
         return Doubt.UNCLEAR
     return None
-
-
-def overhead_lean(face: Face, pyramid: Pyramid) -> Array:
-    """The lean of a flat die under the kit's camera, on a mast that is quite upright."""
-    return splay(np.array([face.x, face.y]), (pyramid.width, pyramid.height))

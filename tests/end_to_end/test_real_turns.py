@@ -1,9 +1,9 @@
-"""Whole turns put together from real films, through the command that scores them."""
+"""Whole turns put together from real videos, through the command that scores them."""
 
 import pytest
 
 from firmware.cli import main
-from tests.vision.real_film import films, remake
+from tests.vision.real_video import remake, videos
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
 
@@ -33,12 +33,12 @@ def rolls_labelled(turn):
 
 
 def named(folder, *names):
-    found = {path.stem: (path, label) for path, label in films(folder)}
+    found = {path.stem: (path, label) for path, label in videos(folder)}
     return [found[name] for name in names]
 
 
 @pytest.mark.parametrize("calibrated", [False, True])
-def test_frozen_goes_on_from_one_person_s_film_to_another_s(shared, tmp_path, calibrated):
+def test_frozen_goes_on_from_one_person_s_video_to_another_s(shared, tmp_path, calibrated):
     turn = named(shared / "real/videos/csard90", "2") + named(shared / "real/videos/imciechan", "1")
     assert rolls_recorded(tmp_path, "frozen", turn, calibrated) == [[1, 2, 2, 3, 3], [2, 3, 6]]
 
@@ -53,8 +53,8 @@ def test_a_turn_of_cargo_with_people_passing_the_lamp(shared, tmp_path):
 def test_a_turn_of_plus_minus_from_photos_with_other_dice_lying_about(shared, tmp_path):
     folder = remake(shared, "animate", tmp_path, source=["burak0206", "damiantab", "its-dax", "piotrowy"])
     by_count = {
-        len(rolls_labelled([film])[0]): film
-        for film in sorted(films(folder), key=lambda film: film[1]["kept"])
+        len(rolls_labelled([video])[0]): video
+        for video in sorted(videos(folder), key=lambda video: video[1]["kept"])
     }
     turn = [by_count[count] for count in (5, 3, 2, 1)]
     assert any(label["kept"] for _, label in turn)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.packed_dice import pack
-from tests.vision.film import Film
+from tests.vision.watched import Watched
 from vision.finder import Candidate
 from vision.neighbours import neighbours
 from vision.pyramid import Pyramid
@@ -59,7 +59,7 @@ def test_a_row_in_the_tray_that_is_most_like_dominoes_is_not_sure_without_a_die(
 
 
 @pytest.mark.parametrize(("columns", "heading"), [(5, 0.1), (5, 1), (3, 0.5), (2, 2)])
-def test_no_die_of_a_row_or_a_block_is_left_out_on_film(reader, columns, heading):
-    film = Film(reader, block=SHARP)
-    pack(film.tray, [6, 6, 6, 5, 6], columns, heading)
-    assert sorted(die.value for die in film.scenes(1.5)[-1].dice) == [5, 6, 6, 6, 6]
+def test_no_die_of_a_row_or_a_block_is_left_out_on_video(reader, columns, heading):
+    video = Watched(reader, block=SHARP)
+    pack(video.tray, [6, 6, 6, 5, 6], columns, heading)
+    assert sorted(die.value for die in video.scenes(1.5)[-1].dice) == [5, 6, 6, 6, 6]

@@ -133,8 +133,10 @@ def test_a_blurred_picture_is_right_or_unsure(reader, blur):
     assert not reading.sure or values(reading) == [4, 5, 6]
 
 
-def test_the_model_is_under_two_megabytes():
-    assert sum(path.stat().st_size for path in MODEL_FOLDER.iterdir()) < 2_000_000
+def test_the_reader_s_networks_are_under_two_megabytes_and_the_tracker_s_under_a_third_of_that():
+    sizes = {path.stem: path.stat().st_size for path in MODEL_FOLDER.iterdir()}
+    assert sum(sizes.pop(name) for name in ("motion", "arrival", "tracker")) < 2_000_000 / 3
+    assert sum(sizes.values()) < 2_000_000
 
 
 def test_the_count_does_not_vouch_for_a_value_that_the_small_network_doubts(reader, monkeypatch):

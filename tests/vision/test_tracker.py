@@ -1,10 +1,11 @@
-"""Each case of what counts as a throw, on rendered film with hands and cups."""
+"""Each case of what counts as a throw, on rendered video with hands and cups."""
 
 import cv2
 import numpy as np
 import pytest
 
-from tests.vision.film import Film, assert_nothing_thrown, having, noisy, throws
+from tests.vision.watched import Watched, assert_nothing_thrown, having, noisy, throws
+from vision.render.hand import Attire
 from vision.scene import Arrival, Doubt, Zone
 from vision.tracker import Tracker
 
@@ -12,160 +13,160 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def film(reader):
-    return Film(reader)
+def video(reader):
+    return Watched(reader)
 
 
-def test_an_empty_tray_is_reported_once(film):
-    assert [scene.dice for scene in film.first] == [()]
-    assert film.scenes(2) == []
+def test_an_empty_tray_is_reported_once(video):
+    assert [scene.dice for scene in video.first] == [()]
+    assert video.scenes(2) == []
 
 
-def test_dice_that_lie_there_at_the_start_stayed(film, reader):
-    film.lay([2, 4, 6])
-    film.tracker = Tracker(reader, film.tray.layout)
-    (scene,) = film.scenes()
+def test_dice_that_lie_there_at_the_start_stayed(video, reader):
+    video.lay([2, 4, 6])
+    video.tracker = Tracker(reader, video.tray.layout)
+    (scene,) = video.scenes()
     assert having(scene, Arrival.STAYED) == [2, 4, 6]
 
 
-def test_lifting_dice_to_the_rail_and_back_throws_nothing(film):
-    film.lay([1, 2, 3, 5])
-    film.tray.to_rail(film.ids(1, 5))
-    assert_nothing_thrown(scenes := film.scenes())
+def test_lifting_dice_to_the_rail_and_back_throws_nothing(video):
+    video.lay([1, 2, 3, 5])
+    video.tray.to_rail(video.ids(1, 5))
+    assert_nothing_thrown(scenes := video.scenes())
     assert having(scenes[-1], Arrival.PLACED, Zone.RAIL) == [1, 5]
     assert having(scenes[-1], Arrival.STAYED, Zone.FELT) == [2, 3]
-    film.tray.to_felt(film.ids(1, 5))
-    assert_nothing_thrown(scenes := film.scenes())
+    video.tray.to_felt(video.ids(1, 5))
+    assert_nothing_thrown(scenes := video.scenes())
     assert having(scenes[-1], Arrival.PLACED, Zone.FELT) == [1, 5]
 
 
 @pytest.mark.parametrize(
     ("act", "left"),
     [
-        (lambda film: film.tray.slide(*film.ids(3)), [1, 3, 6]),
-        (lambda film: film.tray.turn_over(*film.ids(3), 5), [1, 5, 6]),
-        (lambda film: film.tray.pick_up(film.ids(1, 3, 6)), []),
-        (lambda film: film.tray.place([2, 2]), [1, 2, 2, 3, 6]),
+        (lambda video: video.tray.slide(*video.ids(3)), [1, 3, 6]),
+        (lambda video: video.tray.turn_over(*video.ids(3), 5), [1, 5, 6]),
+        (lambda video: video.tray.pick_up(video.ids(1, 3, 6)), []),
+        (lambda video: video.tray.place([2, 2]), [1, 2, 2, 3, 6]),
     ],
     ids=["slid", "turned over", "gathered", "set down"],
 )
-def test_handling_dice_throws_nothing(film, act, left):
-    film.lay([1, 3, 6])
-    act(film)
-    assert_nothing_thrown(scenes := film.scenes())
+def test_handling_dice_throws_nothing(video, act, left):
+    video.lay([1, 3, 6])
+    act(video)
+    assert_nothing_thrown(scenes := video.scenes())
     assert sorted(die.value for die in scenes[-1].dice) == left
 
 
-def test_a_bump_or_a_change_of_light_throws_nothing_and_the_dice_keep_their_ids(film):
-    before = film.lay([1, 3, 6])
-    film.tray.bump()
-    scenes = film.scenes()
-    for film.tray.light in (0.55, 1.15):
-        scenes += film.scenes()
+def test_a_bump_or_a_change_of_light_throws_nothing_and_the_dice_keep_their_ids(video):
+    before = video.lay([1, 3, 6])
+    video.tray.bump()
+    scenes = video.scenes()
+    for video.tray.light in (0.55, 1.15):
+        scenes += video.scenes()
     assert scenes == []
-    film.tray.throw([2])
-    (after,) = film.scenes()
+    video.tray.throw([2])
+    (after,) = video.scenes()
     assert {die.id for die in after.dice if die.arrival is Arrival.STAYED} == {die.id for die in before.dice}
 
 
-def test_kept_dice_stay_while_the_others_are_thrown_to_the_same_values(film):
-    film.lay([1, 2, 3, 5])
-    film.tray.pick_up(film.ids(2, 3))
-    film.tray.throw([2, 3])
-    scenes = film.scenes()
+def test_kept_dice_stay_while_the_others_are_thrown_to_the_same_values(video):
+    video.lay([1, 2, 3, 5])
+    video.tray.pick_up(video.ids(2, 3))
+    video.tray.throw([2, 3])
+    scenes = video.scenes()
     assert throws(scenes) == [[2, 3]]
     assert having(scenes[-1], Arrival.STAYED) == [1, 5]
 
 
 @pytest.mark.parametrize(("seed", "traced"), [(0, True), (3, True), (1, False)])
 def test_a_knocked_die_tumbled_and_is_traced_unless_a_thrown_one_stops_beside_it(reader, seed, traced):
-    film = Film(reader, seed)
-    (kept,) = film.lay([5]).dice
-    film.tray.throw([1, 2], knock=(*film.ids(5), 3))
-    (scene,) = film.scenes()
+    video = Watched(reader, seed)
+    (kept,) = video.lay([5]).dice
+    video.tray.throw([1, 2], knock=(*video.ids(5), 3))
+    (scene,) = video.scenes()
     wanted = {1: None, 2: None, 3: kept.id if traced else None}
     assert {die.value: die.knocked_from for die in scene.thrown} == wanted
 
 
-def test_a_late_die_is_a_throw_of_its_own(film):
-    film.tray.throw([1, 2, 3, 4])
-    film.tray.throw([6])
-    assert throws(film.scenes()) == [[1, 2, 3, 4], [6]]
+def test_a_late_die_is_a_throw_of_its_own(video):
+    video.tray.throw([1, 2, 3, 4])
+    video.tray.throw([6])
+    assert throws(video.scenes()) == [[1, 2, 3, 4], [6]]
 
 
-def test_dice_from_under_a_cup_are_thrown(film):
-    film.tray.cup([1, 2, 2, 4, 6])
-    assert throws(film.scenes()) == [[1, 2, 2, 4, 6]]
+def test_dice_from_under_a_cup_are_thrown(video):
+    video.tray.cup([1, 2, 2, 4, 6])
+    assert throws(video.scenes()) == [[1, 2, 2, 4, 6]]
 
 
-def test_dice_from_under_a_cup_the_colour_of_skin_are_never_called_placed(film):
-    film.tray.stage.cup_colour = np.array([60.0, 90.0, 150.0])
-    film.tray.cup([1, 2, 4])
-    assert having(film.scenes()[-1], Arrival.UNKNOWN) == [1, 2, 4]
+def test_dice_from_under_a_cup_the_colour_of_skin_are_never_called_placed(video):
+    video.tray.stage.attire = Attire(cup=np.array([60.0, 90.0, 150.0]))
+    video.tray.cup([1, 2, 4])
+    assert having(video.scenes()[-1], Arrival.UNKNOWN) == [1, 2, 4]
 
 
 @pytest.mark.parametrize(
     "skin", [(45, 62, 96), (190, 205, 240), (200, 120, 60)], ids=["dark", "pale", "glove"]
 )
-def test_any_hand_places_dice(film, skin):
-    film.tray.stage.skin = np.array(skin, float)
-    film.tray.place([4, 6])
-    assert_nothing_thrown(scenes := film.scenes())
+def test_any_hand_places_dice(video, skin):
+    video.tray.stage.attire = Attire(skin=np.array(skin, float))
+    video.tray.place([4, 6])
+    assert_nothing_thrown(scenes := video.scenes())
     assert having(scenes[-1], Arrival.PLACED) == [4, 6]
 
 
-def test_snatched_dice_are_a_missed_throw(film):
-    film.tray.snatch(5)
-    (scene,) = film.scenes()
+def test_snatched_dice_are_a_missed_throw(video):
+    video.tray.snatch(5)
+    (scene,) = video.scenes()
     assert (scene.dice, scene.missed_throw) == ((), True)
-    assert not film.lay([1, 2]).missed_throw
+    assert not video.lay([1, 2]).missed_throw
 
 
-def test_a_cocked_die_is_named_and_the_throw_stays_open_until_it_is_gone(film):
-    film.tray.throw([1, 2, 3], cocked=True)
-    (scene,) = film.scenes(1.2)
+def test_a_cocked_die_is_named_and_the_throw_stays_open_until_it_is_gone(video):
+    video.tray.throw([1, 2, 3], cocked=True)
+    (scene,) = video.scenes(1.2)
     assert not scene.sure
     (doubtful,) = [die for die in scene.dice if die.doubt]
-    assert abs(doubtful.x - film.tray.dice[0].x) < doubtful.size
-    film.tray.pick_up([film.tray.dice[0].id])
-    assert throws(film.scenes()) == [[2, 3]]
+    assert abs(doubtful.x - video.tray.dice[0].x) < doubtful.size
+    video.tray.pick_up([video.tray.dice[0].id])
+    assert throws(video.scenes()) == [[2, 3]]
 
 
-def test_the_last_die_of_an_unsure_throw_that_is_gathered_is_no_sure_throw(film):
-    film.tray.throw([1, 2, 3], cocked=True)
-    film.scenes(1.2)
-    film.tray.pick_up([die.id for die in film.tray.dice[:2]])
-    (scene,) = film.scenes()
+def test_the_last_die_of_an_unsure_throw_that_is_gathered_is_no_sure_throw(video):
+    video.tray.throw([1, 2, 3], cocked=True)
+    video.scenes(1.2)
+    video.tray.pick_up([die.id for die in video.tray.dice[:2]])
+    (scene,) = video.scenes()
     assert [(die.value, die.arrival) for die in scene.dice] == [(3, Arrival.UNKNOWN)]
 
 
 def test_a_stacked_die_is_named_when_the_one_beneath_shows(reader):
-    film = Film(reader, seed=4)
-    film.lay([1, 2])
-    film.tray.stack(*film.ids(1), 4, offset=0.45)
-    scene = film.scenes(1.5)[-1]
+    video = Watched(reader, seed=4)
+    video.lay([1, 2])
+    video.tray.stack(*video.ids(1), 4, offset=0.45)
+    scene = video.scenes(1.5)[-1]
     assert not scene.sure
     assert [die.value for die in scene.dice if die.doubt is Doubt.STACKED] == [4]
 
 
-def test_a_hand_lying_on_dice_changes_nothing(film):
-    film.lay([1, 3, 6])
-    film.tray.rest_hand(4, over=film.ids(3)[0])
-    assert film.scenes() == []
+def test_a_hand_lying_on_dice_changes_nothing(video):
+    video.lay([1, 3, 6])
+    video.tray.rest_hand(4, over=video.ids(3)[0])
+    assert video.scenes() == []
 
 
-def test_a_hand_resting_clear_of_the_dice_is_ignored(film):
-    film.tray.throw([2, 5])
-    film.tray.rest_hand(3)
-    assert throws(scenes := film.scenes()) == [[2, 5]]
+def test_a_hand_resting_clear_of_the_dice_is_ignored(video):
+    video.tray.throw([2, 5])
+    video.tray.rest_hand(3)
+    assert throws(scenes := video.scenes()) == [[2, 5]]
     assert len(scenes) == 1
 
 
 @pytest.mark.parametrize("thing", ["glass", "coin", "phone", "mat", "key"])
-def test_other_things_in_the_tray_are_ignored(film, thing):
-    film.tray.leave(thing)
-    assert film.scenes() == []
-    film.lay([3, 4])
+def test_other_things_in_the_tray_are_ignored(video, thing):
+    video.tray.leave(thing)
+    assert video.scenes() == []
+    video.lay([3, 4])
 
 
 def flickering(picture, time):
@@ -190,37 +191,37 @@ def hand_held(picture, time):
     ids=["15 fps", "60 fps", "noisy", "flickering", "hand-held"],
 )
 def test_any_camera_gives_the_same_throws(reader, camera):
-    film = Film(reader, seed=5, **camera)
-    film.lay([1, 2, 4, 5, 6])
-    film.tray.to_rail(film.ids(1))
-    film.tray.pick_up(film.ids(2, 4, 6))
-    film.tray.throw([3, 3, 6])
-    assert throws(film.scenes()) == [[3, 3, 6]]
+    video = Watched(reader, seed=5, **camera)
+    video.lay([1, 2, 4, 5, 6])
+    video.tray.to_rail(video.ids(1))
+    video.tray.pick_up(video.ids(2, 4, 6))
+    video.tray.throw([3, 3, 6])
+    assert throws(video.scenes()) == [[3, 3, 6]]
 
 
-def test_twenty_five_dice_are_one_throw(film):
-    film.lay([1, 2, 3, 4, 6] * 5)
+def test_twenty_five_dice_are_one_throw(video):
+    video.lay([1, 2, 3, 4, 6] * 5)
 
 
 def test_the_networks_rest_while_the_tray_does(reader):
-    film = Film(reader, spoil=noisy)
-    film.lay([2, 3])
+    video = Watched(reader, spoil=noisy)
+    video.lay([2, 3])
     runs = reader.network_runs
-    assert film.scenes(3) == []
+    assert video.scenes(3) == []
     assert reader.network_runs == runs > 0
 
 
-def test_a_shadow_that_falls_on_a_die_just_turned_by_hand_does_not_make_it_thrown(film):
-    film.lay([1])
-    film.tray.turn_over(*film.ids(1), 5)
-    film.tray.rest_hand(0.2)
-    (die,), shaded_from = film.tray.dice, film.tray.time + 1.2
+def test_a_shadow_that_falls_on_a_die_just_turned_by_hand_does_not_make_it_thrown(video):
+    video.lay([1])
+    video.tray.turn_over(*video.ids(1), 5)
+    video.tray.rest_hand(0.2)
+    (die,), shaded_from = video.tray.dice, video.tray.time + 1.2
 
     def shaded(picture, time):
         picture = picture.copy()
         picture[:, : round(die.x) * (time > shaded_from)] //= 2
         return picture
 
-    film.spoil = shaded
-    assert_nothing_thrown(scenes := film.scenes())
+    video.spoil = shaded
+    assert_nothing_thrown(scenes := video.scenes())
     assert [die.value for die in scenes[-1].dice] == [5]

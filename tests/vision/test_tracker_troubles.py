@@ -1,4 +1,4 @@
-"""What real film shows: dice that cannot be read, poor cameras and changing light."""
+"""What real video shows: dice that cannot be read, poor cameras and changing light."""
 
 import math
 from dataclasses import replace
@@ -7,29 +7,29 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.film import Film, Overlooking, assert_nothing_thrown, having, noisy, throws
+from tests.vision.watched import Overlooking, Watched, assert_nothing_thrown, having, noisy, throws
 from vision.layout import Layout
 from vision.reader import Reader
 from vision.render.block import Pose
 from vision.render.camera import Pinhole
 from vision.render.dimensions import TrayDimensions
-from vision.render.hand import GLOVES
+from vision.render.hand import GLOVES, Attire
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival
 from vision.tracker import Tracker
-from vision.tracking.phases import TrackingPhase
+from vision.tracking.status import TrackingPhase
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def film(reader):
-    return Film(reader)
+def video(reader):
+    return Watched(reader)
 
 
-def spoilt_from(film, seconds, spoil):
-    start = film.tray.time + seconds
-    film.spoil = lambda picture, time: spoil(picture) if time > start else picture
+def spoilt_from(video, seconds, spoil):
+    start = video.tray.time + seconds
+    video.spoil = lambda picture, time: spoil(picture) if time > start else picture
 
 
 def as_it_is(picture, time):
@@ -39,28 +39,28 @@ def as_it_is(picture, time):
 @pytest.mark.parametrize("calibrated", [True, False])
 @pytest.mark.parametrize("act", ["throw", "cup"])
 def test_a_die_that_the_networks_overlook_is_marked_and_the_scene_is_unsure(calibrated, act):
-    film = Film(Overlooking(6), calibrated=calibrated)
-    getattr(film.tray, act)([6, 2, 3, 4])
-    (scene,) = film.scenes(4)
-    (place,), overlooked = scene.unexplained, film.tray.dice[0]
+    video = Watched(Overlooking(6), calibrated=calibrated)
+    getattr(video.tray, act)([6, 2, 3, 4])
+    (scene,) = video.scenes(4)
+    (place,), overlooked = scene.unexplained, video.tray.dice[0]
     assert (scene.sure, having(scene, Arrival.THROWN)) == (False, [2, 3, 4])
     assert math.hypot(place.x - overlooked.x, place.y - overlooked.y) < 0.6 * overlooked.size
-    film.tray.pick_up([overlooked.id])
-    assert throws(film.scenes()) == [[2, 3, 4]]
+    video.tray.pick_up([overlooked.id])
+    assert throws(video.scenes()) == [[2, 3, 4]]
 
 
 def test_an_overlooked_die_that_is_left_lying_does_not_spoil_the_next_throw():
-    film = Film(Overlooking(6))
-    film.tray.throw([6, 2])
-    film.scenes()
-    film.tray.throw([5])
-    assert throws(film.scenes()) == [[5]]
+    video = Watched(Overlooking(6))
+    video.tray.throw([6, 2])
+    video.scenes()
+    video.tray.throw([5])
+    assert throws(video.scenes()) == [[5]]
 
 
 @pytest.mark.parametrize("dice", [[], [2, 5]])
-def test_a_coin_that_is_tossed_in_holds_up_play_for_three_seconds(film, dice):
-    film.tray.toss_coin(dice)
-    doubtful, settled = film.scenes(4)
+def test_a_coin_that_is_tossed_in_holds_up_play_for_three_seconds(video, dice):
+    video.tray.toss_coin(dice)
+    doubtful, settled = video.scenes(4)
     assert (len(doubtful.unexplained), settled.sure, having(settled, Arrival.THROWN)) == (1, True, dice)
     assert settled.time - doubtful.time < 3
 
@@ -68,38 +68,38 @@ def test_a_coin_that_is_tossed_in_holds_up_play_for_three_seconds(film, dice):
 @pytest.mark.parametrize("fps", [10, 30])
 @pytest.mark.parametrize("calibrated", [True, False])
 def test_a_die_that_spins_at_the_wall_is_waited_for(reader, calibrated, fps):
-    film = Film(reader, calibrated=calibrated, fps=fps)
-    film.tray.throw([1, 2, 3, 4, 5], spin=1.2)
-    assert [having(scene, Arrival.THROWN) for scene in film.scenes()] == [[1, 2, 3, 4, 5]]
+    video = Watched(reader, calibrated=calibrated, fps=fps)
+    video.tray.throw([1, 2, 3, 4, 5], spin=1.2)
+    assert [having(scene, Arrival.THROWN) for scene in video.scenes()] == [[1, 2, 3, 4, 5]]
 
 
-def test_a_die_that_spins_for_longer_than_the_history_goes_back_is_still_thrown(film):
-    film.tray.throw([1, 2, 3], spin=5)
-    assert throws(film.scenes()) == [[1, 2, 3]]
+def test_a_die_that_spins_for_longer_than_the_history_goes_back_is_still_thrown(video):
+    video.tray.throw([1, 2, 3], spin=5)
+    assert throws(video.scenes()) == [[1, 2, 3]]
 
 
 @pytest.mark.parametrize("fps", [15, 30])
 def test_a_die_that_rolls_under_an_arm_that_is_drawing_back_is_asked_about(reader, fps):
-    rehearsal, film = SimulatedTray(3, (768, 432)), Film(reader, seed=3, fps=fps)
-    for tray in (rehearsal, film.tray):
+    rehearsal, video = SimulatedTray(3, (768, 432)), Watched(reader, seed=3, fps=fps)
+    for tray in (rehearsal, video.tray):
         tray.throw([1, 2, 3])
     lasts = sum(1 for _ in rehearsal.film(fps, 0)) / fps
-    hidden, rest = max(rehearsal.dice, key=lambda die: die.x), film.tray.time + lasts
+    hidden, rest = max(rehearsal.dice, key=lambda die: die.x), video.tray.time + lasts
 
     def arm_over_it(picture, time):
         tip = hidden.x + 90 * (time - rest - 0.4) if time < rest + 1.2 else 9999
         ends = [(round(x), round(hidden.y)) for x in (tip + 45, 10_000)]
         return cv2.line(picture.copy(), *ends, (120, 150, 210), 90)
 
-    film.spoil = arm_over_it
-    (scene,) = film.scenes(2.5)
+    video.spoil = arm_over_it
+    (scene,) = video.scenes(2.5)
     assert (having(scene, Arrival.THROWN), having(scene, Arrival.UNKNOWN)) == ([1, 2], [3])
 
 
-def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(film):
-    film.lay([1, 3, 6])
-    film.tray.inspect(*film.ids(3))
-    assert_nothing_thrown(scenes := film.scenes())
+def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(video):
+    video.lay([1, 3, 6])
+    video.tray.inspect(*video.ids(3))
+    assert_nothing_thrown(scenes := video.scenes())
     assert all(sorted(die.value for die in scene.dice) == [1, 3, 6] for scene in scenes[-1:])
 
 
@@ -110,12 +110,12 @@ def in_grey(picture, time):
 @pytest.mark.parametrize("spoil", [as_it_is, in_grey])
 @pytest.mark.parametrize("glove", GLOVES)
 def test_gloves_and_grey_cameras_neither_invent_a_throw_nor_lose_one(reader, glove, spoil):
-    film = Film(reader, spoil=spoil)
-    film.tray.stage.skin = np.array(GLOVES[glove], float)
-    film.lay([1, 3])
-    film.tray.place([4])
-    film.tray.slide(*film.ids(3))
-    assert_nothing_thrown(scenes := film.scenes())
+    video = Watched(reader, spoil=spoil)
+    video.tray.stage.attire = Attire(skin=np.array(GLOVES[glove], float))
+    video.lay([1, 3])
+    video.tray.place([4])
+    video.tray.slide(*video.ids(3))
+    assert_nothing_thrown(scenes := video.scenes())
     assert sorted(die.value for die in scenes[-1].dice) == [1, 3, 4]
 
 
@@ -132,53 +132,53 @@ def test_gloves_and_grey_cameras_neither_invent_a_throw_nor_lose_one(reader, glo
     ],
     ids=["dark", "out of focus", "steamed up", "torn"],
 )
-def test_a_camera_that_cannot_see_says_so_keeps_the_dice_and_carries_on(film, spoil, problem):
-    before, went = film.lay([2, 5]), film.tray.time
-    spoilt_from(film, 0, spoil)
-    (blind,) = film.scenes(4)
+def test_a_camera_that_cannot_see_says_so_keeps_the_dice_and_carries_on(video, spoil, problem):
+    before, went = video.lay([2, 5]), video.tray.time
+    spoilt_from(video, 0, spoil)
+    (blind,) = video.scenes(4)
     assert (blind.problem, blind.blind, having(blind, Arrival.STAYED)) == (problem, True, [2, 5])
     assert blind.time - went < 2
-    film.spoil = as_it_is
-    (again,) = film.scenes()
+    video.spoil = as_it_is
+    (again,) = video.scenes()
     assert again.sure
     assert {die.id for die in again.dice if die.arrival is Arrival.STAYED} == {die.id for die in before.dice}
-    film.lay([6])
+    video.lay([6])
 
 
 def test_a_camera_that_warms_up_from_black_loses_no_throw(reader):
     def warming(picture, time):
         return noisy(cv2.convertScaleAbs(picture, alpha=min(1, 0.1 + 2 * time)), time)
 
-    film = Film(reader, fps=30, spoil=warming)
-    film.lay([2, 5])
+    video = Watched(reader, fps=30, spoil=warming)
+    video.lay([2, 5])
 
 
 @pytest.mark.parametrize("shift", [25, 60, 120])
 def test_a_webcam_that_is_knocked_aside_throws_nothing_and_soon_carries_on(reader, shift):
-    film = Film(reader, calibrated=False)
-    film.lay([2, 5])
+    video = Watched(reader, calibrated=False)
+    video.lay([2, 5])
     spoilt_from(
-        film, 0, lambda picture: np.pad(picture, [(shift // 3, 0), (shift, 0), (0, 0)], "edge")[:432, :768]
+        video, 0, lambda picture: np.pad(picture, [(shift // 3, 0), (shift, 0), (0, 0)], "edge")[:432, :768]
     )
-    scenes = film.scenes(3)
+    scenes = video.scenes(3)
     assert throws(scenes) == []
-    film.tray.throw([6])
-    assert throws(film.scenes()) == [[6]]
+    video.tray.throw([6])
+    assert throws(video.scenes()) == [[6]]
 
 
-def test_dice_that_came_in_the_dark_are_asked_about(film):
-    spoilt_from(film, 0, lambda picture: picture // 20)
-    film.tray.throw([2, 5])
-    film.scenes()
-    film.spoil = as_it_is
-    assert having(film.scenes()[-1], Arrival.UNKNOWN) == [2, 5]
+def test_dice_that_came_in_the_dark_are_asked_about(video):
+    spoilt_from(video, 0, lambda picture: picture // 20)
+    video.tray.throw([2, 5])
+    video.scenes()
+    video.spoil = as_it_is
+    assert having(video.scenes()[-1], Arrival.UNKNOWN) == [2, 5]
 
 
-def test_dice_that_come_into_focus_were_not_thrown(film, reader):
-    film.lay([2, 5])
-    film.tracker, sharp_at = Tracker(reader, film.tray.layout), film.tray.time + 1
-    film.spoil = lambda picture, time: cv2.GaussianBlur(picture, (0, 0), 6) if time < sharp_at else picture
-    assert_nothing_thrown(scenes := film.scenes(3))
+def test_dice_that_come_into_focus_were_not_thrown(video, reader):
+    video.lay([2, 5])
+    video.tracker, sharp_at = Tracker(reader, video.tray.layout), video.tray.time + 1
+    video.spoil = lambda picture, time: cv2.GaussianBlur(picture, (0, 0), 6) if time < sharp_at else picture
+    assert_nothing_thrown(scenes := video.scenes(3))
     assert having(scenes[-1], Arrival.STAYED) == [2, 5]
 
 
@@ -195,20 +195,20 @@ class Stalling:
 
 
 def test_a_noisy_camera_that_freezes_in_mid_throw_says_so_and_scores_nothing(reader):
-    film = Film(reader, spoil=noisy)
-    film.spoil = Stalling(film.tray.time + 0.8, math.inf, noisy)
-    film.tray.throw([1, 2, 3])
-    (scene,) = film.scenes(3)
+    video = Watched(reader, spoil=noisy)
+    video.spoil = Stalling(video.tray.time + 0.8, math.inf, noisy)
+    video.tray.throw([1, 2, 3])
+    (scene,) = video.scenes(3)
     assert (scene.problem, scene.dice) == ("The picture has frozen", ())
-    assert scene.time - film.spoil.start < 2
+    assert scene.time - video.spoil.start < 2
 
 
 @pytest.mark.parametrize("spoil", [as_it_is, noisy])
 @pytest.mark.parametrize("after", [0.5, 0.7, 0.9])
 def test_a_stall_in_mid_throw_is_not_rest(reader, spoil, after):
-    film = Film(reader, fps=30, spoil=spoil)
-    film.spoil = Stalling(film.tray.time + after, film.tray.time + after + 0.25, spoil)
-    film.lay([1, 2, 3])
+    video = Watched(reader, fps=30, spoil=spoil)
+    video.spoil = Stalling(video.tray.time + after, video.tray.time + after + 0.25, spoil)
+    video.lay([1, 2, 3])
 
 
 def test_the_shadows_of_passers_by_neither_invent_a_throw_nor_lose_one(reader):
@@ -217,22 +217,22 @@ def test_the_shadows_of_passers_by_neither_invent_a_throw_nor_lose_one(reader):
         light = 1 - 0.5 * np.clip((0.25 - abs(across - (time * 0.7 % 1.6 - 0.3))) / 0.05, 0, 1)
         return (picture * light[:, None]).astype(np.uint8)
 
-    film = Film(reader, spoil=shadowed)
-    film.lay([1, 4, 6])
-    assert film.scenes(3) == []
-    film.lay([2, 3])
+    video = Watched(reader, spoil=shadowed)
+    video.lay([1, 4, 6])
+    assert video.scenes(3) == []
+    video.lay([2, 3])
 
 
-def test_a_throw_that_is_in_the_air_when_the_film_begins_counts(reader):
-    film = Film(reader)
-    film.tray.throw([2, 3, 5])
-    film.tray.advance(0.45)
-    film.tracker = Tracker(reader)
-    assert throws(film.scenes()) == [[2, 3, 5]]
+def test_a_throw_that_is_in_the_air_when_the_video_begins_counts(reader):
+    video = Watched(reader)
+    video.tray.throw([2, 3, 5])
+    video.tray.advance(0.45)
+    video.tracker = Tracker(reader)
+    assert throws(video.scenes()) == [[2, 3, 5]]
 
 
 @pytest.mark.parametrize("calibrated", [True, False])
-def test_every_die_of_a_looped_film_is_thrown_each_time(reader, calibrated):
+def test_every_die_of_a_looped_video_is_thrown_each_time(reader, calibrated):
     tray = SimulatedTray(2, (768, 432))
     tray.wait(0.1)
     tray.throw([1, 2, 3, 5, 6])
@@ -244,18 +244,18 @@ def test_every_die_of_a_looped_film_is_thrown_each_time(reader, calibrated):
 
 @pytest.mark.parametrize("calibrated_with", [12, 16, 25])
 def test_dice_of_12_to_25_mm_mixed_need_no_new_calibration(reader, calibrated_with):
-    film = Film(reader, size=(1152, 648))
-    film.tracker = Tracker(
-        reader, replace(film.tray.layout, die_size=film.tray.layout.die_size * calibrated_with / 16)
+    video = Watched(reader, size=(1152, 648))
+    video.tracker = Tracker(
+        reader, replace(video.tray.layout, die_size=video.tray.layout.die_size * calibrated_with / 16)
     )
-    film.scenes()
-    film.tray.throw([2, 4, 5], sizes=[12, 16, 25])
-    assert throws(film.scenes()) == [[2, 4, 5]]
+    video.scenes()
+    video.tray.throw([2, 4, 5], sizes=[12, 16, 25])
+    assert throws(video.scenes()) == [[2, 4, 5]]
 
 
 def test_very_big_dice_count(reader):
-    film = Film(reader, calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
-    film.lay([3, 6])
+    video = Watched(reader, calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    video.lay([3, 6])
 
 
 class Hesitant(Reader):
@@ -271,22 +271,22 @@ class Hesitant(Reader):
 
 
 def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_thrown():
-    film = Film(Hesitant(stacked=0.65))
-    assert film.lay([3]).sure
-    film.tray.place([5])
-    assert [die.value for die in film.scenes(1.5)[-1].dice if die.doubt] == [5]
+    video = Watched(Hesitant(stacked=0.65))
+    assert video.lay([3]).sure
+    video.tray.place([5])
+    assert [die.value for die in video.scenes(1.5)[-1].dice if die.doubt] == [5]
 
 
 def test_the_size_is_learnt_from_dice_that_needed_a_second_look():
-    film = Film(Hesitant(present=0.98), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
-    film.lay([3, 6])
-    film.tray.pick_up(film.ids(3, 6))
-    film.scenes()
-    film.lay([2, 5])
+    video = Watched(Hesitant(present=0.98), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    video.lay([3, 6])
+    video.tray.pick_up(video.ids(3, 6))
+    video.scenes()
+    video.lay([2, 5])
 
 
 @pytest.mark.parametrize("seed", [9, 30, 81, 131])
-def test_every_die_that_lies_there_when_the_film_begins_is_told(reader, seed):
+def test_every_die_that_lies_there_when_the_video_begins_is_told(reader, seed):
     tray = SimulatedTray(seed)
     tray.scatter([4, 5, 6, 6, 6])
     tracker, picture = Tracker(reader, tray.layout), tray.advance(0)
@@ -296,41 +296,41 @@ def test_every_die_that_lies_there_when_the_film_begins_is_told(reader, seed):
 
 @pytest.mark.parametrize("value", [1, 6])
 def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value):
-    film, scenes = Film(Overlooking(value)), []
+    video, scenes = Watched(Overlooking(value)), []
     for to_go in [*np.linspace(1, 0, 9), *[0] * 30]:
         for key, shown in enumerate((3, value, 4)):
             x = (key - 1) * (16.2 + 60 * to_go)
-            film.tray.stage.poses[key] = Pose.lying(shown, x, 50 * to_go, 3 * to_go, 16)
-        scenes.append(film.tracker.see(film.tray.advance(1 / 15), film.tray.time))
+            video.tray.stage.poses[key] = Pose.lying(shown, x, 50 * to_go, 3 * to_go, 16)
+        scenes.append(video.tracker.see(video.tray.advance(1 / 15), video.tray.time))
     (scene,) = filter(None, scenes)
     assert (having(scene, Arrival.THROWN), len(scene.unexplained), scene.sure) == ([3, 4], 1, False)
 
 
 @pytest.mark.parametrize("first", [73, 76])
 def test_fingertips_that_set_dice_down_by_the_near_wall_are_no_heap_of_dice(reader, first):
-    film = Film(reader, seed=0, fps=30)
+    video = Watched(reader, seed=0, fps=30)
     spots = iter(np.array([(-134.0, first), (-117, 97)]))
-    film.tray._player._free_spot = lambda *_: next(spots)
-    film.tray.place([1, 5])
-    assert having(film.scenes()[-1], Arrival.PLACED) == [1, 5]
+    video.tray.felt.free_spot = lambda *_: next(spots)
+    video.tray.place([1, 5])
+    assert having(video.scenes()[-1], Arrival.PLACED) == [1, 5]
 
 
 def test_a_mast_that_leans_does_not_make_flat_dice_cocked(reader):
-    film = Film(reader)
-    camera = Pinhole.looking_at_origin(420, film.tray.stage.camera.focal[0], (768, 432), np.radians(28))
-    film.tray.stage.__init__(TrayDimensions(), camera, film.tray.stage.block, film.tray.stage.lighting)
-    film.tracker = Tracker(reader, Layout(camera.scale_at(np.zeros(3)) * 16 / 768))
-    film.scenes()
-    film.lay([4])
-    film.lay([1, 2, 3, 5])
+    video = Watched(reader)
+    camera = Pinhole.looking_at_origin(420, video.tray.stage.camera.focal[0], (768, 432), np.radians(28))
+    video.tray.stage.__init__(TrayDimensions(), camera, video.tray.stage.block, video.tray.stage.lighting)
+    video.tracker = Tracker(reader, Layout(camera.scale_at(np.zeros(3)) * 16 / 768))
+    video.scenes()
+    video.lay([4])
+    video.lay([1, 2, 3, 5])
 
 
-def test_every_frame_has_a_phase_and_a_reason(film):
-    film.tray.throw([2, 5])
+def test_every_frame_has_a_phase_and_a_reason(video):
+    video.tray.throw([2, 5])
     statuses = []
-    for frame in film.tray.film():
-        film.tracker.see(*frame)
-        statuses.append(film.tracker.status)
+    for frame in video.tray.film():
+        video.tracker.see(*frame)
+        statuses.append(video.tracker.status)
     phases = list(
         dict.fromkeys(status.phase for status in statuses if status.phase is not TrackingPhase.BLIND)
     )
@@ -345,7 +345,7 @@ def test_every_frame_has_a_phase_and_a_reason(film):
 
 @pytest.mark.parametrize("die_size", [None, 0.05, 3.0])
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (31, 33)])
-def test_a_sliver_of_a_film_has_no_throws(reader, shape, die_size):
+def test_a_sliver_of_a_video_has_no_throws(reader, shape, die_size):
     tracker, rng = Tracker(reader, Layout(die_size)), np.random.default_rng(0)
     scenes = [tracker.see(rng.integers(256, size=(*shape, 3), dtype=np.uint8), at / 10) for at in range(12)]
     assert not any(scene.dice for scene in scenes if scene)

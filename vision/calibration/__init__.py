@@ -4,4 +4,4 @@ from vision.calibration.calibration import Calibration, CalibrationError
 from vision.calibration.monitor import Monitor, TrayStatus
 from vision.calibration.survey import FEWEST_DICE, Survey
 
-__all__ = ["FEWEST_DICE", "Calibration", "CalibrationError", "Look", "Survey", "Watch"]
+__all__ = ["FEWEST_DICE", "Calibration", "CalibrationError", "Monitor", "Survey", "TrayStatus"]

@@ -42,6 +42,14 @@ class Pinhole:
         """Pixels per unit of length."""
         return float(np.sqrt(self.focal.prod()) / ((point - self.position) @ self.axes[2]))
 
+    def shows(self, point: Array, radius: float) -> bool:
+        """Whether a ball there is well in front of the lens, and may be in the picture."""
+        if (point - self.position) @ self.axes[2] < radius:
+            return False
+        return bool(
+            (np.abs(self.project(point) - self._middle) < self._middle + radius * self.scale_at(point)).all()
+        )
+
     def rays(self, xs: Array, ys: Array) -> Array:
         """Unit directions through pixels, as columns."""
         seen = np.ones((3, len(xs)), np.float32)
@@ -63,6 +71,3 @@ class Pinhole:
     @property
     def _middle(self) -> Array:
         return (np.array(self.size) - 1) / 2
-
-
-Camera = Pinhole  # as it was released

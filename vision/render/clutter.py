@@ -9,8 +9,7 @@ from numpy.random import Generator
 from vision.arrays import Array
 from vision.render.dice_sets import any_colour, hsv
 from vision.render.grounds import ink, log_uniform, write
-from vision.render.hand import rounded
-from vision.render.sprite import Sprite
+from vision.render.sprite import Sprite, rounded
 
 Colour = tuple[float, ...]
 _SOLID, _HOLE = (255.0,), (0.0,)

@@ -1,19 +1,21 @@
-"""A hand and a dice cup, seen from above."""
+"""Drawing hands, sleeves and dice cups."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array
-from vision.render.dice_sets import hsv
-from vision.render.sprite import Sprite, soften
-
-# Knuckle and tip of thumb and fingers, in die edges from the point that they pinch; y runs up the arm.
-_PINCHING = [((-2.0, 6.4), (-1.0, 0.5)), ((-1.0, 4.2), (0.2, 0.0)), ((0.4, 4.0), (1.1, 0.5)),
-             ((1.6, 4.3), (2.0, 1.7)), ((2.6, 5.0), (2.9, 3.0))]  # fmt: skip
-_SPREAD = [((-2.0, 6.6), (-4.6, 3.6)), ((-1.0, 4.2), (-1.9, -0.6)), ((0.4, 4.0), (0.3, -1.2)),
-           ((1.6, 4.3), (2.3, -0.6)), ((2.6, 5.0), (4.2, 1.2))]  # fmt: skip
-_FINGER_WIDTH = 1.1
+from vision.render.camera import Pinhole, unit
+from vision.render.dice_sets import any_colour, hsv
+from vision.render.grounds import log_uniform, noise, random_ground
+from vision.render.relief import Relief, cast_shadows
+from vision.render.shading import Lighting
+from vision.render.skeleton import Build, Hand
+from vision.render.sprite import Sprite
 
 GLOVES = {
     "black": (34, 32, 30),
@@ -21,57 +23,154 @@ GLOVES = {
     "blue": (200, 120, 60),
     "green": (70, 125, 60),
 }  # BGR
+_SIDES = 20
+_CUP_PAINT = 4  # the first paint after the hand's
+_TEXEL = 2.0  # mm
+
+
+@dataclass(frozen=True)
+class Attire:
+    """Colours are BGR, 255 for white. A texture is a logarithm of brightness."""
+
+    skin: Array = field(default_factory=lambda: np.array([140.0, 170.0, 225.0]))
+    sleeve: Array = field(default_factory=lambda: np.array([110.0, 70.0, 50.0]))
+    band: Array = field(default_factory=lambda: np.full(3, 40.0))
+    cup: Array = field(default_factory=lambda: np.array([48.0, 40.0, 36.0]))
+    lining: Array = field(default_factory=lambda: np.array([30.0, 30.0, 70.0]))
+    texture: Array = field(default_factory=lambda: 0.02 * noise(np.random.default_rng(0), (64, 64, 3), 9))
+    patterns: tuple[float, float, float] = (1, 1, 1)  # how strongly it shows on skin, sleeve and cup
+    gloss: float = 0.1
+    occlusion: float = 0.15  # how much darker it is between the fingers
+
+
+@dataclass(frozen=True, eq=False)
+class Cup:
+    mouth: Array  # its middle, in mm
+    axis: Array  # from the mouth to the base
+    radius: float = 42.0
+    height: float = 85.0
+    taper: float = 0.82
+
+
+class Drawn(NamedTuple):
+    """`nearness` and `is_cup` are as big as the sprite."""
+
+    sprite: Sprite
+    nearness: Array
+    is_cup: Array
+    shadows: list[Sprite]
 
 
 def skin_colour(rng: Generator) -> Array:
-    return 255 * hsv(rng.uniform(0.02, 0.08), rng.uniform(0.22, 0.55), rng.uniform(0.35, 0.95))
+    return 255 * hsv(rng.uniform(-0.01, 0.09), rng.uniform(0.15, 0.62), rng.uniform(0.25, 1))
 
 
-def rounded(mask: Array, colour: Array, roundness: float, lamp: tuple[float, float]) -> tuple[Array, Array]:
-    """Alpha and colour of a flat drawing, shaded as if its edges curved away."""
-    alpha = mask.astype(np.float32) / 255
-    height = soften(alpha, roundness)
-    slope = lamp[0] * cv2.Sobel(height, -1, 1, 0) + lamp[1] * cv2.Sobel(height, -1, 0, 1)
-    shade = np.maximum(0.35 + 0.65 * height - np.float32(0.15 * roundness) * slope, 0)
-    return alpha, colour.astype(np.float32) * shade[..., None]
-
-
-def draw_hand(tip: Array, heading: float, edge: float, skin: Array, spread: float, arm: float = 18) -> Sprite:
-    """`tip` and `edge` are pixels; the arm runs from the tip towards `heading`, for `arm` die edges."""
-    coarse = max(1.0, edge / 12)  # a hand has no fine detail, and is too big to shade at full size
-    turn = np.array([[np.sin(heading), -np.cos(heading)], [np.cos(heading), np.sin(heading)]]) * edge / coarse
-    reach = np.array([(-5.5, -2), (5.5, -2), (-5.5, 6), (5.5, 6), (-3, arm + 3), (3.5, arm + 3)]) @ turn
-    corner = reach.min(0)
-    width, height = np.ceil(reach.max(0) - corner).astype(int)
-    mask, paint = np.zeros((height, width), np.uint8), np.empty((height, width, 3), np.uint8)
-    paint[:] = skin
-
-    def stroke(picture: Array, start: Array, end: Array, across: float, colour: Array) -> None:
-        first, last = (np.array([start, end]) @ turn - corner).round().astype(int).tolist()
-        cv2.line(picture, first, last, colour.tolist(), max(1, round(across * edge / coarse)), cv2.LINE_AA)
-
-    solid = np.array([255])
-    stroke(mask, np.array([0.4, 6.2]), np.array([0.3, 7.4]), 5.4, solid)
-    stroke(mask, np.array([0.3, 8]), np.array([0.3, arm]), 3.8, solid)
-    for knuckle, end in np.array(_PINCHING) * (1 - spread) + np.array(_SPREAD) * spread:
-        stroke(mask, knuckle, end, _FINGER_WIDTH, solid)
-        stroke(paint, 0.75 * knuckle + 0.25 * end, end, _FINGER_WIDTH + 0.2, skin * 0.65)
-        stroke(paint, knuckle, end, _FINGER_WIDTH - 0.1, skin)
-        stroke(paint, 0.93 * end + 0.07 * knuckle, end, 0.62, np.minimum(skin * 0.8 + (62, 52, 62), 255))
-    alpha, colour = rounded(mask, soften(paint, 0.7), 0.3 * edge / coarse, (-0.5, -0.7))
-    alpha, colour = (cv2.resize(layer, None, fx=coarse, fy=coarse) for layer in (alpha, colour))
-    left, top = (tip + corner * coarse).round().astype(int).tolist()
-    return Sprite(left, top, alpha, colour)
-
-
-def draw_cup(middle: Array, radius: float, colour: Array) -> Sprite:
-    """A cup with its mouth down."""
-    half = int(radius) + 4
-    mask, paint = np.zeros((2 * half, 2 * half), np.uint8), np.empty((2 * half, 2 * half, 3), np.uint8)
-    paint[:] = colour * 0.8
-    cv2.circle(mask, (half, half), int(radius), (255,), -1, cv2.LINE_AA)
-    cv2.circle(paint, (half, half), int(radius * 0.82), colour.tolist(), -1, cv2.LINE_AA)
-    cv2.circle(paint, (half, half), int(radius * 0.72), (colour * 0.6).tolist(), 2, cv2.LINE_AA)
-    return Sprite(
-        round(middle[0]) - half, round(middle[1]) - half, *rounded(mask, paint, radius / 12, (-0.5, -0.7))
+def random_build(rng: Generator) -> Build:
+    return Build(
+        size=rng.uniform(0.78, 1.2),
+        stoutness=rng.uniform(0.85, 1.2),
+        left=rng.random() < 0.3,
+        quirks=rng.normal(0, 0.13, 4),
+        bend=rng.normal(0, 0.25),
+        rise=rng.uniform(0, 0.45),
+        cuff=rng.choice([500, rng.uniform(-25, 30), rng.uniform(30, 150)]),
+        bagginess=rng.uniform(0.95, 1.5),
+        watch=rng.random() < 0.2,
     )
+
+
+def random_attire(rng: Generator) -> Attire:
+    gloved = rng.random() < 0.2
+    skin = 255 * any_colour(rng) if gloved else skin_colour(rng)
+    if rng.random() < 0.4:
+        texture = np.log(random_ground(rng, 128) + 20)
+        texture = (texture - texture.mean((0, 1))) / (texture.std((0, 1)).mean() + 0.05)
+    else:  # veins, creases and hair
+        creases = np.abs(noise(rng, (128, 128), rng.uniform(4, 12), rng.uniform(3, 30))).clip(0, 0.6) - 0.45
+        texture = (3 * creases + noise(rng, (128, 128), 2) / 2)[..., None] + noise(rng, (128, 128, 3), 20) / 3
+    leather = 255 * hsv(rng.uniform(0.02, 0.1), rng.uniform(0.3, 0.8), rng.uniform(0.08, 0.6))
+    cup = leather if rng.random() < 0.6 else 255 * any_colour(rng)
+    return Attire(
+        skin,
+        255 * any_colour(rng),
+        255 * any_colour(rng),
+        cup,
+        cup * 0.6 if rng.random() < 0.5 else 200 * any_colour(rng),
+        texture.astype(np.float32),
+        (
+            log_uniform(rng, 0.02, 0.16 + 0.2 * gloved),
+            log_uniform(rng, 0.03, 0.6),
+            log_uniform(rng, 0.01, 0.3),
+        ),
+        rng.uniform(0, 0.8),
+        rng.uniform(0, 0.7),
+    )
+
+
+def draw_hands(
+    hands: Sequence[Hand], cup: Cup | None, attire: Attire, camera: Pinhole, lighting: Lighting, die: float
+) -> Drawn:
+    """At least one hand, or a cup."""
+    parts = [hand.capsules(die) for hand in hands]
+    solids = [part[:2] for part in parts]
+    if cup:
+        ends = cup.mouth + np.outer([0.2, 0.9], cup.height * cup.axis)
+        solids.append((ends[None], np.array([[cup.radius, cup.radius * cup.taper]])))
+    ends, radii = (np.concatenate(each) for each in zip(*solids, strict=True))
+    relief = Relief(camera, ends.reshape(-1, 3), 1.5 * radii.max())
+    palette = [attire.skin, np.minimum(attire.skin * 0.85 + 45, 255), attire.sleeve, attire.band]
+    if cup:
+        facets, colours = _cup_facets(cup, attire, camera, lighting)
+        relief.add_facets(facets, list(range(_CUP_PAINT, _CUP_PAINT + len(facets))))
+        palette += colours
+    is_cup = relief.paint >= _CUP_PAINT
+    for part in parts:
+        relief.add_capsules(*part)
+
+    light = np.sqrt(relief.rounded_light(lighting, attire.gloss))
+    hollows = cv2.dilate(relief.nearness, np.ones((9, 9))) - relief.nearness
+    light *= 1 - np.float32(attire.occlusion) * np.minimum(hollows / 25, 1)
+    light[relief.paint >= _CUP_PAINT] = 1
+    on_skin, on_sleeve, on_cup = attire.patterns
+    strength = np.array([on_skin, 0, on_sleeve, 0, *[on_cup] * (len(palette) - _CUP_PAINT)], np.float32)
+    texture = _texture(relief, attire.texture, ends[0, 0], hands[0].heading if hands else 0)
+    colour = np.array(palette, np.float32).take(relief.paint, 0) * cv2.merge([light] * 3)
+    colour *= cv2.exp(texture * cv2.merge([strength.take(relief.paint)] * 3))
+    covered = relief.covered
+    return Drawn(
+        relief.sprite(colour, covered),
+        relief.enlarged(cv2.dilate(relief.nearness, np.ones((3, 3)))),
+        relief.enlarged(is_cup.astype(np.float32)),
+        cast_shadows(ends, radii, camera, lighting),
+    )
+
+
+def _texture(relief: Relief, texture: Array, origin: Array, heading: float) -> Array:
+    """It moves with the hand."""
+    (at,), _, (scale,) = relief.project(origin[None])
+    place = cv2.getRotationMatrix2D((0, 0), -np.degrees(heading), _TEXEL * scale)
+    place[:, 2] = at
+    size = relief.paint.shape[::-1]
+    return cv2.warpAffine(texture, place, size, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_WRAP)
+
+
+def _cup_facets(
+    cup: Cup, attire: Attire, camera: Pinhole, lighting: Lighting
+) -> tuple[list[Array], list[Array]]:
+    across = unit(np.cross(cup.axis, (0.31, 0.95, 0.01)))
+    angles = np.linspace(0, 2 * np.pi, _SIDES + 1)[:, None]
+    outward = np.cos(angles) * across + np.sin(angles) * np.cross(cup.axis, across)
+    base = cup.mouth + cup.height * cup.axis
+    lip, foot = cup.mouth + cup.radius * outward, base + cup.taper * cup.radius * outward
+    facets = [np.array([lip[at], lip[at + 1], foot[at + 1], foot[at]]) for at in range(_SIDES)]
+    facets += [foot, base + 0.85 * (foot - base) + cup.axis]
+    colours = []
+    for facet, normal in zip(facets, [*outward[1:], cup.axis, cup.axis], strict=True):
+        outside = normal @ (camera.position - facet[0]) > 0
+        facing = normal if outside else -normal
+        lit = sum(lamp.power * max(facing @ unit(lamp.position), 0) for lamp in lighting.lamps)
+        colours.append(
+            (attire.cup if outside else 0.6 * attire.lining) * np.sqrt(0.8 * lighting.ambient + lit)
+        )
+    colours[-1] = colours[-1] * 0.75  # the base is set into the rim
+    return facets, colours

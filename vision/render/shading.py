@@ -68,6 +68,7 @@ def block_shadows(
             np.zeros(2), softness * edge, 1 - np.sqrt(1 - power / total)
         )
         for towards, softness, power in casts
+        if camera.shows(pose.centre - heights.mean() * towards / towards[2], 4 * pose.edge)
     ]
 
 

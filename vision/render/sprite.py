@@ -18,6 +18,10 @@ class Sprite:
     alpha: Array  # float32, 0 to 1
     colour: Array  # float32 BGR, 255 is white; a picture, or one colour
 
+    @property
+    def corner(self) -> Array:
+        return np.array([self.left, self.top])
+
     def overlap(self, canvas: Array) -> tuple[tuple[slice, slice], tuple[slice, slice]] | None:
         """The shared part, as an index into the canvas and one into the sprite."""
         x0, y0 = max(self.left, 0), max(self.top, 0)
@@ -41,6 +45,25 @@ class Sprite:
     def moved(self, offset: Array) -> "Sprite":
         return Sprite(self.left + round(offset[0]), self.top + round(offset[1]), self.alpha, self.colour)
 
+    def smeared(self, by: Array) -> "Sprite":
+        """With the motion blur of moving `by` so many pixels, up to where it is."""
+        reach = int(np.abs(by).max())
+        if reach < 1:
+            return self
+        colour = np.broadcast_to(self.colour, (*self.alpha.shape, 3)).astype(np.float32)
+        layers = cv2.merge([*(plane * self.alpha for plane in cv2.split(colour)), self.alpha])
+        layers = cv2.copyMakeBorder(layers, *[reach] * 4, cv2.BORDER_CONSTANT)
+        for halvings in range(1, min(reach.bit_length(), 4) + 1):  # each doubles the number of copies
+            across, down = np.round(by / 2**halvings).astype(int).tolist()
+            layers = cv2.addWeighted(layers, 0.5, np.roll(layers, (-down, -across), (0, 1)), 0.5, 0)
+        *planes, alpha = cv2.split(layers)
+        return Sprite(
+            self.left - reach, self.top - reach, alpha, cv2.merge([one / (alpha + 1e-4) for one in planes])
+        )
+
+    def faded(self, share: float | Array) -> "Sprite":
+        return Sprite(self.left, self.top, (self.alpha * share).astype(np.float32), self.colour)
+
     def shadow(self, offset: Array, softness: float, depth: float) -> "Sprite":
         margin = int(2 * softness) + 1
         alpha = cv2.copyMakeBorder(self.alpha, margin, margin, margin, margin, cv2.BORDER_CONSTANT)
@@ -59,6 +82,15 @@ def soften(picture: Array, sigma: float) -> Array:
         return cv2.GaussianBlur(picture, (0, 0), max(sigma, 0.1))
     width = int(sigma * 2.4) | 1
     return cv2.blur(cv2.blur(picture, (width, width)), (width, width))
+
+
+def rounded(mask: Array, colour: Array, roundness: float, lamp: tuple[float, float]) -> tuple[Array, Array]:
+    """Alpha and colour of a flat drawing, shaded as if its edges curved away."""
+    alpha = mask.astype(np.float32) / 255
+    height = soften(alpha, roundness)
+    slope = lamp[0] * cv2.Sobel(height, -1, 1, 0) + lamp[1] * cv2.Sobel(height, -1, 0, 1)
+    shade = np.maximum(0.35 + 0.65 * height - np.float32(0.15 * roundness) * slope, 0)
+    return alpha, colour.astype(np.float32) * shade[..., None]
 
 
 def fixed_point(points: Array) -> Array:

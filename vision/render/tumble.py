@@ -13,6 +13,7 @@ TICK = 1 / 60  # seconds between poses
 _SUBSTEPS = 3
 _DRAG = 480.0  # mm/s²
 _BOUNCE = 0.6
+_HALF_GRAVITY = 4900.0  # mm/s²
 CLEARANCE = 1.32  # die edges between centres, at which corners cannot meet
 
 
@@ -75,19 +76,42 @@ def spun(rest: Pose, seconds: float) -> list[Pose]:
     ]
 
 
-def tumble(rng: Generator, path: Array, rest: Pose, drop: float = 2.0) -> list[Pose]:
-    """A pose for each point of `path`, ending on `rest`. `drop` is the height it falls from, in die edges."""
+def settling(rng: Generator, rest: Pose) -> list[Pose]:
+    """How a roll ends: it stops dead, topples on to its face and rocks, or spins where it is."""
+    kind, heading = rng.random(), rng.uniform(0, 2 * np.pi)
+    if kind < 0.25:
+        return [rest]
+    if kind < 0.35:
+        return spun(rest, rng.uniform(0.2, 0.6))
+    if kind < 0.5:
+        turns = rng.uniform(0.5, 5) * np.linspace(1, 0, rng.integers(8, 28)) ** 2
+        return [replace(rest, turn=rotation(UP, turn) @ rest.turn) for turn in turns]
+    falling = np.radians(45) * (1 - np.linspace(0, 1, rng.integers(4, 11)) ** 2)
+    beats = np.linspace(0, 1, rng.integers(2, 14))
+    rocking = -rng.uniform(0, 0.35) * (1 - beats) * np.sin(rng.uniform(3, 9) * beats)
+    way = np.array([np.cos(heading), np.sin(heading), 0]) * rest.edge
+    tipped = [(rest.tipped(heading, angle), angle) for angle in (*falling, *rocking)]
+    return [*(replace(pose, centre=pose.centre + 0.5 * angle * way) for pose, angle in tipped), rest]
+
+
+def tumble(rng: Generator, path: Array, rest: Pose, drop: float = 2.0, grip: float = 1.0) -> list[Pose]:
+    """A pose for each point of `path`, ending on `rest`.
+
+    `drop` is the height that it falls from, in die edges. With no `grip` it skids and spins, face up.
+    """
+    path = path + np.outer(np.linspace(0, 1, len(path)), rest.centre[:2] - path[-1])
     moves = np.diff(path, axis=0)
     travelled = np.linalg.norm(moves, axis=1)
     spin, turn, poses = rng.normal(0, 0.5), rest.turn, [rest]
+    fall = np.sqrt(drop * rest.edge / _HALF_GRAVITY) + 1e-3  # seconds
     for tick in reversed(range(len(moves))):
         if travelled[tick] < 1e-3:
             poses.append(poses[-1])
             continue
-        axis = (-moves[tick, 1], moves[tick, 0], spin * travelled[tick])
-        turn = rotation(axis, -min(1.5 * travelled[tick] / rest.edge, 0.5)) @ turn
-        seconds = tick * TICK
-        hop = drop * np.exp(-7 * seconds) * abs(np.cos(13 * seconds))
+        axis = (-grip * moves[tick, 1], grip * moves[tick, 0], spin * travelled[tick])
+        turn = rotation(axis, -min((0.5 + grip) * travelled[tick] / rest.edge, 0.5)) @ turn
+        falls = tick * TICK / fall
+        hop = drop * np.exp(-0.8 * falls) * abs(np.cos(np.pi / 2 * falls)) * min((len(moves) - tick) / 6, 1)
         height = (np.abs(turn[2]).sum() / 2 + hop) * rest.edge
         poses.append(Pose(np.append(path[tick], 0) + UP * height, turn, rest.edge))
     return poses[::-1]

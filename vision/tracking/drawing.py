@@ -6,52 +6,44 @@ import numpy as np
 from vision.arrays import Array
 from vision.marking import mark
 from vision.tracker import Tracker
-from vision.tracking.lookout import Lookout
-from vision.tracking.phases import TrackingPhase
-from vision.verdict import as_die, doubt_about
+from vision.tracking.pipeline import Pipeline
+from vision.tracking.status import TrackingPhase
 
-_HAND, _MOVING, _CHANGED, _UNEXPLAINED = (200, 60, 200), (40, 40, 255), (0, 220, 255), (255, 200, 0)
-_TINT = 0.35
+# For the maps in their order: resting, tumbling and held dice, hands, and cups.
+_TINTS = np.array([(0, 220, 255), (40, 40, 255), (255, 255, 255), (200, 60, 200), (200, 200, 0)]) / 255
+_UNEXPLAINED = (255, 120, 0)
 _BANNERS = {TrackingPhase.BLIND: (40, 40, 170), TrackingPhase.TELLING: (40, 130, 30)}
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def draw(picture: Array, tracker: Tracker) -> Array:
     """For the picture that the tracker saw last."""
-    if tracker.lookout and tracker.status.phase is not TrackingPhase.BLIND:
-        picture = _with_spots(_with_masks(picture, tracker.lookout), tracker.lookout)
+    if tracker.pipeline and tracker.status.phase is not TrackingPhase.BLIND:
+        picture = _with_tracks(_with_maps(picture, tracker.pipeline), tracker.pipeline)
     return _with_banner(picture.copy(), *tracker.status)
 
 
-def _with_masks(picture: Array, lookout: Lookout) -> Array:
-    now = lookout.history.now
-    colours = np.zeros_like(now.frame.picture)
-    for mask, colour in ((now.things, _CHANGED), (now.hand, _HAND), (now.loose, _MOVING)):
-        colours[mask > 0] = colour
-    colours = cv2.resize(colours, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-    tinted = cv2.addWeighted(picture, 1 - _TINT, colours, _TINT, 0)
-    return cv2.copyTo(tinted, cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), picture.copy())
+def _with_maps(picture: Array, pipeline: Pipeline) -> Array:
+    maps = pipeline.history.now.maps[..., : len(_TINTS)]
+    tints = cv2.resize((maps @ _TINTS).clip(0, 255).astype(np.uint8), picture.shape[1::-1])
+    share = cv2.resize(maps.max(2) / np.float32(500), picture.shape[1::-1])
+    return cv2.blendLinear(tints, picture, share, 1 - share)
 
 
-def _with_spots(picture: Array, lookout: Lookout) -> Array:
-    frame, spots = lookout.history.now.frame, lookout.census.in_view
-    faces = [spot.face_at(frame) for spot in spots if spot.is_die]
-    picture = mark(picture, [as_die(face, doubt_about(face, None)) for face in faces])
-    for spot in spots:
-        at = frame.in_pixels(spot.place)
-        weight, corner = (
-            max(1, round(at.size / 24)),
-            (round(at.x - 0.8 * at.size), round(at.y - 0.8 * at.size)),
-        )
-        if not spot.is_die:
-            cv2.rectangle(
-                picture, (*corner, round(1.6 * at.size), round(1.6 * at.size)), _UNEXPLAINED, weight
-            )
-        if not spot.told:
-            below = corner[0], round(at.y + 1.3 * at.size)
-            cv2.putText(
-                picture, spot.arrival.value, below, _FONT, at.size / 70, (255, 255, 255), weight, cv2.LINE_AA
-            )
+def _with_tracks(picture: Array, pipeline: Pipeline) -> Array:
+    """As they were last reported."""
+    picture, size = (
+        mark(picture, [track.die for track in pipeline.tracks if track.die]),
+        pipeline.grid.die_size,
+    )
+    weight = max(1, round(size / 24))
+    for track in pipeline.tracks:
+        left, top = (pipeline.grid.to_pixels(track.place) - 0.8 * size).astype(int).tolist()
+        if track.die:
+            below = left, top + round(2.1 * size)
+            cv2.putText(picture, track.die.arrival, below, _FONT, size / 70, (255,) * 3, weight, cv2.LINE_AA)
+        else:
+            cv2.rectangle(picture, (left, top, round(1.6 * size), round(1.6 * size)), _UNEXPLAINED, weight)
     return picture
 
 

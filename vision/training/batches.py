@@ -12,10 +12,11 @@ from vision.arrays import Array
 from vision.finder import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Finder, finder_input
 from vision.pyramid import Pyramid, patch_axes
 from vision.render.grounds import log_uniform
+from vision.training.dataset import Example
+from vision.training.motion_examples import colour_mix
 from vision.training.samples import COCKED, LEAN_X, LEAN_Y, PIPLESS, SIDE, SIZE, STACKED, VALUE, VISIBLE, X, Y
-from vision.training.shards import Sample
 
-Example = tuple[Array, Array, Array]  # input, target, weight
+Sample = tuple[bytes, Array]  # a JPEG and its labels
 FINDER_SIDE = 80
 _MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
 _MOST_LURES = 5
@@ -37,7 +38,10 @@ def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Examp
             middle = SIDE / 2 + rng.uniform(-slack, slack, 2)
             patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, FINDER_SIDE))
             centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (FINDER_SIDE - 1) / 2
-            yield finder_input(patch), *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
+            yield (
+                finder_input(patch).transpose(2, 0, 1),
+                *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE]),
+            )
 
 
 def face_examples(finder: Finder, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
@@ -59,7 +63,7 @@ def face_examples(finder: Finder, samples: Sequence[Sample], rng: Generator) -> 
                 elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's
                     sharper = rng.uniform(0.3, 1.2)
                     patch = cv2.addWeighted(patch, 1 + sharper, cv2.blur(patch, (3, 3)), -sharper, 0)
-                yield faces.face_input(patch), target, weight
+                yield faces.face_input(patch).transpose(2, 0, 1), target, weight
 
 
 def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
@@ -67,7 +71,7 @@ def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, 
     while True:
         for index in rng.permutation(len(samples)).tolist():
             jpeg, labels = samples[index]
-            pyramid = Pyramid(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+            pyramid = Pyramid(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
             if index not in checked:
                 checked.add(index)
                 _excuse_illegible(pyramid, labels)
@@ -96,15 +100,7 @@ def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
 
 
 def _recoloured(rng: Generator, patch: Array) -> Array:
-    mix, kind = np.diag(np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.12))), rng.random()
-    if kind < 0.25:
-        mix = mix[rng.permutation(3)]
-    elif kind < 0.3:
-        mix = np.tile([0.114, 0.587, 0.299], (3, 1))
-    elif kind < 0.55:  # the vivid colours of a phone
-        vivid = rng.uniform(1, 1.7)
-        mix = mix @ (vivid * np.eye(3) + (1 - vivid) / 3)
-    return cv2.transform(patch, mix)
+    return cv2.transform(patch, colour_mix(rng))
 
 
 def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array, Array]:

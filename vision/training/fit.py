@@ -11,29 +11,26 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, IterableDataset
 from tqdm import tqdm
 
-from vision.training.batches import Example
-from vision.training.lessons import Lessons
+from vision.training.dataset import Dataset, Example
 from vision.training.optimiser import Optimiser
-from vision.training.weights import adopt
 
 _PEAK_RATE = 2e-3
-_GENTLER = 0.45  # share of that rate for weights that have been trained before
 _WARM_UP = 100
 _SAVE_EVERY = 500
 
 
 @dataclass(frozen=True)
-class Course:
-    """What some networks are taught side by side."""
+class Task:
+    """What some networks are trained on side by side."""
 
     networks: Mapping[str, nn.Module]
     loss_of: Callable[[Tensor, Tensor, Tensor], Tensor]
-    lessons: Lessons
+    dataset: Dataset
 
     @torch.no_grad()
     def score(self, network: nn.Module) -> float:
         network.eval()
-        batches = map(_tensors, self.lessons.held_out)
+        batches = map(_tensors, self.dataset.held_out)
         losses = [self.loss_of(network(inputs), *rest) for inputs, *rest in batches]
         network.train()
         return float(sum(losses) / len(losses))
@@ -49,19 +46,16 @@ class _Feed(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
         return map(_tensors, self._batches)
 
 
-class _Pupil:
-    """One network, with its checkpoint. With none yet, its weights are those in `start`, or else random."""
+class _Trainee:
+    """One network, with its checkpoint."""
 
-    def __init__(self, name: str, course: Course, work: Path, start: Path | None) -> None:
+    def __init__(self, name: str, task: Task, work: Path) -> None:
         self.name, self.steps = name, 0
-        self._course, self._network, self._checkpoint = course, course.networks[name], work / f"{name}.pt"
+        self._task, self._network, self._checkpoint = task, task.networks[name], work / f"{name}.pt"
         if self._checkpoint.exists():
             saved = torch.load(self._checkpoint)
             self._network.load_state_dict(saved["network"])
             self.steps = saved["step"]
-        elif start and (earlier := start / f"{name}.onnx").exists():
-            examples = torch.cat([_tensors(batch)[0] for batch in course.lessons.held_out[:4]])
-            adopt(self._network, earlier, examples)
         self._network.to(memory_format=torch.channels_last)
         self._optimiser, self._compiled = Optimiser(self._network), torch.compile(self._network)
         self._losses: list[float] = []
@@ -69,8 +63,8 @@ class _Pupil:
     def learn(self, inputs: Tensor, target: Tensor, weight: Tensor, rate: float) -> None:
         # Half precision doubles the speed on processors that have it, and ruins it on the rest.
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            output = self._compiled(inputs)
-        loss = self._course.loss_of(output.float(), target, weight)
+            output = self._compiled(inputs.contiguous(memory_format=torch.channels_last))
+        loss = self._task.loss_of(output.float(), target, weight)
         self._network.zero_grad()
         loss.backward()
         self._optimiser.step(rate)
@@ -83,31 +77,30 @@ class _Pupil:
         )
         self._checkpoint.with_suffix(".part").replace(self._checkpoint)
         mean, self._losses = statistics.mean(self._losses), []
-        held_out = self._course.score(self._network)
+        held_out = self._task.score(self._network)
         return f"{self.name}: step {step}, loss {mean:.4f}, held-out loss {held_out:.4f}"
 
 
-def fit(course: Course, steps: int, work: Path, log: Callable[[str], None], start: Path | None) -> None:
+def fit(task: Task, steps: int, work: Path, log: Callable[[str], None]) -> None:
     """Train until `steps` in all have been taken. A finished run goes on if it is given more steps."""
-    pupils = [_Pupil(name, course, work, start) for name in course.networks]
-    names, done = " and ".join(course.networks), min(pupil.steps for pupil in pupils)
+    trainees = [_Trainee(name, task, work) for name in task.networks]
+    names, done = " and ".join(task.networks), min(trainee.steps for trainee in trainees)
     if done >= steps:
         return
     log(f"{names}: from step {done} to {steps}")
-    peak = _PEAK_RATE * (_GENTLER if start else 1)
-    feed = _Feed(itertools.islice(course.lessons.from_step(done), steps - done))
+    feed = _Feed(itertools.islice(task.dataset.from_step(done), steps - done))
     remaining = DataLoader(feed, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
     for step, (inputs, target, weight) in enumerate(
         tqdm(remaining, names, steps, initial=done, disable=None), done + 1
     ):
-        for pupil in pupils:
-            pupil.learn(
-                inputs, target, weight, peak * min((step - done) / _WARM_UP, 1 - step / steps + 0.005)
+        for trainee in trainees:
+            trainee.learn(
+                inputs, target, weight, _PEAK_RATE * min((step - done) / _WARM_UP, 1 - step / steps + 0.005)
             )
             if step % _SAVE_EVERY == 0 or step == steps:
-                log(pupil.save(step))
+                log(trainee.save(step))
 
 
 def _tensors(batch: Example) -> tuple[Tensor, Tensor, Tensor]:
     inputs, target, weight = map(torch.from_numpy, batch)
-    return inputs.permute(0, 3, 1, 2), target, weight
+    return inputs, target, weight

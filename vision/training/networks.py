@@ -6,6 +6,7 @@ from torch.nn import functional
 
 from vision.faces import OUTPUTS, PIPLESS, PRESENT, SCALE, VALUES
 from vision.finder import unfold_cells
+from vision.tracking.motion import MAPS
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, padding: int = 1) -> nn.Sequential:
@@ -55,6 +56,33 @@ def glance_network() -> nn.Module:
         _layer(32, 40, padding=0),
         nn.Conv2d(40, OUTPUTS, 1),
     )
+
+
+class MotionNetwork(nn.Module):
+    """Three scales: dice are found at the finest, and a hand is known from the coarsest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_layer(9, 16, 2), _layer(16, 32, 2), _layer(32, 24))
+        self.middle = nn.Sequential(_layer(24, 40, 2), _layer(40, 40))
+        self.coarse = nn.Sequential(_layer(40, 48, 2), _Residual(48), nn.Conv2d(48, 40, 1))
+        self.up = nn.Sequential(_layer(40, 40), nn.Conv2d(40, 24, 1))
+        self.head = nn.Sequential(_layer(24, 16), nn.Conv2d(16, len(MAPS), 1))
+        nn.init.constant_(self.head[1].bias, -4)
+
+    def forward(self, frames: Tensor) -> Tensor:
+        fine = self.fine(frames)
+        middle = self.middle(fine)
+        middle = middle + functional.interpolate(self.coarse(middle), scale_factor=2.0)
+        return self.head(fine + functional.interpolate(self.up(middle), scale_factor=2.0))
+
+
+def motion_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+    missed = functional.binary_cross_entropy_with_logits(output, target, reduction="none")
+    # Nearly every cell is plainly empty: attend to those that are not.
+    focus = (torch.sigmoid(output) - target).abs().detach() * 0.75 + 0.25
+    # Dice are small beside hands, and cups are rare.
+    return (missed * focus * weight).mean((0, 2, 3)) @ torch.tensor([70.0, 200, 70, 10, 30, 80])
 
 
 def finder_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:

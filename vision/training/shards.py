@@ -1,54 +1,36 @@
-"""Training pictures on disk, a thousand to a file, so that a stopped run carries on where it was."""
+"""Rendered examples on disk, many to a file, so that a stopped run carries on where it was."""
 
 import multiprocessing
-from collections.abc import Iterator
+import pickle
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 from tqdm import tqdm
 
-from vision.arrays import Array
-from vision.training.materials import Materials
-from vision.training.samples import render_sample
-
-SHARD_SIZE = 1000
-Sample = tuple[Array, Array]  # a JPEG's bytes and its labels
+Example = TypeVar("Example")
+_SHARD_SIZE = 100
 
 
-def render_shards(folder: Path, materials: Materials, seed: int, count: int, workers: int) -> None:
+def rendered(
+    folder: Path, render: Callable[[Generator], Example], seed: int, count: int, workers: int
+) -> list[Example]:
+    """`count` is rounded down to whole shards. Those that are in the folder are not rendered again."""
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [number for number in range(count) if not _path(folder, number).exists()]
+    paths = [folder / f"{number:04}.pickle" for number in range(count // _SHARD_SIZE)]
+    missing = [path for path in paths if not path.exists()]
     with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
-        done = pool.imap_unordered(partial(_render_shard, folder, materials, seed), missing)
-        for _ in tqdm(done, "rendering", len(missing), unit="shard", disable=None):
+        done = pool.imap_unordered(partial(_render_shard, render, seed), missing)
+        for _ in tqdm(done, f"rendering {folder.name}", len(missing), unit="shard", disable=None):
             pass
+    return [example for path in paths for example in pickle.loads(path.read_bytes())]
 
 
-def load_samples(folder: Path) -> Iterator[Sample]:
-    for path in sorted(folder.glob("*.npz")):
-        with np.load(path) as shard:
-            jpegs = np.split(shard["jpegs"], shard["jpeg_ends"][:-1])
-            yield from zip(jpegs, np.split(shard["labels"], shard["label_ends"][:-1]), strict=True)
-
-
-def _path(folder: Path, number: int) -> Path:
-    return folder / f"{number:04}.npz"
-
-
-def _render_shard(folder: Path, materials: Materials, seed: int, number: int) -> None:
-    samples = [
-        render_sample(materials, np.random.default_rng([seed, number, at])) for at in range(SHARD_SIZE)
-    ]
-    jpegs, labels = zip(*samples, strict=True)
-    unfinished = _path(folder, number).with_suffix(".part")
-    with unfinished.open("wb") as file:
-        np.savez(
-            file,
-            jpegs=np.frombuffer(b"".join(jpegs), np.uint8),
-            jpeg_ends=np.cumsum(list(map(len, jpegs))),
-            labels=np.concatenate(labels),
-            label_ends=np.cumsum(list(map(len, labels))),
-        )
-    unfinished.replace(_path(folder, number))
+def _render_shard(render: Callable[[Generator], Example], seed: int, path: Path) -> None:
+    examples = [render(np.random.default_rng([seed, int(path.stem), at])) for at in range(_SHARD_SIZE)]
+    path.with_suffix(".part").write_bytes(pickle.dumps(examples))
+    path.with_suffix(".part").replace(path)

@@ -5,11 +5,14 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array
+from vision.render.camera import UP, Pinhole
 from vision.render.clutter import random_thing
 from vision.render.dice_sets import any_colour, hsv
 from vision.render.grounds import ink, log_uniform, noise, random_ground
-from vision.render.hand import draw_cup, draw_hand, rounded, skin_colour
-from vision.render.sprite import Sprite, flat_colour, silhouette, soften
+from vision.render.hand import Cup, draw_hands, random_attire, random_build
+from vision.render.skeleton import Gesture, Hand
+from vision.render.sprite import Sprite, flat_colour, rounded, silhouette, soften
+from vision.render.stage import TRAY_LIGHT
 from vision.training import emblems
 from vision.training.materials import Materials
 from vision.training.polyhedra import draw_polyhedron
@@ -72,7 +75,9 @@ def random_cover(rng: Generator, materials: Materials, die: Array, edge: float) 
     if kind < 0.2:
         return _hand(rng, spot, edge)
     if kind < 0.27:
-        return draw_cup(die + way * edge * rng.uniform(1.8, 2.3), edge * 2, rng.uniform(10, 160, 3))
+        return _seen_from_above(
+            rng, [], Cup(np.zeros(3), UP, 32, 20), die + way * edge * rng.uniform(1.8, 2.3), edge
+        )
     if kind < 0.45:
         return random_thing(rng, spot, edge, str(rng.choice(["coin", "pen", "key", "lump"])))
     radius = edge * log_uniform(rng, 0.45, 1.4)
@@ -87,7 +92,15 @@ def random_cover(rng: Generator, materials: Materials, die: Array, edge: float) 
 
 def _hand(rng: Generator, tip: Array, edge: float) -> Sprite:
     size = min(edge, 45) * rng.uniform(0.7, 1.2)
-    return draw_hand(tip, rng.uniform(0, 2 * np.pi), size, skin_colour(rng), rng.random(), arm=9)
+    gesture = Gesture(rng.uniform(0, 0.8), rng.random(), 1, rng.uniform(0, 3))
+    hand = Hand(UP * 20, rng.uniform(0, 2 * np.pi), gesture, random_build(rng))
+    return _seen_from_above(rng, [hand], None, tip, size)
+
+
+def _seen_from_above(rng: Generator, hands: list[Hand], cup: Cup | None, at: Array, edge: float) -> Sprite:
+    side = int(18 * edge)
+    camera = Pinhole.looking_at_origin(800, 800 * edge / 16, (side, side))
+    return draw_hands(hands, cup, random_attire(rng), camera, TRAY_LIGHT, 16).sprite.moved(at - side / 2)
 
 
 def _ground(rng: Generator, materials: Materials, side: int) -> Array:

@@ -1,0 +1,176 @@
+"""One labelled training video, at the tracker's scale: a random player, dice and table."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Array
+from vision.render.acts import random_act, seat_stranger
+from vision.render.backdrop import draw_backdrop
+from vision.render.camera import Pinhole
+from vision.render.dimensions import TrayDimensions
+from vision.render.grounds import ink, log_uniform
+from vision.render.room import Room
+from vision.render.shading import Lamp, Lighting
+from vision.render.sprite import soften
+from vision.render.stage import Stage
+from vision.render.tray import SimulatedTray
+from vision.render.tumble import TICK
+from vision.tracking.limits import DIE_PIXELS
+from vision.tracking.motion import CELL
+from vision.training.materials import Materials
+from vision.training.rare_dice import any_pub_die
+from vision.training.tables import bare_table, random_table
+
+_FINER = 2  # times the tracker's scale, at which a video is drawn
+# Ticks between frames, and how much slower than life they are played.
+_PACES = [(3, 1), (4, 1), (5, 1), (6, 1), (9, 1), (2, 2), (1, 4)]
+_SECONDS = 3.5  # after which no other act begins
+# The columns of a video's table of dice, which has a row for each die in each frame.
+FRAME, KEY, X, Y, SIZE, SHOWN, CAUSE = range(7)
+CORNERS = slice(7, 19)  # four of them, in die edges: they say how far it has moved or turned
+_CORNERS = np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)]) / 2
+
+
+class Video(NamedTuple):
+    jpegs: list[bytes]
+    times: Array
+    dice: Array
+    covers: Array  # (frame, rows, columns, 2): the share of each cell that is hand, and that is cup, of 255
+    starts: Array  # the last frame before each act
+
+    def frame(self, number: int) -> Array:
+        return cv2.imdecode(np.frombuffer(self.jpegs[number], np.uint8), cv2.IMREAD_COLOR)
+
+
+def render_video(materials: Materials, rng: Generator) -> Video:
+    edge = (
+        _FINER
+        * DIE_PIXELS
+        * (log_uniform(rng, 0.8, 1.3) if rng.random() < 0.87 else log_uniform(rng, 0.5, 2.2))
+    )
+    tray = _tray(rng, materials, edge)
+    room = Room(rng, tray.stage.camera.size, edge, hand_held=rng.random() < 0.2, knocked=rng.random() < 0.04)
+    develop = _Sensor(rng, tray.stage.backdrop)
+    ticks, slowed = _PACES[rng.choice(len(_PACES), p=[0.15, 0.42, 0.1, 0.22, 0.03, 0.05, 0.03])]
+    jpegs: list[bytes] = []
+    times, dice, covers, starts = [], [], [], []
+
+    def shoot() -> None:
+        picture, time = tray.advance(ticks * TICK), tray.time * slowed
+        view = room.view(time) / _FINER
+        dice.extend(_dice(tray.stage, len(jpegs), view))
+        covers.append(_covers(tray.stage, view))
+        jpegs.append(develop(room(picture, time), time))
+        times.append(time)
+
+    shoot()
+    while tray.time * slowed < _SECONDS:
+        starts.append(len(jpegs) - 1)
+        random_act(tray, rng)
+        tray.wait(rng.uniform(0.25, 0.45) / slowed)
+        while tray.busy:
+            shoot()
+    table = np.array(dice, np.float32).reshape(-1, CORNERS.stop)
+    return Video(jpegs, np.array(times), table, np.array(covers), np.array(starts))
+
+
+def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
+    die = 16 * log_uniform(rng, 0.75, 1.45) if rng.random() < 0.6 else 16
+    size = _FINER * 16 * rng.choice([(6, 6), (8, 6), (10, 7), (12, 8)], p=[0.15, 0.3, 0.35, 0.2])
+    scale, (width, height) = edge / die, size.tolist()
+    distance = max(width / scale * log_uniform(rng, 0.75, 2.2), rng.uniform(190, 480))
+    tilt, roll = np.radians(42) * rng.random() ** 3, rng.choice([0, np.pi]) + rng.normal(0, 0.15)
+    camera = Pinhole.looking_at_origin(distance, distance * scale, (width, height), tilt, roll)
+    across, down = np.maximum(
+        size / scale * rng.uniform(0.8, 1.08 if rng.random() < 0.85 else 1.45, 2), 5.5 * die
+    ).tolist()
+    rail = 1.9 * die * (rng.random() < 0.3 and down > 9 * die)
+    dimensions = TrayDimensions(across, down, rail_depth=rail, die=die)
+    block = any_pub_die(rng, materials)
+    tray = SimulatedTray(int(rng.integers(1 << 62)), dimensions=dimensions, block=block, camera=camera)
+    stage = tray.stage
+    if rng.random() < 0.4:
+        ground = random_table(rng, materials, width, edge, block.colour)[:height]
+    else:
+        ground = bare_table(rng, materials, width)[:height]
+    if rng.random() < 0.4:
+        ground = soften(ground, log_uniform(rng, 1, 10))
+    if rng.random() < 0.2:  # the kit, in other colours
+        walls = cv2.transform(draw_backdrop(dimensions, camera), np.eye(3)[rng.permutation(3)])
+        ground = walls * rng.uniform(0.5, 1.6) if rng.random() < 0.6 else (walls + ground) / 2
+    stage.backdrop = ground.clip(0, 255).astype(np.uint8)
+    stage.lighting = _lighting(rng, stage.backdrop)
+    stage.shutter = rng.choice([0, 0.5, 1, 2, 3], p=[0.1, 0.2, 0.3, 0.3, 0.1]) * rng.uniform(0.5, 1)
+    if rng.random() < 0.25:
+        stage.blocks = {key: any_pub_die(rng, materials) for key in range(30) if rng.random() < 0.6}
+    seat_stranger(tray, rng)
+    if rng.random() < 0.3:
+        tray.arm.build = replace(tray.arm.build, size=tray.arm.build.size * rng.uniform(1, 1.5))
+    if rng.random() < 0.5:
+        tray.scatter(int(rng.integers(1, 7)))
+    return tray
+
+
+def _lighting(rng: Generator, ground: Array) -> Lighting:
+    ambient, lamps = rng.uniform(0.08, 0.85), []
+    for share in rng.dirichlet(np.ones(rng.choice([1, 2], p=[0.8, 0.2]))):
+        heading, height = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(22, 88))
+        way = np.array([np.cos(heading) * np.cos(height), np.sin(heading) * np.cos(height), np.sin(height)])
+        lamps.append(Lamp(900 * way, (1.05 - ambient) * share / np.sqrt(way[2]), log_uniform(rng, 0.03, 0.4)))
+    return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)
+
+
+class _Sensor:
+    """From the room's picture to a JPEG at the tracker's scale."""
+
+    def __init__(self, rng: Generator, ground: Array) -> None:
+        self._rng, self._blur = rng, log_uniform(rng, 0.3, 1.4)
+        exposure = np.clip(90 / (ground.mean() + 1), 1, 1.6) if rng.random() < 0.6 else 1
+        self._gain = exposure * rng.choice([1, 0.36, 1.5], p=[0.78, 0.14, 0.08]) * rng.uniform(0.8, 1.15)
+        levels = np.linspace(0, 1, 256)
+        levels += rng.uniform(-0.3, 1) * (levels * levels * (3 - 2 * levels) - levels) * (self._gain > 0.7)
+        self._curve = (255 * levels).round().astype(np.uint8)
+        self._noise, self._quality = log_uniform(rng, 0.2, 2), int(rng.integers(85, 99))
+        self._clock = rng.random() < 0.06 and (
+            tuple(rng.integers(5, 150, 2).tolist()),
+            rng.uniform(0.3, 1),
+            ink(rng),
+        )
+
+    def __call__(self, picture: Array, time: float) -> bytes:
+        if self._clock:
+            corner, scale, colour = self._clock
+            cv2.putText(picture, f"{time:05.2f}"[::-1], corner, cv2.FONT_HERSHEY_SIMPLEX, scale, colour, 2)
+        picture = soften(picture, self._blur * self._rng.uniform(0.9, 1.1))
+        small = cv2.resize(picture, None, fx=1 / _FINER, fy=1 / _FINER, interpolation=cv2.INTER_AREA)
+        grain = self._rng.random(small.shape, np.float32)
+        small = cv2.addWeighted(
+            small, self._gain, grain, 3.5 * self._noise, -1.75 * self._noise, dtype=cv2.CV_8U
+        )
+        options = [cv2.IMWRITE_JPEG_QUALITY, self._quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, 0x111111]
+        return cv2.imencode(".jpg", cv2.LUT(small, self._curve), options)[1].tobytes()
+
+
+def _dice(stage: Stage, frame: int, view: Array) -> list[list[float]]:
+    rows = []
+    for key, pose in stage.poses.items():
+        place = view @ (*stage.camera.project((pose.centre + pose.top) / 2) + 0.5, 1)
+        size = stage.camera.scale_at(pose.centre) * pose.edge / _FINER
+        corners = pose.place(_CORNERS).ravel() / pose.edge
+        rows.append([frame, key, *place, size, stage.shown[key], stage.causes.get(key, 0), *corners])
+    return rows
+
+
+def _covers(stage: Stage, view: Array) -> Array:
+    width, height = stage.camera.size
+    covers = np.zeros((height, width, 2), np.float32)
+    if (drawn := stage.drawn_hands) and (parts := drawn.sprite.overlap(covers)):
+        there, here = parts
+        covers[there] = np.dstack([drawn.sprite.alpha[here], drawn.is_cup[here]])
+    covers = cv2.warpAffine(covers, _FINER * view, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    cells = cv2.resize(covers, None, fx=1 / _FINER / CELL, fy=1 / _FINER / CELL, interpolation=cv2.INTER_AREA)
+    return (255 * cells).round().astype(np.uint8)
