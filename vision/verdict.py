@@ -97,8 +97,8 @@ class Hindsight:
 
 
 def having_tumbled(face: Face) -> Face:
-    """What tumbles is nearly always a die, and hardly ever stops on top of another."""
-    return replace(face, present=swayed(face.present, 2.5), stacked=swayed(face.stacked, -1.2))
+    """What tumbles is nearly always a die, though no easier to read, and hardly ever stops on another."""
+    return replace(face, present=max(face.present, IS_A_DIE), stacked=swayed(face.stacked, -1.2))
 
 
 def judge(faces: Sequence[Face], pyramid: Pyramid, hindsight: Hindsight | None = None) -> Reading:

@@ -78,7 +78,7 @@ def test_no_throw_is_sure_without_a_die_that_the_networks_overlook(shared):
     for path, label in videos(shared / "real/videos/imciechan"):
         scenes = scenes_of(frames_of(path), Overlooking(label["throws"][0]["dice"][-1]))
         assert sure_throws(scenes) == []
-        assert scenes[-1].unexplained
+        assert scenes[-1].thrown and not scenes[-1].sure
 
 
 def with_bars(picture):

@@ -99,10 +99,10 @@ def test_dice_from_under_a_cup_are_thrown(video):
     assert throws(video.scenes()) == [[1, 2, 2, 4, 6]]
 
 
-def test_dice_from_under_a_cup_the_colour_of_skin_are_never_called_placed(video):
+def test_dice_from_under_a_cup_the_colour_of_skin_are_thrown(video):
     video.tray.stage.attire = Attire(cup=np.array([60.0, 90.0, 150.0]))
     video.tray.cup([1, 2, 4])
-    assert having(video.scenes()[-1], Arrival.UNKNOWN) == [1, 2, 4]
+    assert throws(video.scenes()) == [[1, 2, 4]]
 
 
 @pytest.mark.parametrize(

@@ -58,11 +58,11 @@ def test_an_overlooked_die_that_is_left_lying_does_not_spoil_the_next_throw():
 
 
 @pytest.mark.parametrize("dice", [[], [2, 5]])
-def test_a_coin_that_is_tossed_in_holds_up_play_for_three_seconds(video, dice):
+def test_a_coin_that_is_tossed_in_is_no_die_and_does_not_hold_up_play(video, dice):
     video.tray.toss_coin(dice)
-    doubtful, settled = video.scenes(4)
-    assert (len(doubtful.unexplained), settled.sure, having(settled, Arrival.THROWN)) == (1, True, dice)
-    assert settled.time - doubtful.time < 3
+    assert [(scene.sure, having(scene, Arrival.THROWN)) for scene in video.scenes(4)] == [
+        (True, dice)
+    ] * bool(dice)
 
 
 @pytest.mark.parametrize("fps", [10, 30])
@@ -79,7 +79,7 @@ def test_a_die_that_spins_for_longer_than_the_history_goes_back_is_still_thrown(
 
 
 @pytest.mark.parametrize("fps", [15, 30])
-def test_a_die_that_rolls_under_an_arm_that_is_drawing_back_is_asked_about(reader, fps):
+def test_a_die_that_rolls_under_an_arm_that_is_drawing_back_joins_its_throw(reader, fps):
     rehearsal, video = SimulatedTray(3, (768, 432)), Watched(reader, seed=3, fps=fps)
     for tray in (rehearsal, video.tray):
         tray.throw([1, 2, 3])
@@ -93,7 +93,7 @@ def test_a_die_that_rolls_under_an_arm_that_is_drawing_back_is_asked_about(reade
 
     video.spoil = arm_over_it
     (scene,) = video.scenes(2.5)
-    assert (having(scene, Arrival.THROWN), having(scene, Arrival.UNKNOWN)) == ([1, 2], [3])
+    assert throws([scene]) == [[1, 2, 3]]
 
 
 def test_a_die_that_is_picked_up_looked_at_and_put_back_is_not_thrown(video):
@@ -303,7 +303,7 @@ def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value):
             video.tray.stage.poses[key] = Pose.lying(shown, x, 50 * to_go, 3 * to_go, 16)
         scenes.append(video.tracker.see(video.tray.advance(1 / 15), video.tray.time))
     (scene,) = filter(None, scenes)
-    assert (having(scene, Arrival.THROWN), len(scene.unexplained), scene.sure) == ([3, 4], 1, False)
+    assert (having(scene, Arrival.THROWN), scene.sure) == ([3, 4], False)
 
 
 @pytest.mark.parametrize("first", [73, 76])

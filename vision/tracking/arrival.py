@@ -7,12 +7,14 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Arrival
+from vision.tracking.foreground import LAYERS
 from vision.tracking.grid import index
 from vision.tracking.history import History
 from vision.tracking.limits import LIKELY, REACH
 from vision.tracking.motion import POOLED
 
-FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(POOLED, POOLED + 4)
+FOREGROUND = slice(POOLED, POOLED + LAYERS)
+FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(FOREGROUND.stop, FOREGROUND.stop + 4)
 
 
 class Outcome(NamedTuple):
@@ -32,16 +34,19 @@ class Outcome(NamedTuple):
     def holds_a_die(self) -> bool:
         return self.empty + self.taken < LIKELY
 
-    def if_new(self) -> "Outcome":
-        """Given that the reader found no die there before, unless the maps hold that it overlooked one."""
-        return self._replace(stayed=0) if self.stayed < self.placed + self.thrown else self
+    def if_new(self, handled: bool = True) -> "Outcome":
+        """Given that the reader found no die there before, and whether there was a hand to place one."""
+        if self.stayed > self.placed + self.thrown:  # the reader may have overlooked it
+            return self._replace(stayed=0, placed=self.placed + self.stayed)
+        return self._replace(stayed=0, placed=self.placed * handled)
 
 
 def features(history: History, places: Array) -> Array:
-    """As (frame, place, feature): the pooled maps, how they began, the place's margin and the time step."""
+    """As (frame, place, feature): maps, foreground, how they began, the margin and the time step."""
     series = np.empty((len(history.frames), len(places), FEATURES), np.float32)
     cells = index(history.now.maps, places)
     series[..., :POOLED] = np.array([motion.pooled[cells] for motion in history.frames]) / np.float32(255)
+    series[..., FOREGROUND] = [history.foreground(motion)[cells] for motion in history.frames]
     times = np.array([motion.time for motion in history.frames])
     series[..., FROM_REST] = history.from_rest
     series[..., _MARGIN] = np.minimum(history.margins(places) / REACH, 1)
@@ -79,6 +84,13 @@ class ArrivalModel:
         if outcome.thrown_if_a_die > self.placed_below:
             return Arrival.UNKNOWN
         return Arrival.STAYED if outcome.stayed > outcome.placed else Arrival.PLACED
+
+    def beside_a_throw(self, outcome: Outcome, alone: Arrival) -> Arrival:
+        """Dice that come together mostly come the same way, and a throw must not lack one."""
+        if outcome.thrown_if_a_die > LIKELY:
+            return Arrival.THROWN
+        may_be_thrown = alone is Arrival.PLACED and outcome.thrown_if_a_die > 1 - self.thrown_above
+        return Arrival.UNKNOWN if may_be_thrown else alone
 
     def _dense(self, weight: str, bias: str, inputs: Array) -> Array:
         return inputs @ self._weights[weight].T + self._weights[bias]

@@ -6,9 +6,10 @@ from collections import deque
 import numpy as np
 
 from vision.arrays import Array
+from vision.tracking.foreground import foreground
 from vision.tracking.grid import EDGE, at, gaps, near
-from vision.tracking.limits import MEMORY, NUDGE, REACH, SAME_PLACE
-from vision.tracking.motion import CUP, RESTING, TUMBLING, Motion
+from vision.tracking.limits import MEMORY, NUDGE, REST, SAME_PLACE
+from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
 
 class History:
@@ -18,11 +19,12 @@ class History:
         self.from_rest = from_rest  # or else the video may begin in the middle of a throw
         self.frames = deque([first])
         self.tumbled_at = self.hand_at = self.cup_at = -math.inf  # when each was last seen in the tray
-        self.vanished = np.zeros((0, 2))  # where a die went under a hand, or to the edge of the picture
+        self.vanished = np.zeros((0, 2))  # where a die went under a hand, or rolled and was lost
         self.touched = np.zeros_like(tray)  # by a hand or a cup, at any time
         self.changed = np.zeros_like(tray)  # in the picture, at any time
         self.unseen = first.covered  # what they have covered ever since a die last tumbled
-        self._tray = tray
+        self._tray, self._began = tray, first.picture
+        self._foregrounds: dict[float, Array] = {}
 
     @property
     def now(self) -> Motion:
@@ -32,8 +34,7 @@ class History:
         before = self.now
         self.frames.append(motion)
         while self.frames[0].time < motion.time - MEMORY:
-            self.frames.popleft()
-        rolling = motion.places(TUMBLING)
+            self._foregrounds.pop(self.frames.popleft().time, None)
         tumbles, has_cup = ((motion.masks[one] & self._tray).any() for one in (TUMBLING, CUP))
         self.tumbled_at = motion.time if tumbles else self.tumbled_at
         self.cup_at = motion.time if has_cup else self.cup_at
@@ -41,10 +42,21 @@ class History:
         self.touched |= motion.covered
         self.changed |= motion.changed
         self.unseen = motion.covered if tumbles or has_cup else self.unseen & motion.covered
-        seen = np.concatenate([before.places(RESTING), before.places(TUMBLING)])
-        gone = np.concatenate([seen[at(motion.covered, seen)], rolling[self.margins(rolling) < REACH]])
+        lay, rolled = before.places(RESTING), before.places(TUMBLING)
+        lost = at(motion.covered, rolled) | (gaps(rolled, motion.dice[:, :2]) > NUDGE)
+        gone = np.concatenate([lay[at(motion.covered, lay)], rolled[lost]])
         for place in gone[at(self._tray, gone)]:
             self.vanished = np.vstack([self.vanished[gaps(self.vanished, place[None]) > SAME_PLACE], place])
+
+    def foreground(self, motion: Motion) -> Array:
+        if motion.time not in self._foregrounds:
+            self._foregrounds[motion.time] = foreground(motion.picture, self._began)
+        return self._foregrounds[motion.time]
+
+    def counts(self) -> list[int]:
+        """Of the dice that rest or tumble in the tray, in each frame."""
+        loose = (one.dice[one.dice[:, 2] != HELD, :2] for one in self.frames)
+        return [len(_distinct(places[at(self._tray, places)])) for places in loose]
 
     def margins(self, places: Array) -> Array:
         """Die edges from each place to the edge of the picture."""
@@ -56,7 +68,18 @@ class History:
     def has_changed(self, place: Array) -> bool:
         return bool(at(self.changed, place[None])[0])
 
+    def is_moving_near(self, places: Array) -> bool:
+        """By the pixels, whatever the maps say."""
+        recent = [one.changed for one in self.frames if one.time > self.now.time - REST]
+        return bool(near(np.logical_or.reduce(recent), places, NUDGE).any())
+
     def was_vacated(self, place: Array) -> bool:
         """Whether it was seen for a while with no die lying on it, and nothing over it."""
         bare = [one for one in self.frames if not at(one.masks[RESTING] | one.covered, place[None])[0]]
         return len(bare) > 2
+
+
+def _distinct(places: Array) -> Array:
+    """A streak may have two peaks."""
+    near_an_earlier = np.tril(np.linalg.norm(places[:, None] - places, axis=2) < NUDGE * EDGE, -1)
+    return places[~near_an_earlier.any(1)]

@@ -17,9 +17,9 @@ MAPS = RESTING, TUMBLING, HELD, HAND, CUP, CENTRE = range(6)  # the last parts d
 CELL = 4  # pixels to a cell of the maps
 STRIDE = 16  # the network takes pictures whose sides are multiples of this
 _BLOCK = STRIDE // CELL
-_WINDOWS = [np.ones((side, side), np.uint8) for side in (3, 7, 15)]  # in cells
-_NEIGHBOURS = _WINDOWS[0]
-POOLED = (len(_WINDOWS) + 2) * len(MAPS)
+WINDOWS = [np.ones((side, side), np.uint8) for side in (3, 7, 15)]  # in cells
+_NEIGHBOURS = WINDOWS[0]
+POOLED = (len(WINDOWS) + 2) * len(MAPS)
 
 
 def network_input(now: Array, earlier: Array, background: Array) -> Array:
@@ -38,6 +38,7 @@ class Motion:
 
     time: float
     maps: Array  # (rows, columns, map)
+    picture: Array
     changed: Array  # the cells whose pixels have changed since they were last mapped
 
     def repeated(self, time: float) -> "Motion":
@@ -59,7 +60,7 @@ class Motion:
     def pooled(self) -> Array:
         """For each cell, each map's peak in ever wider windows, of which the last is the whole picture."""
         whole = np.broadcast_to(self.maps.max(0).max(0), self.maps.shape)
-        return np.dstack([self.maps, *(cv2.dilate(self.maps, window) for window in _WINDOWS), whole])
+        return np.dstack([self.maps, *(cv2.dilate(self.maps, window) for window in WINDOWS), whole])
 
     @cached_property
     def dice(self) -> Array:
@@ -93,7 +94,9 @@ class MotionDetector:
         self.changed_at = -math.inf
         self._network, self._earlier, self._seen = network, first, first.copy()
         self._stale = np.ones(np.array(first.shape[:2]) // CELL, bool)  # cells to be mapped again
-        self._motion = Motion(-math.inf, np.zeros((*self._stale.shape, len(MAPS)), np.uint8), ~self._stale)
+        self._motion = Motion(
+            -math.inf, np.zeros((*self._stale.shape, len(MAPS)), np.uint8), first, ~self._stale
+        )
         self._rolling = False
 
     def see(self, frame: Array, time: float) -> Motion:
@@ -101,7 +104,9 @@ class MotionDetector:
         changed = cv2.resize(difference, self._stale.shape[::-1], interpolation=cv2.INTER_AREA) > CHANGE
         self.changed_at = time if changed.any() else self.changed_at
         if (stale := changed | self._stale).any():
-            motion = Motion(time, self._remapped(frame, cv2.boundingRect(stale.view(np.uint8))), changed)
+            motion = Motion(
+                time, self._remapped(frame, cv2.boundingRect(stale.view(np.uint8))), frame, changed
+            )
         else:
             motion = self._motion.repeated(time)
         self._motion, self._stale = motion, changed | motion.masks[TUMBLING] | motion.masks[HELD]

@@ -15,7 +15,7 @@ from vision.tracking.grid import Grid
 from vision.tracking.history import History
 from vision.tracking.limits import BLINK, LIKELY, MEMORY, PATIENCE, REST, STALL, USUAL_DIE
 from vision.tracking.motion import Motion, MotionDetector
-from vision.tracking.quality import Repeats, fault_in, is_blurred
+from vision.tracking.quality import Repeats, fault_in, is_blurred, is_flash
 from vision.tracking.scenes import Draft, SceneEmitter
 from vision.tracking.sizing import SizeSearch, other_size
 from vision.tracking.status import TrackingPhase, TrackingStatus
@@ -42,6 +42,7 @@ class Pipeline:
         self._repeats = Repeats()
         self._settled: Motion | None = None  # the maps of the last scene, until anything differs from them
         self._waiting = _UNCHANGED, time  # the reason, and since when
+        self._doubted = 0.0  # seconds for which the next scene has been read again
         self._saw_at = self._started_at = time
         self._judged_at = -math.inf  # when dice that seemed to be thrown were last found not to be
         size = layout.die_size * first.width if layout.die_size else USUAL_DIE * max(self._size)
@@ -61,6 +62,8 @@ class Pipeline:
             return TrackingStatus(TrackingPhase.BLIND, "this frame repeats the last"), None
         if fault := fault_in(frame, self._detector.background):
             return self._blind(fault, number, time, self._saw_at)
+        if time - self._saw_at < STALL and is_flash(frame, self.history.now.picture):
+            return TrackingStatus(TrackingPhase.BLIND, "a light flashed"), None
         self._follow(frame, time)
         if self._search:
             self._search.add(pyramid, time)
@@ -96,17 +99,17 @@ class Pipeline:
         if is_blurred(frame, self._detector.background):
             self._settled = None
             return self._blind(Blindness.BLURRED, number, time, self._saw_at)
-        draft = self._draft(pyramid, time)
-        if (
-            may_be_thrown
-            and not (draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN})
-            and history.hand_at == time
-        ):
-            self._judged_at = time
+        if self._search and self._search.is_stale(time) and self._find_size(self._search, pyramid, time):
+            return self._step(pyramid, self.grid.shrink(pyramid), number, time)
+        update = Update(self.tracks, self._read(pyramid), history, self.grid, self._model)
+        draft = self._emitter.draft(update, self.grid, pyramid)
+        is_handling = history.hand_at == time and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}
+        if may_be_thrown and is_handling:
+            self._judged_at, self._doubted = time, 0.0
             return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand is moving"), time)
-        doubt = TrackingStatus(TrackingPhase.READING, "a die is in doubt")
-        if draft.in_doubt and self._waited(doubt, time) < PATIENCE:
-            return self._wait(doubt, time)
+        if (draft.in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < PATIENCE:
+            self._doubted += time - self._saw_at
+            return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
         return self._emit(draft, pyramid, number, time)
 
     def _may_be_blurred(self, frame: Array, time: float) -> bool:
@@ -120,9 +123,11 @@ class Pipeline:
         if not in_the_way or now.time - self._detector.changed_at > 4 * MEMORY:
             self._detector.background = frame
 
-    def _find_size(self, search: SizeSearch, pyramid: Pyramid, time: float) -> None:
+    def _find_size(self, search: SizeSearch, pyramid: Pyramid, time: float) -> bool:
+        """Whether the scale has changed."""
         if size := other_size(search.search(pyramid, time, self._within), self.grid.die_size):
             self._rescale(size, [(Pyramid(picture), at) for picture, at in search.pre_roll])
+        return size is not None
 
     def _read(self, pyramid: Pyramid) -> list[Face]:
         grid, width = self.grid, pyramid.width
@@ -130,12 +135,6 @@ class Pipeline:
         hints = [Candidate(x, y, grid.die_size, LIKELY) for x, y in marked]
         faces = self._reader.faces_in(pyramid, grid.die_size, self._within, hints)
         return [face for face in faces if self._layout.zone_at(face.x / width, face.y / width)]
-
-    def _draft(self, pyramid: Pyramid, time: float) -> Draft:
-        if self._search and self._search.is_stale(time):
-            self._find_size(self._search, pyramid, time)
-        update = Update(self.tracks, self._read(pyramid), self.history, self.grid, self._model)
-        return self._emitter.draft(update, self.grid, pyramid)
 
     def _emit(self, draft: Draft, pyramid: Pyramid, number: int, time: float) -> Step:
         scene, self.tracks = self._emitter.emit(draft, pyramid.width, number, time)
@@ -148,12 +147,11 @@ class Pipeline:
                 self._rescale(size, [(pyramid, time)])
         self._settled = self.history.now
         self._rest(self.grid.shrink(pyramid))
-        self._waiting = _UNCHANGED, time
+        self._waiting, self._doubted = (_UNCHANGED, time), 0.0
         if scene is None:
             return TrackingStatus(TrackingPhase.RESTING, "the dice are as they were"), None
-        return TrackingStatus(
-            TrackingPhase.TELLING, (scene.problem or "every die is accounted for").lower()
-        ), scene
+        reason = (scene.problem or "every die is accounted for").lower()
+        return TrackingStatus(TrackingPhase.TELLING, reason), scene
 
     def _rescale(self, die_size: float, frames: list[tuple[Pyramid, float]]) -> None:
         """Follow these frames again, for dice of another size."""

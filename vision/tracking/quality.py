@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Blindness
-from vision.tracking.limits import BLURRED, CHANGE, DARK, DIE_PIXELS, DIMMED, NOISY, STALL
+from vision.tracking.limits import BLURRED, CHANGE, DARK, DIE_PIXELS, DIMMED, FLASH, NOISY, STALL
 
 
 class Repeats:
@@ -50,6 +50,10 @@ def fault_in(frame: Array, background: Array) -> Blindness | None:
     now, before = (one[-round(DIE_PIXELS) :, :, 1] for one in (frame, background))
     is_flat = np.ptp(now) <= 1 < np.ptp(before) and DARK < now[0, 0] < 255 - DARK
     return Blindness.TORN if is_flat and cv2.absdiff(now, before).max() > 4 * CHANGE else None
+
+
+def is_flash(frame: Array, earlier: Array) -> bool:
+    return sum(cv2.mean(frame)) > FLASH * sum(cv2.mean(earlier))
 
 
 def is_blurred(frame: Array, background: Array) -> bool:

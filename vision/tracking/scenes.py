@@ -14,7 +14,7 @@ from vision.tracking.limits import FLAT_DICE
 from vision.tracking.tracks import Track, Update, places_of
 from vision.verdict import Hindsight, as_die, doubt_about, judge
 
-_TAKEN = "A die of the throw has gone"
+_MISSING = "A die of the throw is missing"
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,12 @@ class Draft:
 
     @property
     def in_doubt(self) -> bool:
-        """Maps that hardly show a throw's dice may miss one that still rolls."""
-        thrown = [track for track in self.dice if track.arrival is Arrival.THROWN and not track.reported]
-        faint = not all(track.outcome.holds_a_die for track in thrown)
-        return bool(self.arrivals and self.problem) or Arrival.UNKNOWN in self.arrivals or faint
+        return bool(self.arrivals and self.problem) or Arrival.UNKNOWN in self.arrivals
+
+    @property
+    def faint(self) -> list[Track]:
+        """New dice that the maps hardly show, and so may not show rolling."""
+        return [track for track in self.dice if not (track.reported or track.outcome.holds_a_die)]
 
 
 class SceneEmitter:
@@ -71,7 +73,9 @@ class SceneEmitter:
             for track, face in faces.items()
         }
         thrown = any(track.arrival is Arrival.THROWN and not track.reported for track in dice)
-        problem = reading.problem or (_TAKEN if update.taken and thrown else None)
+        was_missing = self._last and self._last.problem == _MISSING and any(track.is_open for track in dice)
+        missing = was_missing or (thrown and (update.taken or update.short))
+        problem = reading.problem or (_MISSING if missing else None)
         return Draft(dice, unexplained, problem, update.taken and not thrown)
 
     def emit(self, draft: Draft, width: int, number: int, time: float) -> tuple[Scene | None, list[Track]]:

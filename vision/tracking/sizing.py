@@ -37,10 +37,12 @@ class SizeSearch:
 
     def is_due(self, time: float, changed_at: float) -> bool:
         """Until a die has been read the scale may be so wrong that the maps show no rest, or no dice."""
-        return not self._found and self.is_stale(time) and changed_at > self._searched_at - SEARCH_STEP
+        has_changed = changed_at > self._searched_at - SEARCH_STEP
+        return has_changed and not self._found and time - self._searched_at > SEARCH_STEP
 
     def is_stale(self, time: float) -> bool:
-        return time - self._searched_at > SEARCH_STEP
+        """For a scene that is about to be read."""
+        return time - self._searched_at > (SEARCH_STEP if self._found else 0)
 
     def search(self, pyramid: Pyramid, time: float, within: Box | None) -> list[Face]:
         faces = self._reader.faces_in(pyramid, None, within)

@@ -1,5 +1,6 @@
 """One track for each die in the tray: which lay there before, and how the rest came."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,11 @@ class Track:
     def value(self) -> int | None:
         """If it was read beyond doubt."""
         return int(self.face.values.argmax()) + 1 if self.face and not doubt_about(self.face, None) else None
+
+    @property
+    def is_sure(self) -> bool:
+        """As it was reported."""
+        return bool(self.die and not self.die.doubt)
 
     @property
     def is_open(self) -> bool:
@@ -82,19 +88,29 @@ class Update:
             if gaps(track.place[None], places_of(seen))[0] > NUDGE:
                 seen.append(self._judged(track, track.outcome))
         kept, lost, new = self._matched(old, seen)
-        if history.from_rest and all(history.was_touched(track.place) for track in lost):
-            new = [self._judged(track, track.outcome.if_new()) if track.face else track for track in new]
-        # What cannot be read is taken for no die unless it was thrown. Beside a throw, less evidence will do.
-        least = model.placed_below if any(track.arrival is Arrival.THROWN for track in new) else LIKELY
-        new = [
-            one
-            for one in new
-            if one.face or (one.outcome.holds_a_die and one.outcome.thrown_if_a_die > least)
-        ]
-        self.tracks = self._joined(kept, lost, new)
+        self.tracks = self._joined(kept, lost, new := self._arrived(new, lost))
         # Where a die of the throw was taken, or rolled out of the picture.
         gone = places_of([track for track in vanished if track.outcome.taken > LIKELY])
         self.taken = bool((gaps(gone, places_of([one for one in new if one.face])) > NUDGE).any())
+        # More dice were in play at once, for two frames running, than are accounted for now.
+        counts = history.counts()
+        most = max(map(min, itertools.pairwise(counts)), default=0)
+        self.short = most > max(len(old), len(self.tracks), counts[-1])
+
+    def _arrived(self, new: list[Track], lost: list[Track]) -> list[Track]:
+        """Those that are dice, judged again now that they are known to be new."""
+        history = self._history
+        rolled, handled = history.tumbled_at >= history.frames[0].time, bool(history.touched.any())
+        if history.from_rest and (rolled or handled) and all(history.was_touched(one.place) for one in lost):
+            came = [track for track in new if track.face and history.has_changed(track.place)]
+            new = [self._judged(one, one.outcome.if_new(handled)) if one in came else one for one in new]
+        is_throw = any(track.arrival is Arrival.THROWN for track in new)
+        if is_throw:
+            new = [replace(one, arrival=self._model.beside_a_throw(one.outcome, one.arrival)) for one in new]
+        # What cannot be read is taken for no die, unless it may have been thrown.
+        least = self._model.placed_below if is_throw else LIKELY
+        likely = [one for one in new if one.outcome.holds_a_die and one.outcome.thrown_if_a_die > least]
+        return [track for track in new if track.face or track in likely]
 
     def _judged(self, track: Track, outcome: Outcome) -> Track:
         arrival = self._model.arrival(outcome)
@@ -144,12 +160,11 @@ class Update:
         for was in knocked:
             if was.die and len(close := [one for one in thrown if _apart(was, one) < KNOCK]) == 1:
                 origins[close[0]] = was.die.id
-        # An unsure throw stays open, unless players throw on and leave the doubt lying, or pick it over.
-        if thrown and any(track.is_open and not (track.die and not track.die.doubt) for track in kept):
+        # An unsure throw stays open, unless players throw on without taking out the doubt, or pick it over.
+        taken = [track for track in lost if track.is_open and history.was_touched(track.place)]
+        if thrown and (not taken or any(track.is_open and not track.is_sure for track in kept)):
             kept = [replace(track, arrival=Arrival.STAYED) for track in kept]
-        if any(
-            track.is_open and track.die and not track.die.doubt and track not in knocked for track in lost
-        ):
+        if any(track.is_sure for track in taken):
             kept = [replace(track, arrival=Arrival.UNKNOWN) if track.is_open else track for track in kept]
         return kept + [replace(track, knocked_from=origins.get(track)) for track in new]
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from vision.arrays import Array
-from vision.tracking.grid import Grid, at, gaps, near
+from vision.tracking.grid import Grid, at, gaps, inside, near
 from vision.tracking.history import History
-from vision.tracking.limits import HAND_REST, LINGER, REACH, REST, SAME_PLACE
+from vision.tracking.limits import HAND_REST, LINGER, NUDGE, REACH, REST, SAME_PLACE
 from vision.tracking.motion import HELD, RESTING
 from vision.tracking.status import TrackingPhase, TrackingStatus
 
@@ -28,9 +28,7 @@ def reason_to_wait(
         return None
     # The hand is often on its way back before a throw has been read, so only one that never left holds it up.
     new = np.concatenate([resting[gaps(resting, lying) > SAME_PLACE], history.vanished])
-    if (
-        near(history.unseen & history.changed, new, REACH).any()
-        and now.time - max(history.tumbled_at, history.cup_at) < LINGER
-    ):
+    hiding = inside(history.unseen & history.changed & grid.tray, NUDGE)
+    if near(hiding, new, REACH + NUDGE).any() and now.time - max(history.tumbled_at, history.cup_at) < LINGER:
         return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die")
     return None

@@ -86,7 +86,7 @@ def _places(history: History, last_dice: Array, rng: Generator) -> Array:
     """Where dice end, and wherever else the tracker would ask."""
     found = [last_dice[last_dice[:, SHOWN] > 0, X : Y + 1] / CELL, history.now.dice[:, :2]]
     found += [
-        rng.permutation(history.vanished),
+        rng.permutation(history.vanished)[: _MOST_PLACES // 3],
         history.frames[rng.integers(len(history.frames))].dice[:, :2],
     ]
     places: list[Array] = []

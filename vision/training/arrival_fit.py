@@ -11,13 +11,13 @@ from torch.nn import functional
 from tqdm import trange
 
 from vision.arrays import Array
-from vision.tracking.arrival import FEATURES, FROM_REST, Outcome
-from vision.tracking.motion import MAPS, POOLED
-from vision.training.arrival_examples import PLACED, STAYED, THROWN, UNSCORED, Series
+from vision.tracking.arrival import FEATURES, FOREGROUND, FROM_REST, Outcome
+from vision.tracking.motion import CENTRE, MAPS, POOLED, RESTING
+from vision.training.arrival_examples import PLACED, THROWN, UNSCORED, Series
 
 _WIDTH, _BATCH, _RATE = 64, 128, 5e-3
 # What each mistake costs, in questions: a throw that never happened, and one that must be counted by a press.
-_INVENTED, _OVERLOOKED = 25, 8
+_INVENTED, _OVERLOOKED = 25, 3
 
 
 class ArrivalNetwork(nn.Module):
@@ -63,19 +63,17 @@ def fit_arrival(
 def save_with_thresholds(
     network: ArrivalNetwork, held_out: Sequence[Series], path: Path, log: Callable[[str], None]
 ) -> None:
-    """They are fitted on the dice that the tracker would ask about: those that are in no earlier scene."""
+    """They are fitted on what matters in play: dice that have come since the tray was at rest."""
     scored = [one for one in held_out if one.labels[-1] != UNSCORED]
     labels, chances = np.array([one.labels[-1] for one in scored]), _last_answers(network, scored)
     log(f"arrival: {np.mean(chances.argmax(1) == labels):.2%} of {len(scored)} held-out places right")
-    from_rest = np.array([bool(one.features[0, FROM_REST]) for one in scored])
-    outcomes = [
-        Outcome(*row).if_new() if rest else Outcome(*row)
-        for row, rest in zip(chances, from_rest, strict=True)
-    ]
-    is_new = np.isin(labels, (PLACED, THROWN)) | ((labels == STAYED) & ~from_rest)
-    thrown, labels = np.array([one.thrown_if_a_die for one in outcomes])[is_new], labels[is_new]
+    is_new = np.isin(labels, (PLACED, THROWN)) & [bool(one.features[0, FROM_REST]) for one in scored]
+    thrown, labels = (
+        np.array([Outcome(*row).if_new().thrown_if_a_die for row in chances[is_new]]),
+        labels[is_new],
+    )
     thresholds = _thresholds(thrown, labels == THROWN)
-    for name, label in (("stayed", STAYED), ("placed", PLACED), ("thrown", THROWN)):
+    for name, label in (("placed", PLACED), ("thrown", THROWN)):
         below, between, above = np.bincount(np.digitize(thrown[labels == label], thresholds), minlength=3)
         log(f"arrival: of dice that were {name}, {above} thrown, {between} asked about, {below} neither")
     log(f"arrival: thresholds {thresholds.round(3)}")
@@ -88,6 +86,9 @@ def _distorted(series: Series, slowing: float, rng: Generator) -> Series:
     if rng.random() < 0.6:
         maps = inputs[:, :POOLED].reshape(len(inputs), -1, len(MAPS))
         odds = np.exp(rng.normal(0, 0.7, len(MAPS)) + rng.normal(0, 0.6, (len(inputs), 1, len(MAPS))))
+        if rng.random() < 0.35:  # a die of a kind that the motion network hardly knows
+            odds[..., [RESTING, CENTRE]] *= np.exp(-rng.uniform(1, 4))
+        inputs[:, FOREGROUND] *= rng.uniform(0.7, 1.2)
         inputs[:, :POOLED] = (maps * odds / (1 + maps * (odds - 1))).reshape(len(inputs), -1)
     if slowing:
         repeats = 1 + rng.poisson(slowing, len(labels))
@@ -109,8 +110,15 @@ def _last_answers(network: ArrivalNetwork, examples: Sequence[Series]) -> Array:
 
 
 def _thresholds(chances: Array, thrown: Array) -> Array:
-    """Those at which the mistakes and the questions cost least."""
-    cuts = 1 / (1 + np.exp(-np.linspace(0, 6, 61)))
-    upper = [(_INVENTED * ~thrown[chances > cut]).sum() + (chances <= cut).sum() for cut in cuts]
-    lower = [(_OVERLOOKED * thrown[chances < 1 - cut]).sum() + (chances >= 1 - cut).sum() for cut in cuts]
-    return np.array([1 - cuts[np.argmin(lower)], cuts[np.argmin(upper)]])
+    """Where a mistake costs as much as a question. Platt scaling keeps one odd example from setting them."""
+    inputs = np.column_stack([_logit(chances.clip(1e-4, 1 - 1e-4)), np.ones(len(chances))])
+    weights = np.zeros(2)
+    for _ in range(20):  # Newton's method
+        fitted = 1 / (1 + np.exp(-inputs @ weights))
+        weights += np.linalg.solve(inputs.T * fitted * (1 - fitted) @ inputs, inputs.T @ (thrown - fitted))
+    slope, offset = weights
+    return 1 / (1 + np.exp((offset - _logit(np.array([1 / _OVERLOOKED, 1 - 1 / _INVENTED]))) / slope))
+
+
+def _logit(chances: Array) -> Array:
+    return np.log(chances / (1 - chances))

@@ -1,0 +1,26 @@
+"""How far each cell differs from an earlier picture. It shows a die that the motion network misses."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.network import LOG_LEVELS
+from vision.tracking.motion import CELL, WINDOWS
+
+LAYERS = 5
+
+
+def foreground(picture: Array, earlier: Array) -> Array:
+    """As (rows, columns, layer), from 0 to 1: at the cell, its peak nearby, and its mean ever farther round."""
+    near, wider, widest = (window.shape for window in WINDOWS)
+    now, before = (cv2.LUT(_shrunk(one, CELL // 2), LOG_LEVELS) for one in (picture, earlier))
+    difference = now - before
+    difference -= cv2.blur(difference, widest)  # a change of light is the same all round
+    cells = _shrunk(cv2.cvtColor(np.abs(difference), cv2.COLOR_BGR2GRAY), 2)
+    cells = np.sqrt(np.minimum(cells, 1))
+    means = cv2.blur(cells, near), cv2.blur(cells, wider), np.full_like(cells, cells.mean())
+    return cv2.merge([cells, cv2.dilate(cells, WINDOWS[0]), *means])
+
+
+def _shrunk(picture: Array, factor: int) -> Array:
+    return cv2.resize(picture, None, fx=1 / factor, fy=1 / factor, interpolation=cv2.INTER_AREA)
