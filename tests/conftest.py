@@ -48,8 +48,9 @@ def pytest_unconfigure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI installs all that the tests need, so a skip there is a fault."""
+    """CI installs all that the tests need, so a skip there is a fault. A known failure has been run."""
     report = yield
-    if os.environ.get("CI") and report.skipped and "../shared is absent" not in str(report.longrepr):
+    skipped = report.skipped and not hasattr(report, "wasxfail")
+    if os.environ.get("CI") and skipped and "../shared is absent" not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
     return report

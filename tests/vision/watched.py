@@ -2,12 +2,18 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from vision.layout import Layout
 from vision.reader import Reader
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival
 from vision.tracker import Tracker
+
+
+def known_failure(reason, *values, **options):
+    """A case that the tracker gets wrong today, which docs/accuracy.md lists. Once it passes, the mark must go."""
+    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True), **options)
 
 
 class Watched:

@@ -36,9 +36,8 @@ class Outcome(NamedTuple):
 
     def if_new(self, handled: bool = True) -> "Outcome":
         """Given that the reader found no die there before, and whether there was a hand to place one."""
-        if self.stayed > self.placed + self.thrown:  # the reader may have overlooked it
-            return self._replace(stayed=0, placed=self.placed + self.stayed)
-        return self._replace(stayed=0, placed=self.placed * handled)
+        overlooked = self.stayed > self.placed + self.thrown
+        return self if overlooked else self._replace(stayed=0, placed=self.placed * handled)
 
 
 def features(history: History, places: Array) -> Array:

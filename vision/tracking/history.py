@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.tracking.foreground import foreground
 from vision.tracking.grid import EDGE, at, gaps, near
-from vision.tracking.limits import MEMORY, NUDGE, REST, SAME_PLACE
+from vision.tracking.limits import MEMORY, NUDGE, REST, SAME_PLACE, STALL
 from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
 
@@ -29,6 +29,19 @@ class History:
     @property
     def now(self) -> Motion:
         return self.frames[-1]
+
+    @property
+    def has_rolled(self) -> bool:
+        return self.tumbled_at >= self.frames[0].time
+
+    @property
+    def began_mid_throw(self) -> bool:
+        return not self.from_rest and len(self.frames) > 1 and bool(self.frames[1].masks[TUMBLING].any())
+
+    @property
+    def may_be_handled(self) -> bool:
+        """A hand was seen, or had time to come and go unseen."""
+        return bool(self.touched.any() or (np.diff([one.time for one in self.frames]) > STALL).any())
 
     def add(self, motion: Motion) -> None:
         before = self.now

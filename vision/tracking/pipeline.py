@@ -38,7 +38,7 @@ class Pipeline:
         self._reader, self._layout, self._emitter, self._logos = reader, layout, emitter, reader.logos
         self._model = ArrivalModel(reader.folder / "arrival.npz")
         self._size, self._within = (first.width, first.height), layout.bounds(first.width)
-        self._search = None if layout.die_size else SizeSearch(reader)
+        self._search = None if layout.die_size else SizeSearch(reader, first, time)
         self._repeats = Repeats()
         self._settled: Motion | None = None  # the maps of the last scene, until anything differs from them
         self._waiting = _UNCHANGED, time  # the reason, and since when
@@ -103,11 +103,15 @@ class Pipeline:
             return self._step(pyramid, self.grid.shrink(pyramid), number, time)
         update = Update(self.tracks, self._read(pyramid), history, self.grid, self._model)
         draft = self._emitter.draft(update, self.grid, pyramid)
-        is_handling = history.hand_at == time and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}
-        if may_be_thrown and is_handling:
+        has_hand = history.hand_at == time
+        if may_be_thrown and has_hand and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}:
             self._judged_at, self._doubted = time, 0.0
             return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand is moving"), time)
-        if (draft.in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < PATIENCE:
+        may_be_handling = (
+            has_hand and Arrival.UNKNOWN in draft.arrivals and Arrival.THROWN not in draft.arrivals
+        )
+        in_doubt = may_be_handling or (draft.arrivals and draft.problem)
+        if (in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < PATIENCE:
             self._doubted += time - self._saw_at
             return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
         return self._emit(draft, pyramid, number, time)

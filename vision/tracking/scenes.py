@@ -32,10 +32,6 @@ class Draft:
         return {track.arrival for track in (*self.dice, *self.unexplained) if not track.reported}
 
     @property
-    def in_doubt(self) -> bool:
-        return bool(self.arrivals and self.problem) or Arrival.UNKNOWN in self.arrivals
-
-    @property
     def faint(self) -> list[Track]:
         """New dice that the maps hardly show, and so may not show rolling."""
         return [track for track in self.dice if not (track.reported or track.outcome.holds_a_die)]

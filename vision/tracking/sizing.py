@@ -24,10 +24,11 @@ def other_size(faces: Sequence[Face], assumed: float) -> float | None:
 class SizeSearch:
     """Keeps the latest frames, so that a throw can be followed again once its dice have given the scale."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, first: Pyramid, time: float) -> None:
         self.pre_roll: deque[tuple[Array, float]] = deque()
         self._reader = reader
         self._searched_at, self._found = -math.inf, False
+        self.add(first, time)
 
     def add(self, pyramid: Pyramid, time: float) -> None:
         factor = max(SMALLEST_DIE * max(pyramid.width, pyramid.height) / DIE_PIXELS, 1)

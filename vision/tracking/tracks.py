@@ -100,13 +100,18 @@ class Update:
     def _arrived(self, new: list[Track], lost: list[Track]) -> list[Track]:
         """Those that are dice, judged again now that they are known to be new."""
         history = self._history
-        rolled, handled = history.tumbled_at >= history.frames[0].time, bool(history.touched.any())
-        if history.from_rest and (rolled or handled) and all(history.was_touched(one.place) for one in lost):
+        handled, moved = history.may_be_handled, [one for one in lost if not history.was_touched(one.place)]
+        if history.from_rest and (history.has_rolled or handled) and not moved:
             came = [track for track in new if track.face and history.has_changed(track.place)]
             new = [self._judged(one, one.outcome.if_new(handled)) if one in came else one for one in new]
-        is_throw = any(track.arrival is Arrival.THROWN for track in new)
-        if is_throw:
+        if is_throw := any(track.arrival is Arrival.THROWN for track in new):
             new = [replace(one, arrival=self._model.beside_a_throw(one.outcome, one.arrival)) for one in new]
+        # A new die cannot have stayed if a hand left it, and may not have if the video began during its throw.
+        for at, track in enumerate(new):
+            if track.arrival is Arrival.STAYED and is_throw and history.began_mid_throw:
+                new[at] = replace(track, arrival=Arrival.UNKNOWN)
+            elif track.arrival is Arrival.STAYED and history.from_rest and history.was_touched(track.place):
+                new[at] = replace(track, arrival=Arrival.PLACED)
         # What cannot be read is taken for no die, unless it may have been thrown.
         least = self._model.placed_below if is_throw else LIKELY
         likely = [one for one in new if one.outcome.holds_a_die and one.outcome.thrown_if_a_die > least]
@@ -151,7 +156,7 @@ class Update:
         knocked = [track for track in lost if track.die and not history.was_touched(track.place)]
         if kept and not history.touched.any() and len(thrown) <= len(knocked):  # a bump: no die has come
             new, thrown = [replace(one, arrival=Arrival.PLACED) if one in thrown else one for one in new], []
-        if not thrown and history.tumbled_at < history.frames[0].time:
+        if not thrown and not history.has_rolled:
             overlooked = [
                 one for one in new if not (one.outcome.holds_a_die or history.has_changed(one.place))
             ]
@@ -178,8 +183,10 @@ def _with_maps(track: Track) -> Track:
 
 
 def _is_a_die(track: Track) -> bool:
-    """By the reader and the maps together, or by the reader alone if it has no doubt."""
-    return bool(track.value or (track.outcome.holds_a_die and track.face and track.face.present >= IS_A_DIE))
+    """The classifier's word needs that of the maps or of the pip count, unless it has no doubt."""
+    face = track.face
+    likely = face and face.present >= IS_A_DIE and (track.outcome.holds_a_die or face.counted)
+    return bool(track.value or likely)
 
 
 def _apart(one: Track, other: Track) -> float:
