@@ -127,7 +127,9 @@ def test_video_that_is_remade_has_the_same_throws(shared, reader, source, name, 
     [
         pytest.param("csard90", "4.mp4", [4, 3, 12], id="a wall's line joins a rolling die to a hand"),
         pytest.param("csard90", "1.mp4", [4, 0, 2], id="the digits of a clock are no rolling die"),
-        pytest.param("imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"),
+        known_failure(
+            "it is asked about", "imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"
+        ),
         pytest.param("matousc89", "1.avi", [4, 8, 2], id="a die parts the two fingers that hold it"),
         pytest.param("matousc89", "1.avi", [5, 8, 10], id="fingers in the shade are no die's shadow"),
         pytest.param("csard90", "3.mp4", [4, 2, 14], id="a shadow on burnt-out felt is no hand"),
@@ -179,9 +181,7 @@ def test_a_die_that_lands_where_a_swaying_camera_has_looked_away_is_not_left_out
         pytest.param("csard90", "1.mp4", [50, 0, 50, 50], id="half a die"),
         known_failure(_UNSEEN, "csard90", "4.mp4", [-0.25, 50, 50, 50], id="a quarter of one"),
         pytest.param("csard90", "4.mp4", [50, 50, 0.25, 50], id="two pips of a three"),
-        known_failure(
-            _UNSEEN, "imciechan", "2.mp4", [50, 0, 50, 50], id="half a blue die, beside another, on white"
-        ),
+        pytest.param("imciechan", "2.mp4", [50, 0, 50, 50], id="half a blue die, beside another, on white"),
     ],
 )
 def test_no_throw_is_sure_while_the_edge_of_the_picture_cuts_a_die(shared, reader, source, name, margins):

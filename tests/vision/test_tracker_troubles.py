@@ -25,6 +25,7 @@ from vision.render.hand import GLOVES, Attire
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival
 from vision.tracker import Tracker
+from vision.tracking.quality import Repeats
 from vision.tracking.status import TrackingPhase
 
 pytestmark = pytest.mark.slow
@@ -366,3 +367,13 @@ def test_a_sliver_of_a_video_has_no_throws(reader, shape, die_size):
     tracker, rng = Tracker(reader, Layout(die_size)), np.random.default_rng(0)
     scenes = [tracker.see(rng.integers(256, size=(*shape, 3), dtype=np.uint8), at / 10) for at in range(12)]
     assert not any(scene.dice for scene in scenes if scene)
+
+
+def test_a_hand_that_sweeps_over_noise_free_video_does_not_make_its_stillness_a_freeze():
+    repeats, rng = Repeats(), np.random.default_rng(0)
+    for at in range(10):
+        frame = np.full((64, 96, 3), 90, np.uint8)
+        frame[16:, 24:72] = rng.integers(256, size=(48, 48, 3))
+        repeats.is_repeat(frame, at / 10)
+    assert repeats.is_repeat(frame, 5)
+    assert not repeats.is_frozen(5, 1)

@@ -12,7 +12,7 @@ from vision.tracker import Tracker
 
 
 def known_failure(reason, *values, **options):
-    """A case that the tracker gets wrong today, which docs/accuracy.md lists. Once it passes, the mark must go."""
+    """A case that the tracker gets wrong, as docs/accuracy.md says. Once it passes, the mark must go."""
     return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True), **options)
 
 

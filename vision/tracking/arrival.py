@@ -34,9 +34,9 @@ class Outcome(NamedTuple):
     def holds_a_die(self) -> bool:
         return self.empty + self.taken < LIKELY
 
-    def if_new(self, handled: bool = True) -> "Outcome":
-        """Given that the reader found no die there before, and whether there was a hand to place one."""
-        overlooked = self.stayed > self.placed + self.thrown
+    def if_new(self, handled: bool = True, rolled_up: bool = False) -> "Outcome":
+        """Given that the reader found no die there, whether a hand came, and whether a die rolled up."""
+        overlooked = self.stayed > self.placed + self.thrown and not rolled_up
         return self if overlooked else self._replace(stayed=0, placed=self.placed * handled)
 
 

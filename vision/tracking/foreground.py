@@ -11,7 +11,7 @@ LAYERS = 5
 
 
 def foreground(picture: Array, earlier: Array) -> Array:
-    """As (rows, columns, layer), from 0 to 1: at the cell, its peak nearby, and its mean ever farther round."""
+    """As (rows, columns, layer), from 0 to 1: at the cell, its peak nearby, and ever wider means."""
     near, wider, widest = (window.shape for window in WINDOWS)
     now, before = (cv2.LUT(_shrunk(one, CELL // 2), LOG_LEVELS) for one in (picture, earlier))
     difference = now - before

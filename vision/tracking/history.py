@@ -86,6 +86,10 @@ class History:
         recent = [one.changed for one in self.frames if one.time > self.now.time - REST]
         return bool(near(np.logical_or.reduce(recent), places, NUDGE).any())
 
+    def rolled_up_to(self, place: Array) -> bool:
+        tumbled = any(at(one.masks[TUMBLING], place[None])[0] for one in self.frames)
+        return tumbled and self.was_vacated(place)
+
     def was_vacated(self, place: Array) -> bool:
         """Whether it was seen for a while with no die lying on it, and nothing over it."""
         bare = [one for one in self.frames if not at(one.masks[RESTING] | one.covered, place[None])[0]]

@@ -77,6 +77,11 @@ class Motion:
         ys = rows + 0.5 + (below - above) / (above + middle + below)
         return np.column_stack([xs, ys, self.maps[rows, columns, :HAND].argmax(1)])
 
+    @property
+    def centres(self) -> Array:
+        """Of those dice whose middle is plain. The gap between two may have a faint peak."""
+        return self.dice[self.masks[CENTRE][self.dice[:, 1].astype(int), self.dice[:, 0].astype(int)], :2]
+
     def places(self, kind: int) -> Array:
         return self.dice[self.dice[:, 2] == kind, :2]
 

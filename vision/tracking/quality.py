@@ -36,9 +36,9 @@ class Repeats:
 
 
 def _is_noise(old: Array, new: Array) -> bool:
-    """Pixels rose and fell in every quarter of the picture, as no hand and no change of light makes them."""
+    """Pixels rose and fell in every part of the picture, as no hand and no change of light makes them."""
     ways = (cv2.compare(new[..., 1], old[..., 1], way) for way in (cv2.CMP_GT, cv2.CMP_LT))
-    return all(cv2.resize(way, (2, 2), interpolation=cv2.INTER_AREA).min() > 255 * NOISY for way in ways)
+    return all(cv2.resize(way, (4, 4), interpolation=cv2.INTER_AREA).min() > 255 * NOISY for way in ways)
 
 
 def fault_in(frame: Array, background: Array) -> Blindness | None:

@@ -73,7 +73,7 @@ class Update:
         self._history, self._model = history, model
         groups = (
             [Track(grid.to_cells(np.array([face.x, face.y])), face) for face in faces],
-            [Track(place, None) for place in grid.in_tray(history.now.dice[:, :2])],
+            [Track(place, None) for place in grid.in_tray(history.now.centres)],
             [Track(place, None) for place in history.vanished],
             old,
         )
@@ -100,13 +100,12 @@ class Update:
     def _arrived(self, new: list[Track], lost: list[Track]) -> list[Track]:
         """Those that are dice, judged again now that they are known to be new."""
         history = self._history
-        handled, moved = history.may_be_handled, [one for one in lost if not history.was_touched(one.place)]
-        if history.from_rest and (history.has_rolled or handled) and not moved:
-            came = [track for track in new if track.face and history.has_changed(track.place)]
-            new = [self._judged(one, one.outcome.if_new(handled)) if one in came else one for one in new]
+        moved = [one for one in lost if not history.was_touched(one.place)]
+        if history.from_rest and (history.has_rolled or history.may_be_handled) and not moved:
+            new = [self._as_new(one) if one.face and history.has_changed(one.place) else one for one in new]
         if is_throw := any(track.arrival is Arrival.THROWN for track in new):
             new = [replace(one, arrival=self._model.beside_a_throw(one.outcome, one.arrival)) for one in new]
-        # A new die cannot have stayed if a hand left it, and may not have if the video began during its throw.
+        # A new die has not stayed if a hand left it, and may not have if the video began during its throw.
         for at, track in enumerate(new):
             if track.arrival is Arrival.STAYED and is_throw and history.began_mid_throw:
                 new[at] = replace(track, arrival=Arrival.UNKNOWN)
@@ -116,6 +115,11 @@ class Update:
         least = self._model.placed_below if is_throw else LIKELY
         likely = [one for one in new if one.outcome.holds_a_die and one.outcome.thrown_if_a_die > least]
         return [track for track in new if track.face or track in likely]
+
+    def _as_new(self, track: Track) -> Track:
+        handled = self._history.may_be_handled
+        rolled_up = not handled and self._history.rolled_up_to(track.place)
+        return self._judged(track, track.outcome.if_new(handled, rolled_up))
 
     def _judged(self, track: Track, outcome: Outcome) -> Track:
         arrival = self._model.arrival(outcome)
@@ -169,7 +173,8 @@ class Update:
         taken = [track for track in lost if track.is_open and history.was_touched(track.place)]
         if thrown and (not taken or any(track.is_open and not track.is_sure for track in kept)):
             kept = [replace(track, arrival=Arrival.STAYED) for track in kept]
-        if any(track.is_sure for track in taken):
+        strayed = any(track.is_open and not track.face and track not in taken for track in lost)
+        if strayed or any(track.is_sure for track in taken):
             kept = [replace(track, arrival=Arrival.UNKNOWN) if track.is_open else track for track in kept]
         return kept + [replace(track, knocked_from=origins.get(track)) for track in new]
 

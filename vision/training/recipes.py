@@ -36,6 +36,8 @@ class _Run:
             print(line, file=file)
 
     def train(self, task: Task, steps: int) -> None:
+        if not steps:  # the networks that are there are kept
+            return
         fit(task, steps, self._args.work, self.log)
         example = torch.from_numpy(task.dataset.held_out[0][0][:1])
         for name, network in task.networks.items():

@@ -8,6 +8,7 @@ import subprocess
 import threading
 import urllib.error
 import urllib.request
+from contextlib import suppress
 from dataclasses import replace
 
 from firmware.sidecar.ports import Ports
@@ -127,15 +128,16 @@ def fetch(url, body=None, method=None, kind="application/json"):
 
 
 def live(url, kind, wanted=bool):
-    """The first event of this kind on a page's stream that is wanted."""
-    with fetch(f"{url}api/live") as stream:
-        beats = 0
-        for line in stream:
-            if line == f"event: {kind}\n".encode() and wanted(data := json.loads(next(stream)[6:])):
-                return data
-            beats += line == b"event: beat\n"
-            assert beats < 6, f"no such {kind} came"
-    raise AssertionError("the stream ended")
+    """The first wanted event of this kind. Like a page, it reconnects when new settings end the stream."""
+    for _ in range(2):
+        with suppress(ConnectionResetError), fetch(f"{url}api/live") as stream:
+            beats = 0
+            for line in stream:
+                if line == f"event: {kind}\n".encode() and wanted(data := json.loads(next(stream)[6:])):
+                    return data
+                beats += line == b"event: beat\n"
+                assert beats < 6, f"no such {kind} came"
+    raise AssertionError("the stream ended twice")
 
 
 def free_port():
