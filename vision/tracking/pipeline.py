@@ -42,6 +42,7 @@ class Pipeline:
         self._repeats = Repeats()
         self._settled: Motion | None = None  # the maps of the last scene, until anything differs from them
         self._waiting = _UNCHANGED, time  # the reason, and since when
+        self._has_rested = False
         self._doubted = 0.0  # seconds for which the next scene has been read again
         self._saw_at = self._started_at = time
         self._judged_at = -math.inf  # when dice that seemed to be thrown were last found not to be
@@ -142,6 +143,7 @@ class Pipeline:
 
     def _emit(self, draft: Draft, pyramid: Pyramid, number: int, time: float) -> Step:
         scene, self.tracks = self._emitter.emit(draft, pyramid.width, number, time)
+        self._has_rested = True
         if self._search and draft.arrivals:
             self._search.pre_roll.clear()
             self._search.add(pyramid, time)
@@ -167,9 +169,7 @@ class Pipeline:
         self.grid, self._settled = grid, None
         (first, began), *rest = [(grid.shrink(pyramid), time) for pyramid, time in frames]
         self._detector = MotionDetector(self._reader.motion_network, first)
-        self.history = History(
-            self._detector.see(first, began), grid.tray, from_rest=began > self._started_at
-        )
+        self.history = History(self._detector.see(first, began), grid.tray, self._has_rested)
         for frame, time in rest:
             self.history.add(self._detector.see(frame, time))
 

@@ -85,7 +85,7 @@ def test_dicetray_itself_shows_its_game_and_takes_names_from_the_code_on_its_dis
     (tmp_path / "settings.toml").write_text('[scoreboard]\nenabled = true\nhost = "127.0.0.1"\nport = 0\n')
     words = ["play", "cargo", "--players", "Player 1,Player 2", "--port", "0", "--data", tmp_path]
     with subprocess.Popen(
-        [sys.executable, "-m", "firmware", *words], stdout=subprocess.PIPE, text=True
+        [sys.executable, "-m", "firmware", *words, "--seed", "1"], stdout=subprocess.PIPE, text=True
     ) as tray:
         try:
             page, board = (re.search(r"http://\S+", tray.stdout.readline())[0] for _ in range(2))
