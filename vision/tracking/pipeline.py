@@ -63,8 +63,10 @@ class Pipeline:
             return TrackingStatus(TrackingPhase.BLIND, "this frame repeats the last"), None
         if fault := fault_in(frame, self._detector.background):
             return self._blind(fault, number, time, self._saw_at)
-        if time - self._saw_at < STALL and is_flash(frame, self.history.now.picture):
-            return TrackingStatus(TrackingPhase.BLIND, "a light flashed"), None
+        if is_flash(frame, self.history.now.picture):
+            if time - self._saw_at < STALL:
+                return TrackingStatus(TrackingPhase.BLIND, "a light flashed"), None
+            self._detector.background = frame  # the light has come on, or the camera has warmed up
         self._follow(frame, time)
         if self._search:
             self._search.add(pyramid, time)

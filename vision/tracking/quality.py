@@ -64,7 +64,7 @@ def is_blurred(frame: Array, background: Array) -> bool:
     where = cv2.blur(fine_before, (round(DIE_PIXELS),) * 2)
     fine = math.sqrt((where * fine_now).sum() / ((where * fine_before).sum() + 1))
     coarse = float((where * coarse_now * coarse_before).sum() / ((where * coarse_before**2).sum() + 1))
-    return coarse > DIMMED and fine < BLURRED * coarse
+    return coarse > DIMMED and fine < BLURRED * min(coarse, 1)
 
 
 def _detail(grey: Array, sigma: float) -> Array:
