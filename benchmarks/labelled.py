@@ -1,4 +1,4 @@
-"""Folders of labelled photos or films: a folder for each source, and in it `labels.jsonl`, a line a file."""
+"""Folders of labelled photos or videos: a folder for each source, and in it `labels.jsonl`, a line a file."""
 
 import argparse
 import json

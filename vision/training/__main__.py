@@ -25,7 +25,7 @@ def options() -> argparse.Namespace:
     add("--face-steps", type=int, default=36_000)
     add("--videos", type=int, default=2400, help="for the tracker")
     add("--motion-steps", type=int, default=27_000)
-    add("--arrival-steps", type=int, default=10_000)
+    add("--arrival-steps", type=int, default=6000)
     return parser.parse_args()
 
 
