@@ -131,9 +131,6 @@ def test_video_that_is_remade_has_the_same_throws(shared, reader, source, name, 
             "it is asked about", "imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"
         ),
         pytest.param("fabsousa", "1.mp4", [31, 4, 9], id="a black first frame makes no later one blurred"),
-        pytest.param(
-            "fabsousa", "1.mp4", [32, 4, 7], id="a die that a shaking camera blurs is not thrown again"
-        ),
         pytest.param("matousc89", "1.avi", [4, 8, 2], id="a die parts the two fingers that hold it"),
         pytest.param("matousc89", "1.avi", [5, 8, 10], id="fingers in the shade are no die's shadow"),
         pytest.param("csard90", "3.mp4", [4, 2, 14], id="a shadow on burnt-out felt is no hand"),
@@ -146,6 +143,11 @@ def test_video_that_is_remade_at_random_has_the_same_throws(shared, reader, sour
     take, label = original(shared, reader, source, name)
     told = told_in(at_random(take, seed)[0], reader)
     assert [throw.dice for throw in told] == [throw["dice"] for throw in label["throws"]]
+
+
+def test_a_lying_die_that_a_shaking_camera_blurs_is_not_thrown_again(shared, reader):
+    take, _ = at_random(original(shared, reader, "fabsousa", "1.mp4")[0], [32, 4, 7])
+    assert [throw.dice for throw in told_in(take, reader, take.die_size)] == [[3], [2, 2], [4, 6]]
 
 
 def test_no_throw_is_sure_without_dice_that_were_too_faint_to_be_seen_rolling(shared, reader):

@@ -9,7 +9,7 @@ from vision.arrays import Array
 from vision.tracking.foreground import foreground
 from vision.tracking.grid import EDGE, at, gaps, near
 from vision.tracking.limits import MEMORY, NUDGE, REST, SAME_PLACE, STALL
-from vision.tracking.motion import CENTRE, CUP, HELD, RESTING, TUMBLING, Motion
+from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
 
 class History:
@@ -92,8 +92,8 @@ class History:
 
     def was_vacated(self, place: Array) -> bool:
         """Whether it was seen for a while with no die on it, and nothing over it."""
-        bare = [one for one in self.frames if not at(one.masks[:CENTRE].any(0), place[None])[0]]
-        return len(bare) > 2
+        clear = [one for one in self.frames if not at(one.masks[RESTING] | one.covered, place[None])[0]]
+        return sum(gaps(place[None], one.dice[:, :2])[0] > SAME_PLACE for one in clear) > 2
 
 
 def _distinct(places: Array) -> Array:
