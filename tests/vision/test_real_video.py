@@ -131,6 +131,7 @@ def test_video_that_is_remade_has_the_same_throws(shared, reader, source, name, 
             "it is asked about", "imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"
         ),
         pytest.param("fabsousa", "1.mp4", [31, 4, 9], id="a black first frame makes no later one blurred"),
+        pytest.param("fabsousa", "1.mp4", [32, 4, 4], id="two dice come where one was taken unseen"),
         pytest.param("matousc89", "1.avi", [4, 8, 2], id="a die parts the two fingers that hold it"),
         pytest.param("matousc89", "1.avi", [5, 8, 10], id="fingers in the shade are no die's shadow"),
         pytest.param("csard90", "3.mp4", [4, 2, 14], id="a shadow on burnt-out felt is no hand"),

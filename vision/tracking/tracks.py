@@ -101,7 +101,7 @@ class Update:
         """Those that are dice, judged again now that they are known to be new."""
         history = self._history
         moved = [one for one in lost if not history.was_touched(one.place)]
-        if history.from_rest and (history.has_rolled or history.may_be_handled) and not moved:
+        if history.from_rest and (history.has_rolled or history.may_be_handled) and len(new) > len(moved):
             new = [self._as_new(one) if one.face and history.has_changed(one.place) else one for one in new]
         if is_throw := any(track.arrival is Arrival.THROWN for track in new):
             new = [replace(one, arrival=self._model.beside_a_throw(one.outcome, one.arrival)) for one in new]
@@ -190,7 +190,8 @@ def _with_maps(track: Track) -> Track:
 def _is_a_die(track: Track) -> bool:
     """The classifier's word needs that of the maps or of the pip count, unless it has no doubt."""
     face = track.face
-    likely = face and face.present >= IS_A_DIE and (track.outcome.holds_a_die or face.counted)
+    has_pips = face and face.counted and not face.look  # a printed letter may be counted as one
+    likely = face and face.present >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
     return bool(track.value or likely)
 
 
