@@ -189,6 +189,10 @@ def test_it_tells_systemd_keeps_a_second_copy_out_and_stops_quietly(capfd, stop)
     ("words", "said"),
     [
         (["kills", "--kills", "15"], "none lost or doubled"),
+        *(
+            (["kills", "--kills", "3", "--games", game], "none lost or doubled")
+            for game in ("421", "schocken", "bar-dice", "mexico", "shut-the-box")
+        ),
         (["night", "--hours", "0.25", "--power-cuts"], "as played"),
     ],
 )
