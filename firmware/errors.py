@@ -12,6 +12,11 @@ class FormError(UserError):
         super().__init__(message)
         self.field = field
 
+    @classmethod
+    def of(cls, error: Exception, field: str) -> "FormError":
+        """From one of the rules' refusals, which start in lower case and have no full stop."""
+        return cls(f"{str(error)[0].upper()}{str(error)[1:]}.", field)
+
 
 class NotAuthorised(FormError):
     """Whoever asked is not the owner."""

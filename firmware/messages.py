@@ -12,7 +12,7 @@ from typing import Any
 from firmware.errors import FormError
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow
-from firmware.table.events import HouseRecords, ScoreboardUrl, SeatsNamed
+from firmware.table.events import GameRequested, HouseRecords, ScoreboardUrl, SeatsNamed, TableDrawn
 
 REPORT_FILE = "bug-report.zip"  # in the data folder, from when the tray writes it until it is sent
 
@@ -25,6 +25,7 @@ class TrayState:
     throws: tuple[FreeThrow, ...] = ()  # made outside a game, the latest first
     idle: bool = False  # the last game's players have gone
     closing: bool = False
+    ended_at: float | None = None  # by the monotonic clock, if the game has ended since the tray started
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Reply:
 
 
 ToSidecar = TrayState | Reply
-ToTray = ScoreboardUrl | HouseRecords | PlayersRenamed | Call
+ToTray = ScoreboardUrl | HouseRecords | TableDrawn | GameRequested | PlayersRenamed | Call
 
 
 class Channel:

@@ -78,6 +78,8 @@ class OwnerApi:
             raise NotAuthorised("Give the PIN first.")
         if action == "pin":
             auth.change_pin(token, text_in(form, "old"), text_in(form, "pin"))
+        elif action == "renew":
+            auth.renew(token)
         elif action == "leave":
             auth.leave(token)
         elif action in self._actions:

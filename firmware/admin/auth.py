@@ -79,6 +79,10 @@ class Auth:
             self._pin.set(new)
             self._sessions = {_digest(token): session._replace(salt=self._pin.salt)}
 
+    def renew(self, token: str) -> None:
+        with self._lock:
+            self._sessions[_digest(token)] = self._session(token)._replace(ends=self._clock() + SESSION_LIFE)
+
     def leave(self, token: str) -> None:
         with self._lock:
             self._sessions.pop(_digest(token), None)

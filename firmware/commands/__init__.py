@@ -17,6 +17,7 @@ COMMANDS = {
     "odds": "work out a game's exact odds",
     "fairness": "test whether the dice are fair",
     "records": "show or export the house records",
+    "league": "show or export a dice night and its season",
     "players": "list, add, rename, merge and remove players",
     "venue": "show every table in the house on one page",
     "backup": "save the games, settings and calibration in one file",

@@ -9,19 +9,16 @@ examples:
 
 import argparse
 import contextlib
-import sys
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.stats.spreadsheet import records_csv
+from firmware.stats.spreadsheet import records_csv, write_csv
 from firmware.stats.summary import PERIODS, Summary, summarise
 from firmware.stats.sync import current_results
 from firmware.stats.tonight import tonight
 from firmware.store.repair import open_games
 from firmware.store.settings_file import load_settings
 from games import GameError, find_game
-
-LEADERS = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +44,8 @@ def run(args: argparse.Namespace) -> int:
         summary = summarise(results, tonight(store, settings.records.night_ends))
     for period in PERIODS:
         summary[period] = [game for game in summary[period] if only in (None, game["id"])]
-    if args.csv == "-":
-        sys.stdout.buffer.write(records_csv(summary))
-    elif args.csv:
-        Path(args.csv).write_bytes(records_csv(summary))
+    if args.csv:
+        write_csv(args.csv, records_csv(summary))
     elif summary["all_time"]:
         print(
             *(_in_words(game, PERIODS[period]) for period in PERIODS for game in summary[period]), sep="\n\n"
@@ -67,13 +62,16 @@ def _is_a_game(word: str) -> bool:
 
 
 def _in_words(game: Summary, period: str) -> str:
-    lines = [f"{game['name']}, {period}", *["  wins  played  rating  player"] * bool(game["players"])]
-    for player in game["players"][:LEADERS]:
-        rating = "-" if player["rating"] is None else player["rating"]
+    rated = any(player["rating"] is not None for player in game["players"])
+    lines = [
+        f"{game['name']}, {period}",
+        *["  rank  wins  played" + "  rating" * rated + "  player"] * bool(game["players"]),
+    ]
+    for player in game["players"]:
+        rating = f"  {'-' if player['rating'] is None else player['rating']:>6}" * rated
         marked = f" ({player['marked']} won coached or with the house)" if player["marked"] else ""
-        lines.append(f"  {player['wins']:>4}  {player['played']:>6}  {rating:>6}  {player['name']}{marked}")
-    if (more := len(game["players"]) - LEADERS) > 0:
-        lines.append(f"  … and {more:,} more, whom --csv lists")
+        figures = f"  {player['rank']:>4}  {player['wins']:>4}  {player['played']:>6}{rating}"
+        lines.append(f"{figures}  {player['name']}{marked}")
     for best in game["bests"]:
         rules = f" ({best['rules']})" if best["rules"] else ""
         for kind in ("game", "turn"):

@@ -46,6 +46,11 @@ def broker_address(settings: Settings, data: Path) -> Address | None:
     return read_address(settings.mqtt) if settings.mqtt.broker else None
 
 
+def has_joined(settings: Settings) -> bool:
+    """Whether the tray is on a board that another hosts, and whose certificate it knows from the code."""
+    return bool(settings.venue.join) and not settings.venue.host
+
+
 def join_code(settings: Settings, data: Path, own_address: str | None) -> str | None:
     """For the tray that hosts. None unless it has an IPv4 address."""
     with contextlib.suppress(ValueError):

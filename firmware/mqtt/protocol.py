@@ -4,13 +4,16 @@ import hashlib
 import json
 import re
 import unicodedata
-from typing import Annotated, Any, TypeVar
+from dataclasses import asdict
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from firmware.stats.game_report import GameReport
-from firmware.store.model import Status
+from firmware.store.model import Source, Status
+from firmware.table.events import GameOffer
+from games import GAMES, GameError
 from games.records import write_record
 from games.records.reader import parse_record
 from hardware.settings import TableSettings
@@ -20,7 +23,7 @@ LARGEST_MESSAGE = 1_000_000  # bytes
 VERSION = 1
 
 STATUS, STATE, GAME, WANTED, BACKLOG = "status", "state", "game", "wanted", "backlog"
-THROW = "throw"
+THROW, OFFER = "throw", "offer"
 ONLINE, OFFLINE = b"online", b"offline"
 LONGEST_RECORD = 200_000  # characters; an ordinary game has under 10,000
 Id = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{1,64}\Z")]
@@ -52,6 +55,20 @@ class GameMessage(Struct):
     house: frozenset[Count]
     record: Annotated[str, Meta(max_length=LONGEST_RECORD, pattern=_TEXT)]
     history: Id | None = None
+    corrections: tuple[Literal["typed", "fixed"], ...] = ()
+    fixture: Id | None = None
+
+
+class Offered(Struct):
+    fixture: Id
+    title: TableName
+    game: Id
+    players: Annotated[tuple[str, ...], Meta(max_length=64)]
+    rules: Annotated[dict[str, str], Meta(max_length=64)]
+
+
+class OfferMessage(Struct):
+    offer: Offered | None
 
 
 class Claim(Struct, order=True):
@@ -70,6 +87,7 @@ class StateMessage(Struct):
     claim: Claim | None = None
     history: Id | None = None  # the id of its games since its last restore
     replaced: tuple[Id, ...] = ()  # the histories that its restores replaced
+    takes_offers: bool = False
 
 
 class Wanted(Struct):
@@ -102,8 +120,26 @@ def from_message(message: object) -> GameReport:
         raise Malformed(f"record: {error}") from error
     if max(game.house, default=0) >= len(record.start.players):
         raise Malformed("house must list seats")
-    marks = game.status == Status.QUIT, game.typed, game.coached, game.house
-    return GameReport(game.id, game.revision, game.table, game.time, record, *marks, game.history)
+    corrections = tuple(map(Source, dict.fromkeys(game.corrections or ["typed"] * game.typed)))
+    marks = game.status == Status.QUIT, corrections, game.coached, game.house
+    return GameReport(
+        game.id, game.revision, game.table, game.time, record, *marks, game.history, game.fixture
+    )
+
+
+def offer_from(message: object) -> GameOffer | None:
+    """Only a game that this tray's rules would start. Raises `Malformed`."""
+    if (offer := checked(message, OfferMessage).offer) is None:
+        return None
+    try:
+        start = GAMES[offer.game].start(offer.players, offer.rules)
+    except (KeyError, GameError) as error:
+        raise Malformed(f"this tray cannot start that game: {error}") from error
+    return GameOffer(offer.title, offer.game, start.players, start.rules.changed, offer.fixture)
+
+
+def offer_message(offer: GameOffer | None) -> dict[str, Any]:
+    return {"version": VERSION, "offer": offer and asdict(offer)}
 
 
 def to_message(report: GameReport) -> dict[str, Any]:
@@ -118,11 +154,13 @@ def to_message(report: GameReport) -> dict[str, Any]:
         "table": report.table,
         "time": report.time,
         "status": report.status.value,
-        "typed": report.typed,
+        "typed": bool(report.corrections),
         "coached": report.coached,
         "house": sorted(report.house),
         "record": record,
         **({"history": report.history} if report.history else {}),
+        **({"corrections": report.corrections} if report.corrections else {}),
+        **({"fixture": report.fixture} if report.fixture else {}),
         # The rest is for lights and dashboards. A board works it out from the record.
         "game": state.game.id,
         "players": state.players,

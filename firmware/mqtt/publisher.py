@@ -24,6 +24,7 @@ from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
 from firmware.store.restore_history import RestoreHistory, history_of
 from firmware.table.effects import FreeThrow
+from firmware.table.events import GameOffer
 from hardware.settings import TableSettings
 
 log = logging.getLogger(__name__)
@@ -36,8 +37,15 @@ BACKLOGS_A_SECOND = 20
 class Publisher:
     """`show` may be called from any thread, and `work` from the updater's, each time that `wake` asks."""
 
-    def __init__(self, address: Address, table: TableSettings, wake: Callable[[], None], data: Path) -> None:
-        self._table = table.title
+    def __init__(
+        self,
+        address: Address,
+        table: TableSettings,
+        wake: Callable[[], None],
+        data: Path,
+        on_offer: Callable[[GameOffer | None], None] | None = None,
+    ) -> None:
+        self._table, self._on_offer = table.title, on_offer
         self._address = address
         self._claim = TopicClaim(table.name, data)
         self._rival: StateMessage | None = None  # of a tray that this one must give way to
@@ -98,6 +106,7 @@ class Publisher:
     def _prepare_connection(self) -> None:
         self._root = f"{self._address.prefix}/{self._claim.level}"
         heard = [self._topic(protocol.WANTED), self._topic(protocol.STATE)]
+        heard += [self._topic(protocol.OFFER)] if self._on_offer else []
         self._broker = BrokerConnection(self._address, heard, self._connection_changed, self._heard)
         self._client = self._broker.client
         self._client.will_set(self._topic(protocol.STATUS), protocol.OFFLINE, qos=1, retain=True)
@@ -141,6 +150,7 @@ class Publisher:
             if self._broker.connected and self._rival is None:
                 state = {"table": self._table, "log": self._log, "latest": self._latest, "game": self._game}
                 state |= {"tray": self._claim.tray, "claim": msgspec.to_builtins(self._claim.own)}
+                state |= {"takes_offers": True} if self._on_offer else {}
                 lineage = self._lineage and {"history": self._history, "replaced": self._lineage.replaced}
                 self._send(protocol.STATE, {**state, **(lineage or {})}, retain=True)
 
@@ -167,6 +177,9 @@ class Publisher:
             if len(self._wanted) < MOST_WAITING_BOARDS and self._backlogs.take(""):
                 self._wanted.add((wanted.log, wanted.after))
                 self._wake()
+        elif message.topic.endswith(f"/{protocol.OFFER}"):
+            if self._on_offer:
+                self._on_offer(protocol.offer_from(protocol.decode(bytes(message.payload))))
         elif message.payload and not message.retain:  # a retained state may be from a tray long gone
             self._state_heard(bytes(message.payload))
 

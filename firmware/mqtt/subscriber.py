@@ -8,7 +8,7 @@ import sqlite3
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,9 +20,13 @@ from firmware.mqtt.address import Address
 from firmware.mqtt.connection import BrokerConnection
 from firmware.mqtt.protocol import Backlog, Malformed, StateMessage, checked, from_message
 from firmware.stats.game_report import GameReport, overview
+from firmware.stats.league.dispatch import Tray
+from firmware.stats.league.organiser import Organiser
 from firmware.stats.results import ResultsDatabase
 from firmware.stats.summary import Summary, summarise
 from firmware.stats.tonight import Night, night_at
+from firmware.store.database import StoreError
+from firmware.store.model import Status
 from firmware.store.restore_history import MOST_REPLACED
 from hardware.settings.schema import LONGEST_TABLE_NAME
 
@@ -42,6 +46,7 @@ class VenueTable:
     online: bool = False
     game: dict[str, Any] | None = None
     ask_at: float = 0.0
+    offered: bytes = b""  # the offer that the broker holds for it
 
 
 def _cursor_key(log: str | None, history: str | None) -> str:
@@ -59,7 +64,10 @@ class VenueSubscriber:
         night_ends: int,
         on_tables: Callable[[dict[str, Any]], None],
         on_records: Callable[[Summary], None],
+        organiser: Organiser | None = None,
     ) -> None:
+        """With an `organiser`, it also carries a dice night's tables to the trays, and their games back."""
+        self._organiser = organiser
         self._prefix, self._path, self._night_ends = address.prefix, data / FILE_NAME, night_ends
         self._on_tables, self._on_records = on_tables, on_records
         self._tables: dict[str, VenueTable] = {}
@@ -67,6 +75,7 @@ class VenueSubscriber:
         self._summarised: tuple[int, Night] | None = None
         self._summarise_at = 0.0
         self._entered = 0
+        self._trouble: str | None = None
         # Bounded, so that a flood waits in the broker and not in this machine's memory.
         self._inbox: queue.Queue[tuple[str, bytes]] = queue.Queue(256)
         self._closing = threading.Event()
@@ -101,6 +110,12 @@ class VenueSubscriber:
                     self._forget_replaced_games(results)
                     self._show_tables()
                     self._ask_for_backlogs(results)
+                    self._tell_organiser(results)
+                    self._send_offers()
+                except StoreError as error:  # no cursor has moved, so the trays are asked again
+                    if str(error) != self._trouble:
+                        log.warning("The dice night is not up to date. %s", error)
+                    self._trouble = str(error)
                 except sqlite3.Error as error:
                     results.recover(error)  # the trays are then asked for all that it lacks
                     self._summarised = None
@@ -118,7 +133,7 @@ class VenueSubscriber:
     def _handle(self, results: ResultsDatabase, topic: str, payload: bytes) -> None:
         if not topic:  # the broker has gone, and may come back remembering nothing
             for table in self._tables.values():
-                table.online = False
+                table.online, table.offered = False, b""
             return
         _, level, leaf = topic.rsplit("/", 2)
         if leaf in (protocol.STATUS, protocol.STATE) and not payload:  # the owner has cleared a retired table
@@ -128,9 +143,9 @@ class VenueSubscriber:
                 raise Malformed("a status is online or offline")
             self._table(level).online = payload == protocol.ONLINE
         elif leaf == protocol.STATE:
-            self._take_state(level, protocol.decode(payload))
+            self._take_state(results, level, protocol.decode(payload))
         elif leaf == protocol.GAME:
-            self._entered += results.add(self._current([from_message(protocol.decode(payload))]))
+            self._enter(results, [from_message(protocol.decode(payload))])
         else:
             self._take_backlog(results, level, topic, protocol.decode(payload))
 
@@ -141,11 +156,40 @@ class VenueSubscriber:
             level, VenueTable(StateMessage(level[:LONGEST_TABLE_NAME], None, 0, None))
         )
 
-    def _take_state(self, level: str, message: object) -> None:
+    def _take_state(self, results: ResultsDatabase, level: str, message: object) -> None:
         state = checked(message, StateMessage)
-        game = None if state.game is None else overview(from_message(state.game))
+        report = None if state.game is None else from_message(state.game)
         table = self._table(level)
-        table.state, table.game = state, game
+        table.state, table.game = state, overview(report) if report else None
+        self._tell_organiser(results, [report] if report else [])
+
+    def _enter(
+        self, results: ResultsDatabase, reports: list[GameReport], notes: dict[str, int] | None = None
+    ) -> None:
+        """The league's copy is committed first, since a game that the cursor has passed is not sent again."""
+        reports = self._current(reports)
+        self._tell_organiser(results, reports)
+        self._entered += results.add(reports, notes)
+
+    def _tell_organiser(self, results: ResultsDatabase, reports: Sequence[GameReport] = ()) -> None:
+        """A tray counts as in touch only once the board has all its games: one may be its table's."""
+        if self._organiser:
+            trays = [
+                Tray(state.tray, state.table, bool(table.game and table.game["status"] == Status.PLAYING))
+                for table in self._tables.values()
+                if table.online and (state := table.state).takes_offers and state.tray and state.log
+                if results.note(_cursor_key(state.log, state.history), 0) >= state.latest
+            ]
+            self._organiser.hear(reports, trays)
+
+    def _send_offers(self) -> None:
+        """Retained, so that a tray that was cut off finds the newest."""
+        for level, table in self._tables.items():
+            if self._organiser and table.online and table.state.takes_offers:
+                offer = self._organiser.offers.get(table.state.tray or "")
+                if (payload := protocol.encode(protocol.offer_message(offer))) != table.offered:
+                    topic, table.offered = f"{self._prefix}/{level}/{protocol.OFFER}", payload
+                    self._broker.client.publish(topic, payload, qos=1, retain=True)
 
     def _take_backlog(self, results: ResultsDatabase, level: str, topic: str, message: object) -> None:
         backlog = checked(message, Backlog)
@@ -158,7 +202,7 @@ class VenueSubscriber:
                 self._broker.complain(topic, error)
         # An answer to another board may start beyond what this one has.
         follows_on = after <= results.note(key, 0) < upto
-        self._entered += results.add(self._current(reports), {key: upto} if follows_on else None)
+        self._enter(results, reports, {key: upto} if follows_on else None)
         if follows_on and level in self._tables:
             self._tables[level].ask_at = time.monotonic() + BETWEEN_BACKLOGS
 

@@ -11,11 +11,9 @@ from firmware.store.model import Played, StoredGame
 from firmware.table import flow
 from firmware.table.effects import Effect
 from firmware.table.events import Event, Fault, PreferencesFound, SeatsNamed
-from firmware.table.preferences import read_preferences
+from firmware.table.preferences import PREFERENCES, read_preferences
 
 log = logging.getLogger(__name__)
-
-PREFERENCES = "preferences"
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ WARNING_HEIGHT = 16
 
 SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
     view.IdleScreen: pages.draw_idle,
+    view.OfferScreen: pages.draw_offer,
     view.ThrowScreen: throws.draw_throw,
     view.MenuScreen: pages.draw_menu,
     view.TextScreen: pages.draw_text,

@@ -6,7 +6,20 @@ from firmware.screens import shapes, text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice, faces
 from firmware.screens.headlines import LARGE, by_sentence
-from firmware.screens.theme import AMBER, FELT, GOLD, GREEN, LINE, NIGHT, PANEL, RED, SOFT, WHITE, Box
+from firmware.screens.theme import (
+    AMBER,
+    FELT,
+    GOLD,
+    GREEN,
+    LINE,
+    NIGHT,
+    PANEL,
+    RED,
+    SOFT,
+    WHITE,
+    Box,
+    seat_colour,
+)
 from firmware.screens.widgets import draw_pair, draw_qr, draw_title
 from firmware.table import view
 from vision.logos import picture_of
@@ -14,6 +27,7 @@ from vision.logos import picture_of
 MENU_ROW = 27
 NOTE_HEIGHT = 36
 LEAST_FELT = 44
+ONE_COLUMN = 5  # names
 TITLE_GROUNDS = {
     view.ScreenTone.PLAIN: PANEL,
     view.ScreenTone.GOOD: GREEN,
@@ -54,7 +68,7 @@ def draw_idle(canvas: Canvas, screen: view.IdleScreen, body: Box) -> None:
     else:
         dice, words = middle.split_top(middle.height // 2)
         draw_dice(canvas, faces((4, 5, 6)), dice)
-        canvas.paragraph("Scan for the scores and house records", words, 16, bold=False)
+        canvas.paragraph("Scan to pick a game and its players", words, 16, bold=False)
 
 
 def _draw_card(canvas: Canvas, card: view.RecordCard, box: Box) -> None:
@@ -67,6 +81,20 @@ def _draw_card(canvas: Canvas, card: view.RecordCard, box: Box) -> None:
         caption, holder = row.split_left(row.width * 3 // 8)
         canvas.label(label, caption, 13, SOFT, smallest=11, bold=False)
         canvas.label(value, holder.split_left(3)[1], 17, GOLD, "right")
+
+
+def draw_offer(canvas: Canvas, screen: view.OfferScreen, body: Box) -> None:
+    """The names are as large as they can be, to be read from the next table."""
+    rest = draw_title(canvas, screen.title, body, screen.game, ground=GOLD).inset(4, 3)
+    if screen.rules:
+        rest, note = rest.split_top(rest.height - NOTE_HEIGHT)
+        canvas.paragraph(screen.rules, note, 15, SOFT, bold=False)
+    columns = rest.columns(1 if len(screen.players) <= ONE_COLUMN else 2, gap=6)
+    rows = max(3, -(-len(screen.players) // len(columns)))
+    boxes = (box.inset(0, 1) for column in columns for box in column.rows(rows))
+    for seat, (name, box) in enumerate(zip(screen.players, boxes, strict=False)):
+        canvas.fill(box, PANEL, 5)
+        canvas.label(name, box.inset(6, 0), min(28, box.height - 4), seat_colour(seat), "centre", smallest=12)
 
 
 def draw_menu(canvas: Canvas, screen: view.MenuScreen, body: Box) -> None:

@@ -8,12 +8,19 @@ import socket
 import sys
 import threading
 from contextlib import closing
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 from firmware.log import log_to_file
 from firmware.messages import Channel, TrayState
+from firmware.mqtt.join_code import has_joined
+from firmware.network import page_url
+from firmware.sidecar.table_news import TableNews
 from firmware.sidecar.updater import RecordsUpdater
+from firmware.stats.league.organiser import HERE, Organiser
+from firmware.stats.league.summary import league_cards
 from firmware.stats.summary import Summary, cards
 from firmware.stats.sync import readable_report
 from firmware.table.events import HouseRecords
@@ -25,16 +32,29 @@ TICK = 2.0  # seconds between looks at the code's age and the tray's address
 SWITCH_INTERVAL = 0.0003
 
 
-def serve(pipe: Connection, listeners: list[socket.socket], settings: Settings, data: Path) -> None:
+def serve(
+    pipe: Connection, listeners: list[socket.socket], settings: Settings, data: Path, secret: bytes
+) -> None:
     """`listeners` are the scoreboard's and then the owner's page's, as far as they are open."""
     sys.setswitchinterval(SWITCH_INTERVAL)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd signals the whole service; the tray closes this
     threading.excepthook = _die_with_any_thread
     logging.basicConfig(format="dicetray: %(message)s")
     channel, scoreboard = Channel(pipe), None
+    organiser, news = Organiser(data, settings.table.title), TableNews(channel.send)
+    joined = has_joined(settings)
+
+    def on_league(shown: dict[str, Any] | None) -> None:
+        news.show_league(league_cards(shown))
+        news.show_offer(organiser.offers.get(HERE))
+
+    if joined:  # the host runs the night, and this tray's own nights wait until it leaves the board
+        news.show_offer(None)
+    else:
+        organiser.watch(on_league)
 
     def on_records(summary: Summary, regulars: list[str]) -> None:
-        channel.send(HouseRecords(tuple(regulars), cards(summary)))
+        news.show_records(HouseRecords(tuple(regulars), cards(summary)))
         if scoreboard:
             scoreboard.records.show({**summary, "regulars": regulars})
 
@@ -43,18 +63,26 @@ def serve(pipe: Connection, listeners: list[socket.socket], settings: Settings, 
         if settings.venue.host:
             from firmware.web.venue import host_venue
 
-            host_venue(running, settings, data)
-        updater = RecordsUpdater(settings, data, on_records, channel.send)
+            host_venue(running, settings, data, organiser)
+        updater = RecordsUpdater(
+            settings, data, on_records, channel.send, organiser.refresh, news.show_offer if joined else None
+        )
         servers = []
         if listeners:
+            from firmware.web.league import LeagueRoutes
             from firmware.web.owner import OwnerRoutes
             from firmware.web.scoreboard import Scoreboard
 
-            scoreboard = Scoreboard(settings, data, listeners[0], channel)
+            scoreboard = Scoreboard(settings, data, listeners[0], channel, secret)
+            scoreboard.requests.is_reserved = lambda: news.offer is not None
+            url = partial(page_url, listeners[0], settings.scoreboard.address)
+            LeagueRoutes(scoreboard.server, url, None if joined else organiser)
             servers.append(scoreboard.server)
             for listener in listeners[1:]:
                 servers.append(
-                    OwnerRoutes(listener, scoreboard.server, settings, data, channel, updater).server
+                    OwnerRoutes(
+                        listener, scoreboard.server, settings, data, channel, updater, organiser
+                    ).server
                 )
         running.enter_context(closing(updater)).start()
         for server in servers:

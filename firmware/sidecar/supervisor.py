@@ -2,7 +2,9 @@
 
 import contextlib
 import logging
+import secrets
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
@@ -16,7 +18,7 @@ from firmware.messages import Call, Channel, NamesRequest, OwnerRequest, Players
 from firmware.sidecar.ports import Ports
 from firmware.store.model import StoredGame
 from firmware.table.effects import FreeThrow, NamesJudged
-from firmware.table.events import HouseRecords, NamesOffered, Post, ScoreboardUrl
+from firmware.table.events import GameRequested, HouseRecords, NamesOffered, Post, ScoreboardUrl, TableDrawn
 from firmware.table.flow import Step
 from firmware.workers import spawn, start_thread
 from hardware.settings import Settings
@@ -34,11 +36,15 @@ class Outbox:
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.state = settings, TrayState()
+        self.secret = secrets.token_bytes(16)  # of the display's codes, so that they outlast a sidecar
         self.changed, self.stopping = threading.Event(), threading.Event()
         self.verdicts: dict[int, Future[NamesJudged]] = {}  # on the names that the table has been offered
 
     def show(self, game: StoredGame | None) -> None:
-        self._update(game=game, throws=())
+        before, ended_at = self.state.game, None
+        if game and game.over and before and before.uid == game.uid:
+            ended_at = self.state.ended_at if before.over else time.monotonic()
+        self._update(game=game, throws=(), ended_at=ended_at)
 
     def follow(self, step: Step) -> None:
         for effect in step.effects:
@@ -77,6 +83,7 @@ class Supervisor:
         self._data, self._outbox, self._ports, self._post = data, outbox, ports, post
         self._answer_owner, self._on_restart = answer_owner, on_restart
         self._closing = False
+        self._drawn = TableDrawn(None)
         self._answering: list[threading.Thread] = []
         self._thread = start_thread("sidecar", self._supervise)
 
@@ -92,6 +99,7 @@ class Supervisor:
         while True:
             if not outbox.settings.pub_night:
                 self._post(HouseRecords())
+                self._post_table(TableDrawn(None))
                 outbox.stopping.wait()
             elif (cause := self._run_process()) and not outbox.stopping.is_set():
                 log.warning("The scoreboard and records stopped (%s), and will start again.", cause)
@@ -108,7 +116,9 @@ class Supervisor:
         """Returns why it ended."""
         outbox, listeners = self._outbox, self._ports.listeners
         try:
-            process, pipe = spawn("firmware.sidecar.main:serve", listeners, outbox.settings, self._data)
+            process, pipe = spawn(
+                "firmware.sidecar.main:serve", listeners, outbox.settings, self._data, outbox.secret
+            )
         except OSError as error:
             return str(error)
         with pipe:
@@ -131,8 +141,10 @@ class Supervisor:
             while True:
                 for message in channel.receive():
                     match message, self._outbox.state.game:
-                        case ScoreboardUrl() | HouseRecords() as event, _:
+                        case ScoreboardUrl() | HouseRecords() | GameRequested() as event, _:
                             self._post(event)
+                        case TableDrawn() as drawn, _:
+                            self._post_table(drawn)
                         case PlayersRenamed(uid, change), StoredGame() as game if game.uid == uid:
                             self._post(change)
                         case Call() as call, _:
@@ -140,6 +152,11 @@ class Supervisor:
                             self._answering = [*filter(threading.Thread.is_alive, self._answering), thread]
         ended.set()
         self._outbox.changed.set()
+
+    def _post_table(self, drawn: TableDrawn) -> None:
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._post(drawn)
 
     def _reply(self, channel: Channel, call: Call) -> None:
         request = call.request

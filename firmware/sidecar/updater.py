@@ -22,7 +22,7 @@ from firmware.store.database import StoreError
 from firmware.store.games import GameStore
 from firmware.store.repair import open_games
 from firmware.table.effects import FreeThrow
-from firmware.table.events import SeatsNamed
+from firmware.table.events import GameOffer, SeatsNamed
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,11 @@ class RecordsUpdater:
         data: Path,
         on_records: Callable[[Summary, list[str]], None],
         on_renamed: Callable[[PlayersRenamed], None],
+        on_store: Callable[[GameStore], object] = lambda store: None,
+        on_offer: Callable[[GameOffer | None], None] | None = None,
     ) -> None:
+        """`on_store` is called whenever the store may have changed. With no `on_offer`, none is taken."""
+        self._on_store = on_store
         self._data, self._on_records, self._on_renamed = data, on_records, on_renamed
         self._table = settings.table.title
         self._night_ends = settings.records.night_ends
@@ -52,7 +56,7 @@ class RecordsUpdater:
         self._publisher: Publisher | None = None
         with contextlib.suppress(UserError):  # the tray reports it, and the records go on
             if address := broker_address(settings, data):
-                self._publisher = Publisher(address, settings.table, self._woken.set, data)
+                self._publisher = Publisher(address, settings.table, self._woken.set, data, on_offer)
         self._thread = threading.Thread(target=self._run, name="updater", daemon=True)
 
     @property
@@ -79,7 +83,8 @@ class RecordsUpdater:
         if self._publisher:
             self._publisher.show(report, throws)
         before, self._shown = self._shown, report
-        if any(each and each.state.over for each in (before, report)):
+        stages = {each and (each.uid, each.status) for each in (before, report)}
+        if len(stages) > 1 or (report and report.state.over):
             self._woken.set()
 
     def _run(self) -> None:
@@ -106,6 +111,7 @@ class RecordsUpdater:
     def _work(self, results: ResultsDatabase) -> None:
         # Opened afresh each time, since a file that is found damaged may be replaced.
         with open_games(self._data) as store:
+            self._on_store(store)
             if self._summarised is None:  # what is known already, before any long catching up
                 self._summarise(store, results)
             if sync_batch(store, results, self._table) == BATCH:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from firmware.store.model import Status, StoredGame
+from firmware.store.model import FIXTURE, Source, Status, StoredGame
 from firmware.store.records import to_record
 from firmware.table.names import is_guest
 from firmware.table.play.pending import PENDING, read_pending
@@ -19,10 +19,11 @@ class GameReport:
     time: float  # Unix time of the last move
     record: Record
     quit: bool = False
-    typed: bool = False
+    corrections: tuple[Source, ...] = ()  # whether any throw was typed, and whether any was fixed
     coached: bool = False
     house: frozenset[int] = frozenset()
     history: str | None = None  # of the tray that sent it; a restore starts another
+    fixture: str | None = None  # the league table that it was started for
     pending: object = field(default=None, compare=False)  # as the table stored it
 
     @property
@@ -36,8 +37,8 @@ class GameReport:
     @property
     def marks(self) -> list[str]:
         """Why this game can set no best score, if it cannot."""
-        reasons = {"typed": self.typed, "coached": self.coached, "house": self.house, "left": self.state.gone}
-        return [mark for mark, applies in reasons.items() if applies]
+        reasons = {"coached": self.coached, "house": self.house, "left": self.state.gone}
+        return [*map(str, self.corrections), *(mark for mark, applies in reasons.items() if applies)]
 
 
 def report_of(stored: StoredGame, table: str) -> GameReport:
@@ -53,9 +54,10 @@ def report_of(stored: StoredGame, table: str) -> GameReport:
         stored.updated,
         Record(record.start, record.moves, end=record.end),
         quit=played.status is Status.QUIT,
-        typed=played.typed,
+        corrections=played.corrections,
         coached=played.coached,
         house=frozenset(played.house),
+        fixture=played.extra.get(FIXTURE),
         pending=played.extra.get(PENDING),
     )
 

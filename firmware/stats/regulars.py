@@ -2,15 +2,17 @@
 
 import difflib
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from firmware.errors import FormError
+from firmware.stats.league.renaming import renamed
+from firmware.stats.league.storage import change_league
 from firmware.stats.summary import Regular, regulars
 from firmware.stats.sync import current_results
 from firmware.store.games import GameStore
 from firmware.store.repair import open_games
-from firmware.table.names import guest_name, is_guest, typed_name
+from firmware.table.names import is_guest, reseated, typed_name
 from games import GameError, counted, tidy_name
 
 ADDED = "added regulars"  # a note in the store: when each was added, by name
@@ -39,6 +41,14 @@ class Regulars:
         with current_results(self._data, self._table) as results, open_games(self._data) as store:
             return with_added(regulars(results), added_regulars(store))
 
+    def welcome(self, names: Iterable[str]) -> None:
+        """Adds those who have not been added, so that a player who only plays on paper can be renamed too."""
+        with open_games(self._data) as store:
+            added = added_regulars(store)
+            known = {*map(str.casefold, added)}
+            if new := {name: time.time() for name in names if name.casefold() not in known}:
+                store.set_note(ADDED, {"version": VERSION, "added": added | new})
+
     def change(self, how: str, name: str, other: str = "") -> str:
         """`how` is add, rename, merge or remove. Returns what was done, in words."""
         if how not in ("add", "rename", "merge", "remove"):
@@ -50,7 +60,9 @@ class Regulars:
             found = store.games_of(old, new or old)
             known = {each for each in found if found[each] or each.casefold() in map(str.casefold, added)}
             self._refuse_unless_sound(how, old, new, known)
-            store.change_players(found[old], lambda players: _reseated(players, old, new))
+            if how != "add":
+                change_league(store, lambda league: renamed(league, old, new))
+            store.change_players(found[old], lambda players: reseated(players, old, new))
             kept = {each: when for each, when in added.items() if each.casefold() != old.casefold()}
             if how == "add" or (how == "rename" and kept != added):
                 kept[new or old] = time.time()
@@ -81,7 +93,7 @@ def _checked(text: str, field: str, *, new: bool) -> str:
     try:
         name = tidy_name(typed_name(text) if new else text)
     except GameError as error:
-        raise FormError(f"{str(error)[0].upper()}{str(error)[1:]}.", field) from error
+        raise FormError.of(error, field) from error
     if is_guest(name):
         raise FormError(f"{name} is a seat's own name, not a player's.", field)
     return name
@@ -93,15 +105,3 @@ def _in_words(old: str, new: str | None, moved: int, to_guests: int) -> str:
     if to_guests:
         said += f" In {counted(to_guests, 'game')} that both played, {old}'s seat is now a guest's."
     return said
-
-
-def _reseated(players: Sequence[str], old: str, new: str | None) -> list[str]:
-    """With no `new` name, or where `new` played in the same game, the seat becomes a guest's."""
-    folded = [player.casefold() for player in players]
-    if old.casefold() not in folded:
-        return list(players)
-    seat = folded.index(old.casefold())
-    del folded[seat]
-    choices = [*([new] if new else []), guest_name(seat), *map(guest_name, range(len(players)))]
-    name = next(name for name in choices if name.casefold() not in folded)
-    return [*players[:seat], name, *players[seat + 1 :]]

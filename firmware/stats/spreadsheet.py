@@ -1,10 +1,12 @@
-"""The house records as CSV that a spreadsheet opens safely."""
+"""The house records, or any rows, as CSV that a spreadsheet opens safely."""
 
 import csv
 import io
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from pathlib import Path
 
 from firmware.stats.summary import PERIODS, Summary
 
@@ -19,15 +21,22 @@ FORMULA_STARTS = tuple("=+-@")
 
 
 def records_csv(summary: Summary) -> bytes:
+    return spreadsheet(COLUMNS, _rows(summary))
+
+
+def spreadsheet(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents."""
     out = io.StringIO()
     # Quoted, so that a spreadsheet that splits at semicolons does not start a cell inside a name.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(COLUMNS)
-    writer.writerows(
-        [_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in _rows(summary)
-    )
+    writer.writerow(columns)
+    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return out.getvalue().encode("utf-8-sig")
+
+
+def write_csv(file: str, content: bytes) -> None:
+    """To the standard output, if `file` is a hyphen."""
+    (sys.stdout.buffer.write if file == "-" else Path(file).write_bytes)(content)
 
 
 def _rows(summary: Summary) -> Iterable[Sequence[object]]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from firmware.stats.places import places_by
 from firmware.stats.ratings import shown_rating
 from firmware.stats.results import ResultsDatabase
 from firmware.stats.tonight import Night
@@ -51,12 +52,20 @@ def _standings(results: ResultsDatabase, game: Game, night: Night | None) -> lis
                 GROUP BY player
             ) AS night JOIN standings ON standings.game = :game AND standings.player = night.player"""
     players = [
-        {"name": name, "played": played, "wins": wins, "marked": marked, "rating": shown_rating(mu, sigma)}
+        {
+            "name": name,
+            "played": played,
+            "wins": wins,
+            "marked": marked,
+            "rating": shown_rating(mu, sigma) if game.has_choices else None,  # else it would rate luck
+        }
         for name, played, wins, marked, mu, sigma in results.db.execute(
             query, {"game": game.id, **(night or _ALL_TIME)._asdict()}
         )
     ]
-    return sorted(players, key=lambda p: (-p["wins"], -(p["rating"] or 0), p["played"], p["name"]))
+    players.sort(key=lambda p: (-p["wins"], -(p["rating"] or 0), p["played"], p["name"]))
+    places = places_by([-player["wins"] for player in players])
+    return [{"rank": place + 1, **player} for place, player in zip(places, players, strict=True)]
 
 
 def _bests(results: ResultsDatabase, game: Game, night: Night | None) -> list[dict[str, Any]]:
@@ -129,25 +138,32 @@ def cards(summary: Summary) -> tuple[RecordCard, ...]:
     found = []
     for period, words in PERIODS.items():
         for game in summary[period]:
-            leaders = [player for player in game["players"][:1] if player["wins"]]
-            rated = [player for player in game["players"] if player["rating"] is not None]
-            rows = [_row("Most wins", leader, "wins") for leader in leaders]
-            rows += (
-                [_row("Top rating", max(rated, key=lambda player: player["rating"]), "rating")]
-                if rated
-                else []
-            )
+            rows = _leaders("Most wins", game["players"], "wins")
+            if period == "all_time":  # a rating is of all time, whoever won tonight
+                rows += _leaders("Top rating", game["players"], "rating")
             if game["bests"]:
                 best = game["bests"][0]
-                rows += [_row(f"Best {kind}", best[kind], "score") for kind in ("game", "turn") if best[kind]]
+                rows += [_row(f"Best {kind}", best[kind]) for kind in ("game", "turn") if best[kind]]
                 rows += [("House rules", best["rules"])] if best["rules"] else []
             if rows:
                 found.append(RecordCard(f"{game['name']}, {words}", tuple(rows)))
     return tuple(found)
 
 
-def _row(label: str, holder: dict[str, Any], figure: str) -> tuple[str, str]:
-    name = holder["name"]
-    if len(name) > LONGEST_CARD_NAME:  # or the display would cut off the figure instead
-        name = name[: LONGEST_CARD_NAME - 1].rstrip() + "…"
-    return label, f"{name}, {holder[figure]:,}"
+def _leaders(label: str, players: list[dict[str, Any]], figure: str) -> list[tuple[str, str]]:
+    """One row, unless nobody has any. Those who tie are all named, or else counted."""
+    if not (most := max((player[figure] or 0 for player in players), default=0)):
+        return []
+    names = [player["name"] for player in players if player[figure] == most]
+    together = " & ".join(names)
+    fits = len(names) == 1 or len(together) <= LONGEST_CARD_NAME
+    return [(label, f"{card_name(together) if fits else f'{len(names)} tied'}, {most:,}")]
+
+
+def _row(label: str, holder: dict[str, Any]) -> tuple[str, str]:
+    return label, f"{card_name(holder['name'])}, {holder['score']:,}"
+
+
+def card_name(name: str) -> str:
+    """Cut short, or the display would cut off the figure instead."""
+    return name if len(name) <= LONGEST_CARD_NAME else name[: LONGEST_CARD_NAME - 1].rstrip() + "…"

@@ -2,12 +2,13 @@
 
 import contextlib
 from datetime import date
+from hashlib import sha256
 from pathlib import Path
 
 from firmware.errors import UserError
 from firmware.store.backup_file import Backup, pack
 from firmware.store.files import DAILY, refuse_other_file, remove_temporaries
-from firmware.store.games import GameStore
+from firmware.store.games import LEAGUE_NOTES, GameStore
 from firmware.store.repair import open_games
 from firmware.store.restore import between_restores
 
@@ -27,10 +28,10 @@ def write_backup(data: Path, file: Path) -> Backup:
 
 
 def has_new_games(data: Path) -> bool:
-    """Whether any game has changed since the last daily backup."""
+    """Whether any game or dice night has changed since the last daily backup."""
     with open_games(data) as store:
         backed_up = store.note(BACKED_UP) == _position(store) and DAILY.newest_first(data)
-        return bool(store.last_change) and not backed_up
+        return bool(store.last_change or store.stored_notes(LEAGUE_NOTES)) and not backed_up
 
 
 def write_daily_backup(data: Path) -> None:
@@ -51,4 +52,5 @@ def write_daily_backup(data: Path) -> None:
 
 
 def _position(store: GameStore) -> list[object]:
-    return [store.identity, store.last_change]
+    league = sorted(store.stored_notes(LEAGUE_NOTES).items())
+    return [store.identity, store.last_change, sha256(ascii(league).encode()).hexdigest()]

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from firmware.store import checksums, database
 from firmware.store.checksums import Checksum, checksum_of, contradicts
 from firmware.store.files import replacing_games
-from firmware.store.model import Played, Source, StoredGame, StoredMove, joined_names
+from firmware.store.model import FIXTURE, Played, Source, StoredGame, StoredMove, joined_names
 from firmware.store.rows import GARBLED, GameRow, from_rows, is_time, to_row
 
 T = TypeVar("T")
@@ -25,6 +25,7 @@ _PAGE = 500
 _BATCH = 50  # games in one commit
 _TABLES = ("games", "moves", "notes", checksums.TABLE)
 SET_BACK = 2 * 3600.0  # seconds
+LEAGUE_NOTES = "league "  # how the keys of the league's notes start
 
 
 def new_uid() -> str:
@@ -88,9 +89,20 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
         values = self._query(lambda db: [json.loads(value) for (value,) in db.execute(select, (key,))])
         return values[0] if values else None
 
-    def stored_notes(self) -> dict[str, str]:
-        """Every note, as JSON text."""
-        return self._query(lambda db: dict(db.execute("SELECT key, value FROM notes")))
+    def stored_notes(self, prefix: str = "") -> dict[str, str]:
+        """Every note whose key starts so, as JSON text."""
+        return self._query(lambda db: _note_texts(db, prefix))
+
+    def swap_notes(self, prefix: str, seen: Mapping[str, str], changes: Mapping[str, str | None]) -> bool:
+        """Writes JSON texts, or deletes for None, in one commit, if the notes are still as `seen`."""
+        with self._writing() as connection:
+            if _note_texts(connection, prefix) != seen:
+                return False
+            connection.executemany("DELETE FROM notes WHERE key = ?", [(key,) for key in changes])
+            connection.executemany(
+                "INSERT INTO notes VALUES (?, ?)", [row for row in changes.items() if row[1]]
+            )
+        return True
 
     def set_note(self, key: str, value: Any) -> None:
         with self._writing() as connection:
@@ -123,6 +135,16 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
 
         self._query(search)
         return {name: found[name.casefold()] for name in names}
+
+    def fixture_games(self, change: int) -> list[tuple[str, int, object]]:
+        """The uid, revision and fixture of each league game that has changed since. No move is read."""
+        select = "SELECT uid, revision, extra FROM games WHERE change > ? AND instr(extra, ?) ORDER BY change"
+        return self._query(
+            lambda db: [
+                (uid, revision, json.loads(extra).get(FIXTURE))
+                for uid, revision, extra in db.execute(select, (change, json.dumps(FIXTURE)))
+            ]
+        )
 
     def changed_since(self, change: int, limit: int) -> list[StoredGame]:
         """Games in the order of their last change, unfinished ones too."""
@@ -308,6 +330,11 @@ def insert_game(connection: sqlite3.Connection, game: StoredGame) -> None:
 def _write_checksum(connection: sqlite3.Connection, game: StoredGame) -> None:
     insert = f"INSERT OR REPLACE INTO {checksums.TABLE} VALUES (?, ?, ?, ?)"
     connection.execute(insert, (game.number, *checksum_of(game)))
+
+
+def _note_texts(connection: sqlite3.Connection, prefix: str) -> dict[str, str]:
+    select = "SELECT key, value FROM notes WHERE substr(key, 1, ?) = ?"
+    return dict(connection.execute(select, (len(prefix), prefix)))
 
 
 def _write_notes(connection: sqlite3.Connection, notes: Mapping[str, Any]) -> None:

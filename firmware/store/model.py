@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 DAMAGED = {"damaged": True}  # the `extra` of such a game
+FIXTURE = "fixture"  # the key in a game's `extra` for the id of the league table that it was started for
 
 
 class Source(StrEnum):
@@ -49,7 +50,7 @@ class Played:
     coached: bool = False
     house: Mapping[int, str] = field(default_factory=dict)  # level by seat, counted from 0
     seconds_left: float | None = None
-    extra: Mapping[str, Any] = field(default_factory=dict)  # JSON that only the table flow reads
+    extra: Mapping[str, Any] = field(default_factory=dict)  # JSON that the table flow writes
 
     @property
     def damaged(self) -> bool:
@@ -57,9 +58,15 @@ class Played:
         return self.extra == DAMAGED
 
     @property
+    def corrections(self) -> tuple[Source, ...]:
+        """The ways in which any dice were entered or changed with the buttons."""
+        sources = {move.source for move in self.moves}
+        return tuple(source for source in (Source.TYPED, Source.FIXED) if source in sources)
+
+    @property
     def typed(self) -> bool:
-        """Whether any dice were entered or changed with the buttons."""
-        return any(move.source in (Source.TYPED, Source.FIXED) for move in self.moves)
+        """Whether there was either."""
+        return bool(self.corrections)
 
 
 @dataclass(frozen=True)

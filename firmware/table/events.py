@@ -1,6 +1,6 @@
 """Everything that can happen to the table. A `Scene` from vision is an event too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import field
 from enum import IntEnum
 from typing import NamedTuple
@@ -79,6 +79,29 @@ class ScoreboardUrl(TableEvent):
     """The text of the QR code, or None when there is no scoreboard."""
 
     url: str | None
+    start_url: str | None = None  # of the page that asks for a game, for the idle display
+
+
+class GameOffer(Value):
+    """A game that is ready to start. Only a press at the table starts it."""
+
+    title: str
+    game: str
+    players: tuple[str, ...]
+    rules: Mapping[str, str] = field(default_factory=dict)
+    fixture: str | None = None  # the id of its table in a dice night
+
+
+class TableDrawn(TableEvent):
+    """This tray's next table in a dice night, or None."""
+
+    offer: GameOffer | None
+
+
+class GameRequested(TableEvent):
+    """From a phone."""
+
+    offer: GameOffer
 
 
 class Hotspot(NamedTuple):

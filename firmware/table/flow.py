@@ -16,6 +16,7 @@ from firmware.table.menus.owner import on_pin_tried, relock
 from firmware.table.menus.score_sheet import on_throw_found
 from firmware.table.modes.current import in_current_mode
 from firmware.table.modes.idle import fall_asleep, note_motion
+from firmware.table.modes.offer import on_game_requested, on_table_drawn
 from firmware.table.play.clock import run_clock
 from firmware.table.play.house_and_coach import consult, on_solved
 from firmware.table.play.pending import with_pending_noted
@@ -129,7 +130,9 @@ HANDLERS: dict[type, Callable[[Table, Any], Table]] = {
     events.InputEnded: lambda table, _: on_input_ended(table),
     events.CalibrationShown: on_calibration,
     events.Solved: on_solved,
-    events.ScoreboardUrl: lambda table, invitation: replace(table, url=invitation.url),
+    events.ScoreboardUrl: lambda table, urls: replace(table, url=urls.url, start_url=urls.start_url),
+    events.TableDrawn: on_table_drawn,
+    events.GameRequested: on_game_requested,
     events.SeatsNamed: on_seats_named,
     events.NamesOffered: on_names_offered,
     events.OwnerStatus: lambda table, status: replace(table, owner=status),

@@ -81,3 +81,15 @@ def with_typed_names(
         if [name.casefold() for name in names].count(names[seat].casefold()) > 1:
             raise NameRefused(f"two players are called {names[seat]}: give each a different name", seat)
     return tuple(names)
+
+
+def reseated(players: Sequence[str], old: str, new: str | None) -> tuple[str, ...]:
+    """With no `new` name, or where `new` played in the same game, the seat becomes a guest's."""
+    folded = [player.casefold() for player in players]
+    if old.casefold() not in folded:
+        return tuple(players)
+    seat = folded.index(old.casefold())
+    del folded[seat]
+    choices = [*([new] if new else []), guest_name(seat), *map(guest_name, range(len(players)))]
+    name = next(name for name in choices if name.casefold() not in folded)
+    return (*players[:seat], name, *players[seat + 1 :])

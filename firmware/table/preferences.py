@@ -7,6 +7,7 @@ from typing import Any
 from firmware.table.value import Value
 from games import GAMES, GameError
 
+PREFERENCES = "preferences"  # the key of their note in the store
 VERSION = 1
 SWITCHES = ("sound", "coach", "throw_for_house", "calibration_offered")
 

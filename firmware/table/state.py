@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVarTuple
 
 from firmware.table.buttons import Contacts, Lockout
 from firmware.table.effects import Cue, Effect
-from firmware.table.events import HouseRecords, OwnerStatus, Solved
+from firmware.table.events import GameOffer, HouseRecords, OwnerStatus, Solved
 from firmware.table.history import Made, Match
 from firmware.table.lineup import Lineup
 from firmware.table.preferences import Preferences
@@ -22,6 +22,7 @@ from vision.scene import Scene
 LONG_AGO = float("-inf")
 LIGHT_OFF = 120.0  # seconds, with no game on
 DISPLAY_OFF = 3600.0  # seconds with no press and no motion
+REQUEST_LIFE = 120.0  # seconds for which a phone's request is shown
 CAMERA = "camera"  # the key of the trouble that there is none
 Args = TypeVarTuple("Args")
 
@@ -133,6 +134,17 @@ class ActiveGame(Value):
     put_away: bool = False  # it is over, and the players would rather just throw
 
 
+class Offers(Value):
+    """The games that the network has proposed."""
+
+    drawn: GameOffer | None = None
+    started: object = (
+        None  # the last fixture begun here, which a board that is away still takes to be waiting
+    )
+    requested: GameOffer | None = None
+    requested_at: float = LONG_AGO
+
+
 class SolverJob(Value):
     key: tuple[object, ...] | None = None  # of the last `Solve`: the game's id, and any moves
     asked_at: float = LONG_AGO
@@ -167,6 +179,8 @@ class Table(Value):
     signal: Signal | None = None
     faults: Mapping[str, str] = field(default_factory=dict)
     url: str | None = None
+    start_url: str | None = None
+    offers: Offers = Offers()
     news: HouseRecords = field(default_factory=HouseRecords)
     owner: OwnerStatus | None = None  # None on a table that has no phones, Wi-Fi or PIN
     outbox: tuple[Effect, ...] = ()
@@ -196,6 +210,14 @@ class Table(Value):
             return self.lineup
         state = self.state
         return self.lineup.without([state.players[seat] for seat in state.gone], state.game.min_players)
+
+    @property
+    def offer(self) -> GameOffer | None:
+        """The game to show once the table is free. A dice night comes before a phone."""
+        offers = self.offers
+        if offers.drawn and offers.drawn.fixture != offers.started:
+            return offers.drawn
+        return offers.requested if self.now - offers.requested_at < REQUEST_LIFE else None
 
     @property
     def lit(self) -> bool:

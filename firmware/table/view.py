@@ -46,6 +46,19 @@ class IdleScreen(Value):
     url: str | None = None  # to show as a QR code
 
 
+class OfferScreen(Value):
+    """Who is to play what."""
+
+    title: str
+    game: str
+    players: tuple[str, ...]  # in the order of play
+    rules: str = ""  # those that are changed, in words
+
+    @property
+    def text(self) -> str:
+        return ". ".join(filter(None, (f"{self.game}: {', '.join(self.players)}", self.rules)))
+
+
 class ThrowScreen(Value):
     """Dice that were thrown outside any game."""
 
@@ -183,6 +196,7 @@ class TrayScreen(Value):
 
 Screen = (
     IdleScreen
+    | OfferScreen
     | ThrowScreen
     | MenuScreen
     | TextScreen

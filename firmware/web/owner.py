@@ -14,7 +14,9 @@ from aiohttp import web
 
 from firmware.errors import FormError, NotAuthorised, UserError
 from firmware.messages import REPORT_FILE, Channel, OwnerRequest, text_in
+from firmware.mqtt.join_code import has_joined
 from firmware.network import RateLimiter, moved_to
+from firmware.stats.league.organiser import Organiser
 from firmware.stats.regulars import Regulars
 from firmware.store.backup import write_backup
 from firmware.store.backup_file import MOST_BYTES, check_backup, time_made
@@ -22,6 +24,7 @@ from firmware.store.certificate import load_certificate
 from firmware.store.files import BEFORE_RESTORE, DAILY
 from firmware.store.restore import restore_backup
 from firmware.web import server
+from firmware.web.owner_league import LeaguePage
 from firmware.web.server import UNREADABLE, Server, host_of, read_form, refusal, refuse_other_sites
 from hardware.settings import Settings
 
@@ -49,15 +52,18 @@ class OwnerRoutes:
         data: Path,
         channel: Channel,
         updater: Updater,
+        organiser: Organiser,
     ) -> None:
         self._data, self._ask, self._updater = data, channel.ask, updater
         self._regulars_list = Regulars(data, settings.table.title)
+        self._league_page = LeaguePage(organiser, self._regulars_list, data, joined=has_joined(settings))
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         self._working = asyncio.Lock()
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own}.local", host_of(settings.scoreboard.address.strip()) or own}
         self._here: dict[str, Action] = {
             "regulars": self._regulars,
+            "league": self._league,
             "backup": self._backup,
             "check-backup": self._check_backup,
             "restore": self._restore,
@@ -112,6 +118,14 @@ class OwnerRoutes:
             "said": said,
             "regulars": [each._asdict() for each in await asyncio.to_thread(self._regulars_list.all)],
         }
+
+    async def _league(self, request: web.Request) -> Any:
+        form = await read_form(request)
+        answer = await asyncio.to_thread(self._league_page.answer, form)
+        if "do" in form:  # a night lasts longer than a session
+            await self._tray(request, "renew")
+            self._updater.wake()
+        return answer
 
     async def _backup(self, _: web.Request) -> web.Response:
         with _scratch("backup.zip") as file:

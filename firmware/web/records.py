@@ -2,11 +2,12 @@
 
 from aiohttp import web
 
+from firmware.stats.league.model import MOST_PLAYERS
 from firmware.stats.spreadsheet import records_csv
 from firmware.stats.summary import PERIODS, Summary
 from firmware.web.server import Server, refusal
 
-LEADERS = 20  # on the page; the CSV has everyone
+LEADERS = MOST_PLAYERS  # on the page; the CSV has everyone
 
 
 class RecordsRoutes:

@@ -1,4 +1,4 @@
-"""A tray's own pages: the live game, the records, the test of the dice, and naming the seats."""
+"""A tray's own pages: the live game, the records, the test of the dice, naming seats, asking for a game."""
 
 import asyncio
 import socket
@@ -15,10 +15,12 @@ from firmware.messages import Channel, NamesRequest, TrayState
 from firmware.network import RateLimiter, page_url
 from firmware.stats.game_report import GameReport
 from firmware.store.database import StoreError
+from firmware.store.model import Status
 from firmware.store.repair import open_games
 from firmware.table.events import ScoreboardUrl
+from firmware.web.codes import CodeRefused, Codes, NameCodes
 from firmware.web.game_json import whole_board
-from firmware.web.name_codes import CodeRefused, NameCodes
+from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
 from firmware.web.server import STALLED, Server, read_form, refusal
@@ -26,17 +28,26 @@ from firmware.web.throws import ThrowRoutes
 from games.fairness import judge
 from hardware.settings import Settings
 
-PAGES = {"/": "table.html", "/records": "records.html", "/dice": "dice.html"}
+PAGES = {
+    "/": "table.html",
+    "/records": "records.html",
+    "/league": "league.html",
+    "/dice": "dice.html",
+    "/play": "play.html",
+}
 NAMINGS_A_MINUTE = 10  # from one address, right or wrong
 
 
 class Scoreboard:
-    def __init__(self, settings: Settings, data: Path, listener: socket.socket, channel: Channel) -> None:
+    def __init__(
+        self, settings: Settings, data: Path, listener: socket.socket, channel: Channel, secret: bytes
+    ) -> None:
         self._settings, self._data, self._listener, self._channel = settings, data, listener, channel
         self.server = Server(listener, PAGES)
         self.records = RecordsRoutes(self.server)
         self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
-        self._codes = NameCodes()
+        self._codes = NameCodes(Codes(secret))
+        self.requests = RequestRoutes(self.server, data, Codes(secret), channel.send)
         self._name_limit = RateLimiter(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
         self._invitation: ScoreboardUrl | None = None
         self._reviewer = Reviewer(data, partial(self.server.publish, "review"))
@@ -50,7 +61,8 @@ class Scoreboard:
         """`report` is of the game in `state`, unless that cannot be read."""
         played = state.game.played if state.game and report else None
         game = report and played and {**whole_board(report), "seconds_left": played.seconds_left}
-        self._codes.follow(report)
+        self._codes.follow(report, state.ended_at)
+        self.requests.playing = report is not None and report.status is Status.PLAYING
         self._throws.show(played)
         self.server.publish("table", {"name": self._settings.table.title, "game": game, "idle": state.idle})
         self.server.publish("throws", [throw.as_json() for throw in state.throws])
@@ -60,7 +72,9 @@ class Scoreboard:
         """Gives the table a new QR code if the code or the tray's address has changed."""
         url, code = page_url(self._listener, self._settings.scoreboard.address), self._codes.code()
         # In the fragment, so that the code is in no request's address and no proxy's log.
-        invitation = ScoreboardUrl(f"{url}#{code}" if url and code else url)
+        invitation = ScoreboardUrl(
+            f"{url}#{code}" if url and code else url, url and f"{url}play#{self.requests.code}"
+        )
         if invitation != self._invitation:
             self._invitation = invitation
             self._channel.send(invitation)

@@ -10,30 +10,38 @@ from firmware.mqtt.address import Address
 from firmware.mqtt.join_code import broker_address
 from firmware.mqtt.mosquitto import HostedBroker
 from firmware.mqtt.subscriber import VenueSubscriber
-from firmware.network import listen
+from firmware.network import listen, page_url
+from firmware.stats.league.organiser import Organiser
+from firmware.web.league import LeagueRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.server import Server
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
 
-PAGES = {"/": "venue.html", "/records": "records.html"}
+PAGES = {"/": "venue.html", "/records": "records.html", "/league": "league.html"}
 
 
 def serve_board(
-    stack: ExitStack, listener: socket.socket, address: Address, data: Path, night_ends: int
+    stack: ExitStack,
+    listener: socket.socket,
+    address: Address,
+    data: Path,
+    night_ends: int,
+    organiser: Organiser | None = None,
 ) -> None:
     """Until `stack` is closed."""
     server = Server(listener, PAGES)
     records = RecordsRoutes(server)
+    LeagueRoutes(server, lambda: page_url(listener), organiser)
     venue = VenueSubscriber(
-        address, data, night_ends, lambda tables: server.publish("venue", tables), records.show
+        address, data, night_ends, lambda tables: server.publish("venue", tables), records.show, organiser
     )
     stack.enter_context(closing(server)).start()
     stack.enter_context(closing(venue)).start()
 
 
-def host_venue(stack: ExitStack, settings: Settings, data: Path) -> None:
+def host_venue(stack: ExitStack, settings: Settings, data: Path, organiser: Organiser) -> None:
     """The tray's own records and pages go on, whatever becomes of this."""
     host = settings.scoreboard.host
     try:
@@ -41,6 +49,6 @@ def host_venue(stack: ExitStack, settings: Settings, data: Path) -> None:
         assert address is not None
         stack.enter_context(closing(HostedBroker(data, host, address)))
         listener = stack.enter_context(listen(host, settings.venue.port, "change [venue] in the settings"))
-        serve_board(stack, listener, address, data, settings.records.night_ends)
+        serve_board(stack, listener, address, data, settings.records.night_ends, organiser)
     except (UserError, OSError) as error:
         log.warning("The venue board could not start. %s", error)

@@ -9,6 +9,7 @@ from firmware.table.modes.game_over import GameOver
 from firmware.table.modes.game_setup import Choosing, stop_choosing
 from firmware.table.modes.house_turn import HouseTurn, house_is_busy
 from firmware.table.modes.idle import Abandoned, Idle
+from firmware.table.modes.offer import Offering
 from firmware.table.modes.question import QuestionMode
 from firmware.table.modes.turn import ThrowingTurn
 from firmware.table.referee.choices import of_kind
@@ -24,12 +25,13 @@ def in_current_mode(table: Table) -> Table:
 
 
 def _between_games(table: Table) -> Mode:
+    free = Offering() if table.offer else Idle()
     if table.asleep:
-        return Idle()
+        return free
     if isinstance(table.mode, Choosing):
         return table.mode
     on_show = table.active is not None and table.state.over and not table.game.put_away
-    return GameOver() if on_show else Idle()
+    return GameOver() if on_show else free
 
 
 def _in_a_game(table: Table) -> Mode:

@@ -63,7 +63,9 @@ def _invitation(table: Table) -> Dialog:
         press = (OTHER_GAME, Action("Play", do(begin, lineup)), Action("Players", do(set_up, lineup.game)))
         last = f"{GAMES[lineup.game].name} for {len(lineup.players)}"
         text = f"{last}, or just throw" if table.lit else f"{IN_THE_DARK}\n{last}"
-    return Dialog(IdleScreen("Fancy a game?", text, _card(table), table.url), _or_light(table, press))
+    return Dialog(
+        IdleScreen("Fancy a game?", text, _card(table), table.start_url or table.url), _or_light(table, press)
+    )
 
 
 def _or_light(table: Table, press: Actions) -> Actions:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from firmware.store.model import Status, joined_names
+from firmware.store.model import FIXTURE, Status, joined_names
 from firmware.table.effects import NamesJudged
 from firmware.table.events import NamesOffered, SeatsNamed
 from firmware.table.history import Match, replayed
@@ -13,7 +13,7 @@ from firmware.table.names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.play.moves import by_button, changed, make
 from firmware.table.play.pending import PENDING, read_pending
 from firmware.table.referee.game_changes import Why, is_aside
-from firmware.table.state import ActiveGame, Table
+from firmware.table.state import ActiveGame, Offers, Table
 from games import GameError, leave
 from games.engine.names import tidy_names
 
@@ -32,12 +32,14 @@ def take_up(table: Table, match: Match, why: Why) -> Table:
     recent = tuple(dict.fromkeys((match.played.game, *table.recent)))
     pending = read_pending(match.played.extra.get(PENDING), match.state)
     referee = replace(table.referee, selection=pending.selection, held_over=pending.held_over)
-    table = replace(table, active=ActiveGame(match, clock, pending.undone), referee=referee)
+    offers = Offers(table.offers.drawn, match.played.extra.get(FIXTURE, table.offers.started))
+    table = replace(table, active=ActiveGame(match, clock, pending.undone), referee=referee, offers=offers)
     return changed(replace(table, lineup=lineup_of(match.played), asleep=False, recent=recent), match, why)
 
 
-def begin(table: Table, lineup: Lineup) -> Table:
-    return replace(take_up(table.closed(), replayed(lineup.new_game()), Why.BEGUN), lineup=lineup)
+def begin(table: Table, lineup: Lineup, fixture: str | None = None) -> Table:
+    played = replace(lineup.new_game(), extra={FIXTURE: fixture} if fixture else {})
+    return replace(take_up(table.closed(), replayed(played), Why.BEGUN), lineup=lineup)
 
 
 def quit_game(table: Table) -> Table:

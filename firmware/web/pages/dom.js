@@ -27,6 +27,11 @@ export const named = (name) => html("bdi", {}, name);
 export const number = (value, digits = 0) =>
   (value || 0).toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits }).replace("-", "−");
 
+// With only the decimals that it needs.
+export const points = (value) => value.toLocaleString("en", { maximumFractionDigits: 2 });
+
+export const counted = (count, word) => `${number(count)} ${word}${count === 1 ? "" : "s"}`;
+
 export const signed = (value, digits = 0) => (value > 0 ? "+" : "") + number(value, digits);
 
 export function table(headings, rows) {
@@ -44,8 +49,8 @@ export function takeFragment() {
   return fragment;
 }
 
-// A value that outlasts a reload of this tab, where the browser allows that.
-export function remembered(key) {
+// A value that outlasts a reload of this tab, or in "localStorage" the tab itself, where the browser allows that.
+export function remembered(key, storage = "sessionStorage") {
   function quietly(action) {
     try {
       return action();
@@ -54,9 +59,9 @@ export function remembered(key) {
     }
   }
   return {
-    get: () => quietly(() => JSON.parse(sessionStorage.getItem(key))),
+    get: () => quietly(() => JSON.parse(window[storage].getItem(key))),
     set(value) {
-      quietly(() => sessionStorage.setItem(key, JSON.stringify(value)));
+      quietly(() => window[storage].setItem(key, JSON.stringify(value)));
       return value;
     },
   };

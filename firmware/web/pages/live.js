@@ -42,3 +42,9 @@ export function listen(handlers) {
   document.addEventListener("visibilitychange", () => (document.hidden ? stop() : connect()));
   connect();
 }
+
+// Resolves to the answer, which has an `error` if it was refused or never came.
+export const post = (path, form) =>
+  fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(form) })
+    .then((response) => response.json())
+    .catch(() => ({ error: "The tray cannot be reached. Check the Wi-Fi and try again." }));

@@ -1,6 +1,7 @@
 // The form that a phone gets by scanning the QR code on the tray.
 
 import { byId, fill, html, remembered, takeFragment } from "./dom.js";
+import { post } from "./live.js";
 
 const LONGEST_NAME = 24;
 const store = remembered("naming");
@@ -81,14 +82,7 @@ async function send(event) {
   const { code, drafts } = form;
   const each = (key) => game.players.map((_, seat) => (drafts[seat] ? drafts[seat][key] : null));
   byId("named").textContent = "";
-  let answer;
-  try {
-    const body = JSON.stringify({ code, names: each("text"), seen: each("seen") });
-    answer = await (await fetch("api/names", { method: "POST", headers: { "Content-Type": "application/json" }, body })).json();
-  } catch {
-    answer = { error: "The tray cannot be reached. Check the Wi-Fi and try again." };
-  }
-  const { error, seat, names } = answer;
+  const { error, seat, names } = await post("api/names", { code, names: each("text"), seen: each("seen") });
   showFault(error || "", seat);
   if (!form) return;
   if (error && drafts[seat]) drafts[seat].seen = names[seat];

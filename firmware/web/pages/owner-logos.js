@@ -1,7 +1,8 @@
 // The owner's page: the logos that the tray has been taught.
 
 import { fill, html } from "./dom.js";
-import { ask, aside, form } from "./owner-forms.js";
+import { aside, form } from "./forms.js";
+import { ask } from "./owner-api.js";
 
 function picture(png, alt) {
   const src = URL.createObjectURL(new Blob([Uint8Array.from(atob(png), (letter) => letter.charCodeAt(0))], { type: "image/png" }));

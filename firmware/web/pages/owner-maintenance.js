@@ -1,7 +1,8 @@
 // The owner's page: the tray's health, backups and bug reports.
 
-import { fill, html, number } from "./dom.js";
-import { ask, aside, capital, field, form, input, select, watch } from "./owner-forms.js";
+import { counted, fill, html } from "./dom.js";
+import { aside, capital, field, form, input, select } from "./forms.js";
+import { ask, watch } from "./owner-api.js";
 
 const VERDICTS = { FAIL: "fault", warn: "look", ok: "good" };
 const PICTURE_PAUSE = 1000;
@@ -34,7 +35,7 @@ const download = (action) => async (values) => {
   return `Downloaded as ${file.name}.`;
 };
 
-const games = (count) => `${number(count)} ${count === 1 ? "game" : "games"}`;
+const games = (count) => counted(count, "game");
 
 const when = (made) => new Date(1000 * made).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const restored = (done) => `Restored ${games(done.games)}. ${done.note}`;
@@ -69,7 +70,7 @@ export async function backup() {
   await list();
   const uncut = field("uncut", "Add uncut pictures", input({ type: "checkbox" }), "Those from before calibration, or from an older release. They may show people.");
   return [
-    form(aside("Games, regulars, settings and calibration, in one file. It holds any password that is in the settings, but not the PIN."), "Download a backup", download("backup")),
+    form(aside("Games, dice nights, regulars, settings and calibration, in one file. It holds any password that is in the settings, but not the PIN."), "Download a backup", download("backup")),
     form(field("file", "A backup to restore", input({ type: "file", accept: ".zip" }), "It is checked first, and the tray keeps what it replaces."), "Restore", listing(({ file }) => restoreFile(file)), "plain"),
     goBack,
     form([aside("For whoever helps you: the tray’s health, its log, and clips of disputed throws. No names or passwords."), uncut], "Download a bug report", download("report"), "plain"),

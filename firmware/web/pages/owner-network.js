@@ -1,7 +1,8 @@
 // The owner's page: Wi-Fi, the clock, and several tables.
 
 import { fill, html, named } from "./dom.js";
-import { ask, aside, field, form, input, watch, words } from "./owner-forms.js";
+import { aside, field, form, input, words } from "./forms.js";
+import { ask, watch } from "./owner-api.js";
 
 const PAUSE = 2000;
 const WEEK = 7 * 86400000;

@@ -1,5 +1,6 @@
 import { fill, html, named, number } from "./dom.js";
-import { ask, aside, field, fold, form, input, select } from "./owner-forms.js";
+import { aside, field, fold, form, input, select } from "./forms.js";
+import { ask } from "./owner-api.js";
 
 const LONGEST_NAME = 24;
 const nameInput = (value = "") => Object.assign(input({ maxlength: LONGEST_NAME, autocapitalize: "words" }), { value });

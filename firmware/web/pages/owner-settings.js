@@ -1,5 +1,6 @@
 import { html } from "./dom.js";
-import { ask, aside, capital, field, fold, form, input, select } from "./owner-forms.js";
+import { aside, capital, field, fold, form, input, select } from "./forms.js";
+import { ask } from "./owner-api.js";
 
 const LABELS = {
   keep_clips: "Keep clips",

@@ -2,13 +2,16 @@
 
 import { byId, fill, html, takeFragment } from "./dom.js";
 import { backup, health } from "./owner-maintenance.js";
-import { ask, aside, field, form, hold, input, lock } from "./owner-forms.js";
+import { aside, field, form, input } from "./forms.js";
+import { ask, hold, lock } from "./owner-api.js";
+import { night } from "./owner-night.js";
+import { seasons } from "./owner-seasons.js";
 import { logos } from "./owner-logos.js";
 import { clock, venue, wifi } from "./owner-network.js";
 import { regulars } from "./owner-regulars.js";
 import { settings } from "./owner-settings.js";
 
-const PARTS = { health, settings, regulars, logos, wifi, clock, venue, backup, pin };
+const PARTS = { health, night, seasons, settings, regulars, logos, wifi, clock, venue, backup, pin };
 
 const pinField = (name, label, hint) => field(name, label, input({ type: "password", inputmode: "numeric", maxlength: 20 }), hint);
 const newPinFields = () => [pinField("pin", "New PIN", "4 to 8 digits."), pinField("again", "The same again")];

@@ -50,7 +50,7 @@ export function rotatePages(box, selector, most = Infinity) {
   function layOut() {
     const pieces = [...box.querySelectorAll(selector)];
     const show = switchFor(box, pieces);
-    const pages = large.matches && !scrolled ? pagesOf(box, pieces, show, most) : [pieces];
+    const pages = rotating() ? pagesOf(box, pieces, show, most) : [pieces];
     const order = inTurn(pages);
     const shown = order[turn % order.length];
     show(pieces.filter((piece) => !shown.includes(piece)), false);
@@ -61,6 +61,14 @@ export function rotatePages(box, selector, most = Infinity) {
   new ResizeObserver(() => requestAnimationFrame(layOut)).observe(box);
   setInterval(() => layOut(++turn), TURN);
   layouts.push(layOut);
+}
+
+// Whether pages rotate, as they do on a large screen that nobody has scrolled.
+export const rotating = () => large.matches && !scrolled;
+
+export function onRotating(changed) {
+  layouts.unshift(changed);
+  large.addListener(changed);
 }
 
 function readByHand(timer) {

@@ -1,9 +1,9 @@
 // What more than one page shows.
 
-import { html, named, number, row, svg, table } from "./dom.js";
+import { html, named, number, svg } from "./dom.js";
 
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const MARKS = { typed: "typed throws", coached: "coached", house: "with the house", left: "someone left" };
+const MARKS = { typed: "typed throws", fixed: "fixed throws", coached: "coached", house: "with the house", left: "someone left" };
 
 export function die(value, attributes = {}) {
   const pips = PIPS[value].map((at) => svg("circle", { cx: 24 + 26 * (at % 3), cy: 24 + 26 * Math.floor(at / 3), r: 10 }));
@@ -20,7 +20,7 @@ export const tag = (words) => html("span", { class: "tag" }, words);
 
 export const marks = (game) => game.marks.map((mark) => tag(MARKS[mark]));
 
-const listed = (names) => names.flatMap((name, i) => [i ? (i < names.length - 1 ? ", " : " and ") : "", named(name)]);
+export const listed = (names) => names.flatMap((name, i) => [i ? (i < names.length - 1 ? ", " : " and ") : "", named(name)]);
 
 export function headline(game) {
   const winners = game.players.filter((player) => player.winner).map((player) => player.name);
@@ -45,6 +45,14 @@ export function lastThrow(game) {
 }
 
 const ONE_LINE = 12; // letters
+const measure = document.createElement("canvas").getContext("2d");
+
+// The width that a name needs: all of a short one, or else its longest word.
+function emsFor(name) {
+  measure.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
+  const pieces = [...name].length > ONE_LINE ? name.split(" ") : [name];
+  return Math.max(name.length > ONE_LINE ? 7 : 1, ...pieces.map((piece) => measure.measureText(piece).width / 96));
+}
 
 // In place of container queries. A ruler has no height, so a new size of type does not set this off again.
 const rulers = new ResizeObserver((entries) => {
@@ -54,11 +62,11 @@ const rulers = new ResizeObserver((entries) => {
   }
 });
 
-function fitted(name) {
+export function fitted(name) {
   const ruler = html("span", { class: "ruler" });
   const holder = html("span", { class: "name" }, html("span", { dir: "auto" }, name, ruler));
   rulers.observe(ruler);
-  holder.style.setProperty("--letters", Math.min([...name].length, ONE_LINE));
+  holder.style.setProperty("--ems", emsFor(name));
   return holder;
 }
 
@@ -80,29 +88,3 @@ export function scores(game) {
   });
   return html("ol", { class: "scores" }, lines);
 }
-
-export const holder = (best) => [html("b", {}, number(best.score)), " by ", named(best.name)];
-
-function recordCard(game, leaders) {
-  const players = game.players.slice(0, leaders);
-  const rows = players.map(({ name, wins, marked, played, rating }) =>
-    row({}, named(name), number(wins) + (marked ? "*" : ""), number(played), rating === null ? "–" : number(rating)),
-  );
-  const bests = game.bests.map((best) => [
-    best.rules && html("p", { class: "quiet rules" }, best.rules),
-    html("p", {}, "Best game: ", holder(best.game)),
-    best.turn && html("p", {}, "Best turn: ", holder(best.turn)),
-  ]);
-  const note = players.some((player) => player.marked) && "* Some won with the coach or the house";
-  return html(
-    "article",
-    { class: "card record" },
-    html("h3", {}, game.name),
-    rows.length > 0 && table(["Player", "Wins", "Games", "Rating"], rows),
-    note && html("p", { class: "quiet" }, note),
-    bests.length > 0 && html("div", { class: "bests" }, bests),
-  );
-}
-
-export const recordCards = (games, leaders) =>
-  games.length ? games.map((game) => recordCard(game, leaders)) : html("p", { class: "quiet" }, "No records yet.");

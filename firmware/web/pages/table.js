@@ -4,13 +4,16 @@ import { listThrows, correctionsIn, setCorrections } from "./disputes.js";
 import { byId, fill, html, named, number, row, signed, table } from "./dom.js";
 import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
-import { diceRow, headline, holder, lastThrow, marks, recordCards, scores } from "./parts.js";
+import { nightCards } from "./league-cards.js";
+import { holder, recordCards } from "./record-cards.js";
+import { diceRow, headline, lastThrow, marks, scores } from "./parts.js";
 import { rotatePages } from "./paging.js";
 
 const paintRace = chartIn(byId("race-chart"));
 let game = null;
 let throws = [];
 let records = null;
+let night = null;
 let tableName = "";
 let idle = false; // the tray has gone to rest, and nobody here has asked for its last game
 let deadline = null;
@@ -32,6 +35,7 @@ function showTable(shown) {
   fill(byId("scores"), scores(game));
   byId("scores").style.setProperty("--seats", game.players.length);
   byId("game").classList.toggle("with-card", Boolean(game.card));
+  byId("game").classList.toggle("unscored", playing && game.sheet.length === 0);
   byId("game").classList.toggle("crowded", game.players.length > 4);
   (game.card ? showCard : showSheet)();
   listThrows(game);
@@ -122,9 +126,18 @@ function showReview(sent) {
   );
 }
 
+function showTonight() {
+  fill(byId("tonight"), nightCards(night), records && recordCards(records.tonight, "tonight", 5));
+}
+
+function showLeague(league) {
+  night = league.night;
+  showTonight();
+}
+
 function showRecords(shown) {
   records = shown;
-  fill(byId("tonight"), records.tonight.length > 0 && recordCards(records.tonight, 5));
+  showTonight();
   suggest(records.regulars);
   showBest();
 }
@@ -136,7 +149,7 @@ byId("last-game").addEventListener("click", () => {
 new ResizeObserver(([{ target, contentRect }]) => {
   for (const side of ["width", "height"]) target.style.setProperty(`--${side}`, `${contentRect[side]}px`);
 }).observe(byId("scores"));
-listen({ corrected: showCorrections, table: showTable, throws: showThrows, review: showReview, records: showRecords });
+listen({ corrected: showCorrections, table: showTable, throws: showThrows, review: showReview, records: showRecords, league: showLeague });
 rotatePages(byId("review-body"), "tbody tr, p");
 rotatePages(byId("sheet-body"), "tbody tr[class], p", 1); // the latest turns
 rotatePages(byId("tonight"), ".card");

@@ -1,6 +1,8 @@
 import { byId, fill, html, named } from "./dom.js";
 import { listen } from "./live.js";
-import { headline, lastThrow, marks, recordCards, scores, tag } from "./parts.js";
+import { nightCards } from "./league-cards.js";
+import { recordCards } from "./record-cards.js";
+import { headline, lastThrow, marks, scores, tag } from "./parts.js";
 import { rotatePages } from "./paging.js";
 
 function tableCard({ name, online, game }) {
@@ -22,7 +24,13 @@ listen({
     fill(byId("tables"), tables.map(tableCard));
   },
   records(records) {
-    for (const period of ["tonight", "all_time"]) fill(byId(period), recordCards(records[period], 5));
+    for (const period of ["tonight", "all_time"]) {
+      fill(byId(period), records[period].length ? recordCards(records[period], period, 5) : html("p", { class: "quiet" }, "No records yet."));
+    }
+  },
+  league({ night }) {
+    const cards = nightCards(night);
+    fill(byId("night"), cards).parentNode.hidden = cards.length === 0;
   },
 });
 rotatePages(document.querySelector("main"), ".card");

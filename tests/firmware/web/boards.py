@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import shutil
 import tempfile
 import time
@@ -43,7 +44,7 @@ class Board:
         self._listener = listen("127.0.0.1", port, "")
         self.port, self.url = self._listener.getsockname()[1], page_url(self._listener)
         chosen = replace(settings(), scoreboard=replace(settings().scoreboard, pictures=pictures))
-        self.scoreboard = Scoreboard(chosen, data, self._listener, self)
+        self.scoreboard = Scoreboard(chosen, data, self._listener, self, os.urandom(16))
         self.send, self._game = self.posted.put, None
         self.scoreboard.server.start()
 

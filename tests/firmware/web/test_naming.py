@@ -5,7 +5,7 @@ import pytest
 from firmware.network import RateLimiter
 from firmware.store.model import Status
 from firmware.table.names import with_typed_names
-from firmware.web.name_codes import AFTER_THE_GAME, GOOD_FOR, SHOWN_FOR, CodeRefused, NameCodes
+from firmware.web.codes import AFTER_THE_GAME, SHOWN_FOR, CodeRefused, Codes, NameCodes
 from games import GameError
 from tests.firmware.sidecar.night import cargo, first_moves, report
 
@@ -28,7 +28,7 @@ def clock():
 
 @pytest.fixture
 def naming(clock):
-    naming = NameCodes(clock)
+    naming = NameCodes(Codes(b"secret", clock))
     naming.follow(report(GAME, "one"))
     return naming
 
@@ -71,7 +71,7 @@ def test_a_code_outlives_its_showing_and_then_runs_out(naming, clock):
     clock.now += SHOWN_FOR
     second = naming.code()
     assert second != first and check(naming, first, UNCHANGED)
-    clock.now += GOOD_FOR - SHOWN_FOR
+    clock.now += SHOWN_FOR
     assert check(naming, second, UNCHANGED)
     for code in (first, "", "é" * 8):
         with pytest.raises(CodeRefused):
@@ -90,15 +90,14 @@ def test_a_code_is_for_its_own_game_only(naming, then):
 
 
 def test_a_finished_game_can_be_named_for_a_while_but_not_after_a_restart(naming, clock):
-    naming.follow(report(FINISHED, "one"))
+    naming.follow(report(FINISHED, "one"), ended_at=clock.now)
     clock.now += AFTER_THE_GAME - 1
-    naming.follow(report(FINISHED, "one", revision=2))
     code = naming.code()
     assert check(naming, code, UNCHANGED)
     clock.now += 1
     with pytest.raises(CodeRefused):
         check(naming, code, UNCHANGED)
-    restarted = NameCodes(clock)
+    restarted = NameCodes(Codes(b"another", clock))
     restarted.follow(report(FINISHED, "one"))
     assert naming.code() is restarted.code() is None
 

@@ -1,0 +1,1 @@
+"""Dice nights and seasons: the draw, points by place, and the standings."""
