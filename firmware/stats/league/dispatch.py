@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from firmware.stats.league.model import League, LeagueNight, Listed, Stage
+from firmware.stats.league.model import PAPER, League, LeagueNight, Listed, Stage
 from firmware.table.events import GameOffer
 
 
@@ -53,7 +53,7 @@ def offers(league: League) -> dict[str, GameOffer]:
     return {
         each.fixture.tray: GameOffer(each.title, plan.game, each.fixture.players, plan.rules, each.fixture.id)
         for each in _waiting(night)
-        if each.fixture.tray
+        if each.fixture.tray and each.fixture.tray != PAPER
     }
 
 

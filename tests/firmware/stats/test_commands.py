@@ -103,10 +103,11 @@ def test_a_regular_can_be_added_before_their_first_game_and_changed_like_any_oth
     assert set(listed(dicetray)) == {"Zoë", "Bob", "Bobby"}
 
 
-def test_a_list_that_is_cut_says_so(dicetray, tmp_path):
+def test_every_player_is_listed_and_those_who_tie_share_a_rank(dicetray, tmp_path):
     with GameStore(tmp_path) as store:
         store.add_all((cargo({"Ann": 5, f"Visitor {n}": 6}), 1000.0) for n in range(9))
-    assert "… and 3 more, whom --csv lists" in dicetray("records")
+    lines = dicetray("records").partition("all time\n")[2].splitlines()[1:-2]
+    assert [line.split()[0] for line in lines] == ["1"] * 13 and "Visitor 8" in "".join(lines)
 
 
 def test_a_port_in_use_is_named(dicetray):

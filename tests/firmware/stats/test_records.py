@@ -79,7 +79,7 @@ def test_other_house_rules_have_their_own_best_and_the_first_to_get_it_keeps_it(
     ("mark", "how", "helped"),
     [
         ("typed", {"source": Source.TYPED}, 0),
-        ("typed", {"source": Source.FIXED}, 0),
+        ("fixed", {"source": Source.FIXED}, 0),
         ("coached", {"coached": True}, 1),
         ("house", {"house": {1: "shark"}}, 1),
     ],
@@ -100,7 +100,26 @@ def test_where_lowest_wins_the_best_game_is_the_lowest_and_a_walkover_is_none(le
         report(played("first-one-out", ["Cy", "Dee"], ["leave 1"], rules), time=1000),
     )["all_time"]
     assert holders(game) == {"Rounds: 1": ("Bob", 0)} and game["bests"][0]["turn"] is None
-    assert figures(game, "rating")["Bob"] > figures(game, "rating")["Ann"]
+    assert (figures(game, "wins")["Bob"], figures(game, "wins")["Ann"]) == (1, 0)
+
+
+def test_only_a_game_with_choices_has_ratings_and_where_lowest_wins_the_winners_rises(ledger):
+    games = [report(random_game(game, ["Ann", "Bob"])) for game in ("frozen", "shut-the-box")]
+    luck, choices = records(ledger, *games)["all_time"]
+    assert set(figures(luck, "rating").values()) == {None}
+    ratings = figures(choices, "rating")
+    assert [max(ratings, key=ratings.get)] == games[1].state.winner_names and games[1].state.game.lowest_wins
+
+
+@pytest.mark.parametrize(
+    ("winners", "shown"), [(["Ann"], "Ann, 1"), (["Ann", "Bob"], "Ann & Bob, 1"), (list("ABCD"), "4 tied, 1")]
+)
+def test_a_card_names_or_counts_all_who_tie_and_rates_nobody_under_tonight(ledger, winners, shown):
+    earlier = [report(cargo({"Zed": 9, "Yo": 4}), time=1000 + n) for n in range(9)]
+    game = report(cargo({**dict.fromkeys(winners, 9), "Zed": 4}), time=TONIGHT + 1)
+    tonight, all_time = (dict(card.rows) for card in cards(records(ledger, *earlier, game)))
+    assert tonight["Most wins"] == shown and "Top rating" not in tonight
+    assert all_time["Top rating"].startswith("Zed")
 
 
 def test_guests_hold_only_best_scores_and_playing_alone_is_no_win(ledger):
@@ -108,7 +127,9 @@ def test_guests_hold_only_best_scores_and_playing_alone_is_no_win(ledger):
     summary = records(ledger, report(cargo({"Player 1": 12, "Ann": 5})), report(solo))
     sums, ship = summary["all_time"]
     assert holders(ship) == {"Rounds: 1": ("a guest", 12)} and figures(ship, "wins") == {"Ann": 0}
-    assert sums["players"] == [{"name": "Ann", "played": 1, "wins": 0, "marked": 0, "rating": None}]
+    assert sums["players"] == [
+        {"rank": 1, "name": "Ann", "played": 1, "wins": 0, "marked": 0, "rating": None}
+    ]
     assert [regular.name for regular in regulars(ledger)] == ["Ann"]
 
 

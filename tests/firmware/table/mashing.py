@@ -6,6 +6,9 @@ from games import GAMES
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt, Zone
 
+DRAWN = events.GameOffer("Round 1, table 2", "cargo", ("Cy", "Ann", "Bob"), {"rounds": "1"}, "f1")
+REQUESTED = events.GameOffer("From a phone", "frozen", ("Dee", "Player 2"))
+
 
 class WithoutOdds(Pub):
     """The odds are never to be had, which spares the time of working them out for odd house rules."""
@@ -81,6 +84,8 @@ ANYTHING = [
     lambda pub, chance: pub.send(events.CameraLost("No camera")),
     lambda pub, chance: pub.send(events.SeatsNamed(tuple(chance.sample("ABCDEF", 3)))),
     lambda pub, chance: pub.send(events.HouseRecords(("A", "Player 2", "Zoë"))),
+    lambda pub, chance: pub.send(events.TableDrawn(chance.choice([None, DRAWN]))),
+    lambda pub, chance: pub.send(events.GameRequested(REQUESTED)),
 ]
 
 

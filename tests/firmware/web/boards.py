@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from firmware.messages import TrayState
 from firmware.network import listen, page_url
 from firmware.stats.game_report import overview
+from firmware.stats.league.organiser import Organiser
 from firmware.stats.summary import regulars, summarise
 from firmware.stats.sync import current_results
 from firmware.stats.tonight import Night
@@ -24,6 +25,7 @@ from firmware.store.games import GameStore
 from firmware.store.model import StoredGame
 from firmware.table import flow
 from firmware.table.events import NamesOffered, ScoreboardUrl, SeatsNamed
+from firmware.web.league import LeagueRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.scoreboard import Scoreboard
 from firmware.web.server import Server
@@ -41,11 +43,13 @@ class Board:
 
     def __init__(self, data, port=0, pictures=False):
         self.data, self.posted = data, Inbox()
+        self.send, self._game = self.posted.put, None
         self._listener = listen("127.0.0.1", port, "")
         self.port, self.url = self._listener.getsockname()[1], page_url(self._listener)
         chosen = replace(settings(), scoreboard=replace(settings().scoreboard, pictures=pictures))
         self.scoreboard = Scoreboard(chosen, data, self._listener, self, os.urandom(16))
-        self.send, self._game = self.posted.put, None
+        self.organiser = Organiser(data, "Snug")
+        LeagueRoutes(self.scoreboard.server, lambda: self.url, self.organiser)
         self.scoreboard.server.start()
 
     def ask(self, request):
@@ -66,9 +70,9 @@ class Board:
         self._game, stored = game, game and StoredGame(1, uid, revision, 1, 0, 0, game)
         self.scoreboard.show(game and report(game, uid, revision), TrayState(stored, **state))
 
-    def scan(self):
+    def scan(self, code="url"):
         self.scoreboard.invite()
-        return self.posted.wait_for(lambda event: isinstance(event, ScoreboardUrl)).url
+        return getattr(self.posted.wait_for(lambda event: isinstance(event, ScoreboardUrl)), code)
 
     def store(self, games):
         """Stores the games, the last four of them tonight."""

@@ -131,7 +131,7 @@ def test_the_records_come_as_json_and_csv_once_they_are_ready(board):
     assert status(f"{board.url}api/records") == 503
     board.store([cargo({"=Ann": 12, f"Bob {n}": 5}) for n in range(25)])
     with fetch(f"{board.url}api/records") as page, fetch(f"{board.url}records.csv") as sheet:
-        assert len(json.load(page)["all_time"][0]["players"]) == 20
+        assert len(json.load(page)["all_time"][0]["players"]) == 26
         rows = sheet.read().decode().splitlines()
     assert sum(row.startswith('"all time","Cargo","wins"') for row in rows) == 26
     assert '"all time","Cargo","wins","","\'=Ann",25,""' in rows
