@@ -177,10 +177,13 @@ class Publisher:
             if len(self._wanted) < MOST_WAITING_BOARDS and self._backlogs.take(""):
                 self._wanted.add((wanted.log, wanted.after))
                 self._wake()
+        elif not message.payload:  # a board took the topic for one left behind, just as this tray came on
+            if message.topic.endswith(f"/{protocol.STATE}"):
+                self._announce()
         elif message.topic.endswith(f"/{protocol.OFFER}"):
             if self._on_offer:
                 self._on_offer(protocol.offer_from(protocol.decode(bytes(message.payload))))
-        elif message.payload and not message.retain:  # a retained state may be from a tray long gone
+        elif not message.retain:  # a retained state may be from a tray long gone
             self._state_heard(bytes(message.payload))
 
     def _send_finished_games(self, store: GameStore, results: ResultsDatabase) -> None:

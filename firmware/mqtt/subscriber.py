@@ -108,6 +108,7 @@ class VenueSubscriber:
                     self._show_records(results)
                     self._read_messages(results)
                     self._forget_replaced_games(results)
+                    self._forget_renamed_tables()
                     self._show_tables()
                     self._ask_for_backlogs(results)
                     self._tell_organiser(results)
@@ -234,15 +235,17 @@ class VenueSubscriber:
                         f"{self._prefix}/{level}/{protocol.WANTED}", protocol.encode(wanted)
                     )
 
-    def _show_tables(self) -> None:
-        # A renamed tray leaves its old topic behind.
+    def _forget_renamed_tables(self) -> None:
+        """A renamed tray leaves its old topic behind, which would show again whenever the tray is off."""
         online = {table.state.tray for table in self._tables.values() if table.online and table.state.tray}
-        present = {
-            level: each
-            for level, each in self._tables.items()
-            if each.online or each.state.tray not in online
-        }
-        times = Counter(table.state.table.casefold() for table in present.values())
+        for level, table in list(self._tables.items()):
+            if not table.online and table.state.tray in online:
+                del self._tables[level]
+                for leaf in (protocol.STATUS, protocol.STATE, protocol.OFFER):
+                    self._broker.client.publish(f"{self._prefix}/{level}/{leaf}", qos=1, retain=True)
+
+    def _show_tables(self) -> None:
+        times = Counter(table.state.table.casefold() for table in self._tables.values())
 
         def title(level: str, table: VenueTable) -> str:
             """The owner should see that two need telling apart."""
@@ -254,7 +257,7 @@ class VenueSubscriber:
 
         tables = [
             {"id": level, "name": title(level, table), "online": table.online, "game": table.game}
-            for level, table in present.items()
+            for level, table in self._tables.items()
         ]
         shown = {"broker": self._broker.connected, "tables": tables}
         if shown != self._shown:

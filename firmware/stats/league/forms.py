@@ -94,7 +94,10 @@ def read_names(form: Form) -> list[str]:
 
 def read_places(form: Form, players: Sequence[str]) -> tuple[int, ...]:
     """A tie for first may be followed by 2 or by 3."""
-    return places_by([_number(form, f"place.{seat}", 1, len(players)) for seat in range(len(players))])
+    fields = [f"place.{seat}" for seat in range(len(players))]
+    if blank := next((field for field in fields if not _text(form, field)), None):
+        raise FormError("Give this player a place.", blank)
+    return places_by([_number(form, field, 1, len(players)) for field in fields])
 
 
 def _text(form: Form, field: str) -> str:

@@ -24,7 +24,12 @@ export function form(parts, verb, send, look = "") {
   const [fault, done] = [html("p", { class: "fault", role: "alert" }), html("p", { class: "done", role: "status" })];
   const button = html("button", { class: look }, verb);
   const whole = html("form", { novalidate: "" }, parts, fault, button, done);
-  whole.addEventListener("input", () => (done.textContent = ""));
+  whole.addEventListener("input", ({ target }) => {
+    done.textContent = "";
+    if (!target.hasAttribute("aria-invalid")) return;
+    target.removeAttribute("aria-invalid");
+    byId(`${target.id}-fault`).textContent = "";
+  });
   whole.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (button.getAttribute("aria-disabled") === "true") return;

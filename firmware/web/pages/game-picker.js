@@ -4,7 +4,7 @@ import { fill, html } from "./dom.js";
 import { aside, field, fold, options, select, withValue } from "./forms.js";
 
 // `chosen` may give a `game` and its changed `rules`. `onGame` gets the game now, and each one that is picked.
-export function gamePicker(games, chosen, onGame) {
+export function gamePicker(games, chosen = {}, onGame = () => {}) {
   const picker = html("select", {}, options(games.map(({ id, name }) => [id, name])));
   const rules = html("div", { class: "stack" });
   if (games.some(({ id }) => id === chosen.game)) picker.value = chosen.game;

@@ -57,9 +57,9 @@ export function seasonStandings(season, runs, mine) {
 }
 
 export function pastNights(season) {
-  const line = ({ date, game, winners }) => html("p", {}, html("small", {}, `${day(date)} · ${game}`), html("b", {}, listed(winners)));
+  const line = ({ date, game, winners }) => html("p", { class: "won" }, html("small", {}, `${day(date)} · ${game}`), html("b", {}, listed(winners)));
   const won = season.nights.filter((night) => night.winners.length > 0);
-  return won.length ? inRuns(won, 4).map((nights) => rankingCard("Winners", null, nights.map(line))) : [];
+  return inRuns(won, 0, ({ winners }) => 1 + 0.8 * winners.length).map((nights) => rankingCard("Winners", null, nights.map(line)));
 }
 
 // For the live pages, while a night is on and for a day after.

@@ -6,6 +6,7 @@ import { onRotating, rotatePages, rotating } from "./paging.js";
 import { listed } from "./parts.js";
 import { inRuns } from "./ranking.js";
 
+const ONE_PAGE = 6; // tables; a draw that fits comes round again after each page of standings
 const me = remembered("player", "localStorage");
 let league = null;
 let mine = me.get();
@@ -18,7 +19,7 @@ function seatOf(name, night) {
   const row = night.standings.find((each) => each.name === name);
   if (table) {
     const others = table.players.map((player) => player.name).filter((other) => other !== name);
-    return [[table.title, ". ", whereIs(table), "."], ["With ", ...listed(others), "."]];
+    return [[table.title, html("br"), whereIs(table)], ["With ", ...listed(others), "."]];
   }
   const standing = row && row.played > 0 && `Place ${row.rank} of ${night.standings.length}, with ${points(row.points)} points.`;
   if (night.over) return ["The night is over.", standing];
@@ -45,13 +46,13 @@ function show() {
   if (!night) return;
   offerNames(league);
   const marked = rotating() ? null : mine;
-  const runs = (rows) => (rows.length === 0 ? [] : rotating() ? inRuns(rows) : [rows]);
+  const runs = (rows) => (rotating() || rows.length === 0 ? inRuns(rows) : [rows]);
   const [now, more] = mine ? seatOf(mine, night) : [];
   fill(byId("seat-now"), now);
   fill(byId("seat-more"), more);
   const tables = night.over && rotating() ? [] : currentTables(night);
   const cards = tables.map((table) => fixtureCard(table, marked));
-  cards.forEach((card, at) => card.classList.toggle("live", isOpen(tables[at])));
+  if (tables.length <= ONE_PAGE) cards.forEach((card, at) => card.classList.toggle("live", isOpen(tables[at])));
   const code = html("img", { src: "league.svg", alt: "A QR code for this page" });
   code.onerror = () => code.parentNode.remove();
   const invitation = !night.over && html("article", { class: "card code-card" }, code, html("p", {}, "Scan to find your table"));

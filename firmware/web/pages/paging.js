@@ -68,6 +68,7 @@ export const rotating = () => large.matches && !scrolled;
 
 export function onRotating(changed) {
   layouts.unshift(changed);
+  addEventListener("resize", () => large.matches && changed());
   large.addListener(changed);
 }
 

@@ -48,7 +48,7 @@ const ONE_LINE = 12; // letters
 const measure = document.createElement("canvas").getContext("2d");
 
 // The width that a name needs: all of a short one, or else its longest word.
-function emsFor(name) {
+export function emsFor(name) {
   measure.font = `700 100px ${getComputedStyle(document.documentElement).fontFamily}`;
   const pieces = [...name].length > ONE_LINE ? name.split(" ") : [name];
   return Math.max(name.length > ONE_LINE ? 7 : 1, ...pieces.map((piece) => measure.measureText(piece).width / 96));
@@ -62,7 +62,7 @@ const rulers = new ResizeObserver((entries) => {
   }
 });
 
-export function fitted(name) {
+function fitted(name) {
   const ruler = html("span", { class: "ruler" });
   const holder = html("span", { class: "name" }, html("span", { dir: "auto" }, name, ruler));
   rulers.observe(ruler);

@@ -13,10 +13,9 @@ const [seats, chips] = [html("ol", { class: "chips", "aria-label": "In the order
 const count = html("p", { class: "quiet", role: "status" });
 const typed = input({ maxlength: 8 * LONGEST_NAME, autocapitalize: "words" });
 let regulars = [];
-let game = null;
 let asked = false;
 
-const isSeated = (name) => draft.players.some((seated) => seated.toLowerCase() === name.toLowerCase());
+const seatOf = (name) => draft.players.findIndex((seated) => seated.toLowerCase() === name.toLowerCase());
 
 function chip(label, action, attributes = {}) {
   const button = html("button", { type: "button", ...attributes }, label);
@@ -28,21 +27,28 @@ function chip(label, action, attributes = {}) {
 }
 
 function seatTyped() {
-  for (const name of typed.value.split(",").map((part) => part.trim())) if (name && !isSeated(name)) draft.players.push(name);
+  for (const name of typed.value.split(",").map((part) => part.trim())) if (name && seatOf(name) < 0) draft.players.push(name);
   typed.value = "";
+  showPlayers();
 }
 
 function showPlayers() {
   stored.set(draft);
   const seat = (name, at) => html("li", {}, chip([`${at + 1}. `, named(name || "Guest"), " ×"], () => draft.players.splice(at, 1), { class: "seated" }));
   fill(seats, draft.players.map(seat));
-  const free = regulars.filter((name) => !isSeated(name)).map((name) => chip(named(name), () => draft.players.push(name)));
-  fill(chips, chip("+ Add the name", seatTyped), chip("+ A guest", () => draft.players.push(GUEST)), free);
-  if (game) count.textContent = draft.players.length ? `${counted(draft.players.length, "player")}. The first starts.` : "Tap the names in the order of play.";
+  [...chips.children].forEach((button, at) => button.setAttribute("aria-pressed", seatOf(regulars[at]) >= 0));
+  count.textContent = draft.players.length ? `${counted(draft.players.length, "player")}, in the order of play:` : "";
+}
+
+function showRegulars(names) {
+  regulars = names;
+  const toggle = (name) => (seatOf(name) < 0 ? draft.players.push(name) : draft.players.splice(seatOf(name), 1));
+  fill(chips, names.map((name) => chip(named(name), () => toggle(name))));
+  showPlayers();
 }
 
 async function send(values) {
-  showPlayers(seatTyped());
+  seatTyped();
   const answer = await post("api/play", { ...values, code: draft.code, players: draft.players });
   if (answer.error) throw answer;
   asked = true;
@@ -57,22 +63,24 @@ function takeCode() {
 
 async function build() {
   const { games } = await fetch("api/games").then((response) => response.json());
-  const picker = gamePicker(games, {}, (picked) => showPlayers((game = picked)));
-  const parts = [picker, html("h2", {}, "Players"), count, seats, field("players", "A new name", typed), chips];
+  const adding = html("div", { class: "chips" }, chip("Add the name", seatTyped), chip("Add a guest", () => draft.players.push(GUEST)));
+  const parts = [gamePicker(games), html("h2", {}, "Who is playing?"), chips, field("players", "A new name", typed), adding, count, seats];
+  showPlayers();
   fill(byId("asking"), form(parts, "Send to the tray", send));
 }
 
 typed.addEventListener("keydown", (event) => {
   if (event.key !== "Enter") return;
   event.preventDefault();
-  showPlayers(seatTyped());
+  seatTyped();
 });
 addEventListener("hashchange", takeCode);
 takeCode();
 build().catch(() => (byId("notice").textContent = "The tray cannot be reached. Check the Wi-Fi, and load this page again."));
 listen({
   records(records) {
-    if (String(records.regulars) !== String(regulars)) showPlayers((regulars = records.regulars));
+    const names = records.regulars.sort((a, b) => a.localeCompare(b));
+    if (String(names) !== String(regulars)) showRegulars(names);
   },
   table(table) {
     if (asked && table.game && table.game.status === "playing") location.assign(".");

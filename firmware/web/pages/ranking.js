@@ -2,7 +2,8 @@
 
 import { html, named, table } from "./dom.js";
 
-const TV_ROWS = 12;
+const [ROW, ROUND_THE_ROWS] = [1.87, 11]; // rem, as board.css has them
+const ONE_LINE = 13; // letters
 
 // `columns` has a function for each heading, the main figure first.
 export function ranking(players, columns, mine = null) {
@@ -19,11 +20,18 @@ export function ranking(players, columns, mine = null) {
   return whole;
 }
 
-// In runs as even as can be, each short enough for a TV's screen beside `taken` other lines.
-export function inRuns(list, taken = 0) {
-  const runs = Math.max(1, Math.ceil(list.length / Math.max(4, TV_ROWS - taken)));
-  const length = Math.ceil(list.length / runs);
-  return Array.from({ length: runs }, (_, at) => list.slice(at * length, (at + 1) * length));
+// A long name takes a second line.
+const linesFor = ({ name }) => (name.length > ONE_LINE ? 1.75 : 1);
+
+// In runs as even as can be, each short enough for the screen beside `taken` other lines.
+export function inRuns(list, taken = 0, lines = linesFor) {
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const room = (innerHeight / rem - ROUND_THE_ROWS) / ROW - taken;
+  for (let count = 1; ; count++) {
+    const length = Math.ceil(list.length / count);
+    const runs = Array.from({ length: Math.ceil(list.length / length) }, (_, at) => list.slice(at * length, (at + 1) * length));
+    if (length <= 1 || runs.every((run) => run.reduce((sum, each) => sum + lines(each), 0) <= room)) return runs;
+  }
 }
 
 export const rankingCard = (title, note, ...parts) =>

@@ -6,7 +6,7 @@ import { listen } from "./live.js";
 import { offerNames, suggest } from "./naming.js";
 import { nightCards } from "./league-cards.js";
 import { holder, recordCards } from "./record-cards.js";
-import { diceRow, headline, lastThrow, marks, scores } from "./parts.js";
+import { diceRow, emsFor, headline, lastThrow, marks, scores } from "./parts.js";
 import { rotatePages } from "./paging.js";
 
 const paintRace = chartIn(byId("race-chart"));
@@ -33,7 +33,7 @@ function showTable(shown) {
   fill(byId("prompt"), playing && [html("span", {}, game.prompt), game.turn && html("span", { class: "quiet" }, game.turn)]);
   fill(byId("throw"), lastThrow(game));
   fill(byId("scores"), scores(game));
-  byId("scores").style.setProperty("--seats", game.players.length);
+  byId("game").style.setProperty("--seats", game.players.length);
   byId("game").classList.toggle("with-card", Boolean(game.card));
   byId("game").classList.toggle("unscored", playing && game.sheet.length === 0);
   byId("game").classList.toggle("crowded", game.players.length > 4);
@@ -65,13 +65,19 @@ function showThrows(shown) {
   callThrow(throws);
 }
 
+function heading({ name }) {
+  const node = named(name);
+  node.style.setProperty("--ems", emsFor(name));
+  return node;
+}
+
 function showCard() {
   const rows = game.card.map(([label, points, would, box]) => {
     const marks = (seat) => [...new Set(correctionsIn(seat, box).map(({ how }) => how))].map((how) => html("span", { class: "corrected" }, how));
     const open = (seat) => (seat === game.seat && would !== null ? html("i", { class: "would" }, `+${would}`) : "");
     return row({}, label, ...points.map((filled, seat) => (filled === null ? open(seat) : [...marks(seat), number(filled)])));
   });
-  fill(byId("sheet-body"), table(["Box", ...game.players.map((player) => named(player.name))], rows));
+  fill(byId("sheet-body"), table(["Box", ...game.players.map(heading)], rows));
 }
 
 function showSubtitle() {

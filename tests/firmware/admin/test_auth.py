@@ -156,3 +156,14 @@ def test_a_second_phone_cannot_choose_the_pin_again_and_a_new_pin_shuts_others_o
     assert auth.is_admitted(first)
     with pytest.raises(NotAuthorised):
         auth.is_admitted(second)
+
+
+def test_a_session_is_renewed_only_while_it_lasts(auth, clock):
+    auth.admit(token := scanned(auth), PIN)
+    for _ in range(3):
+        clock.now += SESSION_LIFE - 1
+        auth.renew(token)
+    assert auth.is_admitted(token)
+    clock.now += SESSION_LIFE
+    with pytest.raises(NotAuthorised):
+        auth.renew(token)

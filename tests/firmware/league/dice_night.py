@@ -136,7 +136,7 @@ class Night:
         card.get_by_text("Type the result").click()
         names = card.locator("li").all_text_contents()
         card.get_by_role("button", name="Save the result").click()
-        self.owner.sees("Give a whole number from 1")
+        self.owner.sees("Give this player a place")
         for name, place in zip(names, places, strict=True):
             card.get_by_label(name, exact=True).select_option(str(place))
         card.evaluate("node => node.scrollIntoView()")
@@ -178,7 +178,7 @@ class Night:
             phone.page.goto(f"{self.board}league")
         name = self.card("Round 1, table 2").locator("li").first.text_content()
         self.player.field("Where do I sit?").select_option(name)
-        self.player.sees("Round 1, table 2. At Window.")
+        self.player.sees(re.compile("Round 1, table 2At Window"))
         self.player.look("seat")
         self.start(self.host, "Round 1, table 1")
         self.start(self.guest, "Round 1, table 2")

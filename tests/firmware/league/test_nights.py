@@ -191,7 +191,7 @@ def test_players_who_swap_their_names_round_on_the_tray_keep_their_own_results(c
         ("check-in", {"names": "Zed, No #1"}, "names", "cannot have a comma, a #"),
         ("check-in", {"names": "Player 3"}, "names", "seat's own name"),
         ("check-in", {"names": ",".join(f"N{n}" for n in range(126))}, "names", "at most 128"),
-        ("result", typed([1, 2]), "place.2", "from 1 to 3"),
+        ("result", typed([1, 2, 4]), "place.2", "from 1 to 3"),
         ("save-season", SPRING | {"last": "2026-12-31"}, "last", "cannot end before"),
         ("undraw", {"round": 2}, None, "taken back already"),
         ("draw", {"night": 7}, None, "no longer there"),

@@ -33,6 +33,10 @@ def house(tmp_path):
         yield add
 
 
+def online(shown):
+    return {table["name"]: table["online"] for table in shown["tables"]}
+
+
 def cards(board):
     return {table["id"]: table for table in board.wait_for_tables(2)["tables"]}
 
@@ -88,8 +92,13 @@ def test_a_renamed_tray_leaves_no_card_behind(house, tmp_path):
     before.switch_off()
     (tmp_path / "Bar").mkdir()
     shutil.copy(before.data / "identity.json", tmp_path / "Bar")
-    house(Tray, "Bar")
+    listener, after = house(Listener), house(Tray, "Bar")
     board.tables.wait_for(lambda shown: [table["name"] for table in shown["tables"]] == ["Bar"])
+    listener.messages.wait_for(lambda message: message == ("dicetray/snug/state", b""))
+    after.switch_off()
+    for each in (board, house(VenueBoard, folder="later")):
+        shown = each.tables.wait_for(lambda shown: {"Bar": False}.items() <= online(shown).items())
+        assert online(shown) == {"Bar": False}
 
 
 def test_home_assistant_finds_a_device_whose_templates_read_the_state(house):

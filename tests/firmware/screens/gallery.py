@@ -8,7 +8,14 @@ from PIL import Image
 from firmware.screens import draw
 from firmware.store.model import ThrowPictures
 from firmware.table import view
-from firmware.table.events import HouseRecords, ScoreboardUrl, ThrowFound
+from firmware.table.events import (
+    GameOffer,
+    GameRequested,
+    HouseRecords,
+    ScoreboardUrl,
+    TableDrawn,
+    ThrowFound,
+)
 from firmware.table.view import (
     Bar,
     ButtonLabel,
@@ -136,11 +143,15 @@ def table_screens():
     turns = "roll 6 5 4 3 3; stop; roll 6 5 4 6 5; stop; roll 6 5 4 1 3; stop"
     typed = do("menu", "Type a throw"), do("type_dice", 3, 3, 3, 4, 6), do("press", END_TURN)
     boxes = "roll 1 2 3 4 5; score large-straight; roll 2 2 5 5 5; score full-house"
+    offer = GameOffer("Round 1, table 2", "cargo", ("Ann", "Christopher", "Bob", "Dee"), fixture="f")
+    long_offer = GameOffer("From a phone", "share-the-wealth", EIGHT, {"target": "5000"})
     return {
         "idle": at_table(None, 0),
         "records": at_table(
             None, 0, "", do("send", HouseRecords(records=(card,))), do("send", ScoreboardUrl(URL))
         ),
+        "offer": at_table(None, 0, "", do("send", TableDrawn(offer))),
+        "long-offer": at_table(None, 0, "", do("send", GameRequested(long_offer))),
         "just-throw": at_table(None, 0, "", *throws),
         "menu": at_table(None, 0, "", do("press", PASS)),
         "mending": at_table("cargo", 2, turns, do("menu"), do("press", HOLD)),

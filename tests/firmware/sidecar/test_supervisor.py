@@ -15,11 +15,13 @@ import pytest
 
 from firmware.cli import main
 from firmware.errors import UserError
+from firmware.sidecar.supervisor import Outbox
 from firmware.store.games import GameStore
+from firmware.store.model import StoredGame
 from firmware.table.events import HouseRecords, NamesOffered, ScoreboardUrl, SeatsNamed
 from firmware.virtual.bridge import DISPLAY
 from hardware.settings import RecordsSettings, ScoreboardSettings
-from tests.firmware.sidecar.night import TIMEOUT, Inbox, Sidecar, cargo, fetch, live, settings
+from tests.firmware.sidecar.night import TIMEOUT, Inbox, Sidecar, cargo, fetch, first_moves, live, settings
 from tests.firmware.table.pub import Pub
 
 pytestmark = pytest.mark.slow
@@ -31,7 +33,7 @@ def has_code(event):
     return isinstance(event, ScoreboardUrl) and "#" in (event.url or "")
 
 
-def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_killed(tmp_path):
+def test_a_code_still_names_seats_after_new_settings_and_a_killed_process_and_records_follow(tmp_path):
     events = Inbox()
     with (
         GameStore(tmp_path) as store,
@@ -39,10 +41,12 @@ def test_the_table_gets_a_code_names_and_records_even_after_the_process_is_kille
     ):
         table = Pub("cargo", rules=GAME.rules, moves=[GAME.moves[0].line])
         pub.show(store.save("one", table.step.played))
+        first = events.wait_for(has_code).url.partition("#")[2]
+        pub.outbox.restart(settings("Renamed", scoreboard=True))
         events.wait_for(has_code)
         pub.process.kill()
         events.wait_for(lambda event: event == ScoreboardUrl(None))
-        url, _, code = events.wait_for(has_code).url.partition("#")
+        url, code = events.wait_for(has_code).url.partition("#")[0], first
         assert url == pub.url and live(url, "table")["game"]["throw"]["dice"] == [4, 4, 5, 5, 6]
         with ThreadPoolExecutor() as phone:
             asked = phone.submit(fetch, f"{url}api/names", {"code": code, "names": [None, "Cy"]})
@@ -113,3 +117,11 @@ async def scan_name_and_throw(page, board):
         await tray.send_json({"do": "throw"})
         shown = await asyncio.to_thread(live, url, "table", lambda shown: shown["game"]["throw"])
     assert len(shown["game"]["throw"]["dice"]) == 5 and shown["game"]["players"][1]["name"] == "山田"
+
+
+def test_a_game_is_dated_once_as_it_ends_and_not_if_it_was_over_when_the_tray_started():
+    outbox, ends = Outbox(settings()), []
+    for game in (GAME, first_moves(GAME, -1), GAME, replace(GAME, players=("Cy", "Bob"))):
+        outbox.show(StoredGame(1, "one", 1, 1, 0, 0, game))
+        ends.append(outbox.state.ended_at)
+    assert ends[:2] == [None, None] and ends[3] == ends[2] is not None

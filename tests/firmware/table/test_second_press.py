@@ -6,12 +6,20 @@ from collections import deque
 import pytest
 
 from firmware.store.model import Status
-from firmware.table.events import Button, ButtonDown, ButtonUp, Hotspot, OwnerStatus, ScoreboardUrl
+from firmware.table.events import (
+    Button,
+    ButtonDown,
+    ButtonUp,
+    GameRequested,
+    Hotspot,
+    OwnerStatus,
+    ScoreboardUrl,
+)
 from firmware.table.menus.pages import Confirmation
 from firmware.table.presenter import dialog_of
 from firmware.table.state import Page, Undecided
 from firmware.table.view import MenuScreen
-from tests.firmware.table.mashing import WithoutOdds, kinds_of, said_twice
+from tests.firmware.table.mashing import REQUESTED, WithoutOdds, kinds_of, said_twice
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Arrival, Doubt
 
@@ -63,6 +71,7 @@ def openings():
             )
         ),
         after(WithoutOdds(), lambda pub: pub.send(OwnerStatus(night_in_doubt=True))),
+        after(WithoutOdds(), lambda pub: pub.send(GameRequested(REQUESTED))),
         after(
             WithoutOdds("plus-minus"),
             lambda pub: pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=b"star"),

@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from firmware.store.model import Source
 from firmware.table.effects import FreeThrow
-from firmware.table.events import SeatsNamed
+from firmware.table.events import GameOffer, GameRequested, SeatsNamed
+from tests.firmware.league.club import NAMES
 from tests.firmware.screens.gallery import EIGHT
 from tests.firmware.sidecar.night import cargo, first_moves, played, random_game
 from tests.firmware.web.boards import FOUR, PHONE, TV, Board, a_season, check_usable, venue_board
@@ -168,7 +170,9 @@ def test_the_records_the_dice_and_the_venue(board, page):
     loaded = played("frozen", FOUR, ["roll 6 6 6 6 6"] * 100)
     summary = board.store([loaded, *a_season()[:6], cargo({MARKUP: 12, "Bob": 3}, coached=True)])
     page.goto(f"{board.url}records")
-    expect(page.locator("#tonight tr", has_text=MARKUP).locator("td").first).to_have_text("1*")
+    expect(page.locator("#tonight tr", has_text=MARKUP).locator("td").nth(1)).to_have_text("1*")
+    check_usable(page)
+    page.get_by_label("Show").select_option("Latest games")
     expect(page.locator("#recent li").first).to_contain_text("coached")
     check_usable(page)
     page.goto(f"{board.url}dice")
@@ -249,3 +253,59 @@ def test_the_whole_card_is_shown_with_what_each_open_box_would_score(board, page
     check_usable(page)
     if size == TV:
         assert page.locator("#sheet-body").evaluate("node => node.scrollHeight <= node.clientHeight")
+
+
+def test_on_a_phone_the_records_are_one_game_at_a_time_with_ranks_and_a_search(board, page):
+    board.store(
+        [random_game(game, NAMES[at : at + 4], at) for game in ("cargo", "frozen") for at in range(13)]
+    )
+    page.goto(f"{board.url}records")
+    page.get_by_label("Show").select_option("All time")
+    expect(page.locator("main thead th")).to_have_text(["#", "Player", "Wins", "Games"])
+    expect(page.locator("main tbody tr")).to_have_count(16)
+    assert page.evaluate("document.documentElement.scrollHeight") < 2 * PHONE["height"]
+    page.get_by_label("Game").select_option("All games")
+    page.locator(".record", has_text="Cargo").get_by_role("button", name="All 16 players").click()
+    expect(page.locator("main thead th").last).to_have_text("Rating")
+    page.get_by_label("Player").fill("  marg")
+    expect(page.locator("main tbody th")).to_have_text(["Margaret"] * 2)
+    check_usable(page)
+    page.get_by_label("Player").fill("nobody")
+    expect(page.get_by_text("Nothing matches.")).to_be_visible()
+
+
+def test_a_fixed_throw_is_tagged_as_fixed(board, page):
+    board.show(cargo({"Ann": 9, "Bob": 4}, source=Source.FIXED))
+    page.goto(board.url)
+    expect(page.locator("#subtitle .tag")).to_have_text(["fixed throws"])
+
+
+def test_a_phone_picks_the_game_its_rules_and_its_players_and_follows_it_once_it_is_started(board, page):
+    def send(refusal=None):
+        page.get_by_role("button", name="Send to the tray").click()
+        expect(page.get_by_text(refusal or "Press Start there.")).to_be_in_viewport()
+
+    board.store([cargo({"Ann": 5, "Bob": 6})])
+    board.show(None)
+    page.goto(f"{board.url}play")
+    expect(page.get_by_text("Scan the code on the tray")).to_be_visible()
+    page.get_by_role("button", name="Bob").click()
+    send("That code has run out")
+    page.goto(board.scan("start_url"))
+    page.get_by_label("Game").select_option("farkle")
+    page.get_by_label("Game").select_option("cargo")
+    send("Cargo is for 2 to 5 players, not 1.")
+    page.get_by_text("House rules").click()
+    page.get_by_label("Rounds").select_option("2")
+    page.get_by_role("button", name="Add a guest").click()
+    page.get_by_label("A new name").fill(MARKUP)
+    board.show(first_moves(cargo({"Cy": 5, "Dee": 6}), 1))
+    send("A game is on.")
+    assert not board.posted.items
+    board.show(None)
+    send()
+    check_usable(page)
+    offer = GameOffer("From a phone", "cargo", ("Bob", "Player 2", MARKUP), {"rounds": "2"})
+    assert board.posted.wait_for() == GameRequested(offer)
+    board.show(played("cargo", offer.players, []), "next")
+    expect(page.locator("#turn")).to_have_text("Bob’s turn")

@@ -3,7 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from firmware.stats.league.storage import change_league
+from firmware.store.games import GameStore
 from games import GAMES
+from tests.firmware.league.club import NAMES, paper_season
 from tests.firmware.screens.gallery import EIGHT
 from tests.firmware.sidecar.night import first_moves, random_game
 from tests.firmware.web.boards import FOUR, TV, check_usable, venue_board
@@ -18,6 +21,8 @@ OUT_OF_SIGHT = """() => [document.documentElement, ...document.querySelectorAll(
     .filter((node) => node instanceof HTMLElement)
     .filter((node) => node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1)
     .map((node) => node.id || node.className || node.tagName)"""
+COVERED = """cards => cards.reduce((area, card) => area + card.offsetWidth * card.offsetHeight, 0)
+    / innerWidth / innerHeight"""
 # Names are fitted just before a frame is painted. The page's clock is paused, so this cannot use its timers.
 PAINTED = """async () => {
     for (const _ of [1, 2]) await new Promise((done) => new ResizeObserver(done).observe(document.body));
@@ -100,3 +105,53 @@ def test_the_venues_records_rotate_with_its_tables_until_someone_scrolls(board, 
         expect(page.locator(".card:visible")).to_have_count(count)
         page.clock.run_for(120_000)
         assert len(seen_in_turn(page, ".card", 1)[0]) < count
+
+
+BROKEN_WORDS = """names => names.flatMap((name) =>
+    [...name.firstChild.data.matchAll(/\\S+/g)].filter((word) => {
+    const range = new Range();
+    range.setStart(name.firstChild, word.index);
+    range.setEnd(name.firstChild, word.index + word[0].length);
+    return range.getClientRects().length > 1;
+}).map(String))"""
+
+
+@pytest.mark.parametrize("seats", [3, 8])
+def test_no_name_on_a_score_card_breaks_in_mid_word(board, page, seats):
+    names = [f"Christophe{letter}" for letter in "rmnwxyza"[:seats]]
+    board.show(first_moves(random_game("thirteen-boxes", names, 1), 20))
+    watch(page, board.url, "#sheet thead bdi", TV)
+    seen_in_turn(page, "#sheet tbody tr", 1)
+    assert page.locator("#sheet thead bdi, .name > *").evaluate_all(BROKEN_WORDS) == []
+
+
+@pytest.mark.parametrize("moves", [1, 30])
+def test_the_dice_have_more_room_than_the_score_sheet(board, page, moves):
+    board.show(first_moves(random_game("farkle", FOUR, 1), moves))
+    watch(page, board.url, "#now .die")
+    now, sheet = (page.locator(part).bounding_box() for part in ("#now", "#sheet"))
+    assert page.locator("#now .die").first.bounding_box()["height"] > FULL_HD["height"] / 7
+    assert (
+        sheet is None if moves == 1 else 2 * sheet["width"] * sheet["height"] < now["width"] * now["height"]
+    )
+
+
+@pytest.mark.parametrize(("path", "players"), [("records", 16), ("league", 128)])
+def test_every_player_comes_into_view_on_cards_that_fill_the_screen(board, page, path, players):
+    names = [
+        *NAMES[:14],
+        "Bartholomew Featherstone",
+        "W" * 24,
+        *(f"Visitor {n}" for n in range(players - 16)),
+    ]
+    board.store([random_game("cargo", names[at : at + 4], at) for at in range(13)])
+    with GameStore(board.data) as store:
+        change_league(store, lambda _: paper_season(names, 2, last_rounds=2))
+        board.organiser.refresh(store)
+    watch(page, board.url + path, "#league .card, #season .card", TV)
+    pieces = ".ranked tbody tr, .fixture li, .bests p"
+    expect(page.locator("#all_time .card, #draw .card").first).to_be_attached()
+    assert page.locator("main .card:visible").evaluate_all(COVERED) > 0.75
+    pages = int(page.locator("body > .turns").text_content().split()[-1])
+    seen = seen_in_turn(page, pieces, 2 * pages)
+    assert set().union(*seen) == set(range(page.locator(pieces).count())) and len(seen[0]) > 5
