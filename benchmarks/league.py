@@ -2,6 +2,7 @@
 
 import json
 import random
+import resource
 import statistics
 import subprocess
 import sys
@@ -20,15 +21,21 @@ from tests.firmware.league.club import Club, paper_season, typed
 RUNS, KILLS = 7, 40
 
 
-def timed(action, undo=lambda: None):
-    """The median, in milliseconds."""
+def clocks():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime
+
+
+def timed(action, undo=lambda: None, runs=RUNS):
+    """The medians."""
     times = []
-    for _ in range(RUNS):
-        began = time.perf_counter()
+    for _ in range(runs):
+        began = clocks()
         action()
-        times.append(time.perf_counter() - began)
+        times.append([1000 * (now - then) for now, then in zip(clocks(), began, strict=True)])
         undo()
-    return f"{1000 * statistics.median(times):.0f} ms"
+    wall, processor = map(statistics.median, zip(*times, strict=True))
+    return f"{processor:.0f} ms of processor, {wall:.0f} ms in all"
 
 
 def measure(data, players, nights, rounds, seats):
@@ -44,11 +51,9 @@ def measure(data, players, nights, rounds, seats):
 
     def first_standings():
         with GameStore(data) as store:
-            began = time.perf_counter()
             json.dumps(league_json(read_league(store)))
-            return f"{1000 * (time.perf_counter() - began):.0f} ms"
 
-    figures = {"the first standings after a start": first_standings()}
+    figures = {"the first standings after a start": timed(first_standings, runs=1)}
     ask("undraw", round=rounds)
     figures["the last round's draw"] = timed(lambda: ask("draw"), lambda: ask("undraw", round=rounds))
     ask("draw")

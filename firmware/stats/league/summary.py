@@ -11,7 +11,7 @@ from games import GAMES
 
 Json = dict[str, Any]
 
-CARD_ROWS = 4
+ORDINALS = ("1st", "2nd", "3rd", "4th")  # one for each row of a card
 
 
 def league_json(league: League) -> Json | None:
@@ -105,9 +105,9 @@ def _card_rows(standings: list[Json]) -> tuple[tuple[str, str], ...]:
             by_rank.setdefault(row["rank"], []).append(row)
     lines: list[tuple[str, str]] = []
     for rank, tied in by_rank.items():
-        if len(lines) < CARD_ROWS:
-            fits = len(lines) + len(tied) <= CARD_ROWS
+        if rank <= len(ORDINALS):
+            fits = len(lines) + len(tied) <= len(ORDINALS)
             names = [card_name(row["name"]) for row in tied] if fits else [f"{len(tied)} tied"]
-            place = ("1st", "2nd", "3rd")[rank - 1] if rank <= 3 else f"No. {rank}"
-            lines += [(place + " =" * (len(tied) > 1), f"{name}, {tied[0]['points']:,}") for name in names]
+            place = ORDINALS[rank - 1] + " =" * (len(tied) > 1)
+            lines += [(place, f"{name}, {tied[0]['points']:,}") for name in names]
     return tuple(lines)

@@ -118,7 +118,7 @@ class Night:
     def draw(self, button, sizes):
         self.owner.page.get_by_role("button", name=button).dblclick()
         cards = self.owner.page.locator(".fixture:visible")
-        expect(cards).to_have_count(len(sizes))
+        expect(cards.first).to_contain_text(button.removeprefix("Draw "), ignore_case=True)
         expect(cards.first).to_contain_text("At Snug")
         assert [card.locator("li").count() for card in cards.all()] == sizes
 
@@ -198,6 +198,7 @@ class Night:
         self.start(self.host, "Round 2, table 1")
         take_a_step(self.host)
         self.guest.until(lambda: "Next table" in self.guest.buttons or "table 2" in self.guest.words)
+        self.tv.page.reload()  # back to its first page
         expect(self.tv.page.locator("#draw")).to_contain_text("playing")
         self.tv.look("tv draw")
         self.host.kill()

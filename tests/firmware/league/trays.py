@@ -135,6 +135,11 @@ class WholeTray:
         self.hold("end_turn", until="Menu")
         self.choose(label)
 
+    def owners_code(self, pin=""):
+        url = self._remote.owners_code(pin)
+        self.close_menus()
+        return url
+
 
 def latest_game(tray):
     with GameStore(tray.data) as store:
