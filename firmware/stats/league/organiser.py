@@ -27,10 +27,10 @@ Watcher = Callable[[dict[str, Any] | None], None]
 class Organiser:
     """For any thread. Nothing is shown or offered before it is committed. Methods raise `StoreError`."""
 
-    def __init__(self, data: Path, table: str) -> None:
+    def __init__(self, data: Path, table: str, seed: int | None = None) -> None:
         self._watchers: list[Watcher] = []
         self.offers: Mapping[str, GameOffer] = {}
-        self._data, self._chance = data, Random()
+        self._data, self._chance = data, Random(seed)
         self._lock = threading.Lock()
         self._own = Tray(HERE, table, busy=False)
         self._others: Sequence[Tray] = ()

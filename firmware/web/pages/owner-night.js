@@ -50,7 +50,8 @@ function checkIn(regulars, act) {
   const [title, chips, fault] = [html("span"), html("div", { class: "chips" }), html("p", { class: "fault", role: "alert" })];
   const typed = input({ maxlength: 600, autocapitalize: "words" });
   const buttons = new Map();
-  const send = (values, whole) => act("check-in", values).then(() => whole.reset() ?? narrow());
+  const asRegular = (name) => [...buttons.keys()].find((known) => known.toLowerCase() === name.trim().toLowerCase()) ?? name;
+  const send = ({ names }, whole) => act("check-in", { names: names.split(",").map(asRegular).join(",") }).then(() => whole.reset() ?? narrow());
   const node = fold(title, form(field("names", "New names", typed, "With commas between them. Or tap a regular."), "Check in", send, "plain"), fault, chips);
 
   function chip(name) {

@@ -34,8 +34,8 @@ def typed(places):
 
 
 class Club:
-    def __init__(self, data, organiser=None):
-        self.data, self.organiser = data, organiser or Organiser(data, "Snug")
+    def __init__(self, data):
+        self.data, self.organiser = data, Organiser(data, "Snug", seed=1)
 
     @property
     def league(self):

@@ -33,7 +33,7 @@ from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import TIMEOUT, free_port
 from tests.firmware.web.boards import TV, chromium
 
-REGULARS, NEWCOMERS, LATE = NAMES[:10], ("Kit", "<i>Lou</i>"), "Margaret"
+REGULARS, NEWCOMERS, LATE = NAMES[:10], ("Kit", "Lou"), "Margaret"
 EARLIER_NIGHTS, BEST = 2, 2
 
 
@@ -107,9 +107,9 @@ class Night:
         owner.page.get_by_text("Begin a new night").evaluate("node => node.scrollIntoView()")
         owner.look("plan")
         owner.send("Begin the night")
-        for name in REGULARS:
+        for name in REGULARS[1:]:
             owner.page.get_by_role("button", name=name, exact=True).click()
-        owner.send("Check in", {"New names": ", ".join(NEWCOMERS)})
+        owner.send("Check in", {"New names": ", ".join([REGULARS[0].lower(), *NEWCOMERS])})
         owner.page.get_by_text("12 players checked in").first.scroll_into_view_if_needed()
         owner.page.locator("#night").evaluate("node => node.scrollIntoView()")
         owner.look("check-in")

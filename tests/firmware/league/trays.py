@@ -4,6 +4,7 @@ import contextlib
 import os
 import queue
 import random
+import re
 import signal
 import time
 from types import SimpleNamespace
@@ -148,7 +149,7 @@ def latest_game(tray):
 
 def take_a_step(tray):
     """In Cargo: stops on the first cargo, and counts any throw that the tray asks about."""
-    if tray.buttons[2].startswith("Stop"):
+    if re.fullmatch(r"Score \d+", tray.buttons[2]):
         tray.push(tray.buttons[2])
     elif "?" in tray.words and tray.buttons[1]:
         tray.push(tray.buttons[1])

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from firmware.store.model import Source
 from firmware.table.effects import FreeThrow
 from firmware.table.events import GameOffer, GameRequested, SeatsNamed
-from tests.firmware.league.club import NAMES
+from tests.firmware.league.club import NAMES, Club, typed
 from tests.firmware.screens.gallery import EIGHT
-from tests.firmware.sidecar.night import cargo, first_moves, played, random_game
+from tests.firmware.sidecar.night import cargo, fetch, first_moves, played, random_game
 from tests.firmware.web.boards import FOUR, PHONE, TV, Board, a_season, check_usable, venue_board
 
 pytestmark = pytest.mark.browser
@@ -309,3 +309,20 @@ def test_a_phone_picks_the_game_its_rules_and_its_players_and_follows_it_once_it
     assert board.posted.wait_for() == GameRequested(offer)
     board.show(played("cargo", offer.players, []), "next")
     expect(page.locator("#turn")).to_have_text("Bob’s turn")
+
+
+def test_names_and_a_seasons_title_stay_text_on_the_league_page_and_the_phone_remembers_its_player(
+    board, page
+):
+    club = Club(board.data)
+    club.do("save-season", name=MARKUP, first="2027-01-01", last="2027-12-31")
+    club.begin([MARKUP, "Ann", "Bob"], paper="1")
+    club.do("result", club.tables[0], **typed([1, 1, 1]))
+    board.organiser.act({"do": "draw", "night": 1})
+    page.goto(f"{board.url}league")
+    page.get_by_label("Where do I sit?").select_option(MARKUP)
+    page.reload()
+    expect(page.locator("#seat-now")).to_have_text("Round 2, table 1On paper")
+    expect(page.locator("#season h3, #season .mine th")).to_have_text([MARKUP] * 2)
+    with fetch(f"{board.url}league.csv") as sheet:
+        assert sheet.read().decode().count(MARKUP) == 3 + 1
