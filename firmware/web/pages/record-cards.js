@@ -23,7 +23,7 @@ export function recordCard(game, period, players, bests, ...more) {
   }
   return rankingCard(
     game.name,
-    PERIODS[period],
+    html("span", { class: "period" }, PERIODS[period]),
     players.length > 0 && ranking(players, columns),
     players.some((player) => player.marked) && html("p", { class: "quiet" }, "* Some won with the coach or the house"),
     bests.length > 0 && html("div", { class: "bests" }, bests.map(bestLines)),
