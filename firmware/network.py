@@ -1,9 +1,10 @@
 """The port that a page is served on, the address at which others can reach it, and rate limits."""
 
+import contextlib
 import errno
 import os
+import re
 import socket
-import sys
 import time
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -35,16 +36,22 @@ def page_url(listener: socket.socket, given: str = "") -> str | None:
         return (given if "://" in given else f"http://{given}").rstrip("/") + "/"
     host, port = listener.getsockname()[:2]
     host = reachable_host(host)
-    return host and _front_page("http", host, port)
+    return host and front_page("http", host, port)
 
 
 def moved_to(url: str, scheme: str, port: int) -> str:
     """The front page of another port on the same host."""
-    return _front_page(scheme, urlsplit(url).hostname or "", port)
+    return front_page(scheme, urlsplit(url).hostname or "", port)
 
 
-def _front_page(scheme: str, host: str, port: int) -> str:
+def front_page(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def host_of(address: str) -> str | None:
+    with contextlib.suppress(ValueError):
+        return urlsplit(address if "://" in address else f"//{address}").hostname
+    return None
 
 
 def reachable_host(listening_on: str) -> str | None:
@@ -52,12 +59,18 @@ def reachable_host(listening_on: str) -> str | None:
 
 
 def _own_address() -> str | None:
-    if sys.platform != "linux":
-        return socket.gethostname()
-    # Wi-Fi, then Ethernet, before any bridge or tunnel: phones are on the Wi-Fi.
-    adapters = sorted(ifaddr.get_adapters(), key=lambda each: (each.name[0] != "w", each.name[0] != "e"))
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: _rank(adapter.nice_name))
     addresses = (str(ip.ip) for adapter in adapters for ip in adapter.ips if ip.is_IPv4)
-    return next((address for address in addresses if not address.startswith("127.")), None)
+    return next((address for address in addresses if not address.startswith(("127.", "169.254."))), None)
+
+
+def _rank(adapter: str) -> int:
+    """Wi-Fi, then Ethernet, before any bridge or tunnel: phones are on the Wi-Fi. Windows names the make."""
+    if re.search("virtual|vpn|tunnel", adapter, re.IGNORECASE):
+        return 3
+    if re.search("^w[lw]|(?i:wi-?fi|wireless|wlan)", adapter):
+        return 0
+    return 1 if re.search("^e|(?i:ethernet|gbe)", adapter) else 2
 
 
 class RateLimiter:

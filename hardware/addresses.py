@@ -21,6 +21,11 @@ def is_stream(source: str) -> bool:
     return _STREAM.match(source) is not None
 
 
+def is_phone(source: str) -> bool:
+    """A paired phone, whose browser sends the frames."""
+    return source.lower() == "phone"
+
+
 def is_address(source: str) -> bool:
     """Whether it is meant for one, however it is mistyped, and is not a file's name."""
     looks_so = "://" in source or _MISTYPED.match(source.strip()) is not None

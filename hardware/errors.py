@@ -4,3 +4,7 @@ class HardwareError(Exception):
 
 class CameraError(HardwareError):
     """A camera or video gives no picture."""
+
+
+class CameraPaused(CameraError):
+    """It is expected back, as a phone that sleeps is."""

@@ -6,6 +6,9 @@ PREFIX=/opt/dicetray
 DATA=/var/lib/dicetray
 COMMAND=/usr/local/bin/dicetray
 UNIT=/etc/systemd/system/dicetray.service
+SCREEN_ACCOUNT=dicetray-screen
+SCREEN_UNIT=/etc/systemd/system/dicetray-screen.service
+OWN_GAMES=/etc/dicetray/games
 POLKIT_RULE=/etc/polkit-1/rules.d/50-dicetray.rules
 JOURNAL_CONFIG=/etc/systemd/journald.conf.d/90-dicetray.conf
 BOOT_CONFIG=/boot/firmware/config.txt
@@ -26,6 +29,14 @@ usage() {
 require_root() { [[ $EUID == 0 ]] || fail "run this with sudo"; }
 
 systemd_is_running() { [[ -d /run/systemd/system ]]; }
+
+remove_screen() {
+    [[ -f $SCREEN_UNIT ]] || return 0
+    if systemd_is_running; then systemctl stop dicetray-screen; fi
+    systemctl --quiet disable dicetray-screen
+    rm -rf "$SCREEN_UNIT" "/var/lib/$SCREEN_ACCOUNT"
+    userdel "$SCREEN_ACCOUNT"
+}
 
 # On Trixie the Imager's Wi-Fi is a netplan file, which a power cut can empty. NetworkManager falls back on a copy in
 # its own folder, $2, of what netplan has made of it in $1.

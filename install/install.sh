@@ -8,8 +8,10 @@ here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=install/releases.sh
 . "$here/releases.sh"
 
+APT=(apt-get -q -o DPkg::Lock::Timeout=300)
 APT_PACKAGES=(python3-venv python3-opencv python3-numpy python3-pil python3-spidev
     dbus-bin dnsmasq-base mosquitto network-manager polkitd fontconfig fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji)
+SCREEN_PACKAGES=(cage chromium seatd xwayland) # cage does not start without the last
 PI_PACKAGES=(python3-picamera2 python3-lgpio) # only in Raspberry Pi's archive
 
 check_system() {
@@ -21,10 +23,44 @@ check_system() {
     [[ -f $here/../pyproject.toml ]] || fail "copy the whole dicetray folder to the Pi, not only install/"
 }
 
+read_arguments() {
+    build='' camera=''
+    while (($#)); do
+        case $1 in
+        -h | --help) usage "sudo bash install/install.sh [--wired | --screen] [--camera pi|phone|NUMBER]" ;;
+        --wired | --screen) build=${1#--} ;;
+        --camera) camera=${2:-none} && shift ;;
+        *) fail "its options are --wired, --screen and --camera" ;;
+        esac
+        shift || true
+    done
+}
+
+# A first install asks. An upgrade keeps what the settings say.
+choose_build() {
+    local answer
+    if [[ -z $build && ! -e $DATA/settings.toml && -t 0 ]]; then
+        echo "1) The wired kit, with its own display and buttons"
+        echo "2) An HDMI screen or a tablet, with nothing to wire"
+        until [[ -n $build ]]; do
+            read -rp "Which build is this? [1/2] " answer
+            case $answer in 1) build=wired ;; 2) build=screen ;; esac
+        done
+        [[ $build == wired || -n $camera ]] || read -rp "Its camera: 0 for a USB webcam, pi, or phone? [0] " camera
+    fi
+    [[ $build != screen || -e $DATA/settings.toml ]] || camera=${camera:-0}
+    [[ $camera =~ ^(pi|phone|[0-9]{1,2})?$ ]] || fail "the camera is pi, phone or a webcam's number"
+}
+
+apt_install() {
+    DEBIAN_FRONTEND=noninteractive "${APT[@]}" install -y --no-install-recommends "$@" ||
+        fail "apt could not install the packages: fix what it reports above, and run this again"
+}
+
 install_packages() {
     step "Installing system packages"
-    local apt=(apt-get -q -o DPkg::Lock::Timeout=300) packages=("${APT_PACKAGES[@]}")
-    "${apt[@]}" update || fail "apt cannot fetch its lists: check the network and the date, and run this again"
+    local packages=("${APT_PACKAGES[@]}")
+    "${APT[@]}" update || fail "apt cannot fetch its lists: check the network and the date, and run this again"
     if apt-cache show "${PI_PACKAGES[0]}" >/dev/null 2>&1; then
         packages+=("${PI_PACKAGES[@]}")
     elif grep -qs "Raspberry Pi" /proc/device-tree/model; then
@@ -34,8 +70,7 @@ install_packages() {
     fi
     local had_broker
     had_broker=$(command -v mosquitto) || true
-    DEBIAN_FRONTEND=noninteractive "${apt[@]}" install -y --no-install-recommends "${packages[@]}" ||
-        fail "apt could not install the packages: fix what it reports above, and run this again"
+    apt_install "${packages[@]}"
     # The tray starts a broker of its own when it is asked to. One that was here before is left running.
     if [[ -z $had_broker ]]; then
         systemctl --quiet disable mosquitto
@@ -61,7 +96,7 @@ build_release() {
     "$python" -I -c "import firmware.launch.tray, vision.reader; vision.reader.Reader()" ||
         fail "the new release does not start; nothing was replaced"
     mkdir "$release/system"
-    cp "$here"/{dicetray,dicetray.service,dicetray.rules,{common,releases,go-back,uninstall}.sh} "$release/system/"
+    cp "$here"/{dicetray,dicetray.service,dicetray.rules,{common,releases,go-back,uninstall,browser}.sh} "$release/system/"
 }
 
 create_user() {
@@ -78,6 +113,23 @@ create_user() {
         "$release/bin/python" -I -c "import hardware.settings as s; print(s.settings_template(), end='')" |
             install -m 640 -o "$ACCOUNT" -g "$ACCOUNT" /dev/stdin "$DATA/settings.toml"
     fi
+    install -d -m 755 -o root -g root "$OWN_GAMES"
+}
+
+# Writes any choice into the settings, and reads back which build they name.
+settle_build() {
+    build=$(runuser -u "$ACCOUNT" -- "$release/bin/python" -I - "$DATA" "$build" "$camera" <"$here/configure.py") ||
+        fail "the settings cannot be changed; nothing was replaced"
+}
+
+set_up_screen() {
+    step "Setting up the browser for an HDMI screen"
+    apt_install "${SCREEN_PACKAGES[@]}"
+    id "$SCREEN_ACCOUNT" >/dev/null 2>&1 || useradd --system --user-group --home-dir "/var/lib/$SCREEN_ACCOUNT" \
+        --no-create-home --shell /usr/sbin/nologin "$SCREEN_ACCOUNT"
+    groupadd --system --force render
+    install -D -m 644 "$here/dicetray-screen.service" "$SCREEN_UNIT"
+    systemctl --quiet enable dicetray-screen
 }
 
 # Now, while there is room for it: the owner's page cannot open without one.
@@ -98,20 +150,24 @@ keep_the_journal() {
     if systemd_is_running; then { systemctl restart systemd-journald && journalctl --flush; } || true; fi
 }
 
-case ${1-} in
-"") ;;
--h | --help) usage "sudo bash install/install.sh" ;;
-*) fail "it takes no arguments" ;;
-esac
+read_arguments "$@"
 require_root
 umask 022
 check_system
+choose_build
 install_packages
 build_release
 create_user
+settle_build
 make_certificate
 keep_wifi_profiles /{run,etc}/NetworkManager/system-connections
-[[ ! -f $BOOT_CONFIG ]] || enable_spi "$BOOT_CONFIG"
+case $build in
+screen) set_up_screen ;;
+wired)
+    remove_screen
+    [[ ! -f $BOOT_CONFIG ]] || enable_spi "$BOOT_CONFIG"
+    ;;
+esac
 keep_the_journal
 step "Starting the tray"
 trap remove_older_releases EXIT
@@ -119,5 +175,11 @@ switch_to "$release"
 set_pin
 
 step "$("$release/bin/dicetray" --version) is installed"
-[[ -e /dev/spidev0.0 ]] || echo "Switch the display's SPI bus on with: sudo reboot"
+if [[ $build == screen ]]; then
+    if systemd_is_running; then systemctl restart --no-block dicetray-screen; fi
+    echo "An HDMI screen shows the console. Pair a tablet with: dicetray pair tablet"
+elif [[ $build == wired && ! -e /dev/spidev0.0 ]]; then
+    echo "Switch the display's SPI bus on with: sudo reboot"
+fi
+[[ $camera != phone ]] || echo "Pair the phone with: dicetray pair phone"
 echo "Check each part with: dicetray doctor"

@@ -12,12 +12,14 @@ case $* in
 esac
 require_root
 
+remove_screen
 if [[ -f $UNIT ]]; then
     if systemd_is_running; then systemctl stop dicetray; fi
     systemctl --quiet disable dicetray
 fi
 rm -f "$UNIT" "$POLKIT_RULE" "$JOURNAL_CONFIG" "$COMMAND"
 rm -rf "$PREFIX"
+[[ ! -d $OWN_GAMES ]] || rmdir --ignore-fail-on-non-empty "$OWN_GAMES" "${OWN_GAMES%/*}"
 if systemd_is_running; then systemctl daemon-reload; fi
 
 if [[ $* == --purge ]]; then

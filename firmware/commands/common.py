@@ -56,9 +56,14 @@ def add_logo(parser: argparse.ArgumentParser) -> None:
 
 
 def report_failure(name: str, message: str, as_json: bool) -> int:
-    """Returns the exit status."""
+    """For a command that takes only files. Returns the exit status."""
     if is_address(name):
         message = f"{shown_source(name)} is an address: give the name of a file"
+    return report_error(name, message, as_json)
+
+
+def report_error(name: str, message: str, as_json: bool) -> int:
+    """Returns the exit status."""
     if as_json:
         tqdm.write(json.dumps({"file": shown_source(name), "error": message}))
     else:

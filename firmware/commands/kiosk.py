@@ -7,6 +7,8 @@ tray, a page whose address it prints.
 examples:
   dicetray                                play with rendered dice
   dicetray --camera 0                     play with real dice under a webcam
+  dicetray --camera phone                 or under a phone, with no app
+  dicetray --camera 0 --tablet            with a tablet as display and buttons
   dicetray play cargo --players Ann,Bob   go straight into a game
 """
 
@@ -24,8 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SOURCE",
         action="append",
         default=[],
-        help="'pi', a webcam's number, an http:// or rtsp:// stream, or a video file; "
-        "several files play one after another",
+        help="'pi', a webcam's number, 'phone' for a phone's browser, an http:// or rtsp:// stream, "
+        "or a video file; several files play one after another",
     )
     add_die_size(parser)
     parser.add_argument(
@@ -41,6 +43,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--logo-dice",
         action="store_true",
         help="give the virtual tray's dice a crown for the one and a star for the six",
+    )
+    parser.add_argument(
+        "--tablet", action="store_true", help="print a code that pairs a tablet as the display and buttons"
     )
     parser.add_argument("--virtual", action="store_true", help="serve the virtual tray even on a Pi")
     parser.add_argument(
@@ -59,5 +64,7 @@ def serve(args: argparse.Namespace, **more: Any) -> int:
     from firmware.launch.tray import LaunchOptions, launch  # --help should not wait for OpenCV
 
     given = (args.data, args.port, args.camera, args.virtual, args.scoreboard, args.seed)
-    launch(LaunchOptions(*given, die_size=args.die_size, logo_dice=args.logo_dice, **more))
+    launch(
+        LaunchOptions(*given, die_size=args.die_size, logo_dice=args.logo_dice, tablet=args.tablet, **more)
+    )
     return 0

@@ -11,12 +11,14 @@ from firmware.calibration.exposure import from_stored
 from firmware.calibration.wizard import DiceReader
 from firmware.doctor.camera import check_camera, check_reader, expose_for_dice
 from firmware.doctor.console import Edges, check_buttons, check_display, check_outputs
+from firmware.doctor.devices import check_phone, check_screen
 from firmware.doctor.finding import Finding, Operator, failure, ok, skipped
 from firmware.doctor.system import check_disk, check_games, check_power, check_versions
 from firmware.errors import UserError
 from firmware.store.calibration_file import load_calibration
+from firmware.store.pairings import Pairings, Role
 from firmware.store.settings_file import SETTINGS_FILE, load_settings
-from hardware.camera import Camera, open_camera
+from hardware.camera import Camera, is_phone, open_camera
 from hardware.display import Bus, Display
 from hardware.errors import HardwareError
 from hardware.panel import LAMPS, Panel
@@ -35,6 +37,7 @@ class Build:
     open_pins: Callable[[], Factory] = pi_pins
     open_camera: Callable[[str, CameraSettings], Camera] = open_camera
     bus: Bus | None = None
+    root: Path = Path("/")
 
 
 def examine(build: Build, data: Path, operator: Operator | None) -> Iterator[Finding]:
@@ -45,10 +48,12 @@ def examine(build: Build, data: Path, operator: Operator | None) -> Iterator[Fin
     except UserError:
         settings = Settings()
     with ExitStack() as parts:
-        if build.model:
+        if not build.model:
+            yield skipped("wired parts", "buttons, lamps, piezo, display and power need a Pi")
+        elif settings.console.kind == "wired":
             yield from _wired_parts(build, settings, operator, parts)
         else:
-            yield skipped("wired parts", "buttons, lamps, piezo, display and power need a Pi")
+            yield check_screen(Pairings(data).count(Role.CONSOLE), build.root)
         yield from _camera(build, data, settings, operator)
         yield check_reader(build.reader)
         if build.model:
@@ -88,7 +93,7 @@ def _wired_parts(
         yield failure("pins", str(error))
         return
     yield from check_buttons(panel, settings.pins, edges, operator)
-    yield from check_outputs(panel, settings.pins, operator)
+    yield from check_outputs(panel, settings, operator)
     # The camera needs the light, and the power supply is tried at full load.
     panel.set_light(True)
     panel.set_lamps(LAMPS)
@@ -98,6 +103,9 @@ def _camera(build: Build, data: Path, settings: Settings, operator: Operator | N
     source = build.source or (settings.camera.source if build.model else None)
     if source is None:
         yield skipped("camera", "name a webcam with --camera 0")
+        return
+    if is_phone(source):
+        yield check_phone(Pairings(data).count(Role.CAMERA))
         return
     try:
         calibration = load_calibration(data, source)

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from firmware.devices.invitations import TerminalDevices
 from firmware.errors import UserError
+from firmware.launch.terminal import print_now
 from firmware.runtime.assembly import assemble
 from firmware.runtime.camera_feed import checked_sources
 from firmware.runtime.effects import Executors
@@ -43,9 +45,11 @@ def play_headless(
     with ExitStack() as stack:
         stack.enter_context(exclusive_use(data))
         settings = load_settings(data)
-        sources = checked_sources(stack, cameras, settings.camera)
+        devices = stack.enter_context(closing(TerminalDevices(data, settings)))
+        sources = checked_sources(stack, cameras, settings.camera, devices.open_camera)
         recorder = record and stack.enter_context(closing(Recorder(record)))
-        parts = Parts(settings, None, None, sources.live, inbox.close, die_size=die_size, say=_print)
+        parts = Parts(settings, None, None, sources.live, inbox.close, die_size=die_size, say=print_now)
+        parts = devices.parts(parts)
         tray = assemble(stack, data, parts, StartOptions(game, headless=True), inbox, lambda _: _EXECUTORS)
         loop = EventLoop(tray, [recorder.follow] if recorder else [])
         for name, source in zip(cameras, sources.openers, strict=True):
@@ -64,11 +68,6 @@ def play_headless(
         writer = loop.session.writer
         if writer.stored is None or writer.stored.played.moves != _played(loop).moves:
             raise UserError(f"The game could not be stored in {data}. {writer.warning}.")
-
-
-def _print(line: str) -> None:
-    tqdm.write(line)
-    sys.stdout.flush()
 
 
 def _played(loop: EventLoop) -> Played:

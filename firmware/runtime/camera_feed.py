@@ -13,7 +13,7 @@ from typing import NamedTuple, Protocol
 from firmware.errors import UserError
 from firmware.table.events import CameraLost, Post
 from firmware.workers import start_thread
-from hardware.camera import Camera, Frame, open_camera, shown_source
+from hardware.camera import Camera, Frame, OpenCamera, open_camera, shown_source
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
@@ -135,11 +135,13 @@ class Sources(NamedTuple):
     live: str | None  # the name of the last, if that is a camera
 
 
-def checked_sources(stack: ExitStack, names: Sequence[str], settings: CameraSettings) -> Sources:
+def checked_sources(
+    stack: ExitStack, names: Sequence[str], settings: CameraSettings, open_source: OpenCamera = open_camera
+) -> Sources:
     """Tries each at once, so that a slip in the last name does not show only after the others have played."""
     openers: list[Opener] = []
     for number, name in enumerate(names, 1):
-        opener = partial(open_camera, name, settings)
+        opener = partial(open_source, name, settings)
         camera = opener()
         if camera.live:
             unused = [camera]  # a webcam takes a second to open, so this one is used

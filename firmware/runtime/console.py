@@ -60,7 +60,7 @@ class Console:
 
     def __init__(self, parts: Parts, post: Post, later: Callable[[Job], object]) -> None:
         settings, pins, bus = parts.settings, parts.pins, parts.bus
-        self._on_pins, self._on_picture = parts.on_pins, parts.on_picture
+        self._on_pins, self._on_picture, self._on_view = parts.on_pins, parts.on_picture, parts.on_view
         self._post = post
         self._later = later
         self._wanted = self._opened_with = settings.display
@@ -137,6 +137,7 @@ class Console:
         else:
             self._display_fault = None
             self._on_picture()
+            self._on_view(view)
 
     def _close_display(self) -> None:
         display, self._display = self._display, None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from gpiozero import Factory
 
 from firmware.log import MOVES
+from firmware.table.view import View
 from hardware.camera import Picture
 from hardware.display import Bus
 from hardware.settings import Settings
@@ -31,4 +32,5 @@ class Parts:
     # For a page that shows mock hardware:
     on_pins: Callable[[], None] = lambda: None
     on_picture: Callable[[], None] = lambda: None
+    on_view: Callable[[View], None] = lambda view: None  # on the display's thread, which alone may draw
     on_frame: Callable[[Picture, Scene | None], None] = lambda picture, scene: None

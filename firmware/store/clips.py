@@ -62,11 +62,19 @@ def _encode(clip: Clip) -> bytes:
 
 
 def _label(name: str, clip: Clip, dice: Sequence[int], why: str) -> dict[str, object]:
-    rest = max(0, clip.told_at - round(_REPORT_DELAY * clip.fps))
-    throws = [{"rest_frame": rest, "until_frame": len(clip.frames) - 1, "dice": sorted(dice)}] if dice else []
-    size = {"die_size": round(clip.die_size)} if clip.die_size else {}
-    video = {"file": name, "fps": round(clip.fps), "frames": len(clip.frames), "view": "top", **size}
-    return {"version": VERSION, **video} | {"throws": throws, "read": list(clip.read), "note": why}
+    throws = [labelled_throw(clip.told_at, len(clip.frames) - 1, clip.fps, dice)] if dice else []
+    video = video_label(name, clip.fps, len(clip.frames), clip.die_size)
+    return video | {"throws": throws, "read": list(clip.read), "note": why}
+
+
+def video_label(name: str, fps: float, frames: int, die_size: float | None) -> dict[str, object]:
+    size = {"die_size": round(die_size)} if die_size else {}
+    return {"version": VERSION, "file": name, "fps": round(fps), "frames": frames, "view": "top", **size}
+
+
+def labelled_throw(reported_at: int, until: int, fps: float, dice: Sequence[int]) -> dict[str, object]:
+    rest = max(0, reported_at - round(_REPORT_DELAY * fps))
+    return {"rest_frame": rest, "until_frame": until, "dice": sorted(dice)}
 
 
 def labels_of(videos: Sequence[Path], labels: Path) -> list[str]:

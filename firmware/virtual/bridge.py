@@ -11,20 +11,23 @@ from typing import Any
 import cv2
 from PIL import Image
 
+from firmware.devices import console
+from firmware.devices.aiming import marks_of
 from firmware.network import page_url
 from firmware.runtime.parts import Parts
 from firmware.table.flow import Step
+from firmware.table.view import View
 from firmware.virtual import hands
 from firmware.virtual.buttons import PageButtons, Wires
 from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import SimulatedCamera, Simulation
-from firmware.web.server import Server
+from firmware.web.server import PAGES, Server
 from hardware.camera import Picture
 from hardware.panel import BUTTONS
 from hardware.settings import DisplaySettings, Pins
 from vision.render.brewery import pub_die
 from vision.render.tray import SimulatedTray, TrueDie
-from vision.scene import Arrival, Die, Place, Scene, Zone
+from vision.scene import Scene, Zone
 
 # The first byte of a binary message, which picks the page's canvas.
 CAMERA, DISPLAY = b"\0", b"\1"
@@ -41,6 +44,9 @@ class PageBridge:
         self.wires = Wires(pins)
         self.server = Server(listener, {"/": "index.html"}, folder=PAGE, own_names=["localhost"])
         self.server.add_socket("/live", self._obey)
+        self.server.add_pages(PAGES, {})
+        self.console = console.ConsoleRoutes(self._on_button)
+        self.console.serve(self.server, admit=lambda request: None)  # only this computer reaches it
         self.url = page_url(listener)
         self._buttons = PageButtons(self.wires)
         self.simulation = Simulation(rendered, seed, self.server.publish) if rendered else None
@@ -53,7 +59,8 @@ class PageBridge:
             parts = replace(parts, camera="virtual", layout=self.simulation.tray.layout)
         parts = replace(parts, settings=replace(parts.settings, display=DisplaySettings()))
         parts = replace(parts, pins=self.wires.factory, bus=self.wires.lcd)
-        return replace(parts, on_pins=self.show_pins, on_picture=self.show_display, on_frame=self.show_frame)
+        parts = replace(parts, on_pins=self.show_pins, on_frame=self.show_frame)
+        return replace(parts, on_picture=self.show_display, on_view=self.show_console)
 
     def open_camera(self) -> SimulatedCamera:
         assert self.simulation is not None
@@ -71,10 +78,8 @@ class PageBridge:
         match message, self.simulation:
             case None, _:
                 self._buttons.leave(page, time.monotonic())
-            case {"do": "button", "name": str(name), "down": True}, _ if name in BUTTONS:
-                self._buttons.press(page, name, self.simulation, time.monotonic())
-            case {"do": "button", "name": str(name), "down": False}, _ if name in BUTTONS:
-                self._buttons.release(page, name, time.monotonic())
+            case {"do": "button", "name": str(name), "down": bool(down)}, _ if name in BUTTONS:
+                self._on_button(page, name, down)
             case {"do": "throw"}, Simulation() as simulation:
                 simulation.throw()
             case {"do": "instead"}, Simulation() as simulation:
@@ -88,9 +93,19 @@ class PageBridge:
             case {"do": "move", "value": int(value), "back": bool(back)}, Simulation() as simulation:
                 simulation.move(value, Zone.RAIL if back else Zone.FELT)
 
+    def _on_button(self, page: object, name: str, down: bool) -> None:
+        if down:
+            self._buttons.press(page, name, self.simulation, time.monotonic())
+        else:
+            self._buttons.release(page, name, time.monotonic())
+
     def show_pins(self) -> None:
-        self.server.publish("lamps", self.wires.lit)
-        self.server.publish("tone", self.wires.hertz)
+        for pages in (self.server, self.console):
+            pages.publish("lamps", self.wires.lit)
+            pages.publish("tone", self.wires.hertz)
+
+    def show_console(self, view: View) -> None:
+        self.console.show(view, in_words(view.display))
 
     def show_display(self) -> None:
         self.server.publish("display", partial(_png, self.wires.lcd.picture()))
@@ -125,20 +140,6 @@ def rendered_tray(seed: int | None, logo_dice: bool) -> SimulatedTray:
     if logo_dice:
         tray.stage.block = pub_die()
     return tray
-
-
-def marks_of(scene: Scene, picture: Picture) -> list[dict[str, object]]:
-    """The dice as they were read, and the places that may be dice, in fractions of the picture."""
-    height, width = picture.shape[:2]
-
-    def mark(at: Die | Place, value: int, kind: str) -> dict[str, object]:
-        x, y, size = float(at.x / width), float(at.y / height), float(at.size / width)
-        return {"value": int(value), "x": x, "y": y, "size": size, "kind": kind}
-
-    return [
-        mark(die, die.value, "doubt" if die.doubt else "thrown" if die.arrival is Arrival.THROWN else "lying")
-        for die in scene.dice
-    ] + [mark(place, 0, "doubt") for place in scene.unexplained]
 
 
 def _jpeg(picture: Picture) -> bytes:

@@ -11,12 +11,11 @@ from collections.abc import Awaitable, Callable, Collection, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from firmware.network import RateLimiter
+from firmware.network import RateLimiter, host_of
 
 PAGES = Path(__file__).parent / "pages"
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -64,11 +63,13 @@ class Server:
         self.app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[self._guard])
         self.app.on_response_prepare.append(self._add_headers)
         self.routes = self.app.router
-        assets = {f"/static/{file.name}": file.name for file in folder.iterdir() if file.suffix != ".html"}
-        for path, name in {**assets, **pages}.items():
-            self.routes.add_get(path, partial(_file, folder / name))
+        self.add_pages(folder, pages)
         if own_names is None:
-            self.routes.add_get("/api/live", self._stream, allow_head=False)
+            self.routes.add_get(
+                "/api/live",
+                lambda request: self.stream(request, topic_events(self._values)),
+                allow_head=False,
+            )
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
@@ -79,6 +80,12 @@ class Server:
         self._closing = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
 
+    def add_pages(self, folder: Path, pages: Mapping[str, str]) -> None:
+        """With the folder's scripts, styles and pictures."""
+        assets = {f"/static/{file.name}": file.name for file in folder.iterdir() if file.suffix != ".html"}
+        for path, name in {**assets, **pages}.items():
+            self.routes.add_get(path, partial(_file, folder / name))
+
     def start(self) -> None:
         self._thread.start()
 
@@ -87,10 +94,15 @@ class Server:
         self._thread.join()
 
     def publish(self, topic: str, value: object) -> None:
-        """From any thread. The value is JSON or, for a socket, a function that makes a binary message."""
-        encoded = value if callable(value) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        """From any thread. The value is JSON, or for a socket a function that makes a binary message."""
+        encoded = value if callable(value) else compact_json(value)
         with contextlib.suppress(RuntimeError):  # closed
             self._loop.call_soon_threadsafe(self._update, topic, encoded)
+
+    def wake(self) -> None:
+        """From any thread: has every stream look for something to send."""
+        with contextlib.suppress(RuntimeError):  # closed
+            self._loop.call_soon_threadsafe(self._wake)
 
     def add_socket(self, path: str, on_message: Callable[[object, Any], None]) -> None:
         """`on_message` gets a page's identity with each thing that it sends, and with None as it closes."""
@@ -99,8 +111,11 @@ class Server:
     def _update(self, topic: str, value: object) -> None:
         if self._values.get(topic) != value:
             self._values[topic] = value
-            for changed in self._followers:
-                changed.set()
+            self._wake()
+
+    def _wake(self) -> None:
+        for changed in self._followers:
+            changed.set()
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -131,8 +146,7 @@ class Server:
             for connection in (silent & connections) - self._heard:
                 connection.force_close()
             silent = connections - self._heard
-        for changed in self._followers:
-            changed.set()
+        self._wake()
         await runner.cleanup()
 
     @web.middleware
@@ -147,17 +161,15 @@ class Server:
     async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(HEADERS if self._own_names is None else HEADERS | PRIVATE)
 
-    async def _follow(self, request: web.Request, send: Callable[[dict[str, Any]], Awaitable[None]]) -> None:
-        """Sends the topics that have changed, or none as a heartbeat, for as long as the page takes them."""
-        changed, sent = asyncio.Event(), dict[str, Any]()
+    async def _follow(self, request: web.Request, send: Callable[[], Awaitable[None]]) -> None:
+        """Sends at each change, and as a heartbeat, until the page takes no more or `send` raises."""
+        changed = asyncio.Event()
         self._followers[changed] = request.remote or ""
         try:
             while not self._closing.is_set():
                 changed.clear()
-                news = {topic: value for topic, value in self._values.items() if sent.get(topic) is not value}
-                sent |= news
                 async with asyncio.timeout(STALLED):
-                    await send(news)
+                    await send()
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):
                         await changed.wait()
@@ -167,21 +179,22 @@ class Server:
         finally:
             del self._followers[changed]
 
-    async def _stream(self, request: web.Request) -> web.StreamResponse:
-        """Server-sent events."""
+    async def stream(
+        self, request: web.Request, events: Callable[[], str], headers: Mapping[str, str] | None = None
+    ) -> web.StreamResponse:
+        """Server-sent events. `events` gives any that are new, or raises `ConnectionError` to end it."""
         addresses = list(self._followers.values())
         if len(addresses) >= MOST_STREAMS or addresses.count(request.remote or "") >= STREAMS_AN_ADDRESS:
             return refusal(503, "The board is full. Try again in a moment.")
         if connection := request.get_extra_info("socket"):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         response = web.StreamResponse(
-            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no", **(headers or {})}
         )
 
-        async def send(news: dict[str, Any]) -> None:
-            events = (f"event: {topic}\ndata: {value}\n\n" for topic, value in (news or {"beat": 0}).items())
+        async def send() -> None:
             await response.prepare(request)
-            await response.write("".join(events).encode())
+            await response.write((events() or sse_event("beat", "0")).encode())
 
         await self._follow(request, send)
         return response
@@ -192,9 +205,10 @@ class Server:
         if len(self._followers) >= MOST_SOCKETS:
             return refusal(503, f"{MOST_SOCKETS} pages are open already. Close one.")
         link = web.WebSocketResponse(max_msg_size=LONGEST_MESSAGE, compress=False, heartbeat=30)
+        sent: dict[str, Any] = {}
 
-        async def send(news: dict[str, Any]) -> None:
-            for topic, value in news.items():
+        async def send() -> None:
+            for topic, value in _changes(self._values, sent).items():
                 await (
                     link.send_bytes(value()) if callable(value) else link.send_str(f'{{"{topic}":{value}}}')
                 )
@@ -212,25 +226,52 @@ class Server:
         return link
 
 
+def compact_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def sse_event(name: str, data: str) -> str:
+    return f"event: {name}\ndata: {data}\n\n"
+
+
+def topic_events(values: Mapping[str, str]) -> Callable[[], str]:
+    """For one stream: an event for each topic whose JSON has changed since the last call."""
+    sent: dict[str, Any] = {}
+    return lambda: "".join(sse_event(topic, value) for topic, value in _changes(values, sent).items())
+
+
+def _changes(values: Mapping[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
+    """Since `sent`, which is brought up to date."""
+    changes = {topic: value for topic, value in dict(values).items() if sent.get(topic) != value}
+    sent |= changes
+    return changes
+
+
 async def _file(path: Path, _: web.Request) -> web.Response:
     return web.Response(body=path.read_bytes(), content_type=TYPES[path.suffix], charset="utf-8")
 
 
-def refuse_other_sites(request: web.Request, own_names: Collection[str]) -> None:
-    """Any site that a browser has open can reach the tray, directly or by pointing its own name at it."""
+def names_of_this_host(address: str) -> set[str]:
+    """`address` is the one that the settings give, if any."""
+    own = socket.gethostname().lower()
+    return {"localhost", own, f"{own}.local", host_of(address.strip()) or own}
+
+
+def refuse_other_sites(
+    request: web.Request, own_names: Collection[str], allowed_origins: Collection[str] = ()
+) -> None:
+    """Any site that a browser has open can reach the tray, directly or by pointing its own name at it.
+
+    Only the `allowed_origins` are let in.
+    """
     address, *_ = request.get_extra_info("sockname") or ("",)
     origin = f"{request.scheme}://{request.host}"
-    if host_of(request.host) not in (*own_names, address) or request.headers.get("Origin", origin) != origin:
-        raise _http_error(web.HTTPForbidden, "Open this page by the address or the code that the tray shows.")
+    is_own = host_of(request.host) in (*own_names, address)
+    if not is_own or request.headers.get("Origin", origin) not in (origin, *allowed_origins):
+        raise http_error(web.HTTPForbidden, "Open this page by the address or the code that the tray shows.")
 
 
-def host_of(address: str) -> str | None:
-    with contextlib.suppress(ValueError):
-        return urlsplit(address if "://" in address else f"//{address}").hostname
-    return None
-
-
-def _http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:
+def http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:
     return kind(text=json.dumps({"error": reason}), content_type="application/json")
 
 
@@ -244,12 +285,12 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 async def read_form(request: web.Request) -> dict[str, Any]:
     """Raises the response that refuses it."""
     if request.content_type != "application/json":  # which another site's page cannot send unasked
-        raise _http_error(web.HTTPUnsupportedMediaType, "Send JSON.")
+        raise http_error(web.HTTPUnsupportedMediaType, "Send JSON.")
     try:
         async with asyncio.timeout(STALLED):
             form = json.loads(await request.read())
     except (*UNREADABLE, ValueError, RecursionError):
         form = None
     if not isinstance(form, dict):
-        raise _http_error(web.HTTPBadRequest, "Send a JSON object, not compressed.")
+        raise http_error(web.HTTPBadRequest, "Send a JSON object, not compressed.")
     return form

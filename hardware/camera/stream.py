@@ -1,22 +1,18 @@
 """A camera on the network, such as a phone's webcam app: Motion JPEG over HTTP, or RTSP."""
 
-import contextlib
-import socket
-import ssl
 import threading
 import time
-from urllib.parse import urlsplit
 
 import cv2
 
 from hardware.addresses import shown_source
-from hardware.camera.base import Camera, Frame
+from hardware.camera.base import Camera, Frame, Picture
+from hardware.camera.diagnosis import diagnose
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 
 OPENING = 8.0  # seconds
 SILENCE = 2.0
-_TLS_PORTS = {"https": 443, "rtsps": 322}
 _MOTION_JPEG = cv2.VideoWriter.fourcc(*"MJPG")
 
 
@@ -32,15 +28,7 @@ class Stream(Camera):
         ]
         capture = cv2.VideoCapture(f"{scheme.lower()}://{rest}", cv2.CAP_FFMPEG, limits)
         if not capture.isOpened():
-            if fault := _certificate_fault(address.strip()):
-                raise CameraError(
-                    f"the camera's certificate is not trusted ({fault}): turn HTTPS or TLS off in the "
-                    f"webcam app at {self._name}, and give its http:// or rtsp:// address"
-                )
-            raise CameraError(
-                f"cannot open the camera's stream: start the webcam app, and check that {self._name} "
-                "is the address of its video, on this network, with any password"
-            )
+            raise CameraError(diagnose(address.strip()))
         # OpenCV would squash every JPEG to the size of the first, so they are taken undecoded.
         self._is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == _MOTION_JPEG and capture.set(
             cv2.CAP_PROP_FORMAT, -1
@@ -94,26 +82,15 @@ class Stream(Camera):
         if self._shape not in (None, picture.shape):
             raise CameraError("the camera's picture has changed size: keep the phone still")
         self._shape = picture.shape
-        # Phones send far more pixels than the reader needs, and each costs time.
-        if (scale := max(self._settings.width, 1280) / max(picture.shape[:2])) < 1:
-            picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        if self._settings.upside_down:
-            picture = cv2.rotate(picture, cv2.ROTATE_180)
-        return Frame(picture, taken)
+        return Frame(fitted(picture, self._settings), taken)
 
     def close(self) -> None:
         self._ended = True
         self._thread.join(2 * SILENCE)
 
 
-def _certificate_fault(address: str) -> str | None:
-    """OpenCV does not say why it cannot open a stream."""
-    with contextlib.suppress(OSError, ValueError, KeyError):
-        url = urlsplit(address)
-        usual_port = _TLS_PORTS[url.scheme]
-        with socket.create_connection((url.hostname, url.port or usual_port), SILENCE) as connection:
-            try:
-                ssl.create_default_context().wrap_socket(connection, server_hostname=url.hostname).close()
-            except ssl.SSLCertVerificationError as error:
-                return error.verify_message
-    return None
+def fitted(picture: Picture, settings: CameraSettings) -> Picture:
+    """Phones send far more pixels than the reader needs, and each costs time."""
+    if (scale := max(settings.width, 1280) / max(picture.shape[:2])) < 1:
+        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    return cv2.rotate(picture, cv2.ROTATE_180) if settings.upside_down else picture

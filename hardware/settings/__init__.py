@@ -5,6 +5,7 @@ from hardware.settings.lines import SettingsError
 from hardware.settings.parser import parse_settings
 from hardware.settings.schema import (
     CameraSettings,
+    ConsoleSettings,
     DisplaySettings,
     MqttSettings,
     Pins,

@@ -38,12 +38,28 @@ class TableSettings:
 class CameraSettings:
     """Calibrate again after changing any of these."""
 
-    source: str = _setting("pi", "\"pi\" for a camera module, a webcam's number, or a stream's address")
+    source: str = _setting(
+        "pi", '"pi" for a camera module, a webcam\'s number, "phone", or a stream\'s address'
+    )
     width: int = _setting(1152, "pixels", range(320, 2305))
     height: int = _setting(648, "pixels", range(240, 1297))
     fps: int = _setting(30, "frames a second", range(10, 57))
     mains_hz: int = _setting(50, "the room lights' flicker: 60 in the Americas", (50, 60))
     upside_down: bool = _setting(False, "true turns the picture half round")
+
+
+@dataclass(frozen=True)
+class ConsoleSettings:
+    """Which parts the tray has. Restart it after changing its kind or the port."""
+
+    kind: str = _setting(
+        "wired",
+        'on a Pi: "wired" for the kit, or "screen" for an HDMI screen or a tablet',
+        ("wired", "screen"),
+    )
+    lamps: bool = _setting(True, "false if the kit was built without its five lamps")
+    piezo: bool = _setting(True, "false if it was built without the piezo")
+    port: int = _setting(8421, "the HTTPS port for a paired phone or tablet", range(1, 65536))
 
 
 @dataclass(frozen=True)
@@ -88,6 +104,9 @@ class ScoreboardSettings:
     pictures: bool = _setting(
         False, "true lets phones see the camera's picture of each throw, once calibrated"
     )
+    origins: str = _setting(
+        "", "other sites that may read the event stream, as https://HOST, with spaces between"
+    )
 
 
 @dataclass(frozen=True)
@@ -131,6 +150,7 @@ class Settings:
     records: RecordsSettings = field(default_factory=RecordsSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     venue: VenueSettings = field(default_factory=VenueSettings)
+    console: ConsoleSettings = field(default_factory=ConsoleSettings)
 
     @property
     def publishes(self) -> bool:

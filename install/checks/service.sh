@@ -7,9 +7,11 @@ set -euo pipefail
 
 # shellcheck source=install/checks/roots.sh
 . "$(dirname "$0")/roots.sh"
+# shellcheck source=install/checks/machine.sh
+. "$(dirname "$0")/machine.sh"
 
 [[ $# == 2 && -f $1 ]] || fail "give a video of one throw of five dice, and its dice in order: \"1, 3, 3, 5, 6\""
-video=$1 dice=$2 image=${DICETRAY_IMAGE:-$scratch}
+video=$1 dice=$2
 
 make_machine() {
     make_root bookworm
@@ -22,9 +24,7 @@ make_machine() {
         inside "$PREFIX/current/bin/python" -m pip install --only-binary :all: lgpio
         inside apt-get clean
     } >"$scratch/log" 2>&1 || fail "$(tail -n 30 "$scratch/log")"
-    gcc -shared -fPIC -o "$root/usr/local/lib/chip.so" "$project/install/checks/chip.c"
     install -m 644 "$project/install/checks/booted.service" "$root/etc/systemd/system/"
-    install -D -m 644 "$project/install/checks/stand-in.conf" "$root$UNIT.d/stand-in.conf"
     inside systemctl --quiet enable booted.service
     cp "$video" "$root/throw.${video##*.}"
     echo "roll ${dice//,/}" >"$root/throw-line"
@@ -40,20 +40,14 @@ make_machine() {
 		WantedBy=multi-user.target
 	EOF
     inside systemctl --quiet enable stand-in.service
-    mkdir -p "$image"
-    cp "$root"/boot/vmlinuz-* "$image/kernel"
-    cp "$root"/boot/initrd.img-* "$image/initrd"
-    mke2fs -q -F -t ext4 -d "$root" "$image/disk" 4G
+    make_image
 }
 
 # Until the machine switches itself off, or asks to have its plug pulled.
 boot() {
     step "Booting"
     : >"$image/check.log"
-    timeout 1500 qemu-system-x86_64 -accel tcg -cpu Nehalem -smp 2 -m 2048 -nic none -display none -no-reboot \
-        -kernel "$image/kernel" -initrd "$image/initrd" -drive "file=$image/disk,format=raw,if=virtio" \
-        -append "root=/dev/vda rw console=ttyS0 panic=1 net.ifnames=0 dicetray-check" \
-        -pidfile "$scratch/pid" -serial "file:$image/console.log" -serial "file:$image/check.log" &
+    timeout 1500 "${QEMU[@]}" -pidfile "$scratch/pid" -serial "file:$image/check.log" &
     local machine=$!
     while kill -0 "$machine" 2>/dev/null; do
         if grep -q "pull the plug" "$image/check.log"; then kill -KILL "$(cat "$scratch/pid")" && break; fi

@@ -1,12 +1,13 @@
 // Shows what the program sends and reports what the player's hands do. It knows no rules.
 
+import { holdOwnersButtons, whileHeld } from "./held.js";
+import { markOf } from "./marks.js";
 import { Piezo } from "./piezo.js";
 
 const $ = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
 const BUTTON_KEYS = { h: "hold", p: "pass", e: "end_turn" };
-const OWNERS_HOLD = 3300;  // milliseconds
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 const piezo = new Piezo();
@@ -37,14 +38,6 @@ function painter(canvas) {
 
 // A binary message is one byte that picks the canvas, then a picture file.
 const painters = [painter($("#camera")), painter($("#display"))];
-
-function markOf(die) {
-  const mark = document.createElement("div");
-  mark.className = `mark ${die.kind}`;
-  Object.assign(mark.style, { left: `${die.x * 100}%`, top: `${die.y * 100}%`, width: `${die.size * 175}%` });
-  mark.appendChild(document.createElement("b")).textContent = die.kind === "doubt" ? "?" : die.value;
-  return mark;
-}
 
 function faceOf(value) {
   const pips = PIPS[value].map((at) => `<circle cx="${3 + (at % 3) * 3}" cy="${3 + Math.floor(at / 3) * 3}" r="1.15"/>`);
@@ -112,20 +105,6 @@ function connect() {
 
 // What the player does
 
-const activates = (event) => event.key === " " || event.key === "Enter";
-
-function whileHeld(element, report) {
-  element.onpointerdown = (event) => {
-    if (event.button !== 0) return;
-    element.setPointerCapture(event.pointerId);
-    report(true);
-  };
-  element.onkeydown = (event) => activates(event) && !event.repeat && report(true);
-  element.onkeyup = (event) => activates(event) && report(false);
-  element.onlostpointercapture = element.onblur = () => report(false);
-  element.oncontextmenu = (event) => event.preventDefault();  // a long touch is a long press
-}
-
 function press(name, down) {
   const button = $(`[data-button=${name}]`);
   if (button.classList.contains("down") === down) return;
@@ -143,16 +122,7 @@ $("#view").onclick = (event) => {
   send({ do: "touch", x: (event.clientX - box.left) / box.width, y: (event.clientY - box.top) / box.height });
 };
 
-// One pointer cannot hold two buttons.
-$("#owner").onclick = () => {
-  if ($("#owner").ariaBusy === "true") return;
-  const hold = (down) => {
-    $("#owner").ariaBusy = down;
-    for (const name of ["hold", "pass"]) press(name, down);
-  };
-  hold(true);
-  setTimeout(hold, OWNERS_HOLD, false);
-};
+$("#owner").onclick = () => holdOwnersButtons($("#owner"), press);
 
 $("#sound").onclick = () => {
   piezo.muted = !piezo.muted;

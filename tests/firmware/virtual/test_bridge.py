@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import numpy as np
 
-from firmware.virtual.bridge import marks_of
+from firmware.devices.aiming import marks_of
 from firmware.virtual.buttons import PageButtons
 from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import HandState
