@@ -10,12 +10,11 @@ examples:
 """
 
 import argparse
+import sys
 
 from firmware.devices.invitations import check_wanted, invite
-from firmware.store.pairings import Pairings, Role
+from firmware.store.pairings import ROLES, Pairings
 from firmware.store.settings_file import load_settings
-
-ROLES = {role.device: role for role in Role}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,5 +35,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         settings = load_settings(args.data)
         check_wanted(settings, role)
-        print(invite(args.data, settings, role))
+        invite(args.data, settings, role).write_to(sys.stdout)
     return 0

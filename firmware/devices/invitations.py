@@ -19,6 +19,8 @@ from hardware.camera import Camera, is_phone
 from hardware.pins import pi_model
 from hardware.settings import CameraSettings, Settings
 
+_WHITE_ON_BLACK = "\033[97;40m{}\033[0m"
+
 
 class Invitation(NamedTuple):
     role: Role
@@ -31,14 +33,21 @@ class Invitation(NamedTuple):
         """With the code in the fragment, so that it is in no request's address."""
         return f"{self.page}#{self.code}"
 
-    def __str__(self) -> str:
+    def write_to(self, out: TextIO) -> None:
         qr = io.StringIO()
         segno.make_qr(self.url, error="l").terminal(qr, border=2, compact=True)
-        return (
-            f"\n{qr.getvalue()}To make a {self.role.device} the {self.role}, put it on this network and scan "
-            f"this, or open\n  {self.url}\nThe code works once, within {CODE_LIFE / 60:.0f} minutes. "
-            f"The browser warns that the tray signed its own certificate:\n"
-            f"choose to go on. Its SHA-256 fingerprint starts {self.fingerprint}."
+        # Some phones read no code that a light terminal has inverted.
+        style = _WHITE_ON_BLACK if out.isatty() and sys.platform != "win32" else "{}"
+        print("", *map(style.format, qr.getvalue().splitlines()), sep="\n", file=out)
+        print(
+            f"To make a {self.role.device} the {self.role}, put it on this network and scan this, or open",
+            f"  {self.url}",
+            f"The code works once, within {CODE_LIFE / 60:.0f} minutes. The browser warns that the connection",
+            "is not private, as the tray signs its own certificate. Choose to go on.",
+            f"The certificate's SHA-256 starts {self.fingerprint}.",
+            sep="\n",
+            file=out,
+            flush=True,
         )
 
 
@@ -64,7 +73,7 @@ def check_wanted(settings: Settings, role: Role) -> None:
 class Invitations:
     """Prints one for each role at the first `check`, and another whenever it runs out with none paired."""
 
-    def __init__(self, devices: Devices, roles: Sequence[Role], out: TextIO | None = None) -> None:
+    def __init__(self, devices: Devices, roles: Sequence[Role], out: TextIO) -> None:
         """Raises `UserError`."""
         self._devices, self._roles, self._out = devices, roles, out
         self._check_at = -math.inf
@@ -83,7 +92,7 @@ class Invitations:
                 except UserError:
                     self._check_at = now + 10  # the network may come back
         while self._due:
-            print(self._due.pop(0), file=self._out, flush=True)
+            self._due.pop(0).write_to(self._out)
 
 
 class TerminalDevices(Devices):

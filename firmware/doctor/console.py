@@ -15,8 +15,8 @@ from hardware.settings import Pins, Settings
 
 TIMEOUT = 15.0  # seconds to wait for a press
 DRIVER_CHANNELS = {name: channel for channel, name in enumerate((*LAMPS, "light", "piezo"), start=1)}
-_LAMP_HINT = "an LED lights only one way round. With no lamps, set `lamps = false` under [console]"
-_PIEZO_HINT = "it needs its 1 kΩ resistor. With no piezo, set `piezo = false` under [console]"
+_LAMP_HINT = "an LED lights only one way round. With no lamps, set `has_lamps = false` under [console]"
+_PIEZO_HINT = "it needs its 1 kΩ resistor. With no piezo, set `has_piezo = false` under [console]"
 
 Edges = SimpleQueue[tuple[str, bool]]
 
@@ -63,10 +63,10 @@ def check_outputs(panel: Panel, settings: Settings, operator: Operator | None) -
     pins, fitted = settings.pins, settings.console
     if operator is None:
         yield skipped(
-            "lamps and piezo" if fitted.lamps or fitted.piezo else "light", "checking needs a person"
+            "lamps and piezo" if fitted.has_lamps or fitted.has_piezo else "light", "checking needs a person"
         )
         return
-    if fitted.lamps and not operator.confirms("Are all five lamps and the light off?"):
+    if fitted.has_lamps and not operator.confirms("Are all five lamps and the light off?"):
         advice = "its minus lead must go to an OUT pin of the driver, not to ground"
         yield failure("lamps", f"one is always on: {advice}")
 
@@ -77,14 +77,14 @@ def check_outputs(panel: Panel, settings: Settings, operator: Operator | None) -
         wires = f"{describe_pin(gpio)} to IN{channel} of the driver, and OUT{channel} to it"
         return failure(part, f"check {wires}, or `{setting}` under [pins]; {hint}")
 
-    for name, gpio in lamp_pins(pins).items() if fitted.lamps else ():
+    for name, gpio in lamp_pins(pins).items() if fitted.has_lamps else ():
         panel.set_lamps({name})
         part = f"{_label(name)} lamp"
         yield judge(part, name, gpio, f"Is the {part} lit, and no other?", _LAMP_HINT)
     panel.set_lamps(())
     panel.set_light(True)
     yield judge("light", "light", pins.light, "Is the light over the tray on?", "its plus lead goes to 5 V")
-    if not fitted.piezo:
+    if not fitted.has_piezo:
         return
     panel.tone(880)
     finding = judge("piezo", "piezo", pins.piezo, "Do you hear a steady note?", _PIEZO_HINT)

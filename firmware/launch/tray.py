@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -133,7 +134,7 @@ def launch(options: LaunchOptions) -> None:
         if options.calibrate:
             watchers.append(partial(_end_with_calibration, inbox))
         _stop_on_signals(stack, inbox)
-        invitations = Invitations(devices, _invited(options, live, on_pi))
+        invitations = Invitations(devices, _invited(options, live, on_pi), sys.stdout)
         chores = [admin.check, feed.check, service.alive, backups.check, devices.check, invitations.check]
         loop = EventLoop(tray, [*watchers, outbox.follow, admin.follow], chores)
         own(feed).start()

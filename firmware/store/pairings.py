@@ -34,6 +34,7 @@ class Role(StrEnum):
         return "phone" if self is Role.CAMERA else "tablet"
 
 
+ROLES = {role.device: role for role in Role}
 MOST_DEVICES = {Role.CAMERA: 1, Role.CONSOLE: 4}  # one more takes the place of the oldest
 
 

@@ -65,11 +65,7 @@ class Server:
         self.routes = self.app.router
         self.add_pages(folder, pages)
         if own_names is None:
-            self.routes.add_get(
-                "/api/live",
-                lambda request: self.stream(request, topic_events(self._values)),
-                allow_head=False,
-            )
+            self.routes.add_get("/api/live", self._stream_topics, allow_head=False)
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
@@ -178,6 +174,9 @@ class Server:
                 request.transport.abort()
         finally:
             del self._followers[changed]
+
+    async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
+        return await self.stream(request, topic_events(self._values))
 
     async def stream(
         self, request: web.Request, events: Callable[[], str], headers: Mapping[str, str] | None = None

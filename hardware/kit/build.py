@@ -1,7 +1,8 @@
-"""Renders the kit: `python -m hardware.kit.build [--pictures]`.
+"""Renders the kit: `python -m hardware.kit.build [--update | --pictures]`.
 
 Writes each part to build/kit/ as STL, and checks that it is one valid solid that fits the bed, that no two
-parts, spades or plugs overlap, and all that `checks` measures.
+parts, spades or plugs overlap, and all that `checks` measures. Then it compares the STL files and the
+drawings that are kept with the project against their sources, or with --update replaces them.
 Needs OpenSCAD and the `kit` extra; the pictures need Graphviz and a screen or xvfb-run.
 """
 
@@ -22,7 +23,9 @@ from PIL import Image, ImageChops
 from wireviz import wireviz
 
 from hardware.kit.checks import Places, checks, filament
-from hardware.kit.design import CAD, KIT, PARTS, cad_dimensions
+from hardware.kit.design import CAD, KIT, PARTS, STL, cad_dimensions
+from hardware.kit.drawings import DRAWINGS
+from hardware.kit.meshes import is_same_solid
 
 _PROJECT = KIT.parents[1]
 # Where each step is seen from: OpenSCAD's point looked at, three angles and distance.
@@ -100,6 +103,28 @@ def design_holds(parts: Path, scratch: Path) -> bool:
     return all(passed for passed, _ in results)
 
 
+def update(parts: Path) -> None:
+    STL.mkdir(exist_ok=True)
+    for part in PARTS:
+        if not is_same_solid(parts / f"{part}.stl", STL / f"{part}.stl"):
+            trimesh.load_mesh(parts / f"{part}.stl").export(STL / f"{part}.stl")  # binary, which is smaller
+    for file, draw in DRAWINGS.items():
+        file.write_text(draw(), encoding="utf-8", newline="\n")
+
+
+def kept_files_are_current(parts: Path) -> bool:
+    names = sorted({file.name for folder in (parts, STL) for file in folder.glob("*.stl")})
+    stale = [name for name in names if not is_same_solid(parts / name, STL / name)]
+    stale += [
+        file.name for file, draw in DRAWINGS.items() if not file.exists() or file.read_text("utf-8") != draw()
+    ]
+    for name in stale:
+        print(f"FAULT: {name} is not as its source makes it: run `make kit ARGS=--update`")
+    if not stale:
+        print(f"ok: the {len(names)} STL files and {len(DRAWINGS)} drawings are as their sources make them")
+    return not stale
+
+
 def _save_small(source: Path, target: Path, width: int) -> None:
     picture = Image.open(source).convert("RGB")
     plain = Image.new("RGB", picture.size, picture.getpixel((0, 0)))
@@ -123,16 +148,21 @@ def render_pictures(folder: Path, scratch: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", action="store_true", help="remake the pictures in docs/images instead")
-    pictures = parser.parse_args().pictures
+    parser.add_argument(
+        "--update", action="store_true", help="replace the STL files and drawings that are kept"
+    )
+    args = parser.parse_args()
     if not shutil.which("openscad"):
         sys.exit("OpenSCAD is not installed: get it from your package manager or openscad.org")
     with tempfile.TemporaryDirectory() as scratch:
-        if pictures:
+        if args.pictures:
             render_pictures(_PROJECT / "docs/images", Path(scratch))
             return 0
         parts = _PROJECT / "build/kit"
         verdicts = render_parts(parts), parts_fit(Path(scratch)), design_holds(parts, Path(scratch))
-        return 0 if all(verdicts) else 1
+        if args.update and all(verdicts):
+            update(parts)
+        return 0 if kept_files_are_current(parts) and all(verdicts) else 1
 
 
 if __name__ == "__main__":

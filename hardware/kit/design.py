@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 KIT = Path(__file__).parent
-CAD = KIT / "cad"
+CAD, STL = KIT / "cad", KIT / "stl"
 PARTS = {
     "tray_back_left": 1,
     "tray_back_right": 1,
@@ -22,7 +22,13 @@ PARTS = {
 }
 
 
-def cad_dimensions() -> dict[str, float]:
+def cad_dimensions(file: str = "dimensions.scad") -> dict[str, float]:
     """Those that are plain numbers."""
-    source = (CAD / "dimensions.scad").read_text(encoding="utf-8")
+    source = (CAD / file).read_text(encoding="utf-8")
     return {name: float(value) for name, value in re.findall(r"(?m)^(\w+) = (-?[\d.]+);", source)}
+
+
+def cad_pair(name: str) -> tuple[float, float]:
+    source = (CAD / "dimensions.scad").read_text(encoding="utf-8")
+    ((first, second),) = re.findall(rf"(?m)^{name} = \[([\d.]+), ([\d.]+)\];", source)
+    return float(first), float(second)

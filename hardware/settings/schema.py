@@ -57,8 +57,8 @@ class ConsoleSettings:
         'on a Pi: "wired" for the kit, or "screen" for an HDMI screen or a tablet',
         ("wired", "screen"),
     )
-    lamps: bool = _setting(True, "false if the kit was built without its five lamps")
-    piezo: bool = _setting(True, "false if it was built without the piezo")
+    has_lamps: bool = _setting(True, "false if the kit was built without its five lamps")
+    has_piezo: bool = _setting(True, "false if it was built without the piezo")
     port: int = _setting(8421, "the HTTPS port for a paired phone or tablet", range(1, 65536))
 
 

@@ -38,6 +38,8 @@ expect "one PIN was printed, and it is the tray's" inside runuser -u "$ACCOUNT" 
     "import pathlib, firmware.admin.pin as p; p.Pin(pathlib.Path('$DATA')).check('$pin')"
 expect "the tray has a certificate" test -f "$root$DATA/tls/tray.pem"
 expect "games, settings and config.txt are unchanged" test "$kept" == "$(stored)"
+expect "a pub's own games have a folder that only root may write" test "$(stat -c %u:%a "$root$OWN_GAMES")" == 0:755
+expect "the wired kit gets no browser" test ! -e "$root$SCREEN_UNIT" -a ! -e "$root/usr/bin/chromium"
 expect "SPI is on" grep -qx dtparam=spi=on "$root$BOOT_CONFIG"
 expect "the old release is kept" test "$(readlink "$root$PREFIX/previous")" == "$first"
 inside "$PREFIX/go-back.sh"

@@ -19,7 +19,7 @@ from tests.end_to_end.program import real_videos, serving, video_of
 
 PROJECT = Path(__file__).resolve().parents[2]
 SHARED = PROJECT.parent / "shared"
-VIRTUAL_PAGE, OTHER_PAGES = "firmware/virtual/page", "firmware/web/pages"
+VIRTUAL_PAGE, OTHER_PAGES = "firmware/virtual/page", ("firmware/web/pages", "firmware/devices/page")
 LINK = re.compile(r"""(?:src=|href=|\bfrom |\bimport[ (])["'](\.?/[^"']+)""")
 
 
@@ -48,9 +48,10 @@ def check(folder, source, videos):
     subprocess.run([dicetray, *game, "--headless", "--record", "out.dice", *cameras], cwd=folder, check=True)
     assert [move.values for move in read_record_file(folder / "out.dice").moves] == list(videos.values())
     with serving("data", program=[dicetray], cwd=folder) as tray:
-        assert loaded_by(tray.url) == files_in(PROJECT / VIRTUAL_PAGE)
+        assert loaded_by(tray.url).items() >= files_in(PROJECT / VIRTUAL_PAGE).items()
     (packages,) = folder.glob("venv/lib/python*/site-packages")
-    assert files_in(packages / OTHER_PAGES) == files_in(PROJECT / OTHER_PAGES)
+    for pages in OTHER_PAGES:
+        assert files_in(packages / pages) == files_in(PROJECT / pages)
     print(f"{source}: scored {len(videos)} videos and served the page")
 
 

@@ -74,6 +74,8 @@ class Viewer(socketserver.StreamRequestHandler):
             self._say("HTTP/1.0 401 Unauthorized", 'WWW-Authenticate: Basic realm="phone"')
         elif path == "/photo.jpg":
             self._say("HTTP/1.0 200 OK", "Content-Type: image/jpeg", body=next(self.server.jpegs()))
+        elif path == "/missing":
+            self._say("HTTP/1.0 404 Not Found")
         elif path == "/":
             self._say("HTTP/1.0 200 OK", "Content-Type: text/html", body=b"<h1>Webcam</h1>")
         else:

@@ -119,6 +119,9 @@ def test_every_printed_part_is_listed_and_rendered():
 
 def test_every_part_to_buy_is_specified_and_the_prices_add_up():
     *parts, total = table_rows(KIT / "parts.md", "quantity | part | for example")
-    assert all(re.search(r"\d", specification) for _, _, _, specification, _ in parts)
+    assert all(re.search(r"\d", specification) for _, _, _, specification, *_ in parts)
     assert sum(int(part[4]) for part in parts) == int(total[4].strip("*"))
+    assert all(part[5] and int(part[6]) >= int(part[4]) for part in parts)
+    assert sum(int(part[6]) for part in parts) == int(total[6].strip("*"))
+    assert f"US${total[6].strip('*')}" in (KIT.parents[1] / "README.md").read_text(encoding="utf-8")
     assert sum(int(part[4]) for part in parts if not part[1].startswith("dice")) < 150

@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 from firmware.cli import main
 from hardware.addresses import without_addresses
 from hardware.camera import open_camera, shown_source, stream
+from hardware.camera.diagnosis import explain
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
+from tests.firmware.sidecar.night import free_port
 from tests.hardware.phone import Phone, grey
 from tests.needs import need
 
@@ -61,8 +63,13 @@ def test_a_stream_that_freezes_is_an_error_with_no_password_in_it(monkeypatch):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (("hunter2", "hunter3"), "with any password"),
-        (("video", ""), "the address of its video"),
+        (("hunter2", "hunter3"), "refuses the password"),
+        ((f"{LOGIN}@", ""), "wants a password"),
+        ((f"http://{LOGIN}@", "rtsp://"), "wants a password"),
+        (("http://ann:hunter2", "rtsp://ann:hunter3"), "refuses the password"),
+        (("video", ""), "is a web page: .* the address of its video"),
+        (("video", "missing"), "no video at that path"),
+        (("/video", "0000/video"), "mistyped"),
         (("video", "photo.jpg"), "is one picture"),
         (("http", "htp"), "start it with http://"),
         (("http://", ""), "start it with http://"),
@@ -76,6 +83,17 @@ def test_a_wrong_address_is_explained_without_its_password(change, reason, capfd
     ):
         list(camera)
     assert "hunter" not in "".join([str(error.value), *capfd.readouterr()])
+
+
+@pytest.mark.parametrize("scheme", ["http", "rtsp"])
+def test_a_stream_that_is_not_there_is_told_apart(scheme):
+    with pytest.raises(CameraError, match=r"not there: nothing answers at \w+://127.0.0.1:\d+\. "):
+        open_camera(f"{scheme}://{LOGIN}@127.0.0.1:{free_port()}/video")
+
+
+@given(st.sampled_from([b"", b"HTTP/1.1 ", b"RTSP/1.0 40"]), st.binary(max_size=40), st.booleans())
+def test_whatever_a_camera_answers_is_explained_in_one_line_of_our_own(start, rest, has_login):
+    assert re.fullmatch(r"[ -~]*NAME[ -~]*", explain(start + rest, "NAME", has_login=has_login))
 
 
 PLACES = [

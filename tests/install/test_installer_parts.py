@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from firmware.store.settings_file import load_settings
+
 INSTALL = Path(__file__).parents[2] / "install"
 
 
@@ -57,3 +59,16 @@ def test_a_copy_made_on_windows_has_no_crlf_in_the_installer(tmp_path):
     for words in ("init -q", "add .", "checkout-index --all --prefix=copy/"):
         subprocess.run(["git", "-c", "core.autocrlf=true", *words.split()], cwd=tmp_path, check=True)
     assert {b"\r" in file.read_bytes() for file in (tmp_path / "copy/install").iterdir()} == {False}
+
+
+def test_only_a_choice_that_differs_is_written_into_the_settings(tmp_path):
+    configure = runpy.run_path(str(INSTALL / "configure.py"))["configure"]
+    (file := tmp_path / "settings.toml").write_text("# ours\n")
+    assert configure(tmp_path, "", "") == configure(tmp_path, "wired", "pi") == "wired"
+    assert file.read_text() == "# ours\n"
+    assert configure(tmp_path, "screen", "0") == configure(tmp_path, "", "") == "screen"
+    assert load_settings(tmp_path).camera.source == "0"
+    file.write_text("rubbish")
+    assert configure(tmp_path, "", "") == ""
+    with pytest.raises(SystemExit, match="line 1"):
+        configure(tmp_path, "wired", "")

@@ -19,7 +19,7 @@ function askForCode(role, device, reason) {
   const field = html("input", { id: "code", autocomplete: "off", autocapitalize: "characters", spellcheck: false, maxlength: 20 });
   const fault = html("p", { class: "fault", role: "alert" }, reason);
   const help = html("p", {}, "Scan the code in the tray’s terminal, or type its last eight characters. ", html("code", {}, `dicetray pair ${device}`), " makes a new one.");
-  const form = html("form", {}, html("h2", {}, `Pair this ${device}`), help, html("label", { for: "code" }, "Code"), field, fault, html("button", { class: "go" }, "Pair"));
+  const form = html("form", {}, html("h1", {}, `Pair this ${device}`), help, html("label", { for: "code" }, "Code"), field, fault, html("button", { class: "go" }, "Pair"));
   fill(byId("door"), form);
   document.body.classList.add("unpaired");
   return new Promise((resolve) => {

@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import ssl
+import time
 from urllib.parse import urlsplit
 
 import cv2
@@ -75,6 +76,14 @@ class Device:
     def send(self, jpeg, seconds, run="a", **headers):
         return self.post(f"/api/frames?run={run}&taken={1000 * seconds}", jpeg, **headers)
 
+    def film(self, jpegs, fps):
+        """Sends them at a camera's pace, and yields each answer."""
+        began = time.monotonic()
+        for number, jpeg in enumerate(jpegs):
+            time.sleep(max(0, began + number / fps - time.monotonic()))
+            self.sent_at = time.monotonic()
+            yield self.send(jpeg, number / fps)[1]
+
     def hold(self, *names, **headers):
         return self.post("/api/buttons", {"page": "a", "held": names}, **headers)[0]
 
@@ -136,7 +145,7 @@ def set_asleep(page, asleep):
     page.evaluate(
         """asleep => {
             Object.defineProperty(document, "hidden", { value: asleep, configurable: true });
-            if (asleep) document.querySelector("video").srcObject.getTracks().forEach((track) => track.stop());
+            if (asleep) document.querySelector("video").srcObject.getTracks()[0].stop();
             document.dispatchEvent(new Event("visibilitychange"));
         }""",
         asleep,

@@ -162,3 +162,16 @@ def test_bad_settings_and_a_damaged_calibration(data):
     found = failures(examined(Bench(), data))
     assert found.keys() == {"settings", "calibration"}
     assert "line 2: hold is on GPIO 6" in found["settings"]
+
+
+def test_a_kit_built_without_lamps_and_piezo_passes_once_the_settings_say_so(data):
+    bare = dict.fromkeys((*LAMPS, "piezo"), LOOSE)
+    assert all(
+        "= false` under [console]" in advice for advice in failures(examined(Bench(**bare), data)).values()
+    )
+    (data / "settings.toml").write_text(
+        "display.driver = 'st7789'\n[console]\nhas_lamps = no\nhas_piezo = no"
+    )
+    findings = examined(Bench(**bare), data)
+    assert failures(findings) == {} and "light" in [finding.part for finding in findings]
+    assert not [finding for finding in findings if re.search("lamp|piezo", finding.part)]

@@ -1,0 +1,116 @@
+"""The phone's page and the console's, in Chromium, against the real program."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from benchmarks.labelled import labelled
+from firmware.store.pairings import Pairings, Role
+from games.records import read_record_file
+from tests.end_to_end.page import answered, look, push
+from tests.end_to_end.program import serving
+from tests.firmware.devices import paired
+from tests.firmware.devices.paired import PHONE, TABLET, opened, set_asleep, touch
+from tests.hardware.phone import grey
+
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
+
+COUNT_WAKE_LOCKS = """
+    window.wakeLocks = 0;
+    navigator.wakeLock.request = async () => (window.wakeLocks++, { released: true });
+"""
+
+
+@pytest.fixture(scope="module")
+def lens(tmp_path_factory):
+    file = tmp_path_factory.mktemp("camera") / "video.mjpeg"
+    file.write_bytes(paired.jpeg_of(grey(40, (1280, 622))))
+    return file
+
+
+@pytest.fixture(scope="module")
+def browser(lens):
+    with paired.chromium_filming(lens) as browser:
+        yield browser
+
+
+def check_usable(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.real
+def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared, browser, lens, tmp_path):
+    videos = {
+        path.stem: (path, label["throws"][0]) for path, label in labelled([shared / "real/videos/csard90"])
+    }
+    game = ("play", "bar-dice", "--players", "Ann,Bob", "--record", tmp_path / "game.dice")
+    with (
+        paired.inviting(tmp_path / "data", *game) as tray,
+        opened(browser, tray.phone, PHONE, permissions=["camera"]) as phone,
+        opened(browser, tray.tablet, TABLET) as tablet,
+    ):
+        spoken = tablet.locator("#spoken")
+        expect(spoken).to_contain_text("Waiting for the phone")
+        phone.evaluate(f"() => {{ {COUNT_WAKE_LOCKS} }}")
+        for name, stops in (("1", True), ("3", False), ("4", True), ("2", False)):
+            video, throw = videos[name]
+            paired.put_before_the_camera(lens, list(paired.as_a_phone_films(video)), throw["rest_frame"])
+            phone.tap("#start") if name == "1" else set_asleep(phone, False)
+            expect(phone.locator("#read")).to_have_text(" ".join(map(str, throw["dice"])))
+            expect(spoken).to_contain_text(f"Dice: {', '.join(map(str, throw['dice']))}")
+            set_asleep(phone, True)
+            if stops:
+                touch(tablet, "Stop")
+                expect(tablet.locator("[data-button=end_turn] b")).to_be_empty()
+        expect(spoken).to_contain_text("Bob loses, and buys the round")
+        expect(spoken).to_contain_text("The phone has stopped sending")
+        assert phone.evaluate("wakeLocks") >= 4
+        check_usable(phone)
+    record = read_record_file(tmp_path / "game.dice")
+    lines = ["roll 1 1 2 3 4", "stop", "roll 2 2 2 2 4", "roll 2 2 2 3 5", "stop", "roll 1 2 2 3 3"]
+    assert [str(move) for move in record.moves] == lines and record.end.over
+
+
+def test_a_tablet_is_paired_by_a_typed_code_and_can_be_unpaired(browser, tmp_path):
+    with paired.inviting(tmp_path) as tray:
+        address, code = tray.tablet.split("#")
+        with opened(browser, f"{address}#WRONG", TABLET) as tablet:
+            expect(tablet.get_by_role("alert")).to_contain_text("That code is wrong")
+            check_usable(tablet)
+            tablet.get_by_label("Code").press_sequentially(f"{code.lower()}\n")
+            touch(tablet, "Choose game")
+            expect(tablet.locator("[data-button].lit")).to_have_count(3)
+            check_usable(tablet)
+            tablet.reload()
+            touch(tablet, "Previous")
+            expect(tablet.locator("#spoken")).to_contain_text("Back")
+            look(tablet)
+            tablet.tap("[data-button=pass]")
+            expect(tablet.locator("[data-button].lit")).to_have_count(1)
+            Pairings(tmp_path).unpair(Role.CONSOLE)
+            expect(tablet.get_by_text("Pair this tablet")).to_be_visible()
+        with opened(browser, tray.phone, PHONE) as phone:
+            phone.tap("#start")
+            expect(phone.get_by_role("alert")).to_contain_text("The browser may not use the camera")
+            check_usable(phone)
+
+
+def test_the_console_on_the_same_computer_needs_no_code_and_takes_any_keypad(browser, tmp_path):
+    with serving(tmp_path) as tray, opened(browser, f"{tray.url}console", TABLET) as page:
+        spoken = page.locator("#spoken")
+        expect(spoken).to_contain_text("Fancy a game?")
+        with answered(page):
+            push(page, "Numpad2")
+        for key in "aaaxyz":
+            page.keyboard.press(key)
+        expect(page.locator("#keys")).to_have_text("The keypad is ready")
+        page.reload()
+        expect(spoken).not_to_be_empty()
+        with answered(page):
+            push(page, "z")  # up the list, to "Back"
+        push(page, "y")
+        expect(spoken).to_contain_text("Fancy a game?")
+        page.tap("#owner")  # held for longer than a silent page may
+        expect(spoken).to_contain_text("Owner's menu")
