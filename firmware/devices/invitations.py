@@ -42,9 +42,9 @@ class Invitation(NamedTuple):
         print(
             f"To make a {self.role.device} the {self.role}, put it on this network and scan this, or open",
             f"  {self.url}",
-            f"The code works once, within {CODE_LIFE / 60:.0f} minutes. The browser warns that the connection",
-            "is not private, as the tray signs its own certificate. Choose to go on.",
-            f"The certificate's SHA-256 starts {self.fingerprint}.",
+            f"The code works once, within {CODE_LIFE / 60:.0f} minutes.",
+            "The browser warns that the connection is not private, as the tray signs its own certificate.",
+            f"Choose to go on. The certificate's SHA-256 starts {self.fingerprint}.",
             sep="\n",
             file=out,
             flush=True,

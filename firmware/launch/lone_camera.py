@@ -14,6 +14,7 @@ from hardware.camera import Frame, Picture
 from hardware.errors import CameraPaused
 from hardware.panel import Panel
 from hardware.pins import pi_model, pi_pins
+from hardware.settings import CameraSettings
 from vision.calibration import CalibrationError
 from vision.layout import Layout
 from vision.reader import Reader
@@ -27,6 +28,8 @@ class LoneCamera:
     def __init__(self, stack: ExitStack, data: Path, source: str | None) -> None:
         self._stack, self._settings = stack, load_settings(data)
         self.source = source or self._settings.camera.source
+        if source is None and self.source == CameraSettings.source and not pi_model():
+            raise UserError("Say which camera to use, as in --camera 0 or --camera phone.")
         self._devices = stack.enter_context(closing(TerminalDevices(data, self._settings)))
         try:
             self.calibration = load_calibration(data, self.source)

@@ -1,5 +1,7 @@
 """The phone's page and the console's, in Chromium, against the real program."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -14,11 +16,6 @@ from tests.firmware.devices.paired import PHONE, TABLET, opened, set_asleep, tou
 from tests.hardware.phone import grey
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
-
-COUNT_WAKE_LOCKS = """
-    window.wakeLocks = 0;
-    navigator.wakeLock.request = async () => (window.wakeLocks++, { released: true });
-"""
 
 
 @pytest.fixture(scope="module")
@@ -48,12 +45,11 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
     game = ("play", "bar-dice", "--players", "Ann,Bob", "--record", tmp_path / "game.dice")
     with (
         paired.inviting(tmp_path / "data", *game) as tray,
-        opened(browser, tray.phone, PHONE, permissions=["camera"]) as phone,
+        opened(browser, tray.phone, PHONE, permissions=paired.ALLOWED) as phone,
         opened(browser, tray.tablet, TABLET) as tablet,
     ):
         spoken = tablet.locator("#spoken")
         expect(spoken).to_contain_text("Waiting for the phone")
-        phone.evaluate(f"() => {{ {COUNT_WAKE_LOCKS} }}")
         for name, stops in (("1", True), ("3", False), ("4", True), ("2", False)):
             video, throw = videos[name]
             paired.put_before_the_camera(lens, list(paired.as_a_phone_films(video)), throw["rest_frame"])
@@ -66,7 +62,9 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
                 expect(tablet.locator("[data-button=end_turn] b")).to_be_empty()
         expect(spoken).to_contain_text("Bob loses, and buys the round")
         expect(spoken).to_contain_text("The phone has stopped sending")
-        assert phone.evaluate("wakeLocks") >= 4
+        expect(phone.locator("#rate")).to_have_text(
+            re.compile(r"^\d+ frames a second$")
+        )  # no word of Auto-Lock
         check_usable(phone)
     record = read_record_file(tmp_path / "game.dice")
     lines = ["roll 1 1 2 3 4", "stop", "roll 2 2 2 2 4", "roll 2 2 2 3 5", "stop", "roll 1 2 2 3 3"]

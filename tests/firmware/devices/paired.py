@@ -19,6 +19,7 @@ from tests.firmware.sidecar.night import TIMEOUT, free_port
 from tests.needs import need
 
 PHONE, TABLET = {"width": 390, "height": 760}, {"width": 1080, "height": 810}
+ALLOWED = ["camera", "screen-wake-lock"]
 FPS = 30  # at which Chromium plays a file of JPEGs
 LEAD_IN, HELD = 4, 60  # seconds
 
@@ -42,6 +43,8 @@ def inviting(data, *words):
     """The real program, with the `phone` and `tablet` links that it printed."""
     on_loopback(data)
     with serving(data, *words, "--camera", "phone", "--tablet", encoding="utf-8") as tray:
+        if "--scoreboard" in words:
+            tray.scoreboard = tray.stdout.readline().split()[-1]
         tray.phone, tray.tablet = printed_link(tray.stdout), printed_link(tray.stdout)
         yield tray
 
