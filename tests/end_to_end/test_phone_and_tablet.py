@@ -56,6 +56,9 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
             phone.tap("#start") if name == "1" else set_asleep(phone, False)
             expect(phone.locator("#read")).to_have_text(" ".join(map(str, throw["dice"])))
             expect(spoken).to_contain_text(f"Dice: {', '.join(map(str, throw['dice']))}")
+            if name == "1":  # turned, it sees the same dice afresh, and they are no throw
+                phone.evaluate("screen.orientation.dispatchEvent(new Event('change'))")
+                expect(phone.locator(".mark.lying")).to_have_count(5)
             set_asleep(phone, True)
             if stops:
                 touch(tablet, "Stop")
