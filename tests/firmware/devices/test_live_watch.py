@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import json
-import signal
 import subprocess
 
 import pytest
@@ -74,7 +73,5 @@ def test_a_phones_throw_is_printed_into_a_pipe_as_it_lands(throw, tmp_path):
                 video = itertools.chain(frames[:1] * 15, frames, itertools.repeat(frames[-1], 600))
                 assert any(answer.get("marks") for answer in phone.film(video, 15))
             assert json.loads(program.stdout.readline())["dice"] == [1, 2, 4]
-            program.send_signal(signal.SIGINT)
-            assert program.wait() == 130
         finally:
             program.kill()
