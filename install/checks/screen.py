@@ -6,13 +6,13 @@ import sys
 import time
 from pathlib import Path
 
-BOOTING, ANSWERING = 900, 120  # seconds; emulation is slow
+BOOTING, ANSWERING = 1500, 90  # seconds; emulation is slow
 COLOURS = {"HOLD": "ffcd46", "PASS": "70b8ff", "END TURN": "ff7d70"}  # as in console.css
 # The key, the buttons that are then lit, and what that shows.
 STEPS = [
     (None, {"PASS", "END TURN"}, "it boots to the console, which offers to calibrate"),
-    ("kp_3", {"PASS"}, "3 on the keypad puts that off"),
-    ("kp_2", {"HOLD", "PASS", "END TURN"}, "2 opens the list of games"),
+    ("kp_2", {"END TURN"}, "2 on the keypad starts that"),
+    ("kp_3", {"PASS"}, "3 cancels it, and the tray offers a game"),
 ]
 
 
@@ -48,7 +48,8 @@ class Machine:
 
 
 def main(folder: Path, command: list[str]) -> int:
-    parts = ["-vga", "std", "-device", "qemu-xhci", "-device", "usb-kbd", "-qmp", "stdio"]
+    # cage refuses the standard VGA card, which cannot share buffers.
+    parts = ["-vga", "virtio", "-device", "qemu-xhci", "-device", "usb-kbd", "-qmp", "stdio"]
     with subprocess.Popen(
         [*command, *parts], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as qemu:
@@ -56,9 +57,7 @@ def main(folder: Path, command: list[str]) -> int:
             machine, began = Machine(qemu, folder), time.monotonic()
             for number, (key, buttons, claim) in enumerate(STEPS, 1):
                 if key:
-                    time.sleep(
-                        20
-                    )  # a machine that is still busy starting would take the press for a long one
+                    time.sleep(45)  # a busy machine would take the press for a long one
                     machine.run("send-key", keys=[{"type": "qcode", "data": key}])
                 holds = machine.comes_to_light(buttons, ANSWERING if key else BOOTING)
                 machine.run("screendump", filename=str(folder / f"screen-{number}.png"), format="png")
