@@ -22,11 +22,11 @@ make_machine() {
     # Of a Pi, it has only the name.
     printf '%s\n' 'd /run/stand-in-pi' 'f /run/stand-in-pi/model - - - - Raspberry Pi 5 Model B' >"$root/etc/tmpfiles.d/pi.conf"
     printf '[Journal]\nForwardToConsole=yes\n' >"$root/etc/systemd/journald.conf.d/console.conf"
-    # It has no GPU, and Chromium's start leaves the tray too little time to feed the watchdog.
+    # It has no GPU, and is too slow for the watchdog and for Chromium's own time-outs while that starts.
     install -D -m 644 /dev/stdin "$root$SCREEN_UNIT.d/emulated.conf" <<<$'[Service]\nEnvironment=WLR_RENDERER=pixman'
     install -D -m 644 /dev/stdin "$root$UNIT.d/unhurried.conf" <<<$'[Service]\nTimeoutStartSec=600\nWatchdogSec=600'
     # shellcheck disable=SC2016
-    echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu"' >"$root/etc/chromium.d/emulated"
+    echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu --ipc-connection-timeout=600"' >"$root/etc/chromium.d/emulated"
     make_image
 }
 
