@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from firmware.admin import health, logos
+from firmware.admin import devices, health, logos
 from firmware.admin.clock import known_zone
 from firmware.admin.service import AdminService
 from firmware.admin.wifi import PARTING, Wifi
@@ -51,6 +51,7 @@ class OwnerApi:
             "reload": self._reload,
             "logos": self._logos,
             "forget-logos": self._forget_logos,
+            "devices": lambda form: devices.answer(data, self._settings.settings, form),
             "venue": self._change_venue,
             "clock": self._set_clock,
             "networks": self._networks,

@@ -119,8 +119,10 @@ def _checked(key: str, value: object) -> object:
 def try_settings(old: Settings, new: Settings, data: Path) -> None:
     """So that none is saved that would fail at the next start. Raises `FormError`, for the field at fault."""
     source = new.camera.source
-    if source != old.camera.source and not (is_stream(source) or re.fullmatch("(?i)pi|[0-9]{1,2}", source)):
-        reason = 'source must be "pi", a webcam\'s number, or an address that starts with http:// or rtsp://.'
+    if source != old.camera.source and not (
+        is_stream(source) or re.fullmatch("(?i)pi|phone|[0-9]{1,2}", source)
+    ):
+        reason = 'source must be "pi", "phone", a webcam\'s number, or an http:// or rtsp:// address.'
         raise FormError(reason, "camera.source")
     address = new.scoreboard.address.strip()
     if address and not re.fullmatch(r"(https?://)?[\w.\[\]:-]+(/[\w./~-]*)?", address):

@@ -13,7 +13,7 @@ COMMANDS = {
     "games": "list stored games and export them as records",
     "replay": "check game records and print their score sheets",
     "read": "read the dice in photos",
-    "watch": "list the throws in videos",
+    "watch": "list the throws in videos, or live from a camera",
     "odds": "work out a game's exact odds",
     "fairness": "test whether the dice are fair",
     "records": "show or export the house records",
@@ -24,6 +24,8 @@ COMMANDS = {
     "restore": "put a backup in their place",
     "report": "bundle what a bug report needs, without names or passwords",
     "pin": "set the owner's PIN",
+    "pair": "pair a phone as the camera or a tablet as the console, or unpair it",
+    "sample": "record a minute of your own throws, to send to the makers",
     "doctor": "test each part of a new tray",
     "calibrate": "find felt and rail, and lock focus and exposure",
 }

@@ -49,7 +49,7 @@ class ConsoleRoutes:
 
     def show(self, view: View, words: str) -> None:
         """On the display's thread. The page has buttons of its own, so the display's tabs are cut off."""
-        picture, file = draw(view), io.BytesIO()
+        picture, file = draw(view, scale=3), io.BytesIO()
         above_tabs = (0, 0, picture.width, BUTTON_TABS.y * picture.width // WIDTH)
         picture.crop(above_tabs).save(file, "JPEG", quality=90, subsampling=0)  # PNG takes far longer
         labels = [{"press": label.press, "hold": label.hold} for label in view.display.buttons]

@@ -13,26 +13,39 @@ SMALLEST_TEXT = 12
 
 
 class Canvas:
-    def __init__(self) -> None:
-        self.image = Image.new("RGB", (WIDTH, HEIGHT), NIGHT)
+    """Places and sizes are in the display's pixels. Each is `scale` of the picture's, for a large screen."""
+
+    def __init__(self, scale: int = 1) -> None:
+        self.scale = scale
+        self.image = Image.new("RGB", (WIDTH * scale, HEIGHT * scale), NIGHT)
 
     def stamp(self, mask: Image.Image, x: int, y: int, colour: Colour) -> None:
-        self.image.paste(colour, (x, y), mask)
+        """The mask is made at the canvas's scale, and so are the picture and the mask for `paste`."""
+        self.image.paste(colour, self.scaled(x, y), mask)
+
+    def paste(self, picture: Image.Image, x: int, y: int, mask: Image.Image | None = None) -> None:
+        self.image.paste(picture, self.scaled(x, y), mask)
+
+    def scaled(self, x: int, y: int) -> tuple[int, int]:
+        return x * self.scale, y * self.scale
 
     def fill(self, box: Box, colour: Colour, radius: int = 0) -> None:
         if box.width <= 0 or box.height <= 0:
             return
         if radius:
-            self.stamp(shapes.rounded(box.width, box.height, radius), box.x, box.y, colour)
+            self.stamp(
+                shapes.rounded(*self.scaled(box.width, box.height), radius * self.scale), box.x, box.y, colour
+            )
         else:
-            self.image.paste(colour, (box.x, box.y, box.right, box.bottom))
+            self.image.paste(colour, self.scaled(box.x, box.y) + self.scaled(box.right, box.bottom))
 
     def outline(self, box: Box, colour: Colour, radius: int, thickness: int = 1) -> None:
-        self.stamp(shapes.rounded(box.width, box.height, radius, thickness), box.x, box.y, colour)
+        mask = shapes.rounded(*self.scaled(box.width, box.height), *self.scaled(radius, thickness))
+        self.stamp(mask, box.x, box.y, colour)
 
     def icon(self, name: str, x: int, y: int, size: int, colour: Colour) -> None:
         """Centred on `x`, `y`."""
-        self.stamp(shapes.icon(name, size), x - size // 2, y - size // 2, colour)
+        self.stamp(shapes.icon(name, size * self.scale), x - size // 2, y - size // 2, colour)
 
     def label(
         self,
@@ -51,9 +64,9 @@ class Canvas:
         words, size = text.fit(words, box.width, size, min(size, smallest), bold)
         width = text.measure(words, size, bold)
         x = {"left": box.x, "centre": box.centre - width // 2, "right": box.right - width}[align]
-        self.stamp(text.mask(words, size, bold), x - text.MARGIN, box.middle - size, colour)
-        for along, picture in text.pictures(words, size, bold):
-            self.image.paste(picture, (x + along, box.middle - size // 2), picture)
+        self.stamp(text.mask(words, size, bold, self.scale), x - text.MARGIN, box.middle - size, colour)
+        for along, picture in text.pictures(words, size, bold, self.scale):
+            self.paste(picture, x + along, box.middle - size // 2, picture)
         return width
 
     def paragraph(

@@ -69,12 +69,12 @@ def draw_tray(canvas: Canvas, screen: TrayScreen, body: Box) -> None:
 
 
 def _draw_zone(canvas: Canvas, name: str, outline: Outline, colour: Colour, plan: Box) -> None:
-    mask = Image.new("L", (plan.width * 2, plan.height * 2))
+    mask = Image.new("L", canvas.scaled(plan.width * 2, plan.height * 2))
     ImageDraw.Draw(mask).polygon([(x * mask.width, y * mask.width) for x, y in outline], fill=255)
     mask = mask.reduce(2)
     canvas.stamp(mask, plan.x, plan.y, colour)
     if bounds := mask.getbbox():
-        left, top, right, bottom = bounds
+        left, top, right, bottom = (edge // canvas.scale for edge in bounds)
         canvas.label(
             name, Box(plan.x + (left + right) // 2 - 20, plan.y + top, 40, bottom - top), 13, SOFT, "centre"
         )

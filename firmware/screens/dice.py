@@ -36,8 +36,8 @@ def faces(values: Sequence[int], mark: Mark = Mark.PLAIN) -> list[ShownDie]:
 
 def draw_die(canvas: Canvas, face: ShownDie, x: int, y: int, size: int) -> None:
     """`x`, `y` is its top left corner."""
-    sprite = _sprite(face, size)
-    canvas.image.paste(sprite, (x - BORDER, y - BORDER), sprite)
+    sprite = _sprite(face, size, canvas.scale)
+    canvas.paste(sprite, x - BORDER, y - BORDER, sprite)
 
 
 def draw_dice(canvas: Canvas, dice: Sequence[ShownDie], box: Box, largest: int = 46) -> list[Box]:
@@ -76,38 +76,41 @@ def _size(across: int, rows: int, box: Box, largest: int) -> int:
 
 
 @lru_cache(maxsize=512)
-def _sprite(face: ShownDie, size: int) -> Image.Image:
+def _sprite(face: ShownDie, size: int, scale: int) -> Image.Image:
     if face == ShownDie(None):
         face = ShownDie(None, Mark.EMPTY)
     body, pip = BODY_AND_PIPS[face.mark]
     whole = size + 2 * BORDER
     # Colour and cover are built apart: pasting through a mask onto clear pixels would darken the edges.
-    colours, cover = Image.new("RGB", (whole, whole), body), Image.new("L", (whole, whole))
+    colours, cover = Image.new("RGB", (whole * scale,) * 2, body), Image.new("L", (whole * scale,) * 2)
 
     def stamp(mask: Image.Image, x: int, y: int, colour: Colour) -> None:
-        colours.paste(colour, (x, y), mask)
-        cover.paste(255, (x, y), mask)
+        colours.paste(colour, (x * scale, y * scale), mask)
+        cover.paste(255, (x * scale, y * scale), mask)
+
+    def rounded(*lengths: int) -> Image.Image:
+        return shapes.rounded(*(length * scale for length in lengths))
 
     radius = max(2, size // 5)
     outline = max(1, size // 16) if face.mark is Mark.EMPTY else 0
-    stamp(shapes.rounded(size, size, radius, outline), BORDER, BORDER, body)
+    stamp(rounded(size, size, radius, outline), BORDER, BORDER, body)
     if face.value:
-        stamp(shapes.pips(face.value, size), BORDER, BORDER, pip)
+        stamp(shapes.pips(face.value, size * scale), BORDER, BORDER, pip)
     if face.mark is Mark.CURSOR:
-        stamp(shapes.rounded(size + 8, size + 8, radius + 4, 2), BORDER - 4, BORDER - 4, WHITE)
+        stamp(rounded(size + 8, size + 8, radius + 4, 2), BORDER - 4, BORDER - 4, WHITE)
     elif face.mark in (Mark.KEPT, Mark.HELD):
         length, thick = size - radius, 3 if size > 30 else 2
         x, y = BORDER + radius // 2, BORDER + size + thick - 1
         dash = length // 5
         dashes = [(i * (length - dash) // 2, dash) for i in range(3)]
         for start, wide in dashes if face.mark is Mark.HELD else [(0, length)]:
-            stamp(shapes.rounded(wide, thick, 1), x + start, y, body)
+            stamp(rounded(wide, thick, 1), x + start, y, body)
     elif face.mark is Mark.DOUBT:
         # Light, and between the columns of pips, so that it neither hides one nor looks like one.
         badge = max(11, min(17, size // 2))
         x, y = (whole - badge) // 2, max(0, BORDER - badge // 2)
-        stamp(shapes.rounded(badge, badge, 3), x, y, WHITE)
-        sign = text.mask("?", badge)
-        stamp(sign, x + (badge - sign.width + 1) // 2, y + badge // 2 - badge, NIGHT)
+        stamp(rounded(badge, badge, 3), x, y, WHITE)
+        sign = text.mask("?", badge, True, scale)
+        stamp(sign, x + (badge - sign.width // scale + 1) // 2, y + badge // 2 - badge, NIGHT)
     colours.putalpha(cover)
     return colours

@@ -34,10 +34,10 @@ SCREENS: dict[type, Callable[[Canvas, Any, Box], None]] = {
 }
 
 
-def draw(shown: View) -> Image.Image:
-    """A new RGB picture of the view. Call it from one thread only: FreeType's faces are shared."""
+def draw(shown: View, scale: int = 1) -> Image.Image:
+    """A new RGB picture, `scale` times the display's size. For one thread only: the fonts are shared."""
     display = shown.display
-    canvas = Canvas()
+    canvas = Canvas(scale)
     body = Box(0, 0, WIDTH, BUTTONS.y - 2)
     if display.warning:
         body, strip = body.split_top(body.height - WARNING_HEIGHT)

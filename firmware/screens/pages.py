@@ -149,5 +149,6 @@ def draw_logo(canvas: Canvas, screen: view.LogoScreen, body: Box) -> None:
     felt, words = rest.split_left(SIDE + 20)
     canvas.fill(felt, FELT, 8)
     corner = felt.centre - SIDE // 2, felt.middle - SIDE // 2
-    canvas.image.paste(Image.fromarray(picture_of(screen.look, SIDE)), corner, shapes.rounded(SIDE, SIDE, 18))
+    side, radius = canvas.scaled(SIDE, 18)
+    canvas.paste(Image.fromarray(picture_of(screen.look, side)), *corner, shapes.rounded(side, side, radius))
     canvas.paragraph(screen.text, words.inset(4, 0), LARGE)

@@ -62,23 +62,25 @@ def measure(text: str, size: int, bold: bool = True) -> int:
 
 
 @lru_cache(maxsize=768)
-def mask(text: str, size: int, bold: bool = True) -> Image.Image:
+def mask(text: str, size: int, bold: bool = True, scale: int = 1) -> Image.Image:
     """The text's coverage, with the middle of its capitals half way down."""
-    image = Image.new("L", (measure(text, size, bold) + 2 * MARGIN, 2 * size))
-    x = MARGIN - size // 2
+    wanted = (measure(text, size, bold) + 2 * MARGIN) * scale, 2 * size * scale
+    size *= scale
+    image = Image.new("L", (measure(text, size, bold) + 2 * MARGIN * scale, 2 * size))
+    x = MARGIN * scale - size // 2
     for face, piece in _pieces(text, bold):
         if face is not None:
             image.paste(255, (x, 0), _ink(face, piece, size))
         x += _advance(face, piece, size)
-    return image
+    return image.resize(wanted)  # the letters' widths are rounded differently at each scale
 
 
 @lru_cache(maxsize=768)
-def pictures(text: str, size: int, bold: bool = True) -> tuple[tuple[int, Image.Image], ...]:
+def pictures(text: str, size: int, bold: bool = True, scale: int = 1) -> tuple[tuple[int, Image.Image], ...]:
     """The emoji that `mask` leaves gaps for, each with how far along the text it is."""
     found, x = [], 0
     for face, piece in _pieces(text, bold):
-        if face is None and (picture := fonts.emoji_picture(piece, size)) is not None:
+        if face is None and (picture := fonts.emoji_picture(piece, size * scale)) is not None:
             found.append((x, picture))
         x += _advance(face, piece, size)
     return tuple(found)

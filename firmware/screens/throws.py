@@ -61,7 +61,7 @@ def _draw_photo(canvas: Canvas, photo: Image.Image, box: Box) -> Box:
     """Returns where it went."""
     fitted = ImageOps.contain(photo, (box.width, box.height))
     place = Box(box.centre - fitted.width // 2, box.middle - fitted.height // 2, *fitted.size)
-    canvas.image.paste(fitted, (place.x, place.y))
+    canvas.paste(photo.resize(canvas.scaled(*fitted.size)), place.x, place.y)
     return place
 
 

@@ -44,7 +44,7 @@ def draw_qr(canvas: Canvas, url: str, box: Box) -> Box:
     """As large as fits `box` with whole pixels to a module. Returns where it went."""
     code = _qr(url, min(box.width, box.height))
     place = Box(box.centre - code.width // 2, box.middle - code.height // 2, code.width, code.height)
-    canvas.image.paste(code, (place.x, place.y))
+    canvas.paste(code.resize(canvas.scaled(*code.size), Image.Resampling.NEAREST), place.x, place.y)
     return place
 
 

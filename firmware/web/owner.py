@@ -25,7 +25,7 @@ from firmware.store.files import BEFORE_RESTORE, DAILY
 from firmware.store.restore import restore_backup
 from firmware.web import server
 from firmware.web.owner_league import LeaguePage
-from firmware.web.server import UNREADABLE, Server, host_of, read_form, refusal, refuse_other_sites
+from firmware.web.server import UNREADABLE, Server, names_of_this_host, read_form, refusal, refuse_other_sites
 from hardware.settings import Settings
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little
@@ -59,8 +59,7 @@ class OwnerRoutes:
         self._league_page = LeaguePage(organiser, self._regulars_list, data, joined=has_joined(settings))
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
         self._working = asyncio.Lock()
-        own = socket.gethostname().lower()
-        self._names = {"localhost", own, f"{own}.local", host_of(settings.scoreboard.address.strip()) or own}
+        self._names = names_of_this_host(settings.scoreboard.address)
         self._here: dict[str, Action] = {
             "regulars": self._regulars,
             "league": self._league,

@@ -19,6 +19,7 @@ from firmware.store.model import Status
 from firmware.store.repair import open_games
 from firmware.table.events import ScoreboardUrl
 from firmware.web.codes import CodeRefused, Codes, NameCodes
+from firmware.web.event_stream import EventStream
 from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
@@ -34,6 +35,7 @@ PAGES = {
     "/league": "league.html",
     "/dice": "dice.html",
     "/play": "play.html",
+    "/overlay": "overlay.html",
 }
 NAMINGS_A_MINUTE = 10  # from one address, right or wrong
 
@@ -46,6 +48,7 @@ class Scoreboard:
         self.server = Server(listener, PAGES)
         self.records = RecordsRoutes(self.server)
         self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
+        self._events = EventStream(self.server, settings.scoreboard)
         self._codes = NameCodes(Codes(secret))
         self.requests = RequestRoutes(self.server, data, Codes(secret), channel.send)
         self._name_limit = RateLimiter(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
@@ -64,6 +67,7 @@ class Scoreboard:
         self._codes.follow(report, state.ended_at)
         self.requests.playing = report is not None and report.status is Status.PLAYING
         self._throws.show(played)
+        self._events.show(report, played, state.throws)
         self.server.publish("table", {"name": self._settings.table.title, "game": game, "idle": state.idle})
         self.server.publish("throws", [throw.as_json() for throw in state.throws])
         self._reviewer.follow(report)

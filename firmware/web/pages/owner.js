@@ -1,6 +1,7 @@
 // The way in to the owner's page, and its parts. Each is built afresh when it is opened.
 
 import { byId, fill, html, takeFragment } from "./dom.js";
+import { devices } from "./owner-devices.js";
 import { backup, health } from "./owner-maintenance.js";
 import { aside, field, form, input } from "./forms.js";
 import { ask, hold, lock } from "./owner-api.js";
@@ -11,7 +12,7 @@ import { clock, venue, wifi } from "./owner-network.js";
 import { regulars } from "./owner-regulars.js";
 import { settings } from "./owner-settings.js";
 
-const PARTS = { health, night, seasons, settings, regulars, logos, wifi, clock, venue, backup, pin };
+const PARTS = { health, night, seasons, settings, regulars, logos, devices, wifi, clock, venue, backup, pin };
 
 const pinField = (name, label, hint) => field(name, label, input({ type: "password", inputmode: "numeric", maxlength: 20 }), hint);
 const newPinFields = () => [pinField("pin", "New PIN", "4 to 8 digits."), pinField("again", "The same again")];

@@ -27,7 +27,7 @@ PIN = "4711"
 ACTIONS = [
     *("check", "state", "health", "picture", "report", "settings", "reload", "venue", "clock", "networks"),
     *("join", "hotspot", "pin", "leave", "regulars", "backup", "check-backup", "restore"),
-    *("logos", "forget-logos", "stored-backups", "restore-stored", "league", "renew"),
+    *("devices", "logos", "forget-logos", "stored-backups", "restore-stored", "league", "renew"),
 ]
 FORM = {"table.name": "Taken", "change": "remove", "name": "Ann", "host": True, "pin": "0000", "old": PIN}
 
