@@ -23,8 +23,8 @@ from benchmarks.labelled import add_sources, labelled
 from benchmarks.rendered_throws import rendered_throws
 from benchmarks.vision_speed import thrown
 from vision.arrays import Array
-from vision.faces import PATCH_EDGE, PATCH_SIDE, face_input
-from vision.finder import WORKING_EDGE, finder_input
+from vision.classifier import PATCH_EDGE, PATCH_SIDE, classifier_input
+from vision.detector import WORKING_EDGE, detector_input
 from vision.network import MODEL_FOLDER, Network
 from vision.pictures import load_reduced
 from vision.pyramid import Pyramid, patch_axes
@@ -96,11 +96,11 @@ def compare(job: str, runs: Sequence[partial[object]]) -> None:
 def compare_in_tray(readers: Sequence[Reader], count: int) -> None:
     tray, picture = thrown(count)
     pyramid, size, box = Pyramid(picture), tray.dice[0].size, tray.layout.bounds(picture.shape[1])
-    whole = finder_input(pyramid.shrunk(size / WORKING_EDGE))[None]
+    whole = detector_input(pyramid.shrunk(size / WORKING_EDGE))[None]
     axes = patch_axes(size / PATCH_EDGE)
-    patches = np.array([face_input(pyramid.patch(die.x, die.y, axes, PATCH_SIDE)) for die in tray.dice])
-    compare("the finder alone", [partial(reader.finder.network, whole) for reader in readers])
-    compare(f"{count} faces alone", [partial(reader.faces.network, patches) for reader in readers])
+    patches = np.array([classifier_input(pyramid.patch(die.x, die.y, axes, PATCH_SIDE)) for die in tray.dice])
+    compare("the detector alone", [partial(reader.detector.network, whole) for reader in readers])
+    compare(f"{count} faces alone", [partial(reader.classifier.network, patches) for reader in readers])
     compare(f"reading {count} dice", [partial(reader.read, picture, size, box) for reader in readers])
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face
+from vision.classifier import Face
 from vision.logos import RINGS, SPOKES
 from vision.pyramid import Pyramid
 
@@ -51,7 +51,7 @@ def roundness(mask: Array) -> float:
     return 0 if pixels is None else len(pixels) / (math.pi * (cv2.minEnclosingCircle(pixels)[1] + 0.5) ** 2)
 
 
-def look_of(patch: Array) -> bytes:
+def descriptor_of(patch: Array) -> bytes:
     """The die's colour, then its mark unrolled about its middle, so that a turn only shifts the rows."""
     mark = cv2.GaussianBlur(ink(patch) * _FADE, (0, 0), 0.7)
     weight = cv2.moments(np.maximum(mark - 0.25, 0) + 1e-6)

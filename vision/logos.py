@@ -1,6 +1,6 @@
 """Faces with a logo in place of pips: how one looks, and what its owner has said that it is worth.
 
-A look, from `ink.look_of`, is the die's colour and its mark in rings. Nothing here needs OpenCV.
+A look, from `ink.descriptor_of`, is the die's colour and its mark in rings. Nothing here needs OpenCV.
 """
 
 import base64

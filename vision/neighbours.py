@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face
-from vision.finder import Candidate
+from vision.classifier import Face
+from vision.detector import Candidate
 from vision.ink import foreshortening
 from vision.pyramid import Pyramid
 from vision.verdict import IS_A_DIE
@@ -22,7 +22,7 @@ _LEAST_AROUND = 12  # of those pixels, a third of what a neighbour covers
 # As shares of the way from the body's colour to that of the pips.
 _BARE, _MARKED = 0.4, 0.6
 _LEAST_BARE = 0.5  # of as much as the die itself has
-_SCORE = 0.95  # such a place is better evidence of a die than any that the finder gives
+_SCORE = 0.95  # such a place is better evidence of a die than any that the detector gives
 
 
 def neighbours(
@@ -39,13 +39,13 @@ def neighbours(
     return found
 
 
-def fellows(seen: Iterable[Face | None], dice: Sequence[Face]) -> list[Face]:
+def likely_dice(seen: Iterable[Face | None], dice: Sequence[Face]) -> list[Face]:
     """Of what was seen at such places, all that may be a die, and is not the side of one of `dice`."""
     return [
         face
         for face in seen
         if face
-        and (face.counted or face.present >= IS_A_DIE)
+        and (face.counted or face.objectness >= IS_A_DIE)
         and all(math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * die.size for die in dice)
     ]
 

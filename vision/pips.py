@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face, swayed
+from vision.classifier import Face, add_logit
 from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
 
 _SMALLEST_PIP = 5  # pixels
@@ -29,13 +29,13 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
     marks = ink(patch)
     counted = count_pips(marks)
     if face.values.argmax() == 0 and _is_jagged(marks):
-        counted, face = None, replace(face, pipless=swayed(face.pipless, _JAGGED))
+        counted, face = None, replace(face, pipless=add_logit(face.pipless, _JAGGED))
     face = replace(face, colour=body_colour(patch), counted=counted)
     if face.pipless > 0.5 and _is_blank(patch):
-        return replace(face, present=swayed(face.present, _BLANK))
+        return replace(face, objectness=add_logit(face.objectness, _BLANK))
     if counted is None:
         expected = max(face.pipless, face.hidden)  # that there would be nothing to count
-        return replace(face, present=swayed(face.present, _CANNOT_COUNT * (1 - expected)))
+        return replace(face, objectness=add_logit(face.objectness, _CANNOT_COUNT * (1 - expected)))
     if counted == 1 and face.pipless > 0.5:  # one solid mark may well be a logo
         return face
     shown = np.eye(6)[counted - 1]
@@ -44,10 +44,10 @@ def with_second_opinion(face: Face, patch: Array) -> Face:
         return replace(face, values=rivals / rivals.sum())
     values = face.values * np.exp(_SAME_VALUE * shown)
     # A worn pip tells the value, but only marks that are all as bold tell a die from a gadget's lights.
-    in_question = counted > 1 and face.present < _PAST_HELP
-    present = swayed(face.present, _AGREES * (in_question and _count(marks > _BOLD) == counted))
-    pipless = swayed(face.pipless, _PLAIN_PIPS * (counted > 1 or _is_disc(marks)))
-    return replace(face, present=present, values=values / values.sum(), pipless=pipless)
+    in_question = counted > 1 and face.objectness < _PAST_HELP
+    objectness = add_logit(face.objectness, _AGREES * (in_question and _count(marks > _BOLD) == counted))
+    pipless = add_logit(face.pipless, _PLAIN_PIPS * (counted > 1 or _is_disc(marks)))
+    return replace(face, objectness=objectness, values=values / values.sum(), pipless=pipless)
 
 
 def count_pips(marks: Array) -> int | None:

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array
-from vision.company import in_company
-from vision.faces import Cut, Face, FaceReader, swayed
-from vision.finder import WORKING_EDGE, Candidate, Finder, at_known_size, ground_of
-from vision.ink import look_of, straightened
+from vision.classifier import Classifier, Face, View, add_logit
+from vision.context import rescored
+from vision.detector import WORKING_EDGE, Candidate, Detector, at_known_size, regions_of
+from vision.ink import descriptor_of, straightened
 from vision.layout import Box
 from vision.logos import Logos
-from vision.neighbours import fellows, neighbours
+from vision.neighbours import likely_dice, neighbours
 from vision.network import MODEL_FOLDER, Network
 from vision.pips import with_second_opinion
 from vision.pyramid import Pyramid
@@ -26,30 +26,30 @@ from vision.verdict import (
     NO_DOUBT,
     NO_PIPS,
     beyond_doubt,
-    distinct,
     judge,
     may_be_a_die,
+    suppress_duplicates,
 )
 
-_ONE_LOOK = [Cut()]
-_STUDY = [
-    Cut(1, 0, True),
-    Cut(1.25, 2),
-    Cut(1.12, 9),
-    Cut(0.9, -9),
-    Cut(stretch=1.12),
-    Cut(mirrored=True, stretch=0.89),
+_ONE_VIEW = [View()]
+_AUGMENTATIONS = [
+    View(1, 0, True),
+    View(1.25, 2),
+    View(1.12, 9),
+    View(0.9, -9),
+    View(stretch=1.12),
+    View(mirrored=True, stretch=0.89),
 ]
-_WORTH_STUDY, _LIKED = 0.01, 0.5  # the chance of a die, and the finder's score
+_WORTH_CLASSIFYING, _LIKED = 0.01, 0.5  # the chance of a die, and the detector's score
 _ONE_OR_SIX = np.array([0.5, 0, 0, 0, 0, 0.5])
 _KNOWN_LOGO = 4.0  # log odds that it is a die
-_SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the finder at 17 and 12 pixels
+_SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the detector at 17 and 12 pixels
 # A die that fills this share of the picture has plain pips. From far enough off, much else is like one.
 _GIANT, _BLURRED_GIANT = 0.25, -2.5
 _CLOSER, _EXPLAINS = 1.5, 0.97  # a place is looked at so much closer, unless it has this chance of a die
-_KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # finder's score, candidates, and chance of a die
+_KEEN_SCORE, _MOST_SECOND, _LEAST_SECOND = 0.1, 12, 0.4  # detector's score, candidates, and chance of a die
 _SMALLEST_SHARE = 1 / 100  # of a photo's longer side: smaller dice are not looked for
-_FAINTEST_EDGE = 8.0  # pixels at which the finder is shown those, and below which no die is listed
+_FAINTEST_EDGE = 8.0  # pixels at which the detector is shown those, and below which no die is listed
 ENOUGH_PIXELS = 1900  # along the longer side, to read the smallest of those
 _THUMBNAIL, _PANORAMA = 480, 2.5  # pixels along the longer side, and how many times the shorter that is
 
@@ -61,13 +61,13 @@ class Reader:
         self.logos = logos or Logos()  # may be replaced at any time, from any thread
         self.folder = folder
         self.motion_network = Network(folder / "motion.onnx")
-        self.finder = Finder(folder)
-        self.faces = FaceReader(folder)
-        self.glance = FaceReader(folder, "glance")
+        self.detector = Detector(folder)
+        self.classifier = Classifier(folder)
+        self.fast_classifier = Classifier(folder, "fast_classifier")
 
     @property
     def network_runs(self) -> int:
-        stages = self.finder, self.glance, self.faces
+        stages = self.detector, self.fast_classifier, self.classifier
         return self.motion_network.runs + sum(stage.network.runs for stage in stages)
 
     def read(
@@ -81,7 +81,7 @@ class Reader:
         faces = (
             self._search(pyramid, within) if die_size is None else self._in_tray(pyramid, die_size, within)
         )
-        reading = judge(distinct(faces), pyramid)
+        reading = judge(suppress_duplicates(faces), pyramid)
         if not reading.dice and die_size is None and within is None:
             return Reading((), _why_not_empty(pyramid, faces, reading.problem))
         return reading
@@ -89,108 +89,114 @@ class Reader:
     def faces_in(
         self, pyramid: Pyramid, die_size: float | None, within: Box | None, hints: Sequence[Candidate] = ()
     ) -> list[Face]:
-        """All that may be a die. `hints` are places to look at, whatever the finder says."""
+        """All that may be a die. `hints` are places to look at, whatever the detector says."""
         if die_size is None:
-            return distinct(self._search(pyramid, within))
-        return distinct(self._in_tray(pyramid, die_size, within, hints))
+            return suppress_duplicates(self._search(pyramid, within))
+        return suppress_duplicates(self._in_tray(pyramid, die_size, within, hints))
 
     def _in_tray(
         self, pyramid: Pyramid, size: float, within: Box | None, hints: Sequence[Candidate] = ()
     ) -> list[Face]:
         """At the one size, and then more closely at whatever bold thing that leaves unexplained."""
-        ground = ground_of(pyramid, size, within)
-        candidates = at_known_size(self.finder.find_among(pyramid, size, ground.busy()), size)
+        regions = regions_of(pyramid, size, within)
+        candidates = at_known_size(self.detector.find_among(pyramid, size, regions.busy()), size)
         faces = [face for face in self.examine(pyramid, candidates, quick=True) if face]
-        dice = [face for face in faces if face.present >= _EXPLAINS]
-        left = ground.unexplained((die.x, die.y, die.size) for die in dice)
-        faces += self._others(pyramid, self.finder.find_among(pyramid, size, left, _CLOSER), dice)
-        faces += self._others(pyramid, hints, [face for face in faces if face.present >= IS_A_DIE])
+        dice = [face for face in faces if face.objectness >= _EXPLAINS]
+        left = regions.unexplained((die.x, die.y, die.size) for die in dice)
+        faces += self._others(pyramid, self.detector.find_among(pyramid, size, left, _CLOSER), dice)
+        faces += self._others(pyramid, hints, [face for face in faces if face.objectness >= IS_A_DIE])
         faces = self._with_neighbours(pyramid, faces + self._suspects(pyramid, candidates, faces, size))
-        return faces if all(map(beyond_doubt, faces)) else in_company(faces)
+        return faces if all(map(beyond_doubt, faces)) else rescored(faces)
 
     def _search(self, pyramid: Pyramid, within: Box | None) -> list[Face]:
         """At every size, and then again, more keenly, at the size of the dice that were found."""
         longer = max(pyramid.width, pyramid.height)
-        # The finder sees dice somewhat smaller than those that it is asked for.
+        # The detector sees dice somewhat smaller than those that it is asked for.
         first = max(WORKING_EDGE, longer * _SMALLEST_SHARE * WORKING_EDGE / _FAINTEST_EDGE)
-        candidates = self.finder.find(pyramid, first, longer, within=within)
+        candidates = self.detector.find(pyramid, first, longer, within=within)
         faces = [face for face in self.examine(pyramid, candidates, quick=False) if face]
-        dice = [face for face in distinct(faces) if face.present >= IS_A_DIE]
+        dice = [face for face in suppress_duplicates(faces) if face.objectness >= IS_A_DIE]
         usual = statistics.median(face.size for face in dice) if dice else longer / 12
         for share in _SECOND_LOOKS:
             size = max(usual * share, WORKING_EDGE)
-            faces += self._others(pyramid, self.finder.find(pyramid, size, size, _KEEN_SCORE, within), dice)
-        return in_company(self._with_neighbours(pyramid, faces))
+            faces += self._others(pyramid, self.detector.find(pyramid, size, size, _KEEN_SCORE, within), dice)
+        return rescored(self._with_neighbours(pyramid, faces))
 
     def _with_neighbours(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """Along each row of dice that touch, from any one that was found."""
-        settled: list[Face | Candidate] = [face for face in faces if face.present >= _EXPLAINS]
-        new = [face for face in faces if face.present >= IS_A_DIE and face.counted]
+        settled: list[Face | Candidate] = [face for face in faces if face.objectness >= _EXPLAINS]
+        new = [face for face in faces if face.objectness >= IS_A_DIE and face.counted]
         while places := neighbours(pyramid, new, settled):
-            likely = fellows(self.examine(pyramid, places, quick=False), new)
-            new = [face for face in likely if face.present >= MAY_BE_A_DIE]
+            likely = likely_dice(self.examine(pyramid, places, quick=False), new)
+            new = [face for face in likely if face.objectness >= MAY_BE_A_DIE]
             faces, settled = faces + likely, [*settled, *places]
         return faces
 
     def _suspects(
         self, pyramid: Pyramid, found: Sequence[Candidate], faces: Sequence[Face], size: float
     ) -> list[Face]:
-        """What the finder liked, and has plain pips at the very size of the dice, is not passed over."""
-        kept = [face for face in faces if face.present >= MAY_BE_A_DIE]
+        """What the detector liked, and has plain pips at the very size of the dice, is not passed over."""
+        kept = [face for face in faces if face.objectness >= MAY_BE_A_DIE]
         left = [one._replace(size=size) for one in _clear_of(kept, found) if one.score > _LIKED]
-        counted = (self._counted(pyramid, face) for face in self.faces.look(pyramid, left, _ONE_LOOK))
-        return [replace(face, present=max(face.present, MAY_BE_A_DIE)) for face in counted if face.counted]
+        counted = (self._counted(pyramid, face) for face in self.classifier.look(pyramid, left, _ONE_VIEW))
+        return [
+            replace(face, objectness=max(face.objectness, MAY_BE_A_DIE)) for face in counted if face.counted
+        ]
 
     def _others(self, pyramid: Pyramid, candidates: Sequence[Candidate], dice: Sequence[Face]) -> list[Face]:
         """What a second search adds to `dice`."""
         seen = self.examine(pyramid, _clear_of(dice, candidates)[:_MOST_SECOND], quick=False)
-        return [face for face in seen if face and face.present >= _LEAST_SECOND]
+        return [face for face in seen if face and face.objectness >= _LEAST_SECOND]
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate], quick: bool) -> list[Face | None]:
-        """A face for each candidate that may be one. If `quick`, the small network looks first."""
-        glanced = self.glance.look(pyramid, candidates, _ONE_LOOK) if quick else []
+        """A face for each candidate that may be one. If `quick`, the fast classifier looks first."""
+        first = self.fast_classifier.look(pyramid, candidates, _ONE_VIEW) if quick else []
         # The small network and the count overlook the same worn pip, so each must be sure by itself.
         likely = {
             at: self._counted(pyramid, one)
-            for at, one in enumerate(glanced)
-            if one.present > IS_A_DIE and one.values.max() > NO_DOUBT
+            for at, one in enumerate(first)
+            if one.objectness > IS_A_DIE and one.values.max() > NO_DOUBT
         }
         plain = {at: face for at, face in likely.items() if _is_plain(face)}
-        rest = iter(self._study(pyramid, [one for at, one in enumerate(candidates) if at not in plain]))
+        rest = iter(self._classify(pyramid, [one for at, one in enumerate(candidates) if at not in plain]))
         return [plain.get(at) or next(rest) for at in range(len(candidates))]
 
-    def _study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
+    def _classify(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face | None]:
         faces = [
-            self._counted(pyramid, face) if face.present >= _WORTH_STUDY else None
-            for face in self.faces.look(pyramid, candidates, _ONE_LOOK)
+            self._counted(pyramid, face) if face.objectness >= _WORTH_CLASSIFYING else None
+            for face in self.classifier.look(pyramid, candidates, _ONE_VIEW)
         ]
         again = {
             at: Candidate(face.x, face.y, face.size, candidates[at].score)
             for at, face in enumerate(faces)
             if face and not _is_plain(face)
         }
-        for at, face in zip(again, self.faces.look(pyramid, list(again.values()), _STUDY), strict=True):
+        for at, face in zip(
+            again, self.classifier.look(pyramid, list(again.values()), _AUGMENTATIONS), strict=True
+        ):
             faces[at] = self._counted(pyramid, face)
-        return [face and self._with_look(pyramid, face) for face in faces]
+        return [face and self._with_descriptor(pyramid, face) for face in faces]
 
     def _counted(self, pyramid: Pyramid, face: Face) -> Face:
         face = with_second_opinion(face, straightened(pyramid, face))
         if face.size < _FAINTEST_EDGE:  # each pip is one pixel
-            return replace(face, present=min(face.present, MAY_BE_A_DIE))
+            return replace(face, objectness=min(face.objectness, MAY_BE_A_DIE))
         if face.counted is None and face.size > _GIANT * min(pyramid.width, pyramid.height):
-            return replace(face, present=swayed(face.present, _BLURRED_GIANT))
+            return replace(face, objectness=add_logit(face.objectness, _BLURRED_GIANT))
         return face
 
-    def _with_look(self, pyramid: Pyramid, face: Face) -> Face:
+    def _with_descriptor(self, pyramid: Pyramid, face: Face) -> Face:
         if face.pipless <= NO_PIPS:
             return face
-        return self.valued(replace(face, values=_ONE_OR_SIX, look=look_of(straightened(pyramid, face))))
+        return self.valued(replace(face, values=_ONE_OR_SIX, look=descriptor_of(straightened(pyramid, face))))
 
     def valued(self, face: Face) -> Face:
         """A face without pips is worth what the owner has said. Until then it is a guess."""
         if face.look and face.pipless > NO_PIPS and (worth := self.logos.worth(face.look)):
-            present = swayed(face.present, _KNOWN_LOGO) if self.logos.recall(face.look) else face.present
-            return replace(face, present=present, values=np.eye(6)[worth - 1], pipless=0.0)
+            objectness = (
+                add_logit(face.objectness, _KNOWN_LOGO) if self.logos.recall(face.look) else face.objectness
+            )
+            return replace(face, objectness=objectness, values=np.eye(6)[worth - 1], pipless=0.0)
         return face
 
 

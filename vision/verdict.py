@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face, swayed
+from vision.classifier import Face, add_logit
 from vision.layout import Lean
-from vision.lean import flat_leans
 from vision.pyramid import Pyramid
 from vision.scene import Blindness, Die, Doubt, Place, Reading
+from vision.tilt import flat_tilts
 
 IS_A_DIE = 0.5
 MAY_BE_A_DIE = 0.15
@@ -20,7 +20,7 @@ NO_PIPS = 0.5
 NO_DOUBT = 0.99
 _SURELY_A_DIE = 0.9
 _SURE_VALUE = 0.92  # the chance that it is a die and has that value
-_MOST_LEAN_ERROR = 0.33  # about 19 degrees
+_MOST_TILT_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.5  # from straight above; more where a die's own side may pass for one beneath
 _EDGE_ON = 0.75  # a lean of 49 degrees
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
@@ -30,25 +30,25 @@ _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 def beyond_doubt(face: Face) -> bool:
     return (
-        min(face.present, face.values.max(), 1 - face.pipless) > NO_DOUBT
+        min(face.objectness, face.values.max(), 1 - face.pipless) > NO_DOUBT
         and max(face.hidden, face.cocked, face.stacked) < 0.2
     )
 
 
-def distinct(faces: Sequence[Face]) -> list[Face]:
+def suppress_duplicates(faces: Sequence[Face]) -> list[Face]:
     """Without second sightings, the pips and sides of a better find, and weak finds of an odd size."""
     kept: list[Face] = []
-    for face in sorted(faces, key=lambda face: -face.present):
-        if face.present >= MAY_BE_A_DIE and not any(_is_part_of(face, better) for better in kept):
+    for face in sorted(faces, key=lambda face: -face.objectness):
+        if face.objectness >= MAY_BE_A_DIE and not any(_is_part_of(face, better) for better in kept):
             kept.append(face)
-    sizes = [face.size for face in kept if face.present > 0.98]
+    sizes = [face.size for face in kept if face.objectness > 0.98]
     low, high = min(sizes, default=0), max(sizes, default=math.inf)
     return [face for face in kept if low / _size_leeway(face) < face.size < high * _size_leeway(face)]
 
 
 def _size_leeway(face: Face) -> float:
     """Less for a corner that peeps out from under something, which has little but its size to go by."""
-    return 1.4 if face.present < IS_A_DIE and face.hidden > 0.5 else 1.7
+    return 1.4 if face.objectness < IS_A_DIE and face.hidden > 0.5 else 1.7
 
 
 def _is_part_of(face: Face, better: Face) -> bool:
@@ -59,13 +59,13 @@ def _is_part_of(face: Face, better: Face) -> bool:
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
     edge_on = math.hypot(*face.lean) > _EDGE_ON > math.hypot(*better.lean)
     same = distance < (0.4 if _are_a_stack(face, better) else 0.62)
-    return same or (on_its_side and (edge_on or face.present < _SURELY_A_DIE < better.present))
+    return same or (on_its_side and (edge_on or face.objectness < _SURELY_A_DIE < better.objectness))
 
 
 def _are_a_stack(face: Face, better: Face) -> bool:
     """Two sightings of one die show one value."""
     differ = face.values @ better.values < 0.1
-    return bool(differ and face.present > _SURELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
+    return bool(differ and face.objectness > _SURELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
 
 
 def _apart(face: Face, other: Face) -> float:
@@ -98,35 +98,33 @@ class Hindsight:
 
 def having_tumbled(face: Face) -> Face:
     """What tumbles is nearly always a die, though no easier to read, and hardly ever stops on another."""
-    return replace(face, present=max(face.present, IS_A_DIE), stacked=swayed(face.stacked, -1.2))
+    return replace(face, objectness=max(face.objectness, IS_A_DIE), stacked=add_logit(face.stacked, -1.2))
 
 
 def judge(faces: Sequence[Face], pyramid: Pyramid, hindsight: Hindsight | None = None) -> Reading:
     """The one meaning of sure, for photos and video."""
-    found = sorted((face for face in faces if face.present >= IS_A_DIE), key=lambda face: (face.y, face.x))
+    found = sorted((face for face in faces if face.objectness >= IS_A_DIE), key=lambda face: (face.y, face.x))
     strangers = _strangers(found) if hindsight is None else []
     found = [face for face in found if all(face is not stranger for stranger in strangers)]
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
     seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
-    flat = flat_leans(seen, known.leans, (pyramid.width, pyramid.height))
+    flat = flat_tilts(seen, known.leans, (pyramid.width, pyramid.height))
     # A die that was scored lay flat, so one that is too near to it is the one on top.
     near = [*found, *(replace(face, stacked=0, hidden=1) for face in known.stayed)]
     dice = tuple(
         as_die(face, Doubt.STACKED if _lies_on_another(face, near) else doubt_about(face, lean))
         for face, lean in zip(found, flat, strict=False)
     )
-    maybe: list[Face | Place] = [*(face for face in faces if face.present < IS_A_DIE), *known.unexplained]
+    maybe: list[Face | Place] = [*(face for face in faces if face.objectness < IS_A_DIE), *known.unexplained]
     return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or may_be_a_die(maybe))
 
 
 def _strangers(faces: Sequence[Face]) -> list[Face]:
     """The faces without pips, unless each is the size of a die of known worth: numerals, keys or tiles."""
     pipless = [face for face in faces if face.look]
-    fellows = [face for face in faces if not face.look] or [
-        face for face in pipless if face.pipless <= NO_PIPS
-    ]
+    known = [face for face in faces if not face.look] or [face for face in pipless if face.pipless <= NO_PIPS]
     logos = all(
-        face.present >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in fellows)
+        face.objectness >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in known)
         for face in pipless
     )
     return [] if logos else pipless
@@ -162,7 +160,7 @@ def problem_with(dice: Sequence[Die]) -> str | None:
 
 def _confidence(face: Face) -> float:
     """The chance that it is a die and is worth its likeliest value."""
-    return face.present * float(face.values.max()) * (1 if face.look else 1 - face.pipless)
+    return face.objectness * float(face.values.max()) * (1 if face.look else 1 - face.pipless)
 
 
 def as_die(face: Face, doubt: Doubt | None) -> Die:
@@ -187,7 +185,7 @@ def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN
-    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_LEAN_ERROR):
+    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_TILT_ERROR):
         return Doubt.COCKED
     if face.pipless > NO_PIPS:
         return Doubt.LOGO

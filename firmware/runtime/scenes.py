@@ -13,8 +13,8 @@ from firmware.table.events import CalibrationShown, CameraStarted, MotionSeen, P
 from firmware.table.view import TextScreen
 from hardware.camera import Camera, Frame, Picture
 from vision.layout import Layout
+from vision.pre_roll import Clip, PreRollBuffer
 from vision.reader import Reader
-from vision.reel import Clip, Reel
 from vision.scene import Scene
 from vision.tracker import Tracker, TrackingPhase
 
@@ -33,7 +33,7 @@ class SceneReporter:
 
     def __init__(self, reader: Reader, parts: Parts, supervisor: CameraSupervisor | None, post: Post) -> None:
         self._keeps_video = parts.settings.table.keep_clips  # else it has no picture or clip
-        self._reel: Reel | None = None
+        self._pre_roll: PreRollBuffer | None = None
         self._motion: MotionDetector | None = None
         self.lit = True
         self.last_seen: Frame | None = None  # timed by `time.monotonic()`, even from a video
@@ -54,7 +54,7 @@ class SceneReporter:
 
     def keep_video(self, keeps: bool) -> None:
         if keeps != self._keeps_video:
-            self._keeps_video, self._reel = keeps, Reel() if keeps else None
+            self._keeps_video, self._pre_roll = keeps, PreRollBuffer() if keeps else None
             self._pictures.clear()
 
     def begin(self, camera: Camera) -> None:
@@ -94,8 +94,8 @@ class SceneReporter:
 
     def clip_of(self, frame: int | None) -> Clip | None:
         """The video of one of the last few scenes or, with no frame, of whatever last happened."""
-        reel = self._reel
-        return reel.clip(frame) if reel else None
+        pre_roll = self._pre_roll
+        return pre_roll.clip(frame) if pre_roll else None
 
     def _watch_the_dark(self, frame: Frame) -> None:
         if self.lit or not self._live:
@@ -118,11 +118,11 @@ class SceneReporter:
             if layout.die_size is None and self._die_size is not None:
                 layout = replace(layout, die_size=self._die_size / frame.picture.shape[1])
             self._tracker = Tracker(self.reader, layout)
-            self._reel = Reel() if self._keeps_video else None  # its frames are numbered afresh
+            self._pre_roll = PreRollBuffer() if self._keeps_video else None  # its frames are numbered afresh
             self._post(CameraStarted(has_rail=layout.rail is not None))
         tracker = self._tracker
         scene = tracker.see(frame.picture, frame.time)
-        if (reel := self._reel) is not None:
+        if (pre_roll := self._pre_roll) is not None:
             resting = tracker.status.phase is TrackingPhase.RESTING
-            reel.add(frame.picture, frame.time, tracker.layout, scene, resting)
+            pre_roll.add(frame.picture, frame.time, tracker.layout, scene, resting)
         return scene

@@ -11,7 +11,7 @@ import numpy as np
 
 from firmware.store.files import Series, remove_temporaries, write_atomic
 from hardware.camera.opencv import VideoWriter
-from vision.reel import Clip
+from vision.pre_roll import Clip
 
 VERSION = 1
 CLIPS, LABELS = Series("clips", r"(\d+)\.avi", "{:04}.avi"), "clips/labels.jsonl"
@@ -62,7 +62,7 @@ def _encode(clip: Clip) -> bytes:
 
 
 def _label(name: str, clip: Clip, dice: Sequence[int], why: str) -> dict[str, object]:
-    throws = [labelled_throw(clip.told_at, len(clip.frames) - 1, clip.fps, dice)] if dice else []
+    throws = [labelled_throw(clip.reported_at, len(clip.frames) - 1, clip.fps, dice)] if dice else []
     video = video_label(name, clip.fps, len(clip.frames), clip.die_size)
     return video | {"throws": throws, "read": list(clip.read), "note": why}
 

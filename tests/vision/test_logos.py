@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from firmware.cli import main
-from vision.faces import Face
+from vision.classifier import Face
 from vision.logos import Logos, LogosError
 from vision.pyramid import Pyramid
 from vision.reader import Reader

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.packed_dice import pack
 from tests.vision.watched import Watched
-from vision.finder import Candidate
+from vision.detector import Candidate
 from vision.neighbours import neighbours
 from vision.pyramid import Pyramid
 from vision.render.dice_sets import plain_die

@@ -4,13 +4,13 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.company import in_company
-from vision.faces import Face
+from vision.classifier import Face
+from vision.context import rescored
 from vision.ink import EDGE, SIDE, ink
 from vision.pips import count_pips, with_second_opinion
 from vision.render.block import PIP_PATTERNS
 from vision.scene import Doubt
-from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, distinct, doubt_about
+from vision.verdict import IS_A_DIE, MAY_BE_A_DIE, doubt_about, suppress_duplicates
 
 SURE_FIVE = Face(0, 0, 40, np.zeros(2), 0.999, 0.0, 0.0, 0.0, np.eye(6)[4])
 
@@ -76,37 +76,37 @@ def test_a_jagged_mark_is_no_one_but_a_big_round_one_is():
 
 
 @pytest.mark.parametrize(
-    ("size", "value", "present", "listed"),
+    ("size", "value", "objectness", "listed"),
     [(24, 1, 0.8, False), (40, 1, 0.8, True), (24, 2, 0.8, True), (24, 1, 0.999, True)],
 )
-def test_a_doubtful_one_must_be_the_size_of_some_die(size, value, present, listed):
+def test_a_doubtful_one_must_be_the_size_of_some_die(size, value, objectness, listed):
     dice = [replace(SURE_FIVE, x=x, counted=5) for x in (50, 100)]
-    odd = replace(SURE_FIVE, size=size, present=present, values=np.eye(6)[value - 1], counted=value)
-    (judged,) = [face for face in in_company([odd, *dice]) if face.x == 0]
-    assert (judged.present >= IS_A_DIE) == listed
-    assert judged.present >= MAY_BE_A_DIE
+    odd = replace(SURE_FIVE, size=size, objectness=objectness, values=np.eye(6)[value - 1], counted=value)
+    (judged,) = [face for face in rescored([odd, *dice]) if face.x == 0]
+    assert (judged.objectness >= IS_A_DIE) == listed
+    assert judged.objectness >= MAY_BE_A_DIE
 
 
 @pytest.mark.parametrize(("size", "hidden", "kept"), [(44, 0.9, True), (62, 0.9, False), (62, 0.1, True)])
 def test_what_may_be_a_half_hidden_die_must_be_near_the_size_of_the_others(size, hidden, kept):
-    corner = replace(SURE_FIVE, x=200, size=size, present=0.4, hidden=hidden)
-    assert len(distinct([SURE_FIVE, corner])) == 1 + kept
+    corner = replace(SURE_FIVE, x=200, size=size, objectness=0.4, hidden=hidden)
+    assert len(suppress_duplicates([SURE_FIVE, corner])) == 1 + kept
 
 
 @pytest.mark.parametrize(
-    ("fellows", "colour", "outcome"),
+    ("similar", "colour", "outcome"),
     [(0.99, 200, 1), (0.02, 200, -1), (0.99, 20, 0)],
     ids=["dice", "dominoes", "others"],
 )
-def test_a_doubtful_face_goes_the_way_of_its_own_set(fellows, colour, outcome):
-    doubtful = replace(SURE_FIVE, present=0.5, colour=np.full(3, 200), counted=5)
-    others = [replace(doubtful, x=x, present=fellows, colour=np.full(3, colour)) for x in (50, 100)]
-    (judged,) = [face for face in in_company([doubtful, *others]) if face.x == 0]
-    assert round(2 * judged.present - 1) == outcome
+def test_a_doubtful_face_goes_the_way_of_its_own_set(similar, colour, outcome):
+    doubtful = replace(SURE_FIVE, objectness=0.5, colour=np.full(3, 200), counted=5)
+    others = [replace(doubtful, x=x, objectness=similar, colour=np.full(3, colour)) for x in (50, 100)]
+    (judged,) = [face for face in rescored([doubtful, *others]) if face.x == 0]
+    assert round(2 * judged.objectness - 1) == outcome
 
 
 @pytest.mark.parametrize(("colour", "passed_over"), [(200, False), (20, True)])
 def test_the_twin_of_a_sure_die_is_never_passed_over(colour, passed_over):
     sure = replace(SURE_FIVE, colour=np.full(3, 200), counted=5)
-    faint = replace(sure, x=100, present=0.02, colour=np.full(3, colour), counted=None)
-    assert (in_company([sure, faint])[1].present < MAY_BE_A_DIE) == passed_over
+    faint = replace(sure, x=100, objectness=0.02, colour=np.full(3, colour), counted=None)
+    assert (rescored([sure, faint])[1].objectness < MAY_BE_A_DIE) == passed_over

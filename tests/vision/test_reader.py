@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.faces import Face
+from vision.classifier import Face
 from vision.network import MODEL_FOLDER
 from vision.pictures import load_picture
 from vision.render.tray import SimulatedTray
 from vision.scene import Doubt
-from vision.verdict import distinct
+from vision.verdict import suppress_duplicates
 
 # Our own render, stored because each release of OpenCV draws letters differently.
 SAMPLES = Path(__file__).with_name("samples")
@@ -116,15 +116,15 @@ def test_a_cocked_die_is_named(reader, knows_size):
 def test_the_plain_side_of_a_die_in_a_corner_is_no_second_die():
     top = Face(1040, 569, 45, np.array([0.48, 0.27]), 0.9999, 0, 0.24, 0.28, np.eye(6)[5])
     side = Face(1022, 545, 38, np.array([-0.29, -0.93]), 0.986, 0, 0.22, 0.09, np.eye(6)[2])
-    assert [face.size for face in distinct([side, top])] == [45]
-    assert len(distinct([replace(side, lean=top.lean), top])) == 2
+    assert [face.size for face in suppress_duplicates([side, top])] == [45]
+    assert len(suppress_duplicates([replace(side, lean=top.lean), top])) == 2
 
 
 def test_a_die_on_another_is_no_second_sighting_of_it():
     under = Face(330, 257, 27, np.zeros(2), 0.998, 0, 0, 0, np.eye(6)[0])
     upper = Face(339, 272, 29, np.zeros(2), 0.997, 0, 0, 0.91, np.eye(6)[3])
-    assert len(distinct([under, upper])) == 2
-    assert len(distinct([under, replace(upper, values=under.values)])) == 1
+    assert len(suppress_duplicates([under, upper])) == 2
+    assert len(suppress_duplicates([under, replace(upper, values=under.values)])) == 1
 
 
 @pytest.mark.parametrize("blur", [3, 4, 5, 7, 10])
@@ -141,9 +141,11 @@ def test_the_reader_s_networks_are_under_two_megabytes_and_the_tracker_s_under_a
 
 def test_the_count_does_not_vouch_for_a_value_that_the_small_network_doubts(reader, monkeypatch):
     tray, picture = thrown([3])
-    look, unsure_two = reader.glance.look, np.array([0, 0.97, 0.03, 0, 0, 0])
+    look, unsure_two = reader.fast_classifier.look, np.array([0, 0.97, 0.03, 0, 0, 0])
     monkeypatch.setattr(
-        reader.glance, "look", lambda *args: [replace(face, values=unsure_two) for face in look(*args)]
+        reader.fast_classifier,
+        "look",
+        lambda *args: [replace(face, values=unsure_two) for face in look(*args)],
     )
     monkeypatch.setattr("vision.pips.count_pips", lambda marks: 2)  # as if the middle pip were worn
     (die,) = reader.read(picture, tray.dice[0].size).dice

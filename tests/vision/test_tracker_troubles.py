@@ -285,7 +285,7 @@ class Hesitant(Reader):
 
     def examine(self, pyramid, candidates, quick):
         faces = super().examine(pyramid, candidates, quick)
-        return [replace(face, **self.chances) if face and face.present > 0.98 else face for face in faces]
+        return [replace(face, **self.chances) if face and face.objectness > 0.98 else face for face in faces]
 
 
 def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_thrown():
@@ -296,7 +296,9 @@ def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_th
 
 
 def test_the_size_is_learnt_from_dice_that_needed_a_second_look():
-    video = Watched(Hesitant(present=0.98), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0))
+    video = Watched(
+        Hesitant(objectness=0.98), calibrated=False, dimensions=TrayDimensions(die=60, rail_depth=0)
+    )
     video.lay([3, 6])
     video.tray.pick_up(video.ids(3, 6))
     video.scenes()

@@ -1,6 +1,6 @@
 import numpy as np
 
-from vision.faces import Face
+from vision.classifier import Face
 from vision.pyramid import Pyramid
 from vision.scene import Doubt
 from vision.verdict import Hindsight, judge

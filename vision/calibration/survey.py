@@ -11,8 +11,8 @@ from vision.calibration.landmarks import Landmarks
 from vision.calibration.monitor import felt_brightness
 from vision.calibration.outline import cut, grow, hull, sides
 from vision.layout import Layout, Outline
-from vision.lean import leans_of
 from vision.scene import Die
+from vision.tilt import tilts_of
 
 FEWEST_DICE = 3
 _SMALLEST_DIE = 18  # pixels
@@ -89,7 +89,7 @@ class Survey:
             return None if corners is None else tuple((x, y) for x, y in (corners / width).round(5).tolist())
 
         layout = Layout(
-            round(self.die_size / width, 5), outline(felt), outline(rail), leans_of(self._dice, width)
+            round(self.die_size / width, 5), outline(felt), outline(rail), tilts_of(self._dice, width)
         )
         landmarks = Landmarks()
         if self._felt is not None:

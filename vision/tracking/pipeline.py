@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from vision.arrays import Array
-from vision.faces import Face
-from vision.finder import Candidate
+from vision.classifier import Face
+from vision.detector import Candidate
 from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.reader import Reader

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.layout import Layout, Lean
-from vision.lean import leans_of
 from vision.pyramid import Pyramid
 from vision.scene import Arrival, Blindness, Die, Doubt, Place, Scene, TrackedDie, Zone
+from vision.tilt import tilts_of
 from vision.tracking.grid import Grid
 from vision.tracking.limits import FLAT_DICE
 from vision.tracking.tracks import Track, Update, places_of
@@ -77,7 +77,7 @@ class SceneEmitter:
     def emit(self, draft: Draft, width: int, number: int, time: float) -> tuple[Scene | None, list[Track]]:
         """The scene, or None if the tray is as it was; and the tracks to go on with."""
         dice = {track: self._tracked(track, die, width) for track, die in draft.dice.items()}
-        self._leans += leans_of((die for track, die in dice.items() if not track.reported), width)
+        self._leans += tilts_of((die for track, die in dice.items() if not track.reported), width)
         unexplained = tuple(draft.unexplained.values())
         scene = Scene(tuple(dice.values()), number, time, draft.problem, draft.missed_throw, unexplained)
         tracks = [

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from vision.arrays import Array
-from vision.faces import Face
+from vision.classifier import Face
 from vision.layout import Box
 from vision.pyramid import Pyramid
 from vision.reader import Reader

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from vision.arrays import Array
-from vision.faces import Face
+from vision.classifier import Face
 from vision.scene import Arrival, TrackedDie
 from vision.tracking.arrival import ArrivalModel, Outcome
 from vision.tracking.grid import EDGE, Grid, gaps, near
@@ -191,7 +191,7 @@ def _is_a_die(track: Track) -> bool:
     """The classifier's word needs that of the maps or of the pip count, unless it has no doubt."""
     face = track.face
     has_pips = face and face.counted and not face.look  # a printed letter may be counted as one
-    likely = face and face.present >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
+    likely = face and face.objectness >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
     return bool(track.value or likely)
 
 

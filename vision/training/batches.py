@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision import faces
+from vision import classifier
 from vision.arrays import Array
-from vision.finder import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Finder, finder_input
+from vision.detector import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Detector, detector_input
 from vision.pyramid import Pyramid, patch_axes
 from vision.render.grounds import log_uniform
 from vision.training.dataset import Example
 from vision.training.motion_examples import colour_mix
-from vision.training.samples import COCKED, LEAN_X, LEAN_Y, PIPLESS, SIDE, SIZE, STACKED, VALUE, VISIBLE, X, Y
+from vision.training.samples import COCKED, PIPLESS, SIDE, SIZE, STACKED, TILT_X, TILT_Y, VALUE, VISIBLE, X, Y
 
 Sample = tuple[bytes, Array]  # a JPEG and its labels
-FINDER_SIDE = 80
+DETECTOR_SIDE = 80
 _MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
 _MOST_LURES = 5
-_CELLS = (np.mgrid[: FINDER_SIDE // CELL, : FINDER_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
+_CELLS = (np.mgrid[: DETECTOR_SIDE // CELL, : DETECTOR_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
 _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
 _RING = tuple(
     np.round(19.5 + 16 * way(np.linspace(0, 2 * np.pi, 24))).astype(int) for way in (np.sin, np.cos)
@@ -28,42 +28,42 @@ _RING = tuple(
 _GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face that are in view
 
 
-def finder_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
+def detector_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
     for _, pyramid, labels in _pictures(samples, rng):
         edge = float(np.median(labels[:, SIZE])) if len(labels) else 30
         for _ in range(3):
             step = edge / log_uniform(rng, 7.8, 22) if rng.random() < 0.85 else log_uniform(rng, 0.7, 4)
             axes = _random_axes(rng, step, labels)
-            slack = max(SIDE - FINDER_SIDE * step, 0) / 2 + 10
+            slack = max(SIDE - DETECTOR_SIDE * step, 0) / 2 + 10
             middle = SIDE / 2 + rng.uniform(-slack, slack, 2)
-            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, FINDER_SIDE))
-            centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (FINDER_SIDE - 1) / 2
+            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, DETECTOR_SIDE))
+            centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (DETECTOR_SIDE - 1) / 2
             yield (
-                finder_input(patch).transpose(2, 0, 1),
-                *_finder_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE]),
+                detector_input(patch).transpose(2, 0, 1),
+                *_detector_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE]),
             )
 
 
-def face_examples(finder: Finder, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
+def classifier_examples(detector: Detector, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
     mistakes: dict[int, Array] = {}
     for index, pyramid, labels in _pictures(samples, rng):
         if index not in mistakes:
-            found = np.array(finder.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
+            found = np.array(detector.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
                 -1, 4
             )
             wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:8]
             mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
-            axes = _random_axes(rng, size / faces.PATCH_EDGE, labels)
-            target, weight = _face_answers(labels, x, y, size, axes * faces.PATCH_EDGE / size)
+            axes = _random_axes(rng, size / classifier.PATCH_EDGE, labels)
+            target, weight = _classifier_answers(labels, x, y, size, axes * classifier.PATCH_EDGE / size)
             if weight.any():
-                patch = _recoloured(rng, pyramid.patch(x, y, axes, faces.PATCH_SIDE))
+                patch = _recoloured(rng, pyramid.patch(x, y, axes, classifier.PATCH_SIDE))
                 if rng.random() < 0.02:  # too blurred to read, but still a die
                     patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
                 elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's
                     sharper = rng.uniform(0.3, 1.2)
                     patch = cv2.addWeighted(patch, 1 + sharper, cv2.blur(patch, (3, 3)), -sharper, 0)
-                yield faces.face_input(patch).transpose(2, 0, 1), target, weight
+                yield classifier.classifier_input(patch).transpose(2, 0, 1), target, weight
 
 
 def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
@@ -93,7 +93,7 @@ def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
 
 
 def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
-    leans = np.hypot(labels[:, LEAN_X], labels[:, LEAN_Y])[labels[:, COCKED] == 0]
+    leans = np.hypot(labels[:, TILT_X], labels[:, TILT_Y])[labels[:, COCKED] == 0]
     angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
     stretch = math.exp(rng.normal(0, 0.04 if rng.random() < 0.8 else 0.11))
     return patch_axes(step, angle, rng.random() < 0.5) * (stretch, 1 / stretch)
@@ -103,13 +103,13 @@ def _recoloured(rng: Generator, patch: Array) -> Array:
     return cv2.transform(patch, colour_mix(rng))
 
 
-def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array, Array]:
+def _detector_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array, Array]:
     target, weight = np.zeros((2, 4, *_CELLS.shape[1:]), np.float32)
     weight[0] = 1
     for centre, size, seen in zip(centres, sizes, visible, strict=True):
         if seen < _GONE or not 0.6 * SMALLEST_EDGE < size < 1.4 * LARGEST_EDGE:
             continue
-        if np.abs(centre - FINDER_SIDE / 2).max() > FINDER_SIDE / 2 + size:
+        if np.abs(centre - DETECTOR_SIDE / 2).max() > DETECTOR_SIDE / 2 + size:
             continue
         offsets = centre[:, None, None] - _CELLS
         distance = np.hypot(*offsets)
@@ -123,7 +123,7 @@ def _finder_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array
 
 
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
-    """Each die, the finder's mistakes, halves of dominoes, and some side faces, pips and empty ground."""
+    """Each die, the detector's mistakes, halves of dominoes, and some side faces, pips and empty ground."""
     dice = labels[labels[:, VISIBLE] > _FINDABLE]
     # Ones, twos and logos come again, as they are the most like other things, and so do dice that are rare.
     rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
@@ -164,22 +164,22 @@ def _nearest(labels: Array, x: float, y: float, size: float) -> tuple[Array | No
     return labels[misfit.argmin()], float(misfit.min())
 
 
-def _face_answers(labels: Array, x: float, y: float, size: float, turn: Array) -> tuple[Array, Array]:
-    target, weight = np.zeros((2, faces.OUTPUTS), np.float32)
+def _classifier_answers(labels: Array, x: float, y: float, size: float, turn: Array) -> tuple[Array, Array]:
+    target, weight = np.zeros((2, classifier.OUTPUTS), np.float32)
     die, misfit = _nearest(labels, x, y, size)
     if die is None or misfit > 1:
-        weight[faces.PRESENT] = 1.2
+        weight[classifier.OBJECTNESS] = 1.2
     elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
         into_patch = np.linalg.inv(turn)
-        target[: faces.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
-        target[faces.SCALE] = math.log(die[SIZE] / size)
-        target[faces.OFFSET] = into_patch @ (die[X : Y + 1] - (x, y)) / size
-        target[faces.LEAN] = into_patch @ die[LEAN_X : LEAN_Y + 1]
-        target[faces.VALUES.start + int(die[VALUE]) - 1] = 1
+        target[: classifier.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
+        target[classifier.SCALE] = math.log(die[SIZE] / size)
+        target[classifier.OFFSET] = into_patch @ (die[X : Y + 1] - (x, y)) / size
+        target[classifier.TILT] = into_patch @ die[TILT_X : TILT_Y + 1]
+        target[classifier.VALUES.start + int(die[VALUE]) - 1] = 1
         weight[:] = 1
-        weight[faces.PRESENT] = weight[faces.STACKED] = 1.5
-        weight[faces.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
-        weight[faces.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
-        weight[faces.VALUES] *= 1 - die[PIPLESS]
-        target[faces.PIPLESS] = die[PIPLESS]
+        weight[classifier.OBJECTNESS] = weight[classifier.STACKED] = 1.5
+        weight[classifier.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
+        weight[classifier.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
+        weight[classifier.VALUES] *= 1 - die[PIPLESS]
+        target[classifier.PIPLESS] = die[PIPLESS]
     return target, weight

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.faces import OUTPUTS, PIPLESS, PRESENT, SCALE, VALUES
-from vision.finder import unfold_cells
+from vision.classifier import OBJECTNESS, OUTPUTS, PIPLESS, SCALE, VALUES
+from vision.detector import unfold_cells
 from vision.tracking.motion import MAPS
 
 
@@ -24,7 +24,7 @@ class _Residual(nn.Module):
         return torch.relu(features + self.branch(features))
 
 
-def finder_network() -> nn.Module:
+def detector_network() -> nn.Module:
     head = nn.Conv2d(64, 16, 1)
     nn.init.constant_(head.bias[:4], -4)
     return nn.Sequential(
@@ -32,7 +32,7 @@ def finder_network() -> nn.Module:
     )
 
 
-def face_network() -> nn.Module:
+def classifier_network() -> nn.Module:
     return nn.Sequential(
         _layer(3, 32, 2),
         _layer(32, 48, 2),
@@ -45,8 +45,8 @@ def face_network() -> nn.Module:
     )
 
 
-def glance_network() -> nn.Module:
-    """A ninth of the face network's work, for the dice that leave no doubt."""
+def fast_classifier_network() -> nn.Module:
+    """A ninth of the classifier's work, for the dice that leave no doubt."""
     return nn.Sequential(
         _layer(3, 16, 2),
         _layer(16, 24, 2),
@@ -85,7 +85,7 @@ def motion_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     return (missed * focus * weight).mean((0, 2, 3)) @ torch.tensor([70.0, 200, 70, 10, 30, 80])
 
 
-def finder_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+def detector_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     cells = unfold_cells(output)
     missed = functional.binary_cross_entropy_with_logits(cells[:, 0], target[:, 0], reduction="none")
     # Nearly every cell is plainly empty: attend to those that are not.
@@ -95,9 +95,9 @@ def finder_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     return total / (target[:, 0] * weight[:, 0]).sum().clamp(min=1)
 
 
-def face_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
+def classifier_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     output = output.flatten(1)
-    flags, geometry = slice(PRESENT, SCALE), slice(SCALE, VALUES.start)
+    flags, geometry = slice(OBJECTNESS, SCALE), slice(SCALE, VALUES.start)
     losses = [
         functional.binary_cross_entropy_with_logits(output[:, flags], target[:, flags], reduction="none"),
         functional.smooth_l1_loss(output[:, geometry], target[:, geometry], reduction="none", beta=0.05),

@@ -10,11 +10,11 @@ import cv2
 import torch
 from tqdm import tqdm
 
-from vision.finder import Finder
+from vision.detector import Detector
 from vision.training import networks
 from vision.training.arrival_examples import series_of
 from vision.training.arrival_fit import fit_arrival
-from vision.training.batches import Sample, face_examples, finder_examples
+from vision.training.batches import Sample, classifier_examples, detector_examples
 from vision.training.dataset import HELD_OUT, Dataset
 from vision.training.fit import Task, fit
 from vision.training.motion_examples import motion_examples
@@ -48,14 +48,19 @@ class _Run:
 
 
 def train_reader(samples: Sequence[Sample], args: Namespace) -> None:
-    """The face networks learn what is no die from the finder's mistakes, so it comes first."""
+    """The classifiers learn what is no die from the detector's mistakes, so it comes first."""
     run = _Run("reader", args)
     run.log(f"seed {args.seed}, {len(samples)} pictures")
-    dataset = Dataset(finder_examples, samples, 32, args.seed)
-    run.train(Task({"finder": networks.finder_network()}, networks.finder_loss, dataset), args.finder_steps)
-    dataset = Dataset(partial(face_examples, Finder(args.out)), samples, 128, args.seed)
-    pair = {"faces": networks.face_network(), "glance": networks.glance_network()}
-    run.train(Task(pair, networks.face_loss, dataset), args.face_steps)
+    dataset = Dataset(detector_examples, samples, 32, args.seed)
+    run.train(
+        Task({"detector": networks.detector_network()}, networks.detector_loss, dataset), args.detector_steps
+    )
+    dataset = Dataset(partial(classifier_examples, Detector(args.out)), samples, 128, args.seed)
+    pair = {
+        "classifier": networks.classifier_network(),
+        "fast_classifier": networks.fast_classifier_network(),
+    }
+    run.train(Task(pair, networks.classifier_loss, dataset), args.classifier_steps)
     run.finish()
 
 

@@ -19,7 +19,7 @@ from vision.training.tables import bare_table, draw_seat, drop_shadow, random_co
 
 SIDE = 256
 # The columns of a picture's labels, which have one row a die, and one of value 0 for each lure.
-COLUMNS = X, Y, SIZE, VALUE, LEAN_X, LEAN_Y, VISIBLE, COCKED, STACKED, PIPLESS = range(10)
+COLUMNS = X, Y, SIZE, VALUE, TILT_X, TILT_Y, VISIBLE, COCKED, STACKED, PIPLESS = range(10)
 _FACE_GRID = np.stack(np.meshgrid(*[np.linspace(-0.34, 0.34, 5)] * 2), -1).reshape(-1, 2)
 _CRISP_SHARE, _GRAINED_SHARE = 0.55, 0.3
 _TRAY_SHARE = 0.3  # what is rare is learnt far sooner without clutter

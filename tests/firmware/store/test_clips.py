@@ -7,7 +7,7 @@ import numpy as np
 from firmware.store import clips
 from firmware.store.clips import save_clip
 from hardware.camera import VideoFile
-from vision.reel import Clip
+from vision.pre_roll import Clip
 
 SAMPLE = (Path(__file__).parent / "samples/clips-version-1.jsonl").read_text()
 CLIP = Clip(

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.ground import Ground
 from vision.layout import Box
 from vision.network import LOG_LEVELS, MODEL_FOLDER, Network
 from vision.pyramid import Pyramid
+from vision.regions import Regions
 
 CELL = 4  # pixels to each of the network's answers
 SMALLEST_EDGE, LARGEST_EDGE = 7.3, 23.0  # the dice that it was taught to find, in pixels
@@ -38,11 +38,11 @@ def alike_in_size(ratio: Any) -> Any:
 
 
 def at_known_size(found: Sequence[Candidate], size: float) -> list[Candidate]:
-    """The finder is often a tenth out, so what it puts near the size of the dice is of that size."""
+    """The detector is often a tenth out, so what it puts near the size of the dice is of that size."""
     return [one._replace(size=size) if 0.8 < one.size / size < 1.25 else one for one in found]
 
 
-def finder_input(picture: Array) -> Array:
+def detector_input(picture: Array) -> Array:
     return cv2.LUT(picture, LOG_LEVELS)
 
 
@@ -59,7 +59,7 @@ def _factor_for(size: float) -> float:
     return 2.0 ** round(halvings) if abs(halvings - round(halvings)) < 0.12 else size / WORKING_EDGE
 
 
-def ground_of(pyramid: Pyramid, size: float, within: Box | None) -> Ground:
+def regions_of(pyramid: Pyramid, size: float, within: Box | None) -> Regions:
     factor = _factor_for(size)
     left, top, right, bottom = (
         max(0, round(at / factor)) for at in within or (0, 0, pyramid.width, pyramid.height)
@@ -67,12 +67,12 @@ def ground_of(pyramid: Pyramid, size: float, within: Box | None) -> Ground:
     fits = min(pyramid.width, pyramid.height) >= factor
     tray = pyramid.shrunk(factor)[top:bottom, left:right] if fits else np.zeros(0)
     grey = cv2.cvtColor(tray, cv2.COLOR_BGR2GRAY) if tray.size else np.zeros((1, 1), np.uint8)
-    return Ground(finder_input(grey), left, top, factor)
+    return Regions(detector_input(grey), left, top, factor)
 
 
-class Finder:
+class Detector:
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
-        self.network = Network(folder / "finder.onnx")
+        self.network = Network(folder / "detector.onnx")
 
     def find(
         self,
@@ -101,7 +101,7 @@ class Finder:
         return _strongest(found)
 
     def find_in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Candidate]:
-        return self.find_among(pyramid, size, ground_of(pyramid, size, within).busy())
+        return self.find_among(pyramid, size, regions_of(pyramid, size, within).busy())
 
     def find_among(
         self, pyramid: Pyramid, size: float, parts: Sequence[Box], zoom: float = 1
@@ -134,7 +134,7 @@ class Finder:
         return found
 
     def _peaks(self, picture: Array, least_score: float) -> list[Candidate]:
-        logits, across, down, log_size = unfold_cells(self.network(finder_input(picture)[None]))[0]
+        logits, across, down, log_size = unfold_cells(self.network(detector_input(picture)[None]))[0]
         peaks = (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))) & (
             logits > math.log(least_score / (1 - least_score))
         )

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.finder import ground_of
+from vision.detector import regions_of
 from vision.pyramid import Pyramid
 from vision.render.tray import SimulatedTray
 
@@ -15,20 +15,20 @@ def holds(boxes, die):
 def test_every_die_is_in_a_busy_part_and_most_of_the_tray_is_in_none():
     tray = SimulatedTray(2)
     tray.scatter(5)
-    ground = ground_of(Pyramid(tray.advance(0)), tray.dice[0].size, tray.layout.bounds(1152))
-    assert all(holds(ground.busy(), die) for die in tray.dice)
-    assert sum((c - a) * (d - b) for a, b, c, d in ground.busy()) < 0.3 * 1152 * 648
+    regions = regions_of(Pyramid(tray.advance(0)), tray.dice[0].size, tray.layout.bounds(1152))
+    assert all(holds(regions.busy(), die) for die in tray.dice)
+    assert sum((c - a) * (d - b) for a, b, c, d in regions.busy()) < 0.3 * 1152 * 648
 
     *read, overlooked = tray.dice
-    assert ground.unexplained((die.x, die.y, die.size) for die in tray.dice) == []
-    assert holds(ground.unexplained((die.x, die.y, die.size) for die in read), overlooked)
+    assert regions.unexplained((die.x, die.y, die.size) for die in tray.dice) == []
+    assert holds(regions.unexplained((die.x, die.y, die.size) for die in read), overlooked)
 
 
 def test_an_overlooked_die_is_unexplained_though_it_touches_one_that_was_read():
     picture = np.full((200, 300, 3), 200, np.uint8)
     for pip in (129, 90), (149, 110):  # a two of the table's own colour
         cv2.circle(picture, pip, 4, (20, 20, 20), -1)
-    ((left, top, right, bottom),) = ground_of(Pyramid(picture), 41, None).unexplained([(98, 100, 41)])
+    ((left, top, right, bottom),) = regions_of(Pyramid(picture), 41, None).unexplained([(98, 100, 41)])
     assert left < 139 < right and top < 100 < bottom
 
 
@@ -36,7 +36,7 @@ def test_an_overlooked_die_is_unexplained_if_it_is_as_faint_as_those_that_were_r
     picture = np.full((200, 400, 3), (50, 100, 30), np.uint8)
     for x in 100, 300:  # red, and nearly as bright as the felt
         cv2.rectangle(picture, (x - 20, 80), (x + 20, 120), (40, 30, 230), -1)
-    ((left, top, right, bottom),) = ground_of(Pyramid(picture), 41, None).unexplained([(100, 100, 41)])
+    ((left, top, right, bottom),) = regions_of(Pyramid(picture), 41, None).unexplained([(100, 100, 41)])
     assert left < 300 < right and top < 100 < bottom
 
 
@@ -44,7 +44,7 @@ def test_the_rims_of_the_busy_parts_are_not_taken_for_dice(reader):
     tray = SimulatedTray(1)
     tray.throw(5)
     pyramid = Pyramid(tray.advance(10))
-    assert len(reader.finder.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
+    assert len(reader.detector.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])

@@ -1,4 +1,4 @@
-"""Where a tray is not bare. Plain felt and straight walls hold no die, so the finder need not look there."""
+"""Regions of interest. Plain felt and straight walls hold no die, so the detector need not look there."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ _MOST_SHARE = 0.6  # of the tray, above which it is quicker to look at it all at
 _OWN = 1.1  # edges from a die's middle, within which corners are its own or its shadow's
 
 
-class Ground:
+class Regions:
     def __init__(self, levels: Array, left: int, top: int, factor: float) -> None:
         """`levels` is the tray, `factor` times smaller, in grey on a log scale, from its pixel left, top."""
         self._corners = cv2.cornerMinEigenVal(levels, 3)

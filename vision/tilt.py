@@ -13,7 +13,7 @@ _WIDE_LENS = 0.75  # focal length in longer sides of the picture
 _LENSES = 0, 0.4, 0.8, 1.2  # how much of that lens's splay a camera may have
 
 
-def leans_of(dice: Iterable[Die], width: int) -> tuple[Lean, ...]:
+def tilts_of(dice: Iterable[Die], width: int) -> tuple[Lean, ...]:
     """Of those that lie flat."""
     return tuple(
         (round(die.x / width, 4), round(die.y / width, 4), round(die.lean[0], 3), round(die.lean[1], 3))
@@ -28,7 +28,7 @@ def splay(places: Array, size: tuple[int, int]) -> Array:
     return offsets / np.hypot(np.linalg.norm(offsets, axis=-1, keepdims=True), _WIDE_LENS * max(size))
 
 
-def flat_leans(seen: Sequence[Lean], known: Sequence[Lean], size: tuple[int, int]) -> list[Array | None]:
+def flat_tilts(seen: Sequence[Lean], known: Sequence[Lean], size: tuple[int, int]) -> list[Array | None]:
     """For each of `seen`, the lean of a flat die there, by the tilt and the lens that suit most dice."""
     if len(seen) + len(known) < _FEWEST:
         return [None] * len(seen)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from vision.lean import flat_leans
 from vision.render.camera import UP, Pinhole
+from vision.tilt import flat_tilts
 
 SIZE = 1152, 648
 SPOTS = [(-150, -60), (140, -70), (0, 10), (-120, 80), (160, 60), (40, -30)]
@@ -18,9 +18,9 @@ def leans(focal, tilt):
 @pytest.mark.parametrize("focal", [750, 1200, 4000])
 def test_any_lens_and_mast_are_learnt_from_dice_that_lay_flat(focal, tilt):
     *known, (x, y, *true) = leans(focal, tilt)
-    (flat,) = flat_leans([(x, y, true[0] + 0.5, true[1])], known, SIZE)
+    (flat,) = flat_tilts([(x, y, true[0] + 0.5, true[1])], known, SIZE)
     assert flat == pytest.approx(true, abs=0.1)
 
 
 def test_two_dice_do_not_show_which_is_flat():
-    assert flat_leans(leans(850, 0)[:2], [], SIZE) == [None, None]
+    assert flat_tilts(leans(850, 0)[:2], [], SIZE) == [None, None]

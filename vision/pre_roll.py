@@ -18,7 +18,7 @@ from vision.tracking.grid import tray_mask
 _BEFORE, _AFTER = 5.0, 1.0  # a scene
 _LEAST_STEP = 0.06  # between the frames that are kept
 _LATE_DIE = 2.0  # within which two scenes may be one throw
-_TAKES = 6
+_RECORDINGS = 6
 _WIDEST = 1024  # pixels
 
 
@@ -26,24 +26,24 @@ _WIDEST = 1024  # pixels
 class Clip:
     frames: tuple[bytes, ...]  # JPEGs
     fps: float
-    told_at: int  # the frame at which the tray spoke
+    reported_at: int  # the frame at which the tray spoke
     read: tuple[int, ...]  # the dice that it took for thrown
     die_size: float | None  # pixels
 
 
 @dataclass
-class _Take:
+class _Recording:
     scene: Scene
     die_size: float | None
     frames: list[tuple[float, bytes]] = field(default_factory=list)
 
 
-class Reel:
+class PreRollBuffer:
     """One thread feeds it, and any may ask for a clip."""
 
     def __init__(self) -> None:
         self._recent: deque[tuple[float, bytes]] = deque()
-        self._takes: deque[_Take] = deque(maxlen=_TAKES)
+        self._recordings: deque[_Recording] = deque(maxlen=_RECORDINGS)
         self._lead_in: tuple[Array, float] | None = None
         self._form: tuple[tuple[int, ...], Layout] | None = None
 
@@ -51,7 +51,7 @@ class Reel:
         """While the tray is `resting` nothing is encoded, so an idle tray pays nothing for this."""
         if self._form != (picture.shape, layout) or (self._recent and time < self._recent[-1][0]):
             self._start(picture, layout)
-        if resting and not self._open_takes(time):
+        if resting and not self._open_recordings(time):
             self._lead_in = picture, time
             return
         if self._lead_in:
@@ -63,17 +63,17 @@ class Reel:
             self._mark(scene, time)
 
     def clip(self, frame: int | None = None) -> Clip | None:
-        """Of the scene that was told at that frame. With no frame, of whatever last happened in the tray."""
-        take = next((one for one in reversed(self._takes.copy()) if one.scene.frame == frame), None)
+        """Of the scene that was reported at that frame. With no frame, of whatever last happened."""
+        recording = next((one for one in reversed(self._recordings.copy()) if one.scene.frame == frame), None)
         if frame is None and (recent := list(self._recent.copy())):
-            take = _Take(Scene((), time=recent[-1][0]), self._die_size, recent)
-        if take is None or len(take.frames) < 2:
+            recording = _Recording(Scene((), time=recent[-1][0]), self._die_size, recent)
+        if recording is None or len(recording.frames) < 2:
             return None
-        times, pictures = zip(*take.frames.copy(), strict=True)
+        times, pictures = zip(*recording.frames.copy(), strict=True)
         step = statistics.median(later - earlier for earlier, later in pairwise(times))
-        told_at = sum(time < take.scene.time for time in times)
-        read = tuple(sorted(die.value for die in take.scene.thrown))
-        return Clip(pictures, 1 / max(step, _LEAST_STEP / 2), told_at, read, take.die_size)
+        reported_at = sum(time < recording.scene.time for time in times)
+        read = tuple(sorted(die.value for die in recording.scene.thrown))
+        return Clip(pictures, 1 / max(step, _LEAST_STEP / 2), reported_at, read, recording.die_size)
 
     def _start(self, picture: Array, layout: Layout) -> None:
         self._form, self._lead_in = (picture.shape, layout), None
@@ -91,19 +91,21 @@ class Reel:
         self._recent.append(frame)
         while self._recent[0][0] < time - _BEFORE:
             self._recent.popleft()
-        for take in self._open_takes(time):
-            take.frames.append(frame)
+        for recording in self._open_recordings(time):
+            recording.frames.append(frame)
 
     def _mark(self, scene: Scene, time: float) -> None:
         earlier = (
-            take.scene.time for take in self._takes if take.scene.sure and take.scene.time < time - _LATE_DIE
+            recording.scene.time
+            for recording in self._recordings
+            if recording.scene.sure and recording.scene.time < time - _LATE_DIE
         )
         start = max(earlier, default=-math.inf) + _AFTER  # so that a clip holds one throw
         frames = [frame for frame in self._recent if frame[0] > start]
-        self._takes.append(_Take(scene, self._die_size, frames))
+        self._recordings.append(_Recording(scene, self._die_size, frames))
 
-    def _open_takes(self, time: float) -> list[_Take]:
-        return [take for take in self._takes if 0 <= time - take.scene.time <= _AFTER]
+    def _open_recordings(self, time: float) -> list[_Recording]:
+        return [recording for recording in self._recordings if 0 <= time - recording.scene.time <= _AFTER]
 
 
 def _may_be_disputed(scene: Scene) -> bool:
