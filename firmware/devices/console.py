@@ -77,8 +77,11 @@ class ConsoleRoutes:
 
     async def _buttons(self, admit: Admit, request: web.Request) -> web.Response:
         admit(request)
-        match await read_form(request):
-            case {"page": str(page), "held": list(names)} if all(name in BUTTONS for name in names):
+        match {"tapped": []} | await read_form(request):
+            case {"page": str(page), "held": list(names), "tapped": list(tapped)} if all(
+                name in BUTTONS for name in (*names, *tapped)
+            ):
+                self._hold(page, {*names, *tapped})
                 self._hold(page, set(names))
                 return web.json_response({})
         return refusal(400, f'Send {{"page": "…", "held": […]}}, with any of {", ".join(BUTTONS)}.')

@@ -98,6 +98,15 @@ def test_a_tablet_is_paired_by_a_typed_code_and_can_be_unpaired(browser, tmp_pat
             check_usable(phone)
 
 
+def test_a_tap_is_one_request_so_no_delay_can_make_it_a_long_press(browser, tmp_path):
+    with serving(tmp_path) as tray, opened(browser, f"{tray.url}console", TABLET) as page:
+        expect(page.locator("#spoken")).to_contain_text("Fancy a game?")
+        tap = "for (const way of ['down', 'up']) button['onkey' + way]({key: ' '})"
+        with page.expect_request("**/api/buttons") as first:
+            page.locator("[data-button=pass]").evaluate(f"button => {{ {tap} }}")
+        assert (first.value.post_data_json["held"], first.value.post_data_json["tapped"]) == ([], ["pass"])
+
+
 def test_the_console_on_the_same_computer_needs_no_code_and_takes_any_keypad(browser, tmp_path):
     with serving(tmp_path) as tray, opened(browser, f"{tray.url}console", TABLET) as page:
         spoken = page.locator("#spoken")

@@ -11,17 +11,20 @@ import { Piezo } from "./piezo.js";
 const RENEWAL = 500; // milliseconds between reports of a button that is still held
 const TOO_LATE = 1500; // after which a press is dropped: the screen may have changed
 const RECHECK = 2000;
+const TAP = 250; // a shorter press is sent whole, or a slow network could make it a long one
 
 const buttons = [...document.querySelectorAll("[data-button]")];
 const page = String(Math.random());
 const held = new Set();
+const unsent = new Map(); // for each button that has only just gone down, its timer
 const piezo = new Piezo();
 let reports = Promise.resolve();
 let newest = 0;
 
 // One request at a time, so that a button cannot come up before it has gone down.
-function report() {
-  const sent = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ page, held: [...held] }) };
+function report(tapped = []) {
+  const body = JSON.stringify({ page, held: [...held].filter((name) => !unsent.has(name)), tapped });
+  const sent = { method: "POST", headers: { "Content-Type": "application/json" }, body };
   const signal = AbortSignal.timeout(TOO_LATE);
   reports = reports
     .then(() => fetch("/api/buttons", { ...sent, signal }))
@@ -34,7 +37,12 @@ function press(name, down) {
   if (held.has(name) === down || document.body.classList.contains("unpaired")) return;
   down ? held.add(name) : held.delete(name);
   buttons.find((button) => button.dataset.button === name).classList.toggle("down", down);
-  report();
+  if (down) {
+    unsent.set(name, setTimeout(() => unsent.delete(name) && report(), TAP));
+  } else {
+    clearTimeout(unsent.get(name));
+    report(unsent.delete(name) ? [name] : []);
+  }
 }
 
 const show = {
