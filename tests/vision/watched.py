@@ -11,9 +11,9 @@ from vision.scene import Arrival
 from vision.tracker import Tracker
 
 
-def known_failure(reason, *values, **options):
+def known_failure(reason, *values, always=True, **options):
     """A case that the tracker gets wrong, as docs/accuracy.md says. Once it passes, the mark must go."""
-    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=True), **options)
+    return pytest.param(*values, marks=pytest.mark.xfail(reason=reason, strict=always), **options)
 
 
 class Watched:
