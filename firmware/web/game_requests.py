@@ -14,11 +14,12 @@ from firmware.stats.league.forms import Form, read_game
 from firmware.store.database import StoreError
 from firmware.store.repair import open_games
 from firmware.table.events import GameOffer, GameRequested
+from firmware.table.modes.game_setup import by_recency
 from firmware.table.names import guest_name, with_typed_names
 from firmware.table.preferences import PREFERENCES, Preferences, read_preferences
 from firmware.web.codes import Codes
 from firmware.web.server import Server, read_form, refusal
-from games import GAMES, GameError
+from games import GameError
 
 PURPOSE = "play"
 REQUESTS_A_MINUTE = 10  # from one address, right or wrong
@@ -83,7 +84,7 @@ def game_choices(data: Path) -> list[dict[str, Any]]:
                 for rule in game.house_rules
             ],
         }
-        for game in (GAMES[id] for id in dict.fromkeys((*recent, *GAMES)) if id in GAMES)
+        for game in by_recency(recent)
     ]
 
 

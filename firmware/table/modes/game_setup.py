@@ -1,5 +1,6 @@
 """Before a game: which game, how many players, who they are, and the house rules."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from firmware.table.lineup import Lineup
@@ -28,7 +29,7 @@ class ChoosingGame(Choosing):
     def contents(self, table: Table) -> Menu:
         games = [
             Item(game.full_name, do(set_up, game.id, self.party), _seats(game), game.summary)
-            for game in _by_recency(table)
+            for game in by_recency(table.recent)
         ]
         return "Choose a game", [*games, Item("Back", do(stop_choosing), verb="Back")]
 
@@ -37,13 +38,14 @@ def _seats(game: Game) -> str:
     return f"{game.min_players}–{game.max_players}"
 
 
-def _by_recency(table: Table) -> list[Game]:
-    return [GAMES[game] for game in dict.fromkeys((*table.recent, *GAMES)) if game in GAMES]
+def by_recency(recent: Iterable[str]) -> list[Game]:
+    """Every game, with these first."""
+    return [GAMES[game] for game in dict.fromkeys((*recent, *GAMES)) if game in GAMES]
 
 
 def choose_game(table: Table, party: Lineup | None = None) -> Table:
     """The list opens on the game after the last one that was played or looked at."""
-    ids, last = [game.id for game in _by_recency(table)], party or table.lineup
+    ids, last = [game.id for game in by_recency(table.recent)], party or table.lineup
     return table.showing(ChoosingGame(party, selected=(ids.index(last.game) + 1) % len(ids) if last else 0))
 
 
