@@ -78,13 +78,14 @@ class ConsoleRoutes:
     async def _buttons(self, admit: Admit, request: web.Request) -> web.Response:
         admit(request)
         match {"tapped": []} | await read_form(request):
-            case {"page": str(page), "held": list(names), "tapped": list(tapped)} if all(
-                name in BUTTONS for name in (*names, *tapped)
+            case {"page": str(page), "held": list(held), "tapped": list(tapped)} if all(
+                name in BUTTONS for name in (*held, *tapped)
             ):
-                self._hold(page, {*names, *tapped})
-                self._hold(page, set(names))
+                self._hold(page, {*held, *tapped})
+                self._hold(page, set(held))
                 return web.json_response({})
-        return refusal(400, f'Send {{"page": "…", "held": […]}}, with any of {", ".join(BUTTONS)}.')
+        names = ", ".join(BUTTONS)
+        return refusal(400, f'Send {{"page": "…", "held": […], "tapped": […]}}, with any of {names}.')
 
     def _hold(self, page: str, names: set[str]) -> None:
         with self._holding:

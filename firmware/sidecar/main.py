@@ -73,8 +73,9 @@ def serve(
             from firmware.web.owner import OwnerRoutes
             from firmware.web.scoreboard import Scoreboard
 
-            scoreboard = Scoreboard(settings, data, listeners[0], channel, secret)
-            scoreboard.requests.is_reserved = lambda: news.offer is not None
+            scoreboard = Scoreboard(
+                settings, data, listeners[0], channel, secret, lambda: news.offer is not None
+            )
             url = partial(page_url, listeners[0], settings.scoreboard.address)
             LeagueRoutes(scoreboard.server, url, None if joined else organiser)
             servers.append(scoreboard.server)

@@ -27,11 +27,16 @@ REQUESTS_A_MINUTE = 10  # from one address, right or wrong
 
 class RequestRoutes:
     def __init__(
-        self, server: Server, data: Path, codes: Codes, send: Callable[[GameRequested], None]
+        self,
+        server: Server,
+        data: Path,
+        codes: Codes,
+        send: Callable[[GameRequested], None],
+        is_reserved: Callable[[], bool],
     ) -> None:
+        """`is_reserved` says whether the tray is waiting for a table of a dice night."""
         self.playing = False
-        self.is_reserved: Callable[[], bool] = lambda: False  # for a table of a dice night
-        self._data, self._codes, self._send = data, codes, send
+        self._data, self._codes, self._send, self._is_reserved = data, codes, send, is_reserved
         self._limit = RateLimiter(REQUESTS_A_MINUTE, REQUESTS_A_MINUTE / 60)
         server.routes.add_get("/api/games", self._games)
         server.routes.add_post("/api/play", self._request)
@@ -55,7 +60,7 @@ class RequestRoutes:
             return web.json_response({"error": str(error), "field": error.field}, status=422)
         if self.playing:
             return refusal(409, "A game is on. Finish it or quit it on the tray first.")
-        if self.is_reserved():
+        if self._is_reserved():
             return refusal(409, "This tray is waiting for its table in the dice night.")
         self._send(GameRequested(offer))
         return web.json_response({"players": offer.players})

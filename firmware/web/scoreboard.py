@@ -4,6 +4,7 @@ import asyncio
 import socket
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,13 @@ NAMINGS_A_MINUTE = 10  # from one address, right or wrong
 
 class Scoreboard:
     def __init__(
-        self, settings: Settings, data: Path, listener: socket.socket, channel: Channel, secret: bytes
+        self,
+        settings: Settings,
+        data: Path,
+        listener: socket.socket,
+        channel: Channel,
+        secret: bytes,
+        is_reserved: Callable[[], bool],
     ) -> None:
         self._settings, self._data, self._listener, self._channel = settings, data, listener, channel
         self.server = Server(listener, PAGES)
@@ -50,7 +57,7 @@ class Scoreboard:
         self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
         self._events = EventStream(self.server, settings.scoreboard)
         self._codes = NameCodes(Codes(secret))
-        self.requests = RequestRoutes(self.server, data, Codes(secret), channel.send)
+        self.requests = RequestRoutes(self.server, data, Codes(secret), channel.send, is_reserved)
         self._name_limit = RateLimiter(NAMINGS_A_MINUTE, NAMINGS_A_MINUTE / 60)
         self._invitation: ScoreboardUrl | None = None
         self._reviewer = Reviewer(data, partial(self.server.publish, "review"))

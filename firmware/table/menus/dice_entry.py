@@ -7,7 +7,7 @@ from itertools import compress
 
 from firmware.store.model import Source
 from firmware.table.bags import less
-from firmware.table.menus.pages import BACK, GO_BACK, Item, ListPage, Menu, open_page, show
+from firmware.table.menus.pages import BACK, Item, ListPage, Menu, open_page, show
 from firmware.table.play.corrections import fix_offered_die, fix_scored_die, type_throw
 from firmware.table.play.fixes import with_fixed_die
 from firmware.table.play.house_and_coach import house_throws, house_to_move
@@ -218,14 +218,12 @@ def _least_sure(dice: tuple[Die, ...]) -> int:
 
 
 class CountEditor(ListPage):
-    two_way = True
-
     show: Option
     most: int
     from_house: Dice
 
     def contents(self, table: Table) -> Menu:
-        return "How many count?", [Item("Back", GO_BACK), *map(self._item, range(self.most + 1))]
+        return "How many count?", list(map(self._item, range(self.most + 1)))
 
     def _item(self, number: int) -> Item:
         move = self.show.with_dice(self.show.aside[-1:] * number + self.from_house)

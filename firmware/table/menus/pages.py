@@ -4,7 +4,7 @@ import textwrap
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import field, replace
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from firmware.table.effects import Effect
 from firmware.table.state import Action, Command, Dialog, Page, Table, do
@@ -48,12 +48,13 @@ class ListPage(Page):
     They keep their places while it is open: one that does not apply is disabled, and a new one comes last.
     """
 
-    two_way: ClassVar[bool] = False  # END TURN steps up the list, which then needs an item that leads out
-
     selected: int = field(default=0, kw_only=True)
 
     @abstractmethod
     def contents(self, table: Table) -> Menu: ...
+
+    def way_back(self) -> Command:
+        return GO_BACK
 
     def dialog(self, table: Table) -> Dialog:
         title, items = self.contents(table)
@@ -61,9 +62,8 @@ class ListPage(Page):
         item = items[at]
         shown = tuple(MenuItem(each.label, each.value, each.command is not None) for each in items)
         down = Action("Next", show(replace(self, selected=(at + 1) % len(items))))
-        up = Action("Previous", show(replace(self, selected=(at - 1) % len(items))))
         choose = None if item.command is None else Action(item.verb, item.command)
-        press = (down if len(items) > 1 else None, choose, up if self.two_way else BACK)
+        press = (down if len(items) > 1 else None, choose, Action("Back", self.way_back()))
         scroll = down._replace(label="", repeats=True)
         return Dialog(MenuScreen(title, shown, at, item.note), press, (scroll, None, None))
 

@@ -116,7 +116,7 @@ class Counting(Mode):
         )
         typing = Action(
             "Type count",
-            open_page(CountEditor(count, most, from_house, selected=min(len(counting), most) + 1)),
+            open_page(CountEditor(count, most, from_house, selected=min(len(counting), most))),
         )
         problem = (
             f"Too many dice: there are {most} in play" if len(counting) > most else table.referee.tray.problem

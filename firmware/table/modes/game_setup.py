@@ -7,7 +7,7 @@ from firmware.table.lineup import Lineup
 from firmware.table.menus.pages import Item, ListPage, Menu, how_to_play, open_page
 from firmware.table.names import guest_name, house_name, is_guest, titled
 from firmware.table.play.seating import begin, free_names
-from firmware.table.state import Action, Mode, Table, Undecided, do
+from firmware.table.state import Action, Command, Mode, Table, Undecided, do
 from games import GAMES, Game, HouseRule, counted
 from games.house import Level
 
@@ -20,7 +20,7 @@ LEVELS = {
 
 
 class Choosing(ListPage, Mode):
-    two_way = True
+    """Any step of setting a game up."""
 
 
 class ChoosingGame(Choosing):
@@ -31,7 +31,10 @@ class ChoosingGame(Choosing):
             Item(game.full_name, do(set_up, game.id, self.party), _seats(game), game.summary)
             for game in by_recency(table.recent)
         ]
-        return "Choose a game", [*games, Item("Back", do(stop_choosing), verb="Back")]
+        return "Choose a game", games
+
+    def way_back(self) -> Command:
+        return do(stop_choosing)
 
 
 def _seats(game: Game) -> str:
@@ -71,11 +74,13 @@ class SettingUp(Choosing):
     def contents(self, table: Table) -> Menu:
         return GAMES[self.draft.game].full_name, _options(self.draft)
 
+    def way_back(self) -> Command:
+        return do(choose_game, self.draft)
+
 
 def setting_up(draft: Lineup) -> SettingUp:
-    """With the start for this many players selected. The largest number comes last."""
-    from_the_end = GAMES[draft.game].max_players - len(draft.players)
-    return SettingUp(draft, selected=len(_options(draft)) - 1 - from_the_end)
+    """With the start for this many players selected."""
+    return SettingUp(draft, selected=[item.label for item in _options(draft)].index(_start(draft).label))
 
 
 def _draft(table: Table) -> Lineup:
@@ -89,16 +94,13 @@ def _redrafted(table: Table, draft: Lineup) -> Table:
 
 
 def _options(draft: Lineup) -> list[Item]:
-    """Only three besides the numbers of players, so that none of those is more than five presses away."""
+    """The house comes after two players, where the list opens for a newcomer."""
     game = GAMES[draft.game]
     changed = bool(game.read_rules(draft.rules).changed)
     note = "How to play, house rules, who is playing and who starts."
-    return [
-        Item("Another game", do(choose_game, draft)),
-        Item("Rules and seats", open_page(RulesAndSeats()), "changed" * changed, note),
-        _duel(draft),
-        *(_start(draft.seated(count)) for count in range(game.min_players, game.max_players + 1)),
-    ]
+    starts = [_start(draft.seated(count)) for count in range(game.min_players, game.max_players + 1)]
+    starts.insert(max(3 - game.min_players, 1), _duel(draft))
+    return [*starts, Item("Rules and seats", open_page(RulesAndSeats()), "changed" * changed, note)]
 
 
 class RulesAndSeats(ListPage):

@@ -7,7 +7,7 @@ from games import GAMES
 from games.house import Level, house_move
 from games.odds import load_odds
 from tests.firmware.table.players import Players
-from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
+from tests.firmware.table.pub import HOLD, PASS, Pub
 
 
 def play(game_id: str, rail: bool, games: int) -> Counter[str]:
@@ -29,14 +29,13 @@ def play(game_id: str, rail: bool, games: int) -> Counter[str]:
 
 
 def go_to(pub: Pub, label: str, most_steps: int) -> None:
-    """Choose an item of a two-way list, the shorter way round or, if that is further, by holding HOLD."""
+    """Choose an item by short presses or, if it is further than `most_steps`, by holding HOLD."""
     wanted = pub.place_of(label)
     down = (wanted - pub.screen.selected) % len(pub.items)
-    up = len(pub.items) - down
-    if min(down, up) > most_steps:
+    if down > most_steps:
         pub.hold(HOLD, 10, until=lambda: pub.screen.selected == wanted)
     else:
-        pub.press(*([HOLD] * down if down <= up else [END_TURN] * up))
+        pub.press(*[HOLD] * down)
     pub.press(PASS)
 
 

@@ -28,20 +28,28 @@ def test_the_list_of_games_has_a_way_back_and_browsing_it_changes_nothing(pub):
     pub.answer("Other game")
     for label in ("Cargo", "Rules and seats", "Who is playing?", "Add a seat"):
         pub.select(label)
-    pub.press(END_TURN, END_TURN)
-    pub.select("Another game")
-    pub.select("Back")
+    pub.press(*[END_TURN] * 4)
     pub.answer("Play again")
     played = pub.step.played
     assert (played.game, len(played.players), played.rules) == ("share-the-wealth", 3, {"target": "100"})
+
+
+def test_end_turn_goes_back_from_every_list(pub):
+    pub.answer("Other game")
+    titles = []
+    for label in ("Cargo", "Rules and seats", "Who is playing?"):
+        titles.append(pub.screen.title)
+        pub.select(label)
+    for title in reversed(titles):
+        pub.answer("Back")
+        assert pub.screen.title == title
 
 
 def test_seats_that_were_set_up_follow_to_another_game(pub):
     pub.answer("Other game")
     for label in ("Cargo", "Rules and seats", "Who is playing?", "Add a seat"):
         pub.select(label)
-    pub.press(END_TURN, END_TURN)
-    pub.select("Another game")
+    pub.press(*[END_TURN] * 3)
     pub.select("Frozen")
     pub.press(PASS)
     assert pub.state.players == ("Ann", "Bob", "Cat", "Player 4")

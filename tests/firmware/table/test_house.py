@@ -59,7 +59,7 @@ def test_a_lone_player_is_offered_the_house():
     pub = Pub()
     pub.press(PASS)
     pub.select("Cargo")
-    pub.press(END_TURN, PASS)
+    pub.press(HOLD, PASS)
     assert (pub.step.played.players, pub.step.played.house) == (("Player 1", "House 2"), {1: "regular"})
     pub.send(SeatsNamed(("Ann", "Bob")))
     assert pub.step.played.players == ("Ann", "House 2")

@@ -47,7 +47,7 @@ class Board:
         self._listener = listen("127.0.0.1", port, "")
         self.port, self.url = self._listener.getsockname()[1], page_url(self._listener)
         chosen = replace(settings(), scoreboard=replace(settings().scoreboard, pictures=pictures))
-        self.scoreboard = Scoreboard(chosen, data, self._listener, self, os.urandom(16))
+        self.scoreboard = Scoreboard(chosen, data, self._listener, self, os.urandom(16), lambda: False)
         self.organiser = Organiser(data, "Snug")
         LeagueRoutes(self.scoreboard.server, lambda: self.url, self.organiser)
         self.scoreboard.server.start()
