@@ -109,7 +109,7 @@ class Pipeline:
         has_hand = history.hand_at == time
         if may_be_thrown and has_hand and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}:
             self._judged_at, self._doubted = time, 0.0
-            return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand is moving"), time)
+            return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand may yet throw"), time)
         may_be_handling = (
             has_hand and Arrival.UNKNOWN in draft.arrivals and Arrival.THROWN not in draft.arrivals
         )

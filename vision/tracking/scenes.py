@@ -33,8 +33,9 @@ class Draft:
 
     @property
     def faint(self) -> list[Track]:
-        """New dice that the maps hardly show, and so may not show rolling."""
-        return [track for track in self.dice if not (track.reported or track.outcome.holds_a_die)]
+        """New dice that may be rolling still: the maps hardly show them, or their pips are not plain."""
+        new = [track for track in self.dice if not track.reported]
+        return [one for one in new if not (one.outcome.holds_a_die and one.face and one.face.counted)]
 
 
 class SceneEmitter:

@@ -14,7 +14,7 @@ from vision.tracking.grid import EDGE, Grid, gaps, near
 from vision.tracking.history import History
 from vision.tracking.limits import KNOCK, LIKELY, NUDGE, SAME_PLACE
 from vision.tracking.motion import RESTING, Motion
-from vision.verdict import IS_A_DIE, doubt_about, having_tumbled
+from vision.verdict import IS_A_DIE, SURE, doubt_about, having_tumbled
 
 _NOTHING = Outcome(empty=1, stayed=0, placed=0, thrown=0, taken=0)
 
@@ -173,7 +173,8 @@ class Update:
         taken = [track for track in lost if track.is_open and history.was_touched(track.place)]
         if thrown and (not taken or any(track.is_open and not track.is_sure for track in kept)):
             kept = [replace(track, arrival=Arrival.STAYED) for track in kept]
-        strayed = any(track.is_open and not track.face and track not in taken for track in lost)
+        unread = [track for track in lost if not track.face or track.face.hidden > LIKELY]
+        strayed = any(track.is_open and track not in taken for track in unread)
         if strayed or any(track.is_sure for track in taken):
             kept = [replace(track, arrival=Arrival.UNKNOWN) if track.is_open else track for track in kept]
         return kept + [replace(track, knocked_from=origins.get(track)) for track in new]
@@ -192,7 +193,7 @@ def _is_a_die(track: Track) -> bool:
     face = track.face
     has_pips = face and face.counted and not face.look  # a printed letter may be counted as one
     likely = face and face.objectness >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
-    return bool(track.value or likely)
+    return bool(track.value or likely or (face and face.objectness > SURE > face.hidden))
 
 
 def _apart(one: Track, other: Track) -> float:
