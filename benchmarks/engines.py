@@ -99,8 +99,10 @@ def compare_in_tray(readers: Sequence[Reader], count: int) -> None:
     whole = detector_input(pyramid.shrunk(size / WORKING_EDGE))[None]
     axes = patch_axes(size / PATCH_EDGE)
     patches = np.array([classifier_input(pyramid.patch(die.x, die.y, axes, PATCH_SIDE)) for die in tray.dice])
-    compare("the detector alone", [partial(reader.detector.network, whole) for reader in readers])
-    compare(f"{count} faces alone", [partial(reader.classifier.network, patches) for reader in readers])
+    compare("the detector alone", [partial(reader.cascade.detector.network, whole) for reader in readers])
+    compare(
+        f"{count} faces alone", [partial(reader.cascade.classifier.network, patches) for reader in readers]
+    )
     compare(f"reading {count} dice", [partial(reader.read, picture, size, box) for reader in readers])
 
 

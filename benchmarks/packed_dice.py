@@ -1,7 +1,8 @@
-"""Accuracy on five rendered dice that are pushed into a row or a block, where they look like dominoes."""
+"""Accuracy on up to 25 rendered dice that are pushed into a row or a block, where they look like dominoes."""
 
 import argparse
 import cmath
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -22,20 +23,30 @@ def pack(
 ) -> None:
     """`pitch` is in die edges."""
     for key, value in enumerate(values):
-        at = complex(key % columns - 1, key // columns) * cmath.rect(pitch * _EDGE, heading)
+        cell = complex(key % columns - 1, key // columns - (len(values) - 1) // columns // 3 * 2)
+        at = cell * cmath.rect(pitch * _EDGE, heading)
         tray.stage.poses[key] = Pose.lying(value, at.real, at.imag, heading + key * np.pi / 2, _EDGE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--packs", type=int, default=600, help="every other one is all sixes")
+    parser.add_argument("--most", type=int, default=5, choices=range(5, 26), metavar="DICE")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     rng, tray, reader, tally = np.random.default_rng(args.seed), SimulatedTray(), Reader(), Counter[str]()
     for number in range(args.packs):
         tray.stage.block, tray.stage.lighting = random_die(rng), random_light(rng)
-        values = [6] * 5 if number % 2 else rng.integers(1, 7, 5).tolist()
-        pack(tray, values, rng.choice([2, 3, 5]), rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))
+        tray.stage.poses.clear()
+        count = 5 + number // 2 % (args.most - 4)
+        values = [6] * count if number % 2 else rng.integers(1, 7, count).tolist()
+        pack(
+            tray,
+            values,
+            max(rng.choice([2, 3, 5]), math.ceil(count / 5)),
+            rng.uniform(0, 2 * np.pi),
+            rng.uniform(1, 1.1),
+        )
         reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)
         exact = sorted(die.value for die in reading.dice) == sorted(values)
         tally.update(packs=1, exact=+exact, sure=+reading.sure, sure_but_wrong=+(reading.sure > exact))

@@ -20,8 +20,6 @@ OBJECTNESS, HIDDEN, COCKED, STACKED, SCALE = range(5)
 OFFSET, TILT, VALUES = slice(5, 7), slice(7, 9), slice(9, 15)
 PIPLESS, OUTPUTS = 15, 16
 _BATCH = 32
-_LOGO_PLAINNESS = 0.92  # below that of plain pips, as much that is no die has a logo
-_SUSPECTED = 0.45  # the most that can be said of a face too hidden to read
 _PIP_REACH = 0.47  # die edges from the middle
 
 
@@ -42,7 +40,7 @@ class View:
 
 @dataclass(frozen=True)
 class Face:
-    """What the network says of one place, over all views. All but the geometry are chances."""
+    """What is made of one place. Its chances are rough until the confidence model has weighed it."""
 
     x: float
     y: float
@@ -57,6 +55,8 @@ class Face:
     look: bytes | None = None  # of a face without pips
     colour: Array | None = None  # of its body, once its pips have been counted
     counted: int | None = None  # the value by counting its pips, if they were plain
+    detected: float = 1.0  # the detector's score
+    features: tuple[float, ...] = ()  # what each stage has seen, for the confidence model
 
 
 def classifier_input(patch: Array) -> Array:
@@ -68,6 +68,7 @@ def classifier_input(patch: Array) -> Array:
 class Classifier:
     def __init__(self, folder: Path = MODEL_FOLDER, name: str = "classifier") -> None:
         self.network = Network(folder / f"{name}.onnx")
+        self._is_fast = name != "classifier"
 
     def look(self, pyramid: Pyramid, candidates: Sequence[Candidate], views: Sequence[View]) -> list[Face]:
         if not candidates:
@@ -88,32 +89,48 @@ class Classifier:
         )
         sizes = places[:, 2] * np.exp((output[..., SCALE].clip(-0.5, 0.5) - np.log(zooms)).mean(1))
         leans = np.einsum("vij,cvj,v->ci", turns, output[..., TILT], zooms) / len(views)
-        chances = _chance(output[..., :SCALE]).mean(1)
-        values, pipless = _shows(_vote(output, output, zooms))
-        # A mean of chances, unlike one of log odds, falls when the views disagree, as they do of clutter.
-        each_value, each_pipless = _shows(output)
-        agreed = _vote(output, each_value * (1 - each_pipless[..., None]), zooms).max(1)
-        whole_logo = (pipless > 0.5) & (chances[:, HIDDEN] < 0.5)
-        plain = np.maximum(agreed, whole_logo * _LOGO_PLAINNESS)
-        room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1)
-        chances[:, OBJECTNESS] = _presence(output, places[:, 3], plain, room > 0.8 * sizes)
+        values = _vote(output, softmax(output[..., VALUES]), zooms)
+        logits = output[..., [OBJECTNESS, HIDDEN, COCKED, STACKED, PIPLESS]].mean(1)
+        detected = log_odds(places[:, 3].clip(0.05, 0.95))
+        room = np.minimum(centres, (pyramid.width, pyramid.height) - centres).min(1) / sizes
+        features = np.column_stack(
+            [
+                np.column_stack([logits, log_odds(values.max(1)), detected]).clip(-9, 9) / 4,
+                output[..., OBJECTNESS].std(1) / 2,
+                5 * output[..., SCALE : TILT.stop].std(1).mean(1),
+                np.hypot(*leans.T),
+                values[:, :3],
+                np.minimum(room, 1),
+                np.full((len(places), 2), (len(views) > 1, self._is_fast)),
+            ]
+        )
+        chances = sigmoid(output[..., [OBJECTNESS, HIDDEN, COCKED, STACKED, PIPLESS]]).mean(1)
+        chances[:, 0] = sigmoid(logits[:, 0] + detected)
         # A three with one corner out of the picture passes for a smaller two.
-        chances[:, HIDDEN] = np.maximum(chances[:, HIDDEN], (room < _PIP_REACH * sizes) * values[:, 1])
+        chances[:, 1] = np.maximum(chances[:, 1], (room < _PIP_REACH) * values[:, 1])
+        rows = np.column_stack([centres, sizes, places[:, 3], chances]).tolist()
         return [
-            Face(x, y, size, lean, objectness, hidden, cocked, stacked, value, no_pips)
-            for (x, y), size, lean, (objectness, hidden, cocked, stacked), value, no_pips in zip(
-                centres.tolist(),
-                sizes.tolist(),
-                leans,
-                chances.tolist(),
-                values,
-                pipless.tolist(),
-                strict=True,
+            Face(
+                x,
+                y,
+                size,
+                lean,
+                objectness,
+                hidden,
+                cocked,
+                stacked,
+                value,
+                pipless,
+                detected=score,
+                features=tuple(seen),
+            )
+            for (x, y, size, score, objectness, hidden, cocked, stacked, pipless), lean, value, seen in zip(
+                rows, leans, values, features.tolist(), strict=True
             )
         ]
 
 
-def _chance(logits: Array) -> Array:
+def sigmoid(logits: Array) -> Array:
     return 1 / (1 + np.exp(-logits.clip(-30, 30)))
 
 
@@ -128,29 +145,12 @@ def add_logit(chance: float, evidence: float) -> float:
     return odds / (odds + 1 - chance)
 
 
-def _shows(output: Array) -> tuple[Array, Array]:
-    """The chance of each value, and that there are no pips."""
-    odds = np.exp(output[..., VALUES] - output[..., VALUES].max(-1, keepdims=True))
-    return odds / odds.sum(-1, keepdims=True), _chance(output[..., PIPLESS])
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(-1, keepdims=True))
+    return odds / odds.sum(-1, keepdims=True)
 
 
 def _vote(output: Array, answers: Array, zooms: Array) -> Array:
     """The mean over the views, of which those that saw a die, and saw it larger, count for more."""
-    weights = (_chance(output[..., OBJECTNESS]) ** 2 * zooms**3)[..., None]
+    weights = (sigmoid(output[..., OBJECTNESS]) ** 2 * zooms**3)[..., None]
     return (answers * weights).sum(1) / weights.sum(1)
-
-
-def _presence(output: Array, detector_scores: Array, plain: Array, in_picture: Array) -> Array:
-    """Three logits: the better half of the views, the detector, and how plain the value is.
-
-    Clutter that fools one seldom fools all: it has no one value, and the detector was trained apart.
-    """
-    views = np.sort(output[..., OBJECTNESS])[:, output.shape[1] // 2 :].mean(1)
-    evidence = views + log_odds(detector_scores.clip(0.05, 0.95)) + 0.8 * log_odds(plain).clip(0, 6) - 3.3
-    # What seems to lie on or under more of itself is as often part of a card or a domino.
-    on_or_under = _chance(output[..., [STACKED, HIDDEN]]).mean(1).clip(0, (0.7, 0.4))
-    together = _chance(evidence + 2 * np.log1p(-on_or_under).sum(1))
-    # A half-hidden die has no plain value and looks poor to the detector, but must not be passed over.
-    half_hidden = in_picture & (output[..., HIDDEN].mean(1) > 1.2)
-    either = np.maximum(together, half_hidden * _chance(views - 0.75))
-    return np.where(half_hidden & (plain < 0.7), np.minimum(either, _SUSPECTED), either)

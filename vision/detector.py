@@ -114,7 +114,7 @@ class Detector:
             if one.score > _TRAY_SCORE or not _is_on_rim(one, box)
         ]
         return [
-            one._replace(score=max(one.score, _TRAY_SCORE))
+            one
             for one in sorted(found, key=lambda one: -one.score)
             if 1 / SIZE_RANGE < one.size / size < SIZE_RANGE
         ]

@@ -39,13 +39,12 @@ def neighbours(
     return found
 
 
-def likely_dice(seen: Iterable[Face | None], dice: Sequence[Face]) -> list[Face]:
+def likely_dice(seen: Iterable[Face], dice: Sequence[Face]) -> list[Face]:
     """Of what was seen at such places, all that may be a die, and is not the side of one of `dice`."""
     return [
         face
         for face in seen
-        if face
-        and (face.counted or face.objectness >= IS_A_DIE)
+        if (face.counted or face.objectness >= IS_A_DIE)
         and all(math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * die.size for die in dice)
     ]
 

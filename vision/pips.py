@@ -7,47 +7,27 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.classifier import Face, add_logit
+from vision.classifier import Face
 from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
+from vision.verdict import beyond_doubt
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _BOLD, _SHOWS_THROUGH = 0.72, 0.27  # of the boldest ink; a clear die's far pips are as faint as the second
-_RUNNER_UP = 2 / 3  # a count that differs is so nearly as likely as the value that was read
-_PAST_HELP = 0.995  # the chance of a die, above which a count adds nothing
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
 _MIDDLE = RADII < 0.36
-# As log odds that it is a die. Nearly every die can be counted; much else has one dot, and little has more.
-_AGREES, _CANNOT_COUNT = 1.6, -1.0
-_SAME_VALUE = 1.6  # and that the value is right
-_JAGGED, _PLAIN_PIPS = 3.0, -3.0  # and that it is a logo
-_BLANK, _FAINTEST_LOGO = -5.0, 0.15  # that it is a die; and a share of the face's brightness
 
 
-def with_second_opinion(face: Face, patch: Array) -> Face:
-    """The face, surer if the pips of its straightened `patch` agree, and never sure if they contradict it."""
-    marks = ink(patch)
-    counted = count_pips(marks)
-    if face.values.argmax() == 0 and _is_jagged(marks):
-        counted, face = None, replace(face, pipless=add_logit(face.pipless, _JAGGED))
-    face = replace(face, colour=body_colour(patch), counted=counted)
-    if face.pipless > 0.5 and _is_blank(patch):
-        return replace(face, objectness=add_logit(face.objectness, _BLANK))
-    if counted is None:
-        expected = max(face.pipless, face.hidden)  # that there would be nothing to count
-        return replace(face, objectness=add_logit(face.objectness, _CANNOT_COUNT * (1 - expected)))
-    if counted == 1 and face.pipless > 0.5:  # one solid mark may well be a logo
-        return face
-    shown = np.eye(6)[counted - 1]
-    if counted != face.values.argmax() + 1:
-        rivals = np.maximum(face.values, _RUNNER_UP * face.values.max() * shown)
-        return replace(face, values=rivals / rivals.sum())
-    values = face.values * np.exp(_SAME_VALUE * shown)
-    # A worn pip tells the value, but only marks that are all as bold tell a die from a gadget's lights.
-    in_question = counted > 1 and face.objectness < _PAST_HELP
-    objectness = add_logit(face.objectness, _AGREES * (in_question and _count(marks > _BOLD) == counted))
-    pipless = add_logit(face.pipless, _PLAIN_PIPS * (counted > 1 or _is_disc(marks)))
-    return replace(face, objectness=objectness, values=values / values.sum(), pipless=pipless)
+def with_count(face: Face, patch: Array) -> Face:
+    """The face with what its straightened `patch` shows."""
+    marks, value = ink(patch), int(face.values.argmax()) + 1
+    counted, shapes = count_pips(marks), [0.0] * 5
+    # Much has one dot, and only marks that are all as bold tell a die from a gadget's lights.
+    if value == 1 or not (counted == value and beyond_doubt(face)):
+        middle = _middle_mark(marks)
+        shapes = [1, _count(marks > _BOLD) == value, _is_jagged(middle), roundness(middle), contrast(patch)]
+    seen = counted == value, counted == value > 1, counted not in (None, value), *shapes
+    return replace(face, colour=body_colour(patch), counted=counted, features=(*face.features, *seen))
 
 
 def count_pips(marks: Array) -> int | None:
@@ -72,24 +52,18 @@ def _domes(marks: Array, blur: float, least: float) -> Array:
     return (gentlest_bend > least * gentlest_bend[_MIDDLE].max()) & (marks > _SHOWS_THROUGH)
 
 
-def _is_blank(patch: Array) -> bool:
-    """As a sugar cube is, which has no pips and no logo either."""
-    low, high = np.percentile(patch[_MIDDLE], (2, 98), axis=0)
-    return bool((high - low).max() < _FAINTEST_LOGO * high.max())
+def contrast(patch: Array) -> float:
+    """As a share of the face's brightness. A sugar cube has none: no pips, and no logo either."""
+    low, high = np.sort(patch[_MIDDLE], 0)[[_SMALLEST_PIP, -_SMALLEST_PIP]]
+    return float((high - low).max() / (high.max() + 1))
 
 
-def _is_jagged(marks: Array) -> bool:
-    """Whether there is a big mark in the middle with points or notches, as no one has."""
-    mark = _middle_mark(marks)
+def _is_jagged(mark: Array) -> bool:
+    """Whether it is big and has points or notches, as no pip has."""
     if not 0.42 * EDGE < max(cv2.boundingRect(mark)[2:]) < 0.85 * EDGE:
         return False
     (outline,), _ = cv2.findContours(mark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return bool(cv2.contourArea(outline) < 0.8 * cv2.contourArea(cv2.convexHull(outline)))
-
-
-def _is_disc(marks: Array) -> bool:
-    """Whether the mark in the middle is round and solid, as no logo is."""
-    return roundness(_middle_mark(marks)) > 0.75
 
 
 def _middle_mark(marks: Array) -> Array:

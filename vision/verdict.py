@@ -15,11 +15,11 @@ from vision.scene import Blindness, Die, Doubt, Place, Reading
 from vision.tilt import flat_tilts
 
 IS_A_DIE = 0.5
-MAY_BE_A_DIE = 0.15
+SURE = 0.8  # that each die has its value, and that each other face is no die
+MAY_BE_A_DIE = 0.3  # too little to list a face, and too much for the reading to be sure
 NO_PIPS = 0.5
+LIKELY_A_DIE = 0.9  # by the networks alone
 NO_DOUBT = 0.99
-_SURELY_A_DIE = 0.9
-_SURE_VALUE = 0.92  # the chance that it is a die and has that value
 _MOST_TILT_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.5  # from straight above; more where a die's own side may pass for one beneath
 _EDGE_ON = 0.75  # a lean of 49 degrees
@@ -30,25 +30,19 @@ _LEAST_DETAIL = 0.25  # fine edges against coarse ones
 
 def beyond_doubt(face: Face) -> bool:
     return (
-        min(face.objectness, face.values.max(), 1 - face.pipless) > NO_DOUBT
+        face.objectness > LIKELY_A_DIE
+        and min(face.values.max(), 1 - face.pipless) > NO_DOUBT
         and max(face.hidden, face.cocked, face.stacked) < 0.2
     )
 
 
 def suppress_duplicates(faces: Sequence[Face]) -> list[Face]:
-    """Without second sightings, the pips and sides of a better find, and weak finds of an odd size."""
+    """The best first, without second sightings, and the pips and sides of a better find."""
     kept: list[Face] = []
     for face in sorted(faces, key=lambda face: -face.objectness):
-        if face.objectness >= MAY_BE_A_DIE and not any(_is_part_of(face, better) for better in kept):
+        if not any(_is_part_of(face, better) for better in kept):
             kept.append(face)
-    sizes = [face.size for face in kept if face.objectness > 0.98]
-    low, high = min(sizes, default=0), max(sizes, default=math.inf)
-    return [face for face in kept if low / _size_leeway(face) < face.size < high * _size_leeway(face)]
-
-
-def _size_leeway(face: Face) -> float:
-    """Less for a corner that peeps out from under something, which has little but its size to go by."""
-    return 1.4 if face.objectness < IS_A_DIE and face.hidden > 0.5 else 1.7
+    return kept
 
 
 def _is_part_of(face: Face, better: Face) -> bool:
@@ -59,13 +53,13 @@ def _is_part_of(face: Face, better: Face) -> bool:
     on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
     edge_on = math.hypot(*face.lean) > _EDGE_ON > math.hypot(*better.lean)
     same = distance < (0.4 if _are_a_stack(face, better) else 0.62)
-    return same or (on_its_side and (edge_on or face.objectness < _SURELY_A_DIE < better.objectness))
+    return same or (on_its_side and (edge_on or face.objectness < LIKELY_A_DIE < better.objectness))
 
 
 def _are_a_stack(face: Face, better: Face) -> bool:
     """Two sightings of one die show one value."""
     differ = face.values @ better.values < 0.1
-    return bool(differ and face.objectness > _SURELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
+    return bool(differ and face.objectness > LIKELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
 
 
 def _apart(face: Face, other: Face) -> float:
@@ -124,7 +118,7 @@ def _strangers(faces: Sequence[Face]) -> list[Face]:
     pipless = [face for face in faces if face.look]
     known = [face for face in faces if not face.look] or [face for face in pipless if face.pipless <= NO_PIPS]
     logos = all(
-        face.objectness >= _SURELY_A_DIE and any(0.8 < face.size / other.size < 1.25 for other in known)
+        face.objectness >= SURE and any(0.8 < face.size / other.size < 1.25 for other in known)
         for face in pipless
     )
     return [] if logos else pipless
@@ -159,8 +153,9 @@ def problem_with(dice: Sequence[Die]) -> str | None:
 
 
 def _confidence(face: Face) -> float:
-    """The chance that it is a die and is worth its likeliest value."""
-    return face.objectness * float(face.values.max()) * (1 if face.look else 1 - face.pipless)
+    """The chance that it is a die, is wholly in view, and is worth its likeliest value."""
+    shows_its_value = (1 - face.hidden) * (1 if face.look else 1 - face.pipless)
+    return face.objectness * shows_its_value * float(face.values.max())
 
 
 def as_die(face: Face, doubt: Doubt | None) -> Die:
@@ -189,6 +184,6 @@ def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
         return Doubt.COCKED
     if face.pipless > NO_PIPS:
         return Doubt.LOGO
-    if _confidence(face) < _SURE_VALUE:
+    if _confidence(face) < SURE:
         return Doubt.UNCLEAR
     return None

@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pytest
 
 from vision.training.dataset import Dataset
 
@@ -31,3 +32,8 @@ def test_a_run_that_carries_on_is_not_given_its_first_batches_again():
 
 def test_what_is_scored_is_never_trained_on():
     assert np.max(pictures_in(dataset().held_out)) < 300 <= np.min(pictures_in(dataset().from_step(0)))
+
+
+def test_too_few_samples_are_refused_rather_than_waited_for():
+    with pytest.raises(ValueError, match="too few"):
+        Dataset(numbered, range(300), 8, 0)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.packed_dice import pack
-from tests.vision.watched import Watched
+from tests.vision.watched import Watched, known_failure
 from vision.detector import Candidate
 from vision.neighbours import neighbours
 from vision.pyramid import Pyramid
@@ -17,7 +17,7 @@ SHARP = replace(plain_die(), bevel=0.04, ball=0.9)
 
 
 def face_of(reader, pyramid, die):
-    return reader.examine(pyramid, [Candidate(die.x, die.y, die.size, 0.95)], quick=False)[0]
+    return reader.cascade.examine(pyramid, [Candidate(die.x, die.y, die.size, 0.95)])[0]
 
 
 @pytest.mark.parametrize("heading", [0, 0.4, 0.8, 2])
@@ -48,6 +48,11 @@ def test_no_die_of_a_row_or_a_block_is_left_out(reader, values, columns, heading
     pack(tray, values, columns, heading)
     reading = reader.read(tray.advance(0), tray.dice[0].size if knows_size else None)
     assert sorted(die.value for die in reading.dice) == sorted(values)
+
+
+@pytest.mark.parametrize("values", [[6] * 5, known_failure("it is taken for dominoes", [5, 6, 1, 2, 4])])
+def test_no_die_of_a_row_is_left_out_of_a_photo(reader, values):
+    test_no_die_of_a_row_or_a_block_is_left_out(reader, values, 5, 0.1, knows_size=False)
 
 
 @pytest.mark.parametrize("values", [[6] * 5, [5, 6, 1, 2, 4]])

@@ -141,9 +141,9 @@ def test_the_reader_s_networks_are_under_two_megabytes_and_the_tracker_s_under_a
 
 def test_the_count_does_not_vouch_for_a_value_that_the_small_network_doubts(reader, monkeypatch):
     tray, picture = thrown([3])
-    look, unsure_two = reader.fast_classifier.look, np.array([0, 0.97, 0.03, 0, 0, 0])
+    look, unsure_two = reader.cascade.fast_classifier.look, np.array([0, 0.97, 0.03, 0, 0, 0])
     monkeypatch.setattr(
-        reader.fast_classifier,
+        reader.cascade.fast_classifier,
         "look",
         lambda *args: [replace(face, values=unsure_two) for face in look(*args)],
     )

@@ -44,7 +44,9 @@ def test_the_rims_of_the_busy_parts_are_not_taken_for_dice(reader):
     tray = SimulatedTray(1)
     tray.throw(5)
     pyramid = Pyramid(tray.advance(10))
-    assert len(reader.detector.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
+    assert (
+        len(reader.cascade.detector.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
+    )
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])

@@ -283,9 +283,9 @@ class Hesitant(Reader):
         super().__init__()
         self.chances = chances
 
-    def examine(self, pyramid, candidates, quick):
-        faces = super().examine(pyramid, candidates, quick)
-        return [replace(face, **self.chances) if face and face.objectness > 0.98 else face for face in faces]
+    def faces_in(self, *where):
+        faces = super().faces_in(*where)
+        return [replace(face, **self.chances) if face.objectness > 0.98 else face for face in faces]
 
 
 def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_thrown():

@@ -63,9 +63,11 @@ class Block:
     vein_colour: Array = field(default_factory=lambda: np.zeros(3))
     vein_waves: Array = field(default_factory=lambda: np.zeros((3, 3)))
     vein_strength: float = 0.0
+    vein_contrast: float = 1.0  # high for two plastics swirled together
     prints: tuple[Print, ...] = ()
     pip_paint: float = 1.0  # share of a dimple's radius that the paint fills
     pip_depth: float = 0.0  # in its radii: a deep dimple's rim casts a shadow into it
+    sink: float = 0.0  # the slope, in radians, at which a polished face falls towards its pips; 0 is matt
 
     def pips_on(self, face: int) -> Array:
         """Which of the pips are on that face."""

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS, PIP_PATTERNS, Block, Print
 
-_BRIGHTNESS = np.array([0.114, 0.587, 0.299])
+BRIGHTNESS = np.array([0.114, 0.587, 0.299])
 _LEAST_CONTRAST = 0.23  # between pip and body, in displayed brightness
 
 
@@ -140,7 +140,7 @@ def _body_colour(rng: Generator) -> tuple[Array, bool]:
 
 
 def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
-    if body @ _BRIGHTNESS > 0.6 and not clear and rng.random() < 0.45:
+    if body @ BRIGHTNESS > 0.6 and not clear and rng.random() < 0.45:
         return np.full(3, rng.uniform(0.04, 0.25))
     while True:
         kind = rng.random()
@@ -153,7 +153,7 @@ def _pip_colour(rng: Generator, body: Array, clear: bool) -> Array:
         else:
             colour = hsv(rng.choice([0, 0.62, rng.random()]), rng.uniform(0.6, 1), rng.uniform(0.4, 0.95))
         stands_out = np.abs(colour - body).max() > 0.6 and rng.random() < 0.4  # white on yellow, say
-        if stands_out or abs((colour - body) @ _BRIGHTNESS) > _LEAST_CONTRAST:
+        if stands_out or abs((colour - body) @ BRIGHTNESS) > _LEAST_CONTRAST:
             return colour
 
 
@@ -164,7 +164,7 @@ def _pips(rng: Generator, body: Array, clear: bool, ball: float) -> tuple[Array,
     spacing = rng.uniform(min(max(0.17, 1.85 * radius), widest), widest)
     asian = rng.random() < (0.4 if clear else 0.2)
     colours = dict.fromkeys(range(1, 7), _pip_colour(rng, body, clear))
-    light = body @ _BRIGHTNESS > 0.7
+    light = body @ BRIGHTNESS > 0.7
     if asian and light:
         colours = dict.fromkeys(colours, hsv(0.63, rng.uniform(0.3, 1), rng.uniform(0.1, 0.7)))
         colours[1] = colours[4] = hsv(rng.normal(0, 0.015), rng.uniform(0.6, 1), rng.uniform(0.6, 0.95))

@@ -31,7 +31,7 @@ def _relight(rng: Generator, picture: Array) -> Array:
         [rng.uniform(0.8, 1.2), rng.uniform(0.3, 0.8), rng.uniform(1.2, 1.6)], p=[0.6, 0.26, 0.14]
     )
     # A camera sets its exposure by the whole picture, so a white table is seldom burnt out.
-    exposure = min(exposure, rng.uniform(170, 245) / picture[::8, ::8].mean())
+    exposure = min(exposure, rng.uniform(170, 245) / max(picture[::8, ::8].mean(), 1))
     cast = np.exp(rng.normal(0, 0.05, 3) + np.array([-1, 0, 0.6]) * rng.normal(0.05, 0.16))
     if rng.random() < 0.08:
         cast = np.exp(rng.normal(0, 0.3, 3))

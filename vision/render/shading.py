@@ -7,6 +7,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.render.block import FACE_AXES, FACE_NORMALS, Block, Pose, Print
 from vision.render.camera import Pinhole, unit
+from vision.render.reflections import reflection
 from vision.render.sprite import Sprite, silhouette, soften
 
 _REFRACTION = 1 / 1.5
@@ -24,6 +25,7 @@ class Lighting:
     lamps: tuple[Lamp, ...]
     ambient: float
     bounce: Array  # the ground's BGR reflectance, which tints the sides of dice
+    ceiling: Array | None = None  # what a polished face mirrors
 
 
 def draw_block(block: Block, pose: Pose, camera: Pinhole, lighting: Lighting) -> Sprite:
@@ -37,18 +39,21 @@ def draw_block(block: Block, pose: Pose, camera: Pinhole, lighting: Lighting) ->
     paint = _body_paint(block, points, normals, rays, pixel)
     for mark in block.prints:
         paint = paint + _print_cover(block, mark, points, pixel) * (_column(mark.colour) - paint)
-    gloss = np.full(len(xs), block.gloss, np.float32)
+    gloss, mirrored = np.full(len(xs), block.gloss, np.float32), np.zeros(len(xs), np.float32)
+    if block.sink and lighting.ceiling is not None:
+        mirrored = reflection(block, pose.turn, points, normals, rays, lighting.ceiling)
     if len(block.pips):
         cover, nearest, offsets = _pip_cover(block, points, pixel)
         painted = cover if block.pip_paint == 1 else _pip_cover(block, points, pixel, block.pip_paint)[0]
         paint = paint + painted * (_single(block.pip_colours.T).take(nearest, 1) - paint)
         if block.pip_depth:
             paint = paint * (1 - cover * _rim_shadow(block, pose, lighting, normals, offsets))
+        mirrored *= 1 - cover
         gloss += cover * np.float32(block.pip_gloss - block.gloss)
         normals = _normalised(normals - np.float32(block.dimple) * cover * offsets)
     diffuse, shine = _light(block, pose, lighting, normals, rays)
     colour = np.zeros((*outline.alpha.shape, 3), np.float32)
-    colour[ys, xs] = 255 * np.sqrt(np.maximum(paint * diffuse + gloss * shine, 0)).T
+    colour[ys, xs] = 255 * np.sqrt(np.maximum(paint * diffuse + gloss * shine + mirrored, 0)).T
     return Sprite(outline.left, outline.top, outline.alpha, colour)
 
 
@@ -147,7 +152,8 @@ def _body_paint(block: Block, points: Array, normals: Array, rays: Array, pixel:
     if block.vein_strength:
         waves = _single(block.vein_waves) @ points
         veins = np.sin(waves[0] + 2 * np.sin(waves[1] + 1.5 * np.sin(waves[2]))) / 2 + 0.5
-        paint = paint + np.float32(block.vein_strength) * veins * veins * (_column(block.vein_colour) - paint)
+        veins = np.clip((veins * veins - 0.4) * np.float32(block.vein_contrast) + 0.4, 0, 1)
+        paint = paint + np.float32(block.vein_strength) * veins * (_column(block.vein_colour) - paint)
     if not block.translucency:
         return paint
     # Follow the bent ray to the far side: its faces differ in brightness, and its pips show through.

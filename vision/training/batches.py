@@ -14,9 +14,21 @@ from vision.pyramid import Pyramid, patch_axes
 from vision.render.grounds import log_uniform
 from vision.training.dataset import Example
 from vision.training.motion_examples import colour_mix
-from vision.training.samples import COCKED, PIPLESS, SIDE, SIZE, STACKED, TILT_X, TILT_Y, VALUE, VISIBLE, X, Y
+from vision.training.samples import (
+    COCKED,
+    PIPLESS,
+    SIDE,
+    SIZE,
+    STACKED,
+    TILT_X,
+    TILT_Y,
+    VALUE,
+    VISIBLE,
+    Sample,
+    X,
+    Y,
+)
 
-Sample = tuple[bytes, Array]  # a JPEG and its labels
 DETECTOR_SIDE = 80
 _MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
 _MOST_LURES = 5
@@ -25,7 +37,7 @@ _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upr
 _RING = tuple(
     np.round(19.5 + 16 * way(np.linspace(0, 2 * np.pi, 24))).astype(int) for way in (np.sin, np.cos)
 )
-_GONE, _FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face that are in view
+GONE, FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face that are in view
 
 
 def detector_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
@@ -51,7 +63,7 @@ def classifier_examples(detector: Detector, samples: Sequence[Sample], rng: Gene
             found = np.array(detector.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
                 -1, 4
             )
-            wrong = found[[_nearest(labels, *place[:3])[1] > 1 for place in found]][:8]
+            wrong = found[[nearest_die(labels, *place[:3])[1] > 1 for place in found]][:8]
             mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
         for x, y, size in _places(rng, labels, mistakes[index]):
             axes = _random_axes(rng, size / classifier.PATCH_EDGE, labels)
@@ -74,14 +86,14 @@ def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, 
             pyramid = Pyramid(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
             if index not in checked:
                 checked.add(index)
-                _excuse_illegible(pyramid, labels)
+                excuse_illegible(pyramid, labels)
             yield index, pyramid, labels
 
 
-def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
+def excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
     """A network that is told that a speck or a smudge is a die learns to invent dice."""
     for die in labels:
-        if die[VISIBLE] < _GONE:
+        if die[VISIBLE] < GONE:
             continue
         patch = cv2.GaussianBlur(pyramid.patch(die[X], die[Y], patch_axes(die[SIZE] / 22), 40), (3, 3), 0)
         face = patch[13:27, 13:27].reshape(-1, 3).astype(int)
@@ -89,7 +101,7 @@ def _excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
         pips = np.sort(np.abs(face - body).max(1))[-4]
         outline = np.sort(np.abs(patch[_RING] - body).max(1))[len(_RING[0]) // 2]
         if (outline < 9 and (pips < 40 or die[VALUE] <= 2)) or (outline < 30 and pips < 19) or pips < 9:
-            die[VISIBLE] = min(die[VISIBLE], (_GONE + _FINDABLE) / 2)
+            die[VISIBLE] = min(die[VISIBLE], (GONE + FINDABLE) / 2)
 
 
 def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
@@ -107,14 +119,14 @@ def _detector_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Arr
     target, weight = np.zeros((2, 4, *_CELLS.shape[1:]), np.float32)
     weight[0] = 1
     for centre, size, seen in zip(centres, sizes, visible, strict=True):
-        if seen < _GONE or not 0.6 * SMALLEST_EDGE < size < 1.4 * LARGEST_EDGE:
+        if seen < GONE or not 0.6 * SMALLEST_EDGE < size < 1.4 * LARGEST_EDGE:
             continue
         if np.abs(centre - DETECTOR_SIDE / 2).max() > DETECTOR_SIDE / 2 + size:
             continue
         offsets = centre[:, None, None] - _CELLS
         distance = np.hypot(*offsets)
         weight[0][(distance < max(0.42 * size, CELL)) & (target[0] == 0)] = 0
-        if seen >= _FINDABLE and SMALLEST_EDGE <= size <= LARGEST_EDGE:
+        if seen >= FINDABLE and SMALLEST_EDGE <= size <= LARGEST_EDGE:
             middle = distance < max(0.2 * size, 0.71 * CELL)
             target[0, middle], target[3, middle] = 1, math.log(size / MIDDLE_EDGE)
             target[1:3, middle] = offsets[:, middle] / CELL
@@ -124,7 +136,7 @@ def _detector_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Arr
 
 def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     """Each die, the detector's mistakes, halves of dominoes, and some side faces, pips and empty ground."""
-    dice = labels[labels[:, VISIBLE] > _FINDABLE]
+    dice = labels[labels[:, VISIBLE] > FINDABLE]
     # Ones, twos and logos come again, as they are the most like other things, and so do dice that are rare.
     rare = (dice[:, VISIBLE] < _HIDDEN) | (dice[:, COCKED] > 0)
     repeats = (
@@ -154,9 +166,9 @@ def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     ]
 
 
-def _nearest(labels: Array, x: float, y: float, size: float) -> tuple[Array | None, float]:
+def nearest_die(labels: Array, x: float, y: float, size: float) -> tuple[Array | None, float]:
     """The die that a place fits best, and how badly: under 0.65 it is that die, and over 1 it is none."""
-    labels = labels[labels[:, VISIBLE] >= _GONE]
+    labels = labels[labels[:, VISIBLE] >= GONE]
     if not len(labels):
         return None, math.inf
     apart = np.hypot(labels[:, X] - x, labels[:, Y] - y) / labels[:, SIZE]
@@ -166,10 +178,10 @@ def _nearest(labels: Array, x: float, y: float, size: float) -> tuple[Array | No
 
 def _classifier_answers(labels: Array, x: float, y: float, size: float, turn: Array) -> tuple[Array, Array]:
     target, weight = np.zeros((2, classifier.OUTPUTS), np.float32)
-    die, misfit = _nearest(labels, x, y, size)
+    die, misfit = nearest_die(labels, x, y, size)
     if die is None or misfit > 1:
         weight[classifier.OBJECTNESS] = 1.2
-    elif misfit < 0.7 and die[VISIBLE] > _FINDABLE:
+    elif misfit < 0.7 and die[VISIBLE] > FINDABLE:
         into_patch = np.linalg.inv(turn)
         target[: classifier.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
         target[classifier.SCALE] = math.log(die[SIZE] / size)

@@ -23,6 +23,10 @@ class Dataset:
     batch_size: int
     seed: int
 
+    def __post_init__(self) -> None:
+        if len(self.samples) <= HELD_OUT:
+            raise ValueError(f"{len(self.samples)} samples are too few: the first {HELD_OUT} are only scored")
+
     def from_step(self, step: int) -> Iterator[Example]:
         """Seeded by the step too, so that a run that carries on does not repeat its first batches."""
         return self._batches(self.samples[HELD_OUT:], np.random.default_rng([self.seed, step]))

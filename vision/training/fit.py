@@ -1,6 +1,7 @@
 """The training loop, with checkpoints and a log of scores."""
 
 import itertools
+import shutil
 import statistics
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ from vision.training.optimiser import Optimiser
 
 _PEAK_RATE = 2e-3
 _WARM_UP = 100
-_SAVE_EVERY = 500
+_SAVE_EVERY = 1000
+_LATER = 0.75  # its share of an average
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,15 @@ def fit(task: Task, steps: int, work: Path, log: Callable[[str], None]) -> None:
             )
             if step % _SAVE_EVERY == 0 or step == steps:
                 log(trainee.save(step))
+    for name in task.networks:
+        shutil.copy(work / f"{name}.pt", work / f"{name}-{steps}.pt")
+
+
+def average(task: Task, earlier: int, later: int, work: Path) -> None:
+    """Weight averaging of two finished runs, which wins back some of what fine-tuning forgets."""
+    for name, network in task.networks.items():
+        first, last = (torch.load(work / f"{name}-{steps}.pt")["network"] for steps in (earlier, later))
+        network.load_state_dict({key: (1 - _LATER) * first[key] + _LATER * last[key] for key in first})
 
 
 def _tensors(batch: Example) -> tuple[Tensor, Tensor, Tensor]:

@@ -77,7 +77,7 @@ def _common(rng: Generator, materials: Materials) -> Block:
     return random_die(rng)
 
 
-def _repainted(die: Block, body: np.ndarray, pips: np.ndarray) -> Block:
+def repainted(die: Block, body: np.ndarray, pips: np.ndarray) -> Block:
     """Colours as displayed."""
     return replace(die, colour=body**2, vein_colour=0.8 * body**2, pip_colours=np.tile(pips**2, (21, 1)))
 
@@ -132,7 +132,7 @@ def _casino(rng: Generator, materials: Materials) -> Block:
         2: cv2.warpAffine(two, slant, two.shape),
     }
     die = replace(
-        _repainted(random_die(rng), body, _white(rng)),
+        repainted(random_die(rng), body, _white(rng)),
         pips=np.concatenate(pips),
         pip_radii=np.full(21, radius),
         pip_eye=rng.uniform(0.3, 0.6) if rng.random() < 0.1 else 0,
@@ -157,7 +157,7 @@ def _unpainted(rng: Generator, materials: Materials) -> Block:
     dish = die.pips_on(1) * rng.uniform(0, 0.22)
     shade = body ** rng.uniform(1, 1.6) * rng.uniform(0.6, 0.95)
     return replace(
-        _repainted(die, body, shade),
+        repainted(die, body, shade),
         pip_radii=np.maximum(die.pip_radii, dish),
         dimple=rng.uniform(0.8, 2),
         pip_depth=rng.uniform(0.3, 1.2),
@@ -171,7 +171,7 @@ def _big_red_one(rng: Generator, materials: Materials) -> Block:
     """The one is a wide dish, often painted only at the bottom, whose rim catches the light."""
     die, body = random_die(rng), _white(rng) * rng.uniform(0.75, 1)
     dark = hsv(0.63, rng.uniform(0.3, 1), rng.uniform(0.1, 0.7))
-    die = _repainted(die, body, dark)
+    die = repainted(die, body, dark)
     colours, radii, dish = die.pip_colours.copy(), die.pip_radii.copy(), rng.uniform(0.2, 0.33)
     colours[die.pips_on(1) | die.pips_on(4)] = hsv(rng.normal(0, 0.02), *rng.uniform(0.55, 1, 2)) ** 2
     radii[0] = dish * rng.uniform(0.55, 0.95)
@@ -191,13 +191,13 @@ def _dark(rng: Generator, materials: Materials) -> Block:
     clear = rng.random() < 0.6
     body = hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.15, 0.6)) if clear else np.full(3, 0.1)
     pips = _white(rng) if rng.random() < 0.7 else hsv(0.11, rng.uniform(0.4, 0.8), rng.uniform(0.6, 1))
-    return replace(_repainted(random_die(rng), body, pips), translucency=clear * rng.uniform(0.6, 1))
+    return replace(repainted(random_die(rng), body, pips), translucency=clear * rng.uniform(0.6, 1))
 
 
 def _glassy(rng: Generator, materials: Materials) -> Block:
     """Bright clear plastic with white pips."""
     body = hsv(rng.choice([0, 0.08, 0.36, 0.6, rng.random()]), rng.uniform(0.7, 1), rng.uniform(0.6, 1))
-    die = replace(_repainted(random_die(rng), body, _white(rng)), translucency=rng.uniform(0.7, 1))
+    die = replace(repainted(random_die(rng), body, _white(rng)), translucency=rng.uniform(0.7, 1))
     return _lit_through(rng, die) if rng.random() < 0.75 else die
 
 

@@ -14,10 +14,12 @@ from vision.detector import Detector
 from vision.training import networks
 from vision.training.arrival_examples import series_of
 from vision.training.arrival_fit import fit_arrival
-from vision.training.batches import Sample, classifier_examples, detector_examples
+from vision.training.batches import classifier_examples, detector_examples
+from vision.training.confidence_fit import examples_of, fit_confidence, looks_at
 from vision.training.dataset import HELD_OUT, Dataset
-from vision.training.fit import Task, fit
+from vision.training.fit import Task, average, fit
 from vision.training.motion_examples import motion_examples
+from vision.training.samples import Sample
 from vision.training.videos import Video
 from vision.training.weights import export
 
@@ -39,6 +41,15 @@ class _Run:
         if not steps:  # the networks that are there are kept
             return
         fit(task, steps, self._args.work, self.log)
+        self._export(task)
+
+    def fine_tune(self, task: Task, done: int, more: int) -> None:
+        if more:
+            fit(task, done + more, self._args.work, self.log)
+            average(task, done, done + more, self._args.work)
+            self._export(task)
+
+    def _export(self, task: Task) -> None:
         example = torch.from_numpy(task.dataset.held_out[0][0][:1])
         for name, network in task.networks.items():
             export(network, example, self._args.out / f"{name}.onnx")
@@ -47,21 +58,35 @@ class _Run:
         shutil.copy(self._log, self._args.out)
 
 
-def train_reader(samples: Sequence[Sample], args: Namespace) -> None:
+def train_reader(
+    plain: Sequence[Sample], hard: Sequence[Sample], unseen: Sequence[Sample], args: Namespace
+) -> None:
     """The classifiers learn what is no die from the detector's mistakes, so it comes first."""
     run = _Run("reader", args)
-    run.log(f"seed {args.seed}, {len(samples)} pictures")
+    run.log(f"seed {args.seed}, {len(plain)} plain and {len(hard)} hard pictures")
+    detector_steps, classifier_steps = args.detector_steps, args.classifier_steps
+    run.train(_detector_task(plain, args), detector_steps[0])
+    run.train(_classifier_task(plain, args), classifier_steps[0])
+    run.fine_tune(_classifier_task(hard, args), *classifier_steps)
+    run.train(_detector_task(hard, args), sum(detector_steps))
+    torch.manual_seed(args.seed)
+    examples = examples_of(looks_at(unseen, args.out, args.seed, args.cores))
+    fit_confidence(*examples, args.out / "confidence.npz", run.log)
+    run.finish()
+
+
+def _detector_task(samples: Sequence[Sample], args: Namespace) -> Task:
     dataset = Dataset(detector_examples, samples, 32, args.seed)
-    run.train(
-        Task({"detector": networks.detector_network()}, networks.detector_loss, dataset), args.detector_steps
-    )
+    return Task({"detector": networks.detector_network()}, networks.detector_loss, dataset)
+
+
+def _classifier_task(samples: Sequence[Sample], args: Namespace) -> Task:
     dataset = Dataset(partial(classifier_examples, Detector(args.out)), samples, 128, args.seed)
     pair = {
         "classifier": networks.classifier_network(),
         "fast_classifier": networks.fast_classifier_network(),
     }
-    run.train(Task(pair, networks.classifier_loss, dataset), args.classifier_steps)
-    run.finish()
+    return Task(pair, networks.classifier_loss, dataset)
 
 
 def train_tracker(videos: Sequence[Video], args: Namespace) -> None:

@@ -1,6 +1,8 @@
 """One labelled training picture: random dice on a random table, badly photographed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -17,6 +19,7 @@ from vision.training.materials import Materials
 from vision.training.pieces import Piece, arrange, arrange_throw
 from vision.training.tables import bare_table, draw_seat, drop_shadow, random_cover, random_table
 
+Sample = tuple[bytes, Array]  # a JPEG and its labels
 SIDE = 256
 # The columns of a picture's labels, which have one row a die, and one of value 0 for each lure.
 COLUMNS = X, Y, SIZE, VALUE, TILT_X, TILT_Y, VISIBLE, COCKED, STACKED, PIPLESS = range(10)
@@ -26,31 +29,46 @@ _TRAY_SHARE = 0.3  # what is rare is learnt far sooner without clutter
 _REAL_SHARE = 0.1  # of pictures that are a real photo and nothing else
 
 
-def render_sample(materials: Materials, rng: Generator) -> tuple[bytes, Array]:
-    """A JPEG and its labels."""
-    labels: list[list[float]] = []
+class Setting(NamedTuple):
+    """All that is to be photographed."""
+
+    edge: float  # of a die, in pixels
+    camera: Pinhole
+    pieces: list[Piece]
+    table: Array
+    ceiling: Array | None = None
+
+
+def render_sample(materials: Materials, rng: Generator) -> Sample:
     if rng.random() < _REAL_SHARE:
-        picture = materials.picture(rng, SIDE, textures=0.35)
-    else:
-        picture, labels = _scene(rng, materials)
+        return encoded(rng, materials.picture(rng, SIDE, textures=0.35))
+    return photographed(rng, materials, random_setting(rng, materials))
+
+
+def encoded(rng: Generator, picture: Array, labels: Sequence[list[float]] = ()) -> Sample:
     quality = int(rng.integers(85, 98) if rng.random() < 0.7 else rng.integers(35, 85))
     jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
     return jpeg.tobytes(), np.array(labels, np.float32).reshape(-1, len(COLUMNS))
 
 
-def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float]]]:
+def random_setting(rng: Generator, materials: Materials) -> Setting:
     in_tray = rng.random() < _TRAY_SHARE
     # A few close-ups teach that one pip of a big die is not a small die.
     edge = log_uniform(rng, 50, 170) if not in_tray and rng.random() < 0.06 else rng.uniform(24, 40)
-    camera = _camera(rng, edge, from_above=in_tray or rng.random() < 0.64)
+    camera = random_camera(rng, edge, from_above=in_tray or rng.random() < 0.64)
     pieces = arrange_throw(rng, materials, camera) if in_tray else arrange(rng, materials, camera, edge)
+    like = next((piece.block.colour for piece in pieces if piece.is_die), None)
+    table = bare_table(rng, materials, SIDE) if in_tray else random_table(rng, materials, SIDE, edge, like)
+    return Setting(edge, camera, pieces, table)
+
+
+def photographed(rng: Generator, materials: Materials, setting: Setting) -> Sample:
+    edge, camera, pieces, picture, ceiling = setting
     dice = [piece for piece in pieces if piece.is_die]
-    like = dice[0].block.colour if dice else None
-    picture = bare_table(rng, materials, SIDE) if in_tray else random_table(rng, materials, SIDE, edge, like)
     for die in dice:
         if rng.random() < 0.07:
             draw_seat(rng, picture, camera.project(die.pose.centre), edge)
-    lighting = _lighting(rng, camera, picture)
+    lighting = replace(_lighting(rng, camera, picture), ceiling=ceiling)
     shadows = rng.random() < 0.85  # a ring of light round the lens casts none
     for piece in pieces:
         for shadow in block_shadows(piece.block, piece.pose, camera, lighting) if shadows else ():
@@ -76,10 +94,10 @@ def _scene(rng: Generator, materials: Materials) -> tuple[Array, list[list[float
         real -= soften(real, rng.uniform(2, 10))
         picture *= np.exp((real * np.float32(rng.uniform(0.02, 0.07) / (real.std() + 2))).clip(-0.25, 0.25))
     crisp = rng.random() < _CRISP_SHARE
-    return photograph_well(rng, picture) if crisp else photograph(rng, picture, edge), labels
+    return encoded(rng, photograph_well(rng, picture) if crisp else photograph(rng, picture, edge), labels)
 
 
-def _camera(rng: Generator, edge: float, from_above: bool) -> Pinhole:
+def random_camera(rng: Generator, edge: float, from_above: bool) -> Pinhole:
     """From above, a die may be seen from any side; from low down, the picture is upright."""
     distance = log_uniform(rng, 12, 45) * min(1, 40 / edge) ** 0.7
     if from_above:

@@ -1,0 +1,117 @@
+"""Fitting the confidence model, on pictures that the networks were not trained on."""
+
+import multiprocessing
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from tqdm import tqdm
+
+from vision.arrays import Array
+from vision.cascade import Cascade
+from vision.classifier import Face
+from vision.confidence import LOGO, MISREAD, NO_DIE, OUTCOMES, READ, features
+from vision.pyramid import Pyramid
+from vision.training.batches import FINDABLE, GONE, excuse_illegible, nearest_die
+from vision.training.samples import PIPLESS, SIDE, SIZE, VALUE, VISIBLE, Sample
+
+_UNSCORED = -1
+_MEMBERS, _WIDTH, _BATCH, _STEPS, _RATE = 4, 20, 512, 4000, 1e-2
+_NOISE = 0.1  # on each feature, so that none is trusted too finely
+_DECAY = 0.05
+# How much each outcome counts. A photo has far more clutter than these pictures, and fewer logos.
+_COSTS = 2.0, 0.5, 1.0, 1.0
+
+
+class Look(NamedTuple):
+    """What the cascade found in one picture, and what each face really is."""
+
+    faces: list[Face]
+    side: int
+    die_size: float | None
+    outcomes: list[int]
+
+
+def looks_at(samples: Sequence[Sample], folder: Path, seed: int, workers: int) -> list[Look]:
+    with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
+        done = pool.imap(partial(_looks, folder, seed), enumerate(samples), 50)
+        return [look for some in tqdm(done, "reading", len(samples), disable=None) for look in some]
+
+
+def _looks(folder: Path, seed: int, numbered: tuple[int, Sample]) -> list[Look]:
+    """As a photo; and as a tray, whose dice's size is known and which seldom holds dominoes."""
+    number, (jpeg, labels) = numbered
+    rng, picture = np.random.default_rng([seed, number]), cv2.imdecode(np.frombuffer(jpeg, np.uint8), 1)
+    excuse_illegible(Pyramid(picture), labels)
+    side = SIDE if rng.random() < 0.8 else int(rng.integers(SIDE // 2, SIDE))
+    pyramid = Pyramid(cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
+    labels[:, : SIZE + 1] *= side / SIDE
+    sizes: list[float | None] = [None]
+    if labels[:, VALUE].all() or rng.random() < 0.1:
+        sizes.append(float(rng.choice(labels[:, SIZE]) if len(labels) else 32) * np.exp(rng.normal(0, 0.08)))
+    found = [(_cascade(folder).faces(pyramid, size, None), size) for size in sizes]
+    return [Look(faces, side, size, _outcomes(faces, labels)) for faces, size in found if faces]
+
+
+def _outcomes(faces: Sequence[Face], labels: Array) -> list[int]:
+    """Each die belongs to the first face that fits it."""
+    dice, outcomes = labels[labels[:, VISIBLE] >= GONE], []
+    for face in faces:
+        die, misfit = nearest_die(dice, face.x, face.y, face.size)
+        if die is None or misfit > 1:
+            outcomes.append(NO_DIE)
+            continue
+        dice = dice[(dice != die).any(1)]
+        shows = LOGO if die[PIPLESS] else READ if face.values.argmax() + 1 == die[VALUE] else MISREAD
+        outcomes.append(shows if die[VISIBLE] >= FINDABLE else _UNSCORED)
+    return outcomes
+
+
+@cache
+def _cascade(folder: Path) -> Cascade:
+    return Cascade(folder)
+
+
+def examples_of(looks: Sequence[Look]) -> tuple[Array, Array]:
+    inputs = np.concatenate([features(*look[:3]) for look in looks]).astype(np.float32)
+    outcomes = np.concatenate([look.outcomes for look in looks])
+    return inputs[outcomes != _UNSCORED], outcomes[outcomes != _UNSCORED]
+
+
+def fit_confidence(inputs: Array, outcomes: Array, path: Path, log: Callable[[str], None]) -> None:
+    """Several perceptrons side by side, whose mean is steadier than any one on real photos."""
+    rows, labels, held_out = torch.from_numpy(inputs), torch.from_numpy(outcomes), len(inputs) // 10
+    members = [_fitted(rows[held_out:], labels[held_out:]) for _ in range(_MEMBERS)]
+    hidden, hidden_bias, last, last_bias = zip(*(member.parameters() for member in members), strict=True)
+    joined = (
+        torch.cat(hidden),
+        torch.cat(hidden_bias),
+        torch.cat(last, 1) / _MEMBERS,
+        torch.stack(last_bias).mean(0),
+    )
+    np.savez(path, *(one.detach().half().numpy() for one in joined))
+    loss = _loss(sum(member(rows[:held_out]) for member in members) / _MEMBERS, labels[:held_out])
+    log(f"confidence: {np.bincount(outcomes)} no die, logo, misread and read; held-out loss {loss:.4f}")
+
+
+def _fitted(rows: Tensor, labels: Tensor) -> nn.Module:
+    network = nn.Sequential(nn.Linear(rows.shape[1], _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, len(OUTCOMES)))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=_STEPS, pct_start=0.05)
+    for _ in range(_STEPS):
+        chosen = torch.randint(len(rows), (_BATCH,))
+        optimiser.zero_grad()
+        _loss(network(rows[chosen] + _NOISE * torch.randn(_BATCH, rows.shape[1])), labels[chosen]).backward()
+        optimiser.step()
+        schedule.step()
+    return network
+
+
+def _loss(output: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(output, labels, torch.tensor(_COSTS))
