@@ -14,6 +14,8 @@ import cv2
 from benchmarks.rendered_throws import rendered_throws
 
 _REAL_PHOTOS = Path(__file__).resolve().parents[2] / "shared/real/photos"
+# The share of verdicts that may differ: releases interpolate differently, which moves a confidence a little.
+_BORDERLINE = 0.02
 
 
 def readings(python: str, files: list[Path]) -> list[dict[str, Any]]:
@@ -55,7 +57,8 @@ def main() -> int:
     for ours, theirs in different:
         print(f"here:  {ours}\nthere: {theirs}")
     print(f"{len(pairs) - len(different)} of {len(pairs)} pictures have the same dice and verdict")
-    return 1 if different else 0
+    only_verdicts = all(same_dice(*pair) for pair in different)
+    return 0 if only_verdicts and len(different) <= _BORDERLINE * len(pairs) else 1
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ _AUGMENTATIONS = [
 ]
 _HOPELESS = 0.01  # the rough chance of a die, under which a face gets no second look
 _SECOND_LOOKS = 0.62, 0.86  # these shares of the dice's size show them to the detector at 17 and 12 pixels
+_SETTLED = 0.1  # die edges
 _CLOSER = 1.5  # what no die explains is looked at so much closer
 _KEEN_SCORE, _MOST_SECOND = 0.1, 12  # the detector's score, and candidates
 _SMALLEST_SHARE = 1 / 76  # of a photo's longer side: the die size for which the first scan is made
@@ -102,10 +103,9 @@ class Cascade:
                 faces.append(counted)
             else:
                 again.append(face)
-        # A count most often differs because the face is still off centre, which another look mends.
-        seen = self._closely(pyramid, again)
-        faces += [face for face in seen if not _is_disputed(face)]
-        return faces + self._closely(pyramid, list(filter(_is_disputed, seen)))
+        seen = list(zip(again, self._closely(pyramid, again), strict=True))
+        faces += [now for was, now in seen if not _is_off_centre(was, now)]
+        return faces + self._closely(pyramid, [now for was, now in seen if _is_off_centre(was, now)])
 
     def _closely(self, pyramid: Pyramid, faces: Sequence[Face]) -> list[Face]:
         places = [Candidate(face.x, face.y, face.size, face.detected) for face in faces]
@@ -117,8 +117,12 @@ def _is_hopeful(face: Face) -> bool:
     return bool(face.objectness > _HOPELESS or min(face.detected, face.values.max()) > IS_A_DIE)
 
 
-def _is_disputed(face: Face) -> bool:
-    return face.objectness > IS_A_DIE and face.counted is not None and not _agrees(face)
+def _is_off_centre(was: Face, now: Face) -> bool:
+    """So it most often is if the count differs, or fails while the face is still moving from look to look."""
+    has_moved = math.hypot(now.x - was.x, now.y - was.y) > _SETTLED * now.size
+    if now.counted is None:
+        return has_moved and now.objectness > LIKELY_A_DIE
+    return now.objectness > IS_A_DIE and not _agrees(now)
 
 
 def _is_covered(found: Candidate, face: Face) -> bool:
