@@ -139,4 +139,4 @@ def _counted(pyramid: Pyramid, face: Face) -> Face:
 
 def _agrees(face: Face) -> bool:
     """Whether the count agrees with the classifier."""
-    return bool(face.counted == face.values.argmax() + 1)
+    return face.counted == face.value

@@ -58,6 +58,11 @@ class Face:
     detected: float = 1.0  # the detector's score
     features: tuple[float, ...] = ()  # what each stage has seen, for the confidence model
 
+    @property
+    def value(self) -> int:
+        """The likeliest."""
+        return int(self.values.argmax()) + 1
+
 
 def classifier_input(patch: Array) -> Array:
     """Evens out brightness and contrast, without blowing up the noise in a blank patch."""

@@ -20,7 +20,7 @@ _MIDDLE = RADII < 0.36
 
 def with_count(face: Face, patch: Array) -> Face:
     """The face with what its straightened `patch` shows."""
-    marks, value = ink(patch), int(face.values.argmax()) + 1
+    marks, value = ink(patch), face.value
     counted, shapes = count_pips(marks), [0.0] * 5
     # Much has one dot, and only marks that are all as bold tell a die from a gadget's lights.
     if value == 1 or not (counted == value and beyond_doubt(face)):

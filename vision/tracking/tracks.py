@@ -32,7 +32,7 @@ class Track:
     @property
     def value(self) -> int | None:
         """If it was read beyond doubt."""
-        return int(self.face.values.argmax()) + 1 if self.face and not doubt_about(self.face, None) else None
+        return self.face.value if self.face and not doubt_about(self.face, None) else None
 
     @property
     def is_sure(self) -> bool:
@@ -148,7 +148,7 @@ class Update:
         history = self._history
         if now.arrival is Arrival.THROWN and now.outcome.holds_a_die and history.was_vacated(was.place):
             return False
-        if was.value and now.face and was.value == now.face.values.argmax() + 1:
+        if was.value and now.face and was.value == now.face.value:
             unmoved = now.arrival is Arrival.STAYED or _apart(was, now) < SAME_PLACE
             return unmoved or not history.was_touched(was.place)
         turned_over = was.value and now.value and history.was_touched(was.place)

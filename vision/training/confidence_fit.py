@@ -68,7 +68,7 @@ def _outcomes(faces: Sequence[Face], labels: Array) -> list[int]:
             outcomes.append(NO_DIE)
             continue
         dice = dice[(dice != die).any(1)]
-        shows = LOGO if die[PIPLESS] else READ if face.values.argmax() + 1 == die[VALUE] else MISREAD
+        shows = LOGO if die[PIPLESS] else READ if face.value == die[VALUE] else MISREAD
         outcomes.append(shows if die[VISIBLE] >= FINDABLE else _UNSCORED)
     return outcomes
 
