@@ -19,6 +19,7 @@ PATCH_EDGE = 22.0  # of the die in a patch
 OBJECTNESS, HIDDEN, COCKED, STACKED, SCALE = range(5)
 OFFSET, TILT, VALUES = slice(5, 7), slice(7, 9), slice(9, 15)
 PIPLESS, OUTPUTS = 15, 16
+QUIET = 4  # grey levels of contrast that may be mere noise
 _BATCH = 32
 _PIP_REACH = 0.47  # die edges from the middle
 
@@ -67,7 +68,7 @@ class Face:
 def classifier_input(patch: Array) -> Array:
     """Evens out brightness and contrast, without blowing up the noise in a blank patch."""
     mean, spread = (each.item() for each in cv2.meanStdDev(patch.reshape(len(patch), -1)))
-    return cv2.addWeighted(patch, 1 / (spread + 4), patch, 0, -mean / (spread + 4), dtype=cv2.CV_32F)
+    return cv2.addWeighted(patch, 1 / (spread + QUIET), patch, 0, -mean / (spread + QUIET), dtype=cv2.CV_32F)
 
 
 class Classifier:

@@ -68,6 +68,8 @@ class Block:
     pip_paint: float = 1.0  # share of a dimple's radius that the paint fills
     pip_depth: float = 0.0  # in its radii: a deep dimple's rim casts a shadow into it
     sink: float = 0.0  # the slope, in radians, at which a polished face falls towards its pips; 0 is matt
+    sink_reach: float = 1.5  # in a pip's radii
+    bowl: float = 1.2  # how steeply the whole face falls towards its middle, beside that slope
 
     def pips_on(self, face: int) -> Array:
         """Which of the pips are on that face."""

@@ -41,6 +41,7 @@ class Attire:
     patterns: tuple[float, float, float] = (1, 1, 1)  # how strongly it shows on skin, sleeve and cup
     gloss: float = 0.1
     occlusion: float = 0.15  # how much darker it is between the fingers
+    varnish: Array | None = None  # on the nails
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,8 @@ def draw_hands(
         solids.append((ends[None], np.array([[cup.radius, cup.radius * cup.taper]])))
     ends, radii = (np.concatenate(each) for each in zip(*solids, strict=True))
     relief = Relief(camera, ends.reshape(-1, 3), 1.5 * radii.max())
-    palette = [attire.skin, np.minimum(attire.skin * 0.85 + 45, 255), attire.sleeve, attire.band]
+    nails = np.minimum(attire.skin * 0.85 + 45, 255) if attire.varnish is None else attire.varnish
+    palette = [attire.skin, nails, attire.sleeve, attire.band]
     if cup:
         facets, colours = _cup_facets(cup, attire, camera, lighting)
         relief.add_facets(facets, list(range(_CUP_PAINT, _CUP_PAINT + len(facets))))

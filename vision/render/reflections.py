@@ -27,14 +27,28 @@ def random_ceiling(rng: Generator, view: Array) -> Array:
     return soften(ceiling, rng.uniform(0.7, 1.8))
 
 
+def light_box(rng: Generator, view: Array) -> Array:
+    """Bright strips on several sides of the camera. No flat face mirrors them, but every hollow does."""
+    ceiling, first = np.zeros((_SIDE, _SIDE), np.float32), rng.uniform(0, 2 * np.pi)
+    middle, reach = (view[:2] + rng.normal(0, 0.08, 2) + 1) * _SIDE / 2, rng.uniform(8, 34)
+    corners = rng.choice([4, 4, 16])
+    angles = (
+        first + np.linspace(0, 2 * np.pi, corners + 1)[: max(round(corners * rng.uniform(0.3, 1.3)), 1) + 1]
+    )
+    outline = middle + reach * np.column_stack([np.cos(angles), np.sin(angles)])
+    power = np.exp(rng.uniform(-1, 1.1))
+    cv2.polylines(ceiling, [outline.astype(np.int32)], False, (power,), int(rng.integers(1, 6)))
+    return soften(ceiling, rng.uniform(0.7, 1.6))
+
+
 def reflection(
     block: Block, turn: Array, points: Array, normals: Array, rays: Array, ceiling: Array
 ) -> Array:
     """The light that each point mirrors. Points, normals and rays are columns, in the block's own axes."""
     offsets = points - block.pips[..., None]
-    reach = 1.5 * block.pip_radii[: len(block.pips)].reshape(-1, 1, 1)
+    reach = block.sink_reach * block.pip_radii[: len(block.pips)].reshape(-1, 1, 1)
     falls = offsets / reach * np.exp(-np.square(offsets / reach).sum(1, keepdims=True) / 2)
-    slopes = block.sink * (falls.sum(0) + 1.2 * points)  # towards each pip, and towards the middle
+    slopes = block.sink * (falls.sum(0) + block.bowl * points)  # towards each pip, and towards the middle
     bent = normals - slopes + (slopes * normals).sum(0) * normals
     bent /= np.linalg.norm(bent, axis=0)
     x, y, z = turn @ (rays - 2 * (rays * bent).sum(0) * bent)

@@ -96,8 +96,9 @@ class Room:
         """From a mirror ball or a fruit machine."""
         rng, field = self._rng, np.full((160, 160, 3), 0.9, np.float32)
         radius = log_uniform(rng, 1.8, 14)
+        power = 1 + 3 * (radius < 4)  # a narrow beam is bright
         for x, y in rng.integers(160, size=(int(8 + 120 / radius), 2)).tolist():
-            colour = 0.9 + rng.uniform(0.3, 1) * hsv(rng.random(), rng.uniform(0.4, 1), 1)
+            colour = 0.9 + power * rng.uniform(0.3, 1) * hsv(rng.random(), rng.uniform(0.4, 1), 1)
             cv2.circle(field, (x, y), round(radius), colour.tolist(), -1)
         return self._drifting(soften(field, radius / 5), log_uniform(rng, 3, 25))
 

@@ -78,6 +78,12 @@ class SimulatedTray:
         return bool(self._actions)
 
     def advance(self, seconds: float) -> Array:
+        self.skip(seconds)
+        self.stage.light = self.light
+        return self.stage.picture()
+
+    def skip(self, seconds: float) -> None:
+        """Let time pass, and draw nothing."""
         self.time += seconds
         while self._actions and self._ticks < round(self.time / TICK):
             self.stage.begin_tick()
@@ -88,8 +94,6 @@ class SimulatedTray:
         if not self._actions:
             self.stage.begin_tick()
         self._ticks = round(self.time / TICK)
-        self.stage.light = self.light
-        return self.stage.picture()
 
     def film(self, fps: float = 15, rest: float = 0.7) -> Iterator[tuple[Array, float]]:
         """Frames and their times, until the actions are done and `rest` seconds more have passed."""

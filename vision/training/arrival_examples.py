@@ -1,7 +1,7 @@
 """The arrival model's examples: the motion maps over time at places in a video, and what happened there."""
 
 import multiprocessing
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,9 @@ from vision.tracking.arrival import Outcome, features
 from vision.tracking.history import History
 from vision.tracking.limits import DIE_PIXELS, STEP
 from vision.tracking.motion import CELL, MotionDetector
-from vision.training.motion_examples import colour_mix, rolling_frames, travel
+from vision.training.colours import colour_mix
+from vision.training.motion_examples import rolling_frames, travel
+from vision.training.shards import Shards
 from vision.training.videos import CAUSE, FRAME, KEY, SHOWN, SIZE, Video, X, Y
 
 EMPTY, STAYED, PLACED, THROWN, TAKEN = range(len(Outcome._fields))
@@ -32,16 +34,18 @@ class Series(NamedTuple):
     labels: Array  # for each frame
 
 
-def series_of(videos: Sequence[Video], network: Path, seed: int, workers: int) -> list[list[Series]]:
-    """Those of each video."""
+def series_of(videos: Shards[Video], count: int, network: Path, workers: int) -> list[list[Series]]:
+    """Those of each of the first `count` shards."""
     with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
-        done = pool.imap(partial(_series_of_one, network, seed), enumerate(videos), 10)
-        return list(tqdm(done, "motion maps", len(videos), disable=None))
+        done = pool.imap(partial(_series_of_shard, videos, network), range(count))
+        return list(tqdm(done, "motion maps", count, disable=None))
 
 
-def _series_of_one(network: Path, seed: int, numbered: tuple[int, Video]) -> list[Series]:
-    number, video = numbered
-    return list(arrival_examples(Network(network), video, np.random.default_rng([seed, number])))
+def _series_of_shard(videos: Shards[Video], path: Path, number: int) -> list[Series]:
+    network, rng = Network(path), np.random.default_rng([videos.seed, number])
+    return [
+        one for video in videos[number] if video.is_whole for one in arrival_examples(network, video, rng)
+    ]
 
 
 def arrival_examples(network: Network, video: Video, rng: Generator) -> Iterator[Series]:

@@ -1,11 +1,12 @@
 """Fitting the arrival model, and its two thresholds, on simulated video."""
 
+import random
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import trange
@@ -14,8 +15,9 @@ from vision.arrays import Array
 from vision.tracking.arrival import FEATURES, FOREGROUND, FROM_REST, Outcome
 from vision.tracking.motion import CENTRE, MAPS, POOLED, RESTING
 from vision.training.arrival_examples import PLACED, THROWN, UNSCORED, Series
+from vision.training.fit import DEVICE
 
-_WIDTH, _BATCH, _RATE = 64, 128, 5e-3
+_WIDTH, _BATCH, _RATE, _DECAY = 80, 512, 5e-3, 0.08
 # What each mistake costs, in questions: a throw that never happened, and one that must be counted by a press.
 _INVENTED, _OVERLOOKED = 25, 3
 
@@ -32,32 +34,47 @@ class ArrivalNetwork(nn.Module):
 
 
 def fit_arrival(
-    examples: Sequence[Series],
-    held_out: Sequence[Series],
-    steps: int,
-    seed: int,
-    path: Path,
-    log: Callable[[str], None],
+    examples: Sequence[Series], held_out: Sequence[Series], steps: int, path: Path, log: Callable[[str], None]
 ) -> None:
     log(f"arrival: {len(examples)} series, {steps} steps")
-    rng, network = np.random.default_rng(seed), ArrivalNetwork()
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03)
+    network, batches = ArrivalNetwork().to(DEVICE), _Batches(examples)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps, pct_start=0.05)
-    by_length = sorted(examples, key=lambda series: len(series.labels))
     for _ in trange(steps, desc="arrival", disable=None):
-        middle = rng.integers(len(by_length))  # series of about one length need little padding
-        chosen = (middle + rng.integers(-1000, 1000, _BATCH)).clip(0, len(by_length) - 1)
-        slowing = rng.uniform(0, 1.5) if rng.random() < 0.2 else 0
-        inputs, labels = _batch([_distorted(by_length[at], slowing, rng) for at in chosen])
-        loss = functional.cross_entropy(
-            network(inputs).flatten(0, 1), labels.flatten(), ignore_index=UNSCORED
-        )
+        inputs, labels = batches.draw()
+        output = network(_distorted(inputs))
         optimiser.zero_grad()
-        loss.backward()
+        functional.cross_entropy(output.flatten(0, 1), labels.flatten(), ignore_index=UNSCORED).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         schedule.step()
-    save_with_thresholds(network, held_out, path, log)
+    save_with_thresholds(network.cpu(), held_out, path, log)
+
+
+class _Batches:
+    def __init__(self, examples: Sequence[Series]) -> None:
+        ordered = sorted(examples, key=lambda series: len(series.labels))
+        self._lengths = [len(one.labels) for one in ordered]
+        self._features, self._labels, self._ends = (
+            torch.from_numpy(one).to(DEVICE)
+            for one in (*map(np.concatenate, zip(*ordered, strict=True)), np.cumsum([0, *self._lengths]))
+        )
+
+    def draw(self) -> tuple[Tensor, Tensor]:
+        """As (frame, series). Some batches are slowed, as real hands have another pace."""
+        count, slowing = len(self._lengths), random.uniform(0, 1.5) * (random.random() < 0.2)
+        middle, reach = random.randrange(count), count // 25  # series of about one length need little padding
+        low, high = max(middle - reach, 0), min(middle + reach + 1, count)
+        chosen = torch.randint(low, high, (_BATCH,), device=DEVICE)
+        frames = int(min(self._lengths[high - 1], 2 * self._lengths[middle]) * (1 + slowing)) + 15 * bool(
+            slowing
+        )
+        moves = torch.rand((frames, _BATCH), device=DEVICE) < 1 / (1 + slowing)
+        moves[0], moves[1:2] = False, True
+        rows, last = self._ends[chosen] + moves.cumsum(0), self._ends[chosen + 1] - 1
+        shown = torch.minimum(rows, last)
+        labels = self._labels[shown].long().masked_fill(rows > last + 10 * bool(slowing), UNSCORED)
+        return self._features[shown].float(), labels
 
 
 def save_with_thresholds(
@@ -80,32 +97,25 @@ def save_with_thresholds(
     np.savez(path, thresholds=thresholds, **{name: one.numpy() for name, one in network.state_dict().items()})
 
 
-def _distorted(series: Series, slowing: float, rng: Generator) -> Series:
-    """Maps of real video are less certain than those of renders, and real hands have another pace."""
-    inputs, labels = series.features.astype(np.float32), series.labels
-    if rng.random() < 0.6:
-        maps = inputs[:, :POOLED].reshape(len(inputs), -1, len(MAPS))
-        odds = np.exp(rng.normal(0, 0.7, len(MAPS)) + rng.normal(0, 0.6, (len(inputs), 1, len(MAPS))))
-        if rng.random() < 0.35:  # a die of a kind that the motion network hardly knows
-            odds[..., [RESTING, CENTRE]] *= np.exp(-rng.uniform(1, 4))
-        inputs[:, FOREGROUND] *= rng.uniform(0.7, 1.2)
-        inputs[:, :POOLED] = (maps * odds / (1 + maps * (odds - 1))).reshape(len(inputs), -1)
-    if slowing:
-        repeats = 1 + rng.poisson(slowing, len(labels))
-        repeats[0], repeats[-1] = 1, repeats[-1] + rng.integers(30)
-        inputs, labels = inputs.repeat(repeats, 0), labels.repeat(repeats)
-    return Series(inputs, labels)
-
-
-def _batch(examples: Sequence[Series]) -> tuple[Tensor, Tensor]:
-    pad = nn.utils.rnn.pad_sequence
-    inputs = pad([torch.from_numpy(one.features).float() for one in examples])
-    return inputs, pad([torch.from_numpy(one.labels).long() for one in examples], padding_value=UNSCORED)
+def _distorted(inputs: Tensor) -> Tensor:
+    """Maps of real video are less certain than those of renders."""
+    frames, count, _ = inputs.shape
+    normal, uniform = partial(torch.randn, device=DEVICE), partial(torch.rand, device=DEVICE)
+    shifts = 0.7 * normal(count, 1, len(MAPS)) + 0.6 * normal(frames, count, 1, len(MAPS))
+    faint = (1 + 3 * uniform(count, 1)) * (uniform(count, 1) < 0.35)  # a die that the network hardly knows
+    for kind in (RESTING, CENTRE):
+        shifts[..., kind] -= faint
+    chosen = uniform(count, 1, 1) < 0.6
+    maps, odds = inputs[..., :POOLED].unflatten(2, (-1, len(MAPS))), (shifts * chosen).exp()
+    inputs[..., :POOLED] = (maps * odds / (1 + maps * (odds - 1))).flatten(2)
+    inputs[..., FOREGROUND] *= 1 + (0.5 * uniform(count, 1) - 0.3) * chosen[:, 0]
+    return inputs
 
 
 @torch.no_grad()
 def _last_answers(network: ArrivalNetwork, examples: Sequence[Series]) -> Array:
-    outputs = network(_batch(examples)[0]).softmax(2).numpy()
+    inputs = nn.utils.rnn.pad_sequence([torch.from_numpy(one.features).float() for one in examples])
+    outputs = network(inputs).softmax(2).numpy()
     return outputs[[len(one.labels) - 1 for one in examples], np.arange(len(examples))]
 
 

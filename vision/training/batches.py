@@ -1,7 +1,9 @@
 """Cutting training pictures into what each network sees, with the answers wanted and how much each counts."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,11 +11,10 @@ from numpy.random import Generator
 
 from vision import classifier
 from vision.arrays import Array
-from vision.detector import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Detector, detector_input
+from vision.detector import CELL, LARGEST_EDGE, MIDDLE_EDGE, SMALLEST_EDGE, Detector
 from vision.pyramid import Pyramid, patch_axes
 from vision.render.grounds import log_uniform
 from vision.training.dataset import Example
-from vision.training.motion_examples import colour_mix
 from vision.training.samples import (
     COCKED,
     PIPLESS,
@@ -30,7 +31,8 @@ from vision.training.samples import (
 )
 
 DETECTOR_SIDE = 80
-_MISTAKE_SCORE = 0.13  # lower than the reader's, since a photo has far more ground than these pictures
+_CROPS, _PASSES = 5, 2  # of each picture for the detector, and over its places for the classifiers
+_MISTAKE_SCORE = 0.1  # lower than the reader's, since a photo has far more ground than these pictures
 _MOST_LURES = 5
 _CELLS = (np.mgrid[: DETECTOR_SIDE // CELL, : DETECTOR_SIDE // CELL][::-1] + 0.5) * CELL - 0.5
 _ANY_WAY_UP = math.sin(math.radians(38))  # a steeper view is only ever seen upright
@@ -41,53 +43,45 @@ GONE, FINDABLE, _HIDDEN, _WHOLE = 0.2, 0.38, 0.78, 0.95  # shares of a top face 
 
 
 def detector_examples(samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
-    for _, pyramid, labels in _pictures(samples, rng):
+    for pyramid, labels in _pictures(samples):
         edge = float(np.median(labels[:, SIZE])) if len(labels) else 30
-        for _ in range(3):
+        for _ in range(_CROPS):
             step = edge / log_uniform(rng, 7.8, 22) if rng.random() < 0.85 else log_uniform(rng, 0.7, 4)
             axes = _random_axes(rng, step, labels)
             slack = max(SIDE - DETECTOR_SIDE * step, 0) / 2 + 10
             middle = SIDE / 2 + rng.uniform(-slack, slack, 2)
-            patch = _recoloured(rng, pyramid.patch(middle[0], middle[1], axes, DETECTOR_SIDE))
             centres = (labels[:, X : Y + 1] - middle) @ np.linalg.inv(axes).T + (DETECTOR_SIDE - 1) / 2
-            yield (
-                detector_input(patch).transpose(2, 0, 1),
-                *_detector_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE]),
-            )
+            answers = _detector_answers(centres, labels[:, SIZE] / step, labels[:, VISIBLE])
+            yield pyramid.patch(middle[0], middle[1], axes, DETECTOR_SIDE), *answers
 
 
-def classifier_examples(detector: Detector, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
-    mistakes: dict[int, Array] = {}
-    for index, pyramid, labels in _pictures(samples, rng):
-        if index not in mistakes:
-            found = np.array(detector.find(pyramid, 21 if index % 2 else 10.5, 80, _MISTAKE_SCORE)).reshape(
-                -1, 4
-            )
-            wrong = found[[nearest_die(labels, *place[:3])[1] > 1 for place in found]][:8]
-            mistakes[index] = wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
-        for x, y, size in _places(rng, labels, mistakes[index]):
+def classifier_examples(work: Path, samples: Sequence[Sample], rng: Generator) -> Iterator[Example]:
+    """With the mistakes of the detector in `work`, once there is one."""
+    detector = Detector(work) if (work / "detector.onnx").exists() else None
+    for pyramid, labels in _pictures(samples):
+        mistakes = _mistakes(detector, pyramid, labels, rng) if detector else np.zeros((0, 3))
+        for x, y, size in itertools.chain(*(_places(rng, labels, mistakes) for _ in range(_PASSES))):
             axes = _random_axes(rng, size / classifier.PATCH_EDGE, labels)
             target, weight = _classifier_answers(labels, x, y, size, axes * classifier.PATCH_EDGE / size)
             if weight.any():
-                patch = _recoloured(rng, pyramid.patch(x, y, axes, classifier.PATCH_SIDE))
+                patch = pyramid.patch(x, y, axes, classifier.PATCH_SIDE)
                 if rng.random() < 0.02:  # too blurred to read, but still a die
                     patch = cv2.GaussianBlur(patch, (0, 0), rng.uniform(1.3, 3))
-                elif rng.random() < 0.25:  # cutting a patch softens it, far more than it does a big photo's
-                    sharper = rng.uniform(0.3, 1.2)
-                    patch = cv2.addWeighted(patch, 1 + sharper, cv2.blur(patch, (3, 3)), -sharper, 0)
-                yield classifier.classifier_input(patch).transpose(2, 0, 1), target, weight
+                yield patch, target, weight
 
 
-def _pictures(samples: Sequence[Sample], rng: Generator) -> Iterator[tuple[int, Pyramid, Array]]:
-    checked = set()
-    while True:
-        for index in rng.permutation(len(samples)).tolist():
-            jpeg, labels = samples[index]
-            pyramid = Pyramid(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
-            if index not in checked:
-                checked.add(index)
-                excuse_illegible(pyramid, labels)
-            yield index, pyramid, labels
+def _mistakes(detector: Detector, pyramid: Pyramid, labels: Array, rng: Generator) -> Array:
+    """The worse, the more often."""
+    found = np.array(detector.find(pyramid, rng.choice([10.5, 21]), 80, _MISTAKE_SCORE)).reshape(-1, 4)
+    wrong = found[[nearest_die(labels, *place[:3])[1] > 1 for place in found]][:8]
+    return wrong[:, :3].repeat(1 + (wrong[:, 3] > 0.3) + 2 * (wrong[:, 3] > 0.55), 0)
+
+
+def _pictures(samples: Sequence[Sample]) -> Iterator[tuple[Pyramid, Array]]:
+    for jpeg, labels in samples:
+        pyramid = Pyramid(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))
+        excuse_illegible(pyramid, labels)
+        yield pyramid, labels
 
 
 def excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
@@ -109,10 +103,6 @@ def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
     angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
     stretch = math.exp(rng.normal(0, 0.04 if rng.random() < 0.8 else 0.11))
     return patch_axes(step, angle, rng.random() < 0.5) * (stretch, 1 / stretch)
-
-
-def _recoloured(rng: Generator, patch: Array) -> Array:
-    return cv2.transform(patch, colour_mix(rng))
 
 
 def _detector_answers(centres: Array, sizes: Array, visible: Array) -> tuple[Array, Array]:
@@ -180,7 +170,7 @@ def _classifier_answers(labels: Array, x: float, y: float, size: float, turn: Ar
     target, weight = np.zeros((2, classifier.OUTPUTS), np.float32)
     die, misfit = nearest_die(labels, x, y, size)
     if die is None or misfit > 1:
-        weight[classifier.OBJECTNESS] = 1.2
+        weight[classifier.OBJECTNESS] = 1.8
     elif misfit < 0.7 and die[VISIBLE] > FINDABLE:
         into_patch = np.linalg.inv(turn)
         target[: classifier.SCALE] = 1, die[VISIBLE] < _HIDDEN, die[COCKED], die[STACKED]
@@ -189,9 +179,9 @@ def _classifier_answers(labels: Array, x: float, y: float, size: float, turn: Ar
         target[classifier.TILT] = into_patch @ die[TILT_X : TILT_Y + 1]
         target[classifier.VALUES.start + int(die[VALUE]) - 1] = 1
         weight[:] = 1
-        weight[classifier.OBJECTNESS] = weight[classifier.STACKED] = 1.5
+        weight[classifier.OBJECTNESS], weight[classifier.STACKED] = 2.2, 1.8
         weight[classifier.HIDDEN] = not _HIDDEN <= die[VISIBLE] < _WHOLE
-        weight[classifier.VALUES] = 1 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
+        weight[classifier.VALUES] = 2 if die[VISIBLE] >= _HIDDEN and not die[COCKED] else 0.3
         weight[classifier.VALUES] *= 1 - die[PIPLESS]
         target[classifier.PIPLESS] = die[PIPLESS]
     return target, weight

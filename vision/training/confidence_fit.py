@@ -2,13 +2,14 @@
 
 import multiprocessing
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 import torch
+from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 from tqdm import tqdm
@@ -20,6 +21,7 @@ from vision.confidence import LOGO, MISREAD, NO_DIE, OUTCOMES, READ, features
 from vision.pyramid import Pyramid
 from vision.training.batches import FINDABLE, GONE, excuse_illegible, nearest_die
 from vision.training.samples import PIPLESS, SIDE, SIZE, VALUE, VISIBLE, Sample
+from vision.training.shards import Shards
 
 _UNSCORED = -1
 _MEMBERS, _WIDTH, _BATCH, _STEPS, _RATE = 4, 20, 512, 4000, 1e-2
@@ -38,16 +40,21 @@ class Look(NamedTuple):
     outcomes: list[int]
 
 
-def looks_at(samples: Sequence[Sample], folder: Path, seed: int, workers: int) -> list[Look]:
+def looks_at(pictures: Shards[Sample], numbers: Sequence[int], folder: Path, workers: int) -> list[Look]:
     with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
-        done = pool.imap(partial(_looks, folder, seed), enumerate(samples), 50)
-        return [look for some in tqdm(done, "reading", len(samples), disable=None) for look in some]
+        done = pool.imap(partial(_looks_at_shard, pictures, folder), numbers)
+        return [look for some in tqdm(done, "reading", len(numbers), disable=None) for look in some]
 
 
-def _looks(folder: Path, seed: int, numbered: tuple[int, Sample]) -> list[Look]:
+def _looks_at_shard(pictures: Shards[Sample], folder: Path, number: int) -> list[Look]:
+    cascade, rng = Cascade(folder), np.random.default_rng([pictures.seed, number])
+    return [look for sample in pictures[number] for look in _looks(cascade, sample, rng)]
+
+
+def _looks(cascade: Cascade, sample: Sample, rng: Generator) -> list[Look]:
     """As a photo; and as a tray, whose dice's size is known and which seldom holds dominoes."""
-    number, (jpeg, labels) = numbered
-    rng, picture = np.random.default_rng([seed, number]), cv2.imdecode(np.frombuffer(jpeg, np.uint8), 1)
+    jpeg, labels = sample
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     excuse_illegible(Pyramid(picture), labels)
     side = SIDE if rng.random() < 0.8 else int(rng.integers(SIDE // 2, SIDE))
     pyramid = Pyramid(cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
@@ -55,7 +62,7 @@ def _looks(folder: Path, seed: int, numbered: tuple[int, Sample]) -> list[Look]:
     sizes: list[float | None] = [None]
     if labels[:, VALUE].all() or rng.random() < 0.1:
         sizes.append(float(rng.choice(labels[:, SIZE]) if len(labels) else 32) * np.exp(rng.normal(0, 0.08)))
-    found = [(_cascade(folder).faces(pyramid, size, None), size) for size in sizes]
+    found = [(cascade.faces(pyramid, size, None), size) for size in sizes]
     return [Look(faces, side, size, _outcomes(faces, labels)) for faces, size in found if faces]
 
 
@@ -71,11 +78,6 @@ def _outcomes(faces: Sequence[Face], labels: Array) -> list[int]:
         shows = LOGO if die[PIPLESS] else READ if face.value == die[VALUE] else MISREAD
         outcomes.append(shows if die[VISIBLE] >= FINDABLE else _UNSCORED)
     return outcomes
-
-
-@cache
-def _cascade(folder: Path) -> Cascade:
-    return Cascade(folder)
 
 
 def examples_of(looks: Sequence[Look]) -> tuple[Array, Array]:

@@ -1,24 +1,30 @@
-"""The training loop, with checkpoints and a log of scores."""
+"""The training loop, with checkpoints and a log of scores. It runs on a GPU if there is one."""
 
-import itertools
-import shutil
-import statistics
-from collections.abc import Callable, Iterator, Mapping
+import copy
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.utils.data import DataLoader, IterableDataset
+from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from vision.training.dataset import Dataset, Example
+from vision.training.augment import Batch
+from vision.training.dataset import HELD_OUT, Cutter, Dataset
 from vision.training.optimiser import Optimiser
+from vision.training.replay import ReplayBuffer
+from vision.training.shards import Shards
+from vision.training.weights import export
 
-_PEAK_RATE = 2e-3
-_WARM_UP = 100
-_SAVE_EVERY = 1000
-_LATER = 0.75  # its share of an average
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+# Half precision doubles the speed on processors that have it, and ruins it on the rest.
+_HAS_BFLOAT16 = DEVICE.type == "cuda" or torch.cpu._is_avx512_bf16_supported()
+_PEAK_RATE = 4e-3
+_WARM_UP = 0.01  # of a run
+_FROZEN = 0.9  # of a run, after which batch statistics are fixed, as they will be in use
+_SAVES = 16
 
 
 @dataclass(frozen=True)
@@ -26,92 +32,109 @@ class Task:
     """What some networks are trained on side by side."""
 
     networks: Mapping[str, nn.Module]
+    cut: Cutter
+    augment: Callable[[Tensor, Tensor, Tensor], Batch]
     loss_of: Callable[[Tensor, Tensor, Tensor], Tensor]
-    dataset: Dataset
-
-    @torch.no_grad()
-    def score(self, network: nn.Module) -> float:
-        network.eval()
-        batches = map(_tensors, self.dataset.held_out)
-        losses = [self.loss_of(network(inputs), *rest) for inputs, *rest in batches]
-        network.train()
-        return float(sum(losses) / len(losses))
+    batch_size: int
+    memory: float  # bytes of examples that are kept
 
 
-class _Feed(IterableDataset[tuple[Tensor, Tensor, Tensor]]):
-    """For a loader, which cuts the next batches in another process while the network learns."""
-
-    def __init__(self, batches: Iterator[Example]) -> None:
-        self._batches = batches
-
-    def __iter__(self) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
-        return map(_tensors, self._batches)
+@dataclass(frozen=True)
+class Run:
+    shards: Shards[Any]
+    count: int  # of shards
+    steps: int  # after each of them
+    workers: int
+    work: Path
+    log: Callable[[str], None]
 
 
 class _Trainee:
     """One network, with its checkpoint."""
 
     def __init__(self, name: str, task: Task, work: Path) -> None:
-        self.name, self.steps = name, 0
-        self._task, self._network, self._checkpoint = task, task.networks[name], work / f"{name}.pt"
-        if self._checkpoint.exists():
-            saved = torch.load(self._checkpoint)
-            self._network.load_state_dict(saved["network"])
-            self.steps = saved["step"]
-        self._network.to(memory_format=torch.channels_last)
-        self._optimiser, self._compiled = Optimiser(self._network), torch.compile(self._network)
-        self._losses: list[float] = []
-
-    def learn(self, inputs: Tensor, target: Tensor, weight: Tensor, rate: float) -> None:
-        # Half precision doubles the speed on processors that have it, and ruins it on the rest.
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            output = self._compiled(inputs.contiguous(memory_format=torch.channels_last))
-        loss = self._task.loss_of(output.float(), target, weight)
-        self._network.zero_grad()
-        loss.backward()
-        self._optimiser.step(rate)
-        self._losses.append(loss.item())
-
-    def save(self, step: int) -> str:
-        """Returns a line for the log."""
-        torch.save(
-            {"network": self._network.state_dict(), "step": step}, self._checkpoint.with_suffix(".part")
+        self.name, self.shards_done = name, 0
+        self._loss_of, self._network, self._checkpoint = (
+            task.loss_of,
+            task.networks[name],
+            work / f"{name}.pt",
         )
-        self._checkpoint.with_suffix(".part").replace(self._checkpoint)
-        mean, self._losses = statistics.mean(self._losses), []
-        held_out = self._task.score(self._network)
-        return f"{self.name}: step {step}, loss {mean:.4f}, held-out loss {held_out:.4f}"
+        if self._checkpoint.exists():
+            saved = torch.load(self._checkpoint, "cpu")
+            self._network.load_state_dict(saved["network"])
+            self.shards_done = saved["shards"]
+        self._network.to(DEVICE, memory_format=torch.channels_last)
+        self._optimiser = Optimiser(self._network)
+
+    def learn(self, batch: Batch, progress: float) -> None:
+        self._network.train(progress < _FROZEN)
+        self._network.zero_grad()
+        self._loss(batch).backward()
+        self._optimiser.step(_PEAK_RATE * min(progress / _WARM_UP, 1.005 - progress))
+
+    @torch.no_grad()
+    def score(self, batches: Sequence[Batch]) -> float:
+        self._network.eval()
+        return float(sum(map(self._loss, batches)) / len(batches))
+
+    def save(self, shards_done: int, example: Tensor) -> None:
+        part = self._checkpoint.with_suffix(".part")
+        export(copy.deepcopy(self._network).cpu(), example.cpu().contiguous(), part)
+        part.replace(self._checkpoint.with_suffix(".onnx"))
+        torch.save({"network": self._network.state_dict(), "shards": shards_done}, part)
+        part.replace(self._checkpoint)
+
+    def _loss(self, batch: Batch) -> Tensor:
+        inputs, target, weight = batch
+        with torch.autocast(DEVICE.type, torch.bfloat16, _HAS_BFLOAT16):
+            output = self._network(inputs.contiguous(memory_format=torch.channels_last))
+        return self._loss_of(output.float(), target, weight)
 
 
-def fit(task: Task, steps: int, work: Path, log: Callable[[str], None]) -> None:
-    """Train until `steps` in all have been taken. A finished run goes on if it is given more steps."""
-    trainees = [_Trainee(name, task, work) for name in task.networks]
-    names, done = " and ".join(task.networks), min(trainee.steps for trainee in trainees)
-    if done >= steps:
+class _Course:
+    """A task under way."""
+
+    def __init__(self, task: Task, work: Path) -> None:
+        self.trainees = [_Trainee(name, task, work) for name in task.networks]
+        self.buffer, self.held_out = ReplayBuffer(task.memory, DEVICE), list[Batch]()
+        self._task = task
+
+    def hold_out(self, examples: Sequence[Tensor]) -> None:
+        """In batches of the usual size, as each other size costs a compilation."""
+        for chosen in torch.randint(len(examples[0]), (3, self._task.batch_size)):
+            self.held_out.append(self._task.augment(*(one[chosen].to(DEVICE) for one in examples)))
+
+    def learn(self, progress: float) -> None:
+        batch = self._task.augment(*self.buffer.sample(self._task.batch_size))
+        for trainee in self.trainees:
+            trainee.learn(batch, progress)
+
+
+def fit(tasks: Sequence[Task], run: Run) -> None:
+    """Other processes render and cut the next shards meanwhile. Leaves the networks in `run.work`."""
+    torch.backends.cudnn.benchmark = True
+    courses = [_Course(task, run.work) for task in tasks]
+    done = min(trainee.shards_done for course in courses for trainee in course.trainees)
+    if done >= run.count:
         return
-    log(f"{names}: from step {done} to {steps}")
-    feed = _Feed(itertools.islice(task.dataset.from_step(done), steps - done))
-    remaining = DataLoader(feed, None, num_workers=1, prefetch_factor=32, multiprocessing_context="fork")
-    for step, (inputs, target, weight) in enumerate(
-        tqdm(remaining, names, steps, initial=done, disable=None), done + 1
-    ):
-        for trainee in trainees:
-            trainee.learn(
-                inputs, target, weight, _PEAK_RATE * min((step - done) / _WARM_UP, 1 - step / steps + 0.005)
-            )
-            if step % _SAVE_EVERY == 0 or step == steps:
-                log(trainee.save(step))
-    for name in task.networks:
-        shutil.copy(work / f"{name}.pt", work / f"{name}-{steps}.pt")
+    dataset: Any = Dataset(run.shards, [task.cut for task in tasks], run.count)
+    loader = DataLoader(
+        dataset, None, num_workers=run.workers, prefetch_factor=3, multiprocessing_context="fork"
+    )
+    for number, shard in enumerate(tqdm(loader, run.shards.folder.name, unit="shard", disable=None), 1):
+        for course, examples in zip(courses, shard, strict=True):
+            (course.hold_out if number <= HELD_OUT else course.buffer.add)(examples)
+        if number <= max(done, HELD_OUT):
+            continue
+        for step in range(run.steps):
+            for course in courses:
+                course.learn((number - 1 - HELD_OUT + step / run.steps) / (run.count - HELD_OUT))
+        if number * _SAVES // run.count > (number - 1) * _SAVES // run.count:
+            _save(courses, number, run)
 
 
-def average(task: Task, earlier: int, later: int, work: Path) -> None:
-    """Weight averaging of two finished runs, which wins back some of what fine-tuning forgets."""
-    for name, network in task.networks.items():
-        first, last = (torch.load(work / f"{name}-{steps}.pt")["network"] for steps in (earlier, later))
-        network.load_state_dict({key: (1 - _LATER) * first[key] + _LATER * last[key] for key in first})
-
-
-def _tensors(batch: Example) -> tuple[Tensor, Tensor, Tensor]:
-    inputs, target, weight = map(torch.from_numpy, batch)
-    return inputs, target, weight
+def _save(courses: Sequence[_Course], number: int, run: Run) -> None:
+    for course in courses:
+        for trainee in course.trainees:
+            run.log(f"{trainee.name}: shard {number}, held-out loss {trainee.score(course.held_out):.4f}")
+            trainee.save(number, course.held_out[0][0][:1])

@@ -1,4 +1,4 @@
-"""Pictures for fine-tuning: polished and worn dice, close-ups, blocks of dice and game boards."""
+"""The harder half of the pictures: polished and worn dice, close-ups, blocks of dice and game boards."""
 
 from dataclasses import replace
 
@@ -7,13 +7,13 @@ from numpy.random import Generator
 
 from vision.render.block import Block, Pose
 from vision.render.camera import UP, rotation
-from vision.render.dice_sets import BRIGHTNESS, any_colour, hsv
+from vision.render.dice_sets import BRIGHTNESS, any_colour, hsv, random_die
 from vision.render.grounds import log_uniform
 from vision.render.lens import photograph_well
-from vision.render.reflections import random_ceiling
+from vision.render.reflections import light_box, random_ceiling
 from vision.training.boards import game_board
 from vision.training.materials import Materials
-from vision.training.pieces import Piece
+from vision.training.pieces import Piece, add_dice
 from vision.training.rare_dice import any_die, repainted
 from vision.training.samples import (
     SIDE,
@@ -23,20 +23,28 @@ from vision.training.samples import (
     photographed,
     random_camera,
     random_setting,
+    render_sample,
 )
-from vision.training.tables import bare_table, random_table
+from vision.training.tables import bare_table, plain_table, random_table
 
 _REAL_SHARE, _BOARD_SHARE = 0.09, 0.05  # of pictures that are a real photo or print, and nothing else
+_GLOSSY_SHARE = 0.3
 
 
-def render_hard_sample(materials: Materials, rng: Generator) -> Sample:
+def render_any_sample(materials: Materials, rng: Generator) -> Sample:
+    return (render_sample if rng.random() < 0.5 else _render_hard_sample)(materials, rng)
+
+
+def _render_hard_sample(materials: Materials, rng: Generator) -> Sample:
     kind = rng.random()
     if kind < _REAL_SHARE:
         return encoded(rng, materials.picture(rng, SIDE, textures=0.35))
     if kind < _REAL_SHARE + _BOARD_SHARE:
         return encoded(rng, photograph_well(rng, game_board(rng, materials, SIDE)))
-    make = (random_setting, _close_up, _packed)[rng.choice(3, p=[0.87, 0.06, 0.07])]
-    edge, camera, pieces, table, _ = make(rng, materials)
+    if rng.random() < _GLOSSY_SHARE:
+        return photographed(rng, materials, _glossy(rng, materials))
+    make = (random_setting, _close_up, _packed)[rng.choice(3, p=[0.78, 0.12, 0.1])]
+    edge, camera, pieces, table, *_ = make(rng, materials)
     ground = rng.random()
     if ground < 0.04:  # velvet, or a background that has been cut away
         table[:] = rng.choice([0, 8, 255])
@@ -54,6 +62,37 @@ def _close_up(rng: Generator, materials: Materials) -> Setting:
     yaw = rng.normal(0, 0.05) if rng.random() < 0.3 else rng.uniform(0, 7)
     die = Piece(any_die(rng, materials), Pose.lying(int(rng.integers(1, 7)), x, y, yaw))
     return Setting(edge, camera, [die], random_table(rng, materials, SIDE, edge, None))
+
+
+def _glossy(rng: Generator, materials: Materials) -> Setting:
+    """Odd dice under a lamp, drawn large so that thin reflections are smooth. Dark ones show them most."""
+    edge = rng.uniform(38, 58)
+    camera = random_camera(rng, edge, from_above=True)
+    pieces = add_dice(rng, materials, camera, [], int(rng.integers(7, 13)), _glossy_die)
+    table = bare_table(rng, materials, SIDE) if rng.random() < 0.4 else plain_table(rng, SIDE)
+    ceiling = (light_box if rng.random() < 0.75 else random_ceiling)(rng, camera.axes[2])
+    return Setting(edge, camera, pieces, table, ceiling, least_ambient=0.35)
+
+
+def _glossy_die(rng: Generator, materials: Materials) -> Block:
+    die, kind = any_die(rng, materials) if rng.random() < 0.35 else random_die(rng), rng.random()
+    if kind < 0.55 and not die.prints:
+        die = _deep(rng, die)
+    die = _recast(rng, die)
+    if not die.prints and rng.random() < 0.5:
+        die = replace(die, bevel=rng.uniform(0.1, 0.2), gloss=rng.uniform(0, 0.5))
+    return _sunken(rng, die) if rng.random() < 0.85 else die
+
+
+def _deep(rng: Generator, die: Block) -> Block:
+    """Smoked, or of a deep colour, with pips that may be hardly lighter."""
+    body = hsv(rng.random(), rng.choice([0.2, 1]) * rng.uniform(0.5, 1), rng.uniform(0.15, 0.6))
+    pips = hsv(rng.choice([0, 0, 0.13, rng.random()]), rng.uniform(0.6, 1), rng.uniform(0.5, 0.9))
+    if rng.random() < 0.5 or np.ptp(pips - body) < 0.3:
+        pips = np.full(3, rng.uniform(0.75, 1))
+    elif rng.random() < 0.2:  # old metal
+        body, pips = hsv(0.11, rng.uniform(0, 0.7), rng.uniform(0.35, 0.6)), np.full(3, 0.08)
+    return replace(repainted(die, body, pips), translucency=rng.choice([0, 0.6]) * rng.random())
 
 
 def _packed(rng: Generator, materials: Materials) -> Setting:
@@ -85,7 +124,12 @@ def _refinished(rng: Generator, pieces: list[Piece]) -> list[Piece]:
 
 
 def _polished(rng: Generator, block: Block) -> Block:
-    return replace(block, sink=log_uniform(rng, 0.06, 0.5)) if rng.random() < 0.5 else block
+    return _sunken(rng, block) if rng.random() < 0.5 else block
+
+
+def _sunken(rng: Generator, block: Block) -> Block:
+    sink, reach = log_uniform(rng, 0.06, 0.5), rng.uniform(0.9, 1.9)
+    return replace(block, sink=sink, sink_reach=reach, bowl=rng.uniform(-0.8, 1.6))
 
 
 def _recast(rng: Generator, die: Block) -> Block:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.stage import Cause
 from vision.tracking.limits import STEP
-from vision.tracking.motion import CELL, CENTRE, CUP, HAND, HELD, MAPS, RESTING, TUMBLING, network_input
+from vision.tracking.motion import CELL, CENTRE, CUP, HAND, HELD, MAPS, RESTING, TUMBLING
 from vision.training.dataset import Example
 from vision.training.videos import CAUSE, CORNERS, FRAME, KEY, SHOWN, SIZE, Video, X, Y
 
 SIDE = 96
+_MOST_FRAMES = 14  # of a video
 _CROPS = 2  # of the same frames, which take as long to decode as to cut
 _CELLS = (np.arange(SIDE // CELL, dtype=np.float32) + 0.5) * CELL
 _STILL, _MOVED = 0.02, 0.06  # die edges that a corner has gone; between them, either answer will do
@@ -21,32 +21,23 @@ _GONE, _FINDABLE = 0.12, 0.35  # shares of a die that no hand hides
 
 
 def motion_examples(videos: Sequence[Video], rng: Generator) -> Iterator[Example]:
-    while True:
-        video = videos[int(rng.integers(len(videos)))]
+    for video in videos:
+        steps = np.diff(video.times, prepend=-1)
+        following = np.flatnonzero(steps < 1.5 * steps.min())
         # The end of a roll is the hardest to call, and the most is lost by calling it wrongly.
-        pool = rolling_frames(video) if rng.random() < 0.4 else np.zeros(0)
-        pool = pool if len(pool) else np.arange(len(video.times))
-        moments = _moments(video, min(int(rng.choice(pool) + rng.integers(3)), len(video.times) - 1), rng)
-        frames = [video.frame(at) for at in moments]
-        for _ in range(_CROPS):
-            yield _example(video, moments, frames, rng)
+        rolling = np.isin(following, rolling_frames(video)[:, None] + np.arange(3))
+        keys = rng.random(len(following)) / (1 + 1.5 * rolling)
+        for now in following[keys.argsort()[:_MOST_FRAMES]].tolist():
+            moments = _moments(video, now, rng)
+            frames = np.dstack([video.frame(at) for at in moments])
+            for _ in range(_CROPS):
+                yield _example(video, moments, frames, rng)
 
 
 def travel(now: Array, earlier: Array) -> Array:
     """How far the farthest corner has gone, for rows of a video's dice."""
     steps = (now[..., CORNERS] - earlier[..., CORNERS]).reshape(*now.shape[:-1], 4, 3)
     return np.linalg.norm(steps, axis=-1).max(-1)
-
-
-def colour_mix(rng: Generator) -> Array:
-    """A matrix for `cv2.transform`: another white balance, other colours altogether, or grey."""
-    mix, kind = np.diag(np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.12))), rng.random()
-    if kind < 0.25:
-        return mix[rng.permutation(3)]
-    if kind < 0.32:
-        return np.tile([0.114, 0.587, 0.299], (3, 1))
-    vivid = rng.uniform(1, 1.7) if kind < 0.55 else 1  # as a phone makes them
-    return mix @ (vivid * np.eye(3) + (1 - vivid) / 3)
 
 
 def rolling_frames(video: Video) -> Array:
@@ -57,14 +48,15 @@ def rolling_frames(video: Video) -> Array:
 
 def _moments(video: Video, now: int, rng: Generator) -> tuple[int, int, int]:
     """The numbers of the frame, the earlier one and the background."""
-    gap = STEP * rng.choice([0.98, 2, 4, 0], p=[0.65, 0.28, 0.04, 0.03])
+    gap = STEP * rng.choice([0.98, 2, 4, 0], p=[0.65, 0.25, 0.08, 0.02])
     earlier = max(int(np.searchsorted(video.times, video.times[now] - gap, "right")) - 1, 0)
+    earlier = earlier if video.is_whole else max(earlier, now - 1)
     rests = video.starts[video.starts <= earlier]
     background = rng.choice([rests[-1], rng.choice(rests), rng.integers(earlier + 1)], p=[0.65, 0.1, 0.25])
     return now, earlier, int(background)
 
 
-def _example(video: Video, moments: tuple[int, int, int], whole: list[Array], rng: Generator) -> Example:
+def _example(video: Video, moments: tuple[int, int, int], frames: Array, rng: Generator) -> Example:
     now, earlier, _ = moments
     rows, columns = video.covers.shape[1:3]
     top, left = (int(rng.integers(side - SIDE // CELL + 1)) for side in (rows, columns))
@@ -72,28 +64,10 @@ def _example(video: Video, moments: tuple[int, int, int], whole: list[Array], rn
     if len(dice) and rng.random() < 0.5:
         x, y = dice[rng.integers(len(dice)), X : Y + 1] / CELL - rng.uniform(2, SIDE / CELL - 2, 2)
         top, left = int(np.clip(y, 0, rows - SIDE // CELL)), int(np.clip(x, 0, columns - SIDE // CELL))
-    crop, mix = np.s_[top * CELL : top * CELL + SIDE, left * CELL : left * CELL + SIDE], colour_mix(rng)
-    frames = [cv2.transform(frame[crop], mix) for frame in whole]
-    if rng.random() < 0.2:  # the exposure has changed
-        frames[2] = cv2.transform(frames[2], np.diag(np.exp(rng.normal(0, 0.05, 3) + rng.normal(0, 0.2))))
-    if rng.random() < 0.25:  # phones sharpen
-        amount = rng.uniform(0.3, 1.2)
-        frames = [cv2.addWeighted(one, 1 + amount, cv2.blur(one, (3, 3)), -amount, 0) for one in frames]
-
     target, weight = _die_maps(dice, video.dice[video.dice[:, FRAME] == earlier], left, top)
     covers = video.covers[now, top : top + SIDE // CELL, left : left + SIDE // CELL] / np.float32(255)
     target[HAND], target[CUP] = covers[..., 0], covers[..., 1]
-    for axis in (0, 1):
-        if rng.random() < 0.5:
-            frames = [cv2.flip(one, axis) for one in frames]
-            target, weight = np.flip(target, axis + 1), np.flip(weight, axis + 1)
-    if rng.random() < 0.5:
-        frames, target, weight = (
-            list(map(cv2.transpose, frames)),
-            target.swapaxes(1, 2),
-            weight.swapaxes(1, 2),
-        )
-    return network_input(*frames), target, weight
+    return frames[top * CELL : top * CELL + SIDE, left * CELL : left * CELL + SIDE], target, weight
 
 
 def _die_maps(dice: Array, earlier: Array, left: int, top: int) -> tuple[Array, Array]:

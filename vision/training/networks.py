@@ -82,7 +82,10 @@ def motion_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     # Nearly every cell is plainly empty: attend to those that are not.
     focus = (torch.sigmoid(output) - target).abs().detach() * 0.75 + 0.25
     # Dice are small beside hands, and cups are rare.
-    return (missed * focus * weight).mean((0, 2, 3)) @ torch.tensor([70.0, 200, 70, 10, 30, 80])
+    means = (missed * focus * weight).mean((0, 2, 3))
+    return torch.stack(
+        [mean * cost for mean, cost in zip(means, (70, 200, 70, 10, 30, 80), strict=True)]
+    ).sum()
 
 
 def detector_loss(output: Tensor, target: Tensor, weight: Tensor) -> Tensor:

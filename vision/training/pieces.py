@@ -45,13 +45,13 @@ def arrange(rng: Generator, materials: Materials, camera: Pinhole, edge: float) 
         pieces = _contraption(rng, camera)
     counts = rng.choice([0, 4, 9, 14, 20], p=[0.03, 0.17, 0.35, 0.3, 0.15])
     count = rng.integers(1, 4) if edge > 50 else rng.choice([0, 5]) if kind < 0.24 else counts
-    pieces = _add_dice(rng, materials, camera, pieces, int(count), any_die)
+    pieces = add_dice(rng, materials, camera, pieces, int(count), any_die)
     return _with_stacks(rng, camera, pieces, rng.choice([0, 1, 2], p=[0.62, 0.3, 0.08]))
 
 
 def arrange_throw(rng: Generator, materials: Materials, camera: Pinhole) -> list[Piece]:
     """As in a pub's tray, but with far more logos and stacks."""
-    pieces = _add_dice(rng, materials, camera, [], int(rng.integers(7, 14)), any_pub_die)
+    pieces = add_dice(rng, materials, camera, [], int(rng.integers(7, 14)), any_pub_die)
     return _with_stacks(rng, camera, pieces, rng.choice([0, 2, 3]))
 
 
@@ -80,7 +80,7 @@ def _anywhere(rng: Generator, camera: Pinhole) -> np.ndarray:
     return camera.table_point(rng.uniform(8, camera.size[0] - 8, 2), 1)
 
 
-def _add_dice(
+def add_dice(
     rng: Generator,
     materials: Materials,
     camera: Pinhole,

@@ -37,6 +37,7 @@ class Setting(NamedTuple):
     pieces: list[Piece]
     table: Array
     ceiling: Array | None = None
+    least_ambient: float = 0.03  # share of the light
 
 
 def render_sample(materials: Materials, rng: Generator) -> Sample:
@@ -63,12 +64,12 @@ def random_setting(rng: Generator, materials: Materials) -> Setting:
 
 
 def photographed(rng: Generator, materials: Materials, setting: Setting) -> Sample:
-    edge, camera, pieces, picture, ceiling = setting
+    edge, camera, pieces, picture, ceiling, least_ambient = setting
     dice = [piece for piece in pieces if piece.is_die]
     for die in dice:
         if rng.random() < 0.07:
             draw_seat(rng, picture, camera.project(die.pose.centre), edge)
-    lighting = replace(_lighting(rng, camera, picture), ceiling=ceiling)
+    lighting = replace(_lighting(rng, camera, picture, least_ambient), ceiling=ceiling)
     shadows = rng.random() < 0.85  # a ring of light round the lens casts none
     for piece in pieces:
         for shadow in block_shadows(piece.block, piece.pose, camera, lighting) if shadows else ():
@@ -111,8 +112,8 @@ def random_camera(rng: Generator, edge: float, from_above: bool) -> Pinhole:
     return replace(camera, focal=camera.focal * (stretch, 1 / stretch))
 
 
-def _lighting(rng: Generator, camera: Pinhole, ground: Array) -> Lighting:
-    ambient = 0.03 + 0.87 * rng.random() ** 1.2
+def _lighting(rng: Generator, camera: Pinhole, ground: Array, least_ambient: float) -> Lighting:
+    ambient = least_ambient + (0.9 - least_ambient) * rng.random() ** 1.2
     shares = rng.dirichlet(np.ones(rng.choice([1, 2, 3], p=[0.65, 0.25, 0.1])))
     lamps = []
     for share in shares:

@@ -1,36 +1,31 @@
-"""Rendered examples on disk, many to a file, so that a stopped run carries on where it was."""
+"""Rendered samples on disk, many to a file, so that a stopped run does not render them again."""
 
-import multiprocessing
 import pickle
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-import cv2
 import numpy as np
 from numpy.random import Generator
-from tqdm import tqdm
 
-Example = TypeVar("Example")
-_SHARD_SIZE = 100
+Sample = TypeVar("Sample")
 
 
-def rendered(
-    folder: Path, render: Callable[[Generator], Example], seed: int, count: int, workers: int
-) -> list[Example]:
-    """`count` is rounded down to whole shards. Those that are in the folder are not rendered again."""
-    folder.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"{number:04}.pickle" for number in range(count // _SHARD_SIZE)]
-    missing = [path for path in paths if not path.exists()]
-    with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
-        done = pool.imap_unordered(partial(_render_shard, render, seed), missing)
-        for _ in tqdm(done, f"rendering {folder.name}", len(missing), unit="shard", disable=None):
-            pass
-    return [example for path in paths for example in pickle.loads(path.read_bytes())]
+@dataclass(frozen=True)
+class Shards(Generic[Sample]):
+    """As many as are asked for. Each is rendered when it is first wanted."""
 
+    folder: Path
+    render: Callable[[Generator], Sample]
+    seed: int
+    size: int = 100
 
-def _render_shard(render: Callable[[Generator], Example], seed: int, path: Path) -> None:
-    examples = [render(np.random.default_rng([seed, int(path.stem), at])) for at in range(_SHARD_SIZE)]
-    path.with_suffix(".part").write_bytes(pickle.dumps(examples))
-    path.with_suffix(".part").replace(path)
+    def __getitem__(self, number: int) -> list[Sample]:
+        path = self.folder / f"{number:04}.pickle"
+        if not path.exists():
+            samples = [self.render(np.random.default_rng([self.seed, number, at])) for at in range(self.size)]
+            self.folder.mkdir(parents=True, exist_ok=True)
+            path.with_suffix(".part").write_bytes(pickle.dumps(samples))
+            path.with_suffix(".part").replace(path)
+        return pickle.loads(path.read_bytes())

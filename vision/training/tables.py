@@ -115,9 +115,16 @@ def _ground(rng: Generator, materials: Materials, side: int) -> Array:
 def bare_table(rng: Generator, materials: Materials, side: int) -> Array:
     """Float BGR, with nothing on it."""
     kind = rng.random()
+    if kind < 0.1:
+        return plain_table(rng, side)
     if kind < 0.7:
         return _baize(rng, side) if kind < 0.45 else _felt(rng, side, any_colour(rng))
     return _ground(rng, materials, side)
+
+
+def plain_table(rng: Generator, side: int) -> Array:
+    """Float BGR: card, laminate or paint, from grey to white."""
+    return _felt(rng, side, hsv(rng.random(), rng.uniform(0, 0.2), rng.uniform(0.45, 0.95)), 0.015)
 
 
 def _baize(rng: Generator, side: int) -> Array:
@@ -125,8 +132,9 @@ def _baize(rng: Generator, side: int) -> Array:
     return _felt(rng, side, hsv(hue, rng.uniform(0.5, 0.95), rng.uniform(0.15, 0.55)))
 
 
-def _felt(rng: Generator, side: int, colour: Array) -> Array:
-    grain = np.exp(noise(rng, (side, side), rng.uniform(1, 3)) * np.float32(log_uniform(rng, 0.005, 0.08)))
+def _felt(rng: Generator, side: int, colour: Array, roughest: float = 0.08) -> Array:
+    roughness = np.float32(log_uniform(rng, 0.005, roughest))
+    grain = np.exp(noise(rng, (side, side), rng.uniform(1, 3)) * roughness)
     return flat_colour((side, side), 255 * colour.clip(0.02, 1), np.float32) * grain[..., None]
 
 

@@ -1,5 +1,6 @@
 """One labelled training video, at the tracker's scale: a random player, dice and table."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,16 +11,19 @@ from numpy.random import Generator
 from vision.arrays import Array
 from vision.render.acts import random_act, seat_stranger
 from vision.render.backdrop import draw_backdrop
-from vision.render.camera import Pinhole
+from vision.render.block import Pose
+from vision.render.camera import UP, Pinhole, rotation
+from vision.render.dice_sets import any_colour
 from vision.render.dimensions import TrayDimensions
 from vision.render.grounds import ink, log_uniform
 from vision.render.room import Room
 from vision.render.shading import Lamp, Lighting
 from vision.render.sprite import soften
-from vision.render.stage import Stage
+from vision.render.stage import Cause, Stage
 from vision.render.tray import SimulatedTray
 from vision.render.tumble import TICK
-from vision.tracking.limits import DIE_PIXELS
+from vision.scene import Zone
+from vision.tracking.limits import DIE_PIXELS, STEP
 from vision.tracking.motion import CELL
 from vision.training.materials import Materials
 from vision.training.rare_dice import any_pub_die
@@ -28,6 +32,9 @@ from vision.training.tables import bare_table, random_table
 _FINER = 2  # times the tracker's scale, at which a video is drawn
 # Ticks between frames, and how much slower than life they are played.
 _PACES = [(3, 1), (4, 1), (5, 1), (6, 1), (9, 1), (2, 2), (1, 4)]
+# Frames in a row are much alike, so only the arrival model needs whole videos.
+_WHOLE_SHARE = 0.2
+_PAIRS_A_SECOND = {False: 1.4, True: 6}  # in the other videos, by whether dice are rolling
 _SECONDS = 3.5  # after which no other act begins
 # The columns of a video's table of dice, which has a row for each die in each frame.
 FRAME, KEY, X, Y, SIZE, SHOWN, CAUSE = range(7)
@@ -41,6 +48,7 @@ class Video(NamedTuple):
     dice: Array
     covers: Array  # (frame, rows, columns, 2): the share of each cell that is hand, and that is cup, of 255
     starts: Array  # the last frame before each act
+    is_whole: bool  # or else it has only those frames, and pairs of frames here and there
 
     def frame(self, number: int) -> Array:
         return cv2.imdecode(np.frombuffer(self.jpegs[number], np.uint8), cv2.IMREAD_COLOR)
@@ -56,6 +64,9 @@ def render_video(materials: Materials, rng: Generator) -> Video:
     room = Room(rng, tray.stage.camera.size, edge, hand_held=rng.random() < 0.2, knocked=rng.random() < 0.04)
     develop = _Sensor(rng, tray.stage.backdrop)
     ticks, slowed = _PACES[rng.choice(len(_PACES), p=[0.15, 0.42, 0.1, 0.22, 0.03, 0.05, 0.03])]
+    is_whole = rng.random() < _WHOLE_SHARE
+    if not is_whole:  # the tracker looks at no frames that are closer
+        ticks *= math.ceil(STEP / (ticks * TICK * slowed))
     jpegs: list[bytes] = []
     times, dice, covers, starts = [], [], [], []
 
@@ -68,14 +79,32 @@ def render_video(materials: Materials, rng: Generator) -> Video:
         times.append(time)
 
     shoot()
-    while tray.time * slowed < _SECONDS:
+    shoot()
+    while tray.time * slowed < (_SECONDS if is_whole else _SECONDS / 2):
         starts.append(len(jpegs) - 1)
         random_act(tray, rng)
         tray.wait(rng.uniform(0.25, 0.45) / slowed)
         while tray.busy:
-            shoot()
+            before = dict(tray.stage.poses)
+            if is_whole:
+                shoot()
+                continue
+            tray.skip(ticks * TICK)
+            if (
+                rng.random() < _PAIRS_A_SECOND[_is_rolling(tray.stage, before)] * ticks * TICK
+                or not tray.busy
+            ):
+                shoot()
+                shoot()
     table = np.array(dice, np.float32).reshape(-1, CORNERS.stop)
-    return Video(jpegs, np.array(times), table, np.array(covers), np.array(starts))
+    return Video(jpegs, np.array(times), table, np.array(covers), np.array([0, *starts[1:]]), is_whole)
+
+
+def _is_rolling(stage: Stage, before: dict[int, Pose]) -> bool:
+    return any(
+        stage.causes.get(key) is Cause.THROW and pose is not before.get(key)
+        for key, pose in stage.poses.items()
+    )
 
 
 def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
@@ -85,8 +114,10 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
     distance = max(width / scale * log_uniform(rng, 0.75, 2.2), rng.uniform(190, 480))
     tilt, roll = np.radians(42) * rng.random() ** 3, rng.choice([0, np.pi]) + rng.normal(0, 0.15)
     camera = Pinhole.looking_at_origin(distance, distance * scale, (width, height), tilt, roll)
+    if rng.random() < 0.15:  # a small picture is stretched to suit the network
+        camera = replace(camera, focal=camera.focal * np.exp(rng.uniform(-0.2, 0.2, 2)))
     across, down = np.maximum(
-        size / scale * rng.uniform(0.8, 1.08 if rng.random() < 0.85 else 1.45, 2), 5.5 * die
+        size / scale * rng.uniform(0.8, 1.08 if rng.random() < 0.75 else 1.45, 2), 5.5 * die
     ).tolist()
     rail = 1.9 * die * (rng.random() < 0.3 and down > 9 * die)
     dimensions = TrayDimensions(across, down, rail_depth=rail, die=die)
@@ -97,7 +128,7 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
         ground = random_table(rng, materials, width, edge, block.colour)[:height]
     else:
         ground = bare_table(rng, materials, width)[:height]
-    if rng.random() < 0.4:
+    if rng.random() < 0.3:
         ground = soften(ground, log_uniform(rng, 1, 10))
     if rng.random() < 0.2:  # the kit, in other colours
         walls = cv2.transform(draw_backdrop(dimensions, camera), np.eye(3)[rng.permutation(3)])
@@ -105,14 +136,35 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
     stage.backdrop = ground.clip(0, 255).astype(np.uint8)
     stage.lighting = _lighting(rng, stage.backdrop)
     stage.shutter = rng.choice([0, 0.5, 1, 2, 3], p=[0.1, 0.2, 0.3, 0.3, 0.1]) * rng.uniform(0.5, 1)
-    if rng.random() < 0.25:
-        stage.blocks = {key: any_pub_die(rng, materials) for key in range(30) if rng.random() < 0.6}
+    if rng.random() < 0.35:
+        others = [any_pub_die(rng, materials) for _ in range(5)]
+        stage.blocks = {key: others[rng.integers(5)] for key in range(30) if rng.random() < 0.7}
     seat_stranger(tray, rng)
     if rng.random() < 0.3:
         tray.arm.build = replace(tray.arm.build, size=tray.arm.build.size * rng.uniform(1, 1.5))
-    if rng.random() < 0.5:
+    if rng.random() < 0.2:  # tattoos, prints and wrinkles that no drawn texture has
+        real = np.log(materials.picture(rng, 128) + np.float32(20))
+        real -= real.mean((0, 1))
+        stage.attire = replace(stage.attire, texture=real / (real.std() + np.float32(0.05)))
+    if rng.random() < 0.12:
+        stage.attire = replace(stage.attire, varnish=255 * any_colour(rng))
+    if rng.random() < 0.3:  # dice may stop face to face
+        tray.felt.floor = replace(tray.felt.floor, edge=die * rng.uniform(0.78, 0.9))
+    if rng.random() < 0.17:
+        _lay_row(rng, tray)
+    if rng.random() < 0.45:
         tray.scatter(int(rng.integers(1, 7)))
     return tray
+
+
+def _lay_row(rng: Generator, tray: SimulatedTray) -> None:
+    """Kept dice, pushed together."""
+    felt, yaw, pitch = tray.felt, rng.uniform(0, 7), tray.felt.tray.die * rng.uniform(1, 1.12)
+    middle, columns = felt.free_spot(Zone.FELT, 2.5 * pitch), int(rng.integers(2, 6))
+    for at in range(columns * rng.choice([1, 1, 2])):
+        x, y = middle + pitch * (rotation(UP, yaw) @ (at % columns - columns / 2, at // columns, 0))[:2]
+        pose = Pose.lying(int(rng.integers(1, 7)), x, y, yaw + rng.normal(0, 0.05), felt.tray.die)
+        tray.stage.poses[next(felt.ids)] = pose
 
 
 def _lighting(rng: Generator, ground: Array) -> Lighting:
@@ -134,7 +186,10 @@ class _Sensor:
         levels = np.linspace(0, 1, 256)
         levels += rng.uniform(-0.3, 1) * (levels * levels * (3 - 2 * levels) - levels) * (self._gain > 0.7)
         self._curve = (255 * levels).round().astype(np.uint8)
-        self._noise, self._quality = log_uniform(rng, 0.2, 2), int(rng.integers(85, 99))
+        self._noise, self._quality = (
+            log_uniform(rng, 0.2, 2),
+            int(rng.integers(85, 99) if rng.random() < 0.9 else rng.integers(55, 85)),
+        )
         self._clock = rng.random() < 0.06 and (
             tuple(rng.integers(5, 150, 2).tolist()),
             rng.uniform(0.3, 1),
