@@ -98,6 +98,8 @@ class PageBridge:
             self._buttons.press(page, name, self.simulation, time.monotonic())
         else:
             self._buttons.release(page, name, time.monotonic())
+        if self.simulation is not None:
+            self.simulation.table_was_told(time.monotonic())
 
     def show_pins(self) -> None:
         for pages in (self.server, self.console):
@@ -118,9 +120,12 @@ class PageBridge:
         if scene is not None:
             self.server.publish("marks", marks_of(scene, picture))
         if self.simulation is not None:
+            has_news = moving or scene is not None or self._buttons.are_waiting
             if scene is not None:
                 self.simulation.was_read(scene, time.monotonic())
             self._buttons.advance(self.simulation, time.monotonic())
+            if has_news:
+                self.simulation.table_was_told(time.monotonic())
             lying = self.simulation.tray.dice
             self._marked = lying if scene is not None else self._marked
             # A slight bump brings no new scene, and the old marks are then good again.

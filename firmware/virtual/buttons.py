@@ -85,6 +85,10 @@ class PageButtons:
         for button in BUTTONS:
             self.release(page, button, now)
 
+    @property
+    def are_waiting(self) -> bool:
+        return bool(self._waiting)
+
     def advance(self, hands: Simulation, now: float) -> None:
         """Call it with each frame."""
         with self._lock:

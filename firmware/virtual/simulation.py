@@ -9,7 +9,7 @@ from enum import Enum, auto
 
 from firmware.runtime.scenes import WAKING
 from firmware.runtime.session import game_id
-from firmware.table.buttons import LOCKOUT
+from firmware.table.buttons import LOCKOUT, SETTLE
 from firmware.table.flow import Step
 from firmware.table.view import HandActions
 from firmware.virtual import hands
@@ -18,14 +18,12 @@ from hardware.camera import Camera, Frame, Picture
 from vision.render.tray import SimulatedTray
 from vision.scene import Scene, Zone
 
-MOVING_FRAME = 1 / 30  # seconds
-STILL_FRAME = 1 / 5
-LONGEST_STEP = 1 / 15  # a slow computer plays in slow motion rather than skip what the tracker needs
-# Like a person, the hands let the tray be read before they throw, since that may change what is due.
-PAUSE = 0.6
-LIVELY = 2.0  # seconds at the full rate after anything has moved
+# Seconds between frames. Powers of two add up exactly, so an interval is the same whenever it falls.
+MOVING_FRAME = 1 / 32
+SETTLING_FRAME = 1 / 16  # the tracker skips none of these, so each act finds it at the same point
+IDLE_FRAME = 1 / 4
+SETTLED = 2.0  # seconds of stillness before each act, by when the tracker has reported all that it will
 MOST_TOUCHES = 25
-READ_WITHIN = 2.0  # seconds of stillness after which no scene is coming: a slight bump brings none
 
 
 class HandState(Enum):
@@ -48,13 +46,13 @@ class Simulation:
         self._unread: HandState | None = None  # what the hands last did, until the tray has been read
         self._read_at = -math.inf
         self._pressing = False
+        self._told_at = self._table_at = -math.inf  # the table's latest input, and how far it has got
         self._wanted = HandActions()
         self._lit = True
         self._waved = False
         self._shown = False
         self._moves: object = None
         self._throwing = False
-        self._scored = False
         self._throw_asked = False
         self._instead = False
         self._touched: list[Callable[[set[int]], int | None]] = []
@@ -72,7 +70,13 @@ class Simulation:
 
     @property
     def lively(self) -> bool:
-        return self.at_work or self._pressing or self._still_for < LIVELY
+        return self.at_work or self._pressing or self._still_for < SETTLED
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether an act waits for still frames, which then need not come at a camera's pace."""
+        waiting = self._touched or self._chore or (self._throw_asked and not self._pressing)
+        return bool(waiting) and not self.tray.busy and self._still_for < SETTLED
 
     def doing(self, now: float) -> HandState:
         """The hands are not done until the player has seen the display answer them."""
@@ -81,7 +85,7 @@ class Simulation:
                 return HandState.THROWING
             if self._unread is not None:
                 return self._unread
-            moving = self._touched or now < self._read_at + LOCKOUT + MOVING_FRAME * 3
+            moving = self._touched or now < self._read_at + LOCKOUT + SETTLING_FRAME
             return HandState.MOVING_DICE if moving else HandState.NOTHING
 
     def was_read(self, scene: Scene, now: float) -> None:
@@ -98,20 +102,23 @@ class Simulation:
     def set_pressing(self, pressing: bool) -> None:
         """While a press waits for the hands, nothing that is asked for later goes before it."""
         with self._lock:
-            if self._pressing and not pressing:
-                self._still_for, self._scored = 0.0, False
             self._pressing = pressing
+
+    def table_was_told(self, now: float) -> None:
+        """Of a press or a movement. That may change what is due, so a throw waits for its answer."""
+        with self._lock:
+            self._told_at = max(self._told_at, now)
 
     def follow(self, step: Step) -> None:
         with self._lock:
-            self._wanted = hands.due(step)
+            self._wanted, self._table_at = hands.due(step), step.table.now
             if step.view.light and not self._lit:  # a throw must wait for the camera to wake
-                self._still_for, self._scored = -WAKING, False
+                self._still_for = -WAKING
             self._lit = step.view.light
             if (moves := step.played and step.played.moves) != self._moves:
                 # The throw has been read and scored, so the next may be asked for at once.
-                self._moves, self._scored, self._throwing = moves, self._throwing, False
-                self._unread = None if self._unread is HandState.THROWING and self._scored else self._unread
+                self._unread = None if self._unread is HandState.THROWING and self._throwing else self._unread
+                self._moves, self._throwing = moves, False
             cups = []
             if self._wanted.cups:
                 state = step.table.state
@@ -157,11 +164,15 @@ class Simulation:
     def advance(self, seconds: float) -> Picture:
         with self._lock:
             if not self.tray.busy:
-                self._act()
+                self._throwing = False
+                if self._still_for >= SETTLED:
+                    self._act()
+                self._offer()
             moving = self.tray.busy
-        picture = self.tray.advance(min(seconds, LONGEST_STEP))
+            self._still_for = 0.0 if moving else self._still_for + seconds
+        # The tray's own time stands still between acts, or a wait would shift which poses are pictured.
+        picture = self.tray.advance(seconds if moving else 0)
         self._size = picture.shape[1], picture.shape[0]
-        self._still_for = 0.0 if moving else self._still_for + seconds
         return picture
 
     def _ask(self, chore: Callable[[SimulatedTray], None]) -> None:
@@ -176,9 +187,7 @@ class Simulation:
                 self.asked.set()
 
     def _act(self) -> None:
-        self._throwing = False
-        if self._still_for >= READ_WITHIN:
-            self._unread = None
+        self._unread = None  # no scene is coming: a slight bump brings none
         if self._chore is not None:
             chore, self._chore = self._chore, None
             chore(self.tray)
@@ -188,8 +197,8 @@ class Simulation:
                 ids |= {found} if (found := find(ids)) is not None else set()
             self._touched.clear()
             hands.swap_zones(self.tray, ids)
-            self._unread = HandState.MOVING_DICE if ids else self._unread
-        elif self._throw_asked and not self._pressing and (self._scored or self._still_for >= PAUSE):
+            self._unread = HandState.MOVING_DICE if ids else None
+        elif self._throw_asked and not self._pressing and self._table_at >= self._told_at + SETTLE:
             waving = not self._lit and not self._waved  # a hand in the tray brings the light on
             self._throw_asked = self._waved = waving
             if waving:
@@ -201,9 +210,6 @@ class Simulation:
                 self._shown = True
                 hands.show(self.tray, self._cups.showing(self._wanted.show))
                 self._unread = HandState.THROWING if self.tray.busy else None
-        if self.tray.busy:
-            self._scored, self._still_for = False, 0.0
-        self._offer()
 
     def _offer(self) -> None:
         wanted = self._wanted
@@ -219,7 +225,10 @@ class Simulation:
 
 
 class SimulatedCamera(Camera):
-    """Gives frames in real time, and few of them while nothing happens."""
+    """Gives the same frames for the same acts. Its time is counted in frames, and the clock only paces them.
+
+    So a slow computer plays in slow motion, and the tracker misses nothing.
+    """
 
     def __init__(self, simulation: Simulation) -> None:
         self._simulation = simulation
@@ -228,12 +237,14 @@ class SimulatedCamera(Camera):
 
     def read(self) -> Frame:
         simulation = self._simulation
-        if not simulation.lively:
-            simulation.asked.wait(STILL_FRAME)
         simulation.asked.clear()
-        time.sleep(max(0.0, self._taken_at + MOVING_FRAME - time.monotonic()))
-        before, self._taken_at = self._taken_at, time.monotonic()
-        seconds = min(self._taken_at - before, LONGEST_STEP if simulation.lively else STILL_FRAME)
+        if not (simulation.lively or simulation.asked.wait(IDLE_FRAME)):
+            self._time += IDLE_FRAME
+            return Frame(simulation.tray.advance(0), self._time)
+        seconds = MOVING_FRAME if simulation.tray.busy else SETTLING_FRAME
+        if not simulation.is_held_up:
+            time.sleep(max(0.0, self._taken_at + seconds - time.monotonic()))
+        self._taken_at = time.monotonic()
         self._time += seconds
         return Frame(simulation.advance(seconds), self._time)
 

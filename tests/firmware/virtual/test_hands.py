@@ -120,7 +120,7 @@ def test_a_question_about_a_throw_can_be_answered_though_it_came_before_the_hand
     simulation.follow(Pub("plus-minus").step)
     simulation.throw()
     while not simulation.tray.busy:
-        simulation.advance(1)
+        simulation.advance(0.25)
     simulation.was_read(Scene(()), now=0)
     assert simulation.doing(0) is HandState.THROWING
     doubtful = TrackedDie(6, doubt=Doubt.LOGO, id=1, arrival=Arrival.THROWN)
@@ -153,6 +153,6 @@ def test_the_next_player_can_throw_before_a_box_is_filled():
     simulation.follow(pub.step)
     assert (page["hands"]["ready"], page["hands"]["instead"]) == (False, "Throw 5 dice")
     simulation.throw(instead=True)
-    for _ in range(3):
+    while simulation.at_work:
         simulation.advance(1)
-    assert len(done(simulation.tray).dice) == 5
+    assert len(simulation.tray.dice) == 5
