@@ -14,7 +14,7 @@ from firmware.screens import draw
 from firmware.screens.display import BUTTONS as BUTTON_TABS
 from firmware.screens.theme import WIDTH
 from firmware.table.view import View
-from firmware.web.server import Server, compact_json, read_form, refusal, topic_events
+from firmware.web.server import Server, Topics, read_form, refusal
 from hardware.panel import BUTTONS
 
 PAGE = Path(__file__).with_name("page")
@@ -29,8 +29,8 @@ class ConsoleRoutes:
 
     def __init__(self, on_button: Callable[[object, str, bool], None]) -> None:
         self._on_button = on_button
-        self._servers: list[Server] = []
-        self._topics: dict[str, str] = {}
+        self._topics = Topics()  # not a server's own, which may hold the camera's picture
+        self.publish = self._topics.publish
         self._holding = threading.Lock()
         self._held: dict[str, tuple[set[str], float]] = {}  # by page, with when it last said so
 
@@ -38,14 +38,7 @@ class ConsoleRoutes:
         server.add_pages(PAGE, {"/console": "console.html"})
         server.routes.add_get("/api/live", partial(self._stream, server, admit), allow_head=False)
         server.routes.add_post("/api/buttons", partial(self._buttons, admit))
-        self._servers.append(server)
-
-    def publish(self, topic: str, value: object) -> None:
-        """From any thread."""
-        if self._topics.get(topic) != (encoded := compact_json(value)):
-            self._topics[topic] = encoded
-            for server in self._servers:
-                server.wake()
+        self._topics.on_change.append(server.wake)
 
     def show(self, view: View, words: str) -> None:
         """On the display's thread. The page has buttons of its own, so the display's tabs are cut off."""
@@ -64,7 +57,7 @@ class ConsoleRoutes:
 
     async def _stream(self, server: Server, admit: Admit, request: web.Request) -> web.StreamResponse:
         admit(request)
-        news = topic_events(self._topics)
+        news = partial(self._topics.events, {})
 
         def events() -> str:
             try:

@@ -47,8 +47,34 @@ def refusal(status: int, reason: str) -> web.Response:
     return web.json_response({"error": reason}, status=status)
 
 
+class Topics:
+    """Each page gets only the newest value of every topic, so a slow one delays nobody."""
+
+    def __init__(self) -> None:
+        self.on_change: list[Callable[[], None]] = []
+        self._values: dict[str, Any] = {}
+
+    def publish(self, topic: str, value: object) -> None:
+        """From any thread. The value is JSON, or for a socket a function that makes a binary message."""
+        encoded = value if callable(value) else compact_json(value)
+        if self._values.get(topic) != encoded:
+            self._values[topic] = encoded
+            for wake in self.on_change:
+                wake()
+
+    def changes(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """Since `sent`, which is brought up to date."""
+        changes = {topic: value for topic, value in self._values.copy().items() if sent.get(topic) != value}
+        sent |= changes
+        return changes
+
+    def events(self, sent: dict[str, Any]) -> str:
+        """The same, as server-sent events."""
+        return "".join(sse_event(topic, value) for topic, value in self.changes(sent).items())
+
+
 class Server:
-    """Runs on its own thread. Each page gets the newest value of every topic, so a slow one delays nobody."""
+    """Runs on its own thread."""
 
     def __init__(
         self,
@@ -69,7 +95,9 @@ class Server:
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
-        self._values: dict[str, Any] = {}
+        self._topics = Topics()
+        self._topics.on_change.append(self.wake)
+        self.publish = self._topics.publish
         self._followers: dict[asyncio.Event, str] = {}  # each with its address
         self._heard: set[object] = set()
         self._loop = asyncio.new_event_loop()
@@ -89,12 +117,6 @@ class Server:
         self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
 
-    def publish(self, topic: str, value: object) -> None:
-        """From any thread. The value is JSON, or for a socket a function that makes a binary message."""
-        encoded = value if callable(value) else compact_json(value)
-        with contextlib.suppress(RuntimeError):  # closed
-            self._loop.call_soon_threadsafe(self._update, topic, encoded)
-
     def wake(self) -> None:
         """From any thread: has every stream look for something to send."""
         with contextlib.suppress(RuntimeError):  # closed
@@ -103,11 +125,6 @@ class Server:
     def add_socket(self, path: str, on_message: Callable[[object, Any], None]) -> None:
         """`on_message` gets a page's identity with each thing that it sends, and with None as it closes."""
         self.routes.add_get(path, partial(self._socket, on_message))
-
-    def _update(self, topic: str, value: object) -> None:
-        if self._values.get(topic) != value:
-            self._values[topic] = value
-            self._wake()
 
     def _wake(self) -> None:
         for changed in self._followers:
@@ -176,7 +193,7 @@ class Server:
             del self._followers[changed]
 
     async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
-        return await self.stream(request, topic_events(self._values))
+        return await self.stream(request, partial(self._topics.events, {}))
 
     async def stream(
         self, request: web.Request, events: Callable[[], str], headers: Mapping[str, str] | None = None
@@ -207,7 +224,7 @@ class Server:
         sent: dict[str, Any] = {}
 
         async def send() -> None:
-            for topic, value in _changes(self._values, sent).items():
+            for topic, value in self._topics.changes(sent).items():
                 await (
                     link.send_bytes(value()) if callable(value) else link.send_str(f'{{"{topic}":{value}}}')
                 )
@@ -231,19 +248,6 @@ def compact_json(value: object) -> str:
 
 def sse_event(name: str, data: str) -> str:
     return f"event: {name}\ndata: {data}\n\n"
-
-
-def topic_events(values: Mapping[str, str]) -> Callable[[], str]:
-    """For one stream: an event for each topic whose JSON has changed since the last call."""
-    sent: dict[str, Any] = {}
-    return lambda: "".join(sse_event(topic, value) for topic, value in _changes(values, sent).items())
-
-
-def _changes(values: Mapping[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
-    """Since `sent`, which is brought up to date."""
-    changes = {topic: value for topic, value in dict(values).items() if sent.get(topic) != value}
-    sent |= changes
-    return changes
 
 
 async def _file(path: Path, _: web.Request) -> web.Response:
