@@ -23,7 +23,7 @@ from tests.firmware.table.pub import NAMES
 
 LIVE, STALLED = 80, 20
 ROUNDS, THROWS, PAUSE = 3, 60, 0.2
-REQUEST = b"GET /api/live HTTP/1.1\r\nHost: tray\r\n\r\n"
+REQUEST = b"GET /api/live HTTP/1.1\r\nHost: localhost\r\n\r\n"
 LAST = "last"
 
 

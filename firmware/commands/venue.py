@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     with contextlib.ExitStack() as stack, contextlib.suppress(KeyboardInterrupt):
         listener = stack.enter_context(listen(args.host, args.port, "choose another with --host and --port"))
         url = page_url(listener) or f"http://localhost:{listener.getsockname()[1]}/"
-        serve_board(stack, listener, address, args.data, settings.records.night_ends)
+        serve_board(stack, listener, address, args.data, settings)
         print(f"The venue board is at {url}", flush=True)
         threading.Event().wait()
     return 0

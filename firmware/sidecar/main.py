@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from firmware.log import log_to_file
 from firmware.messages import Channel, TrayState
@@ -25,6 +25,9 @@ from firmware.stats.summary import Summary, cards
 from firmware.stats.sync import readable_report
 from firmware.table.events import HouseRecords
 from hardware.settings import Settings
+
+if TYPE_CHECKING:
+    from firmware.web.server import Server
 
 TICK = 2.0  # seconds between looks at the code's age and the tray's address
 # Each write to a phone gives up the interpreter. At Python's usual 5 ms to get it back from a thread that
@@ -67,7 +70,7 @@ def serve(
         updater = RecordsUpdater(
             settings, data, on_records, channel.send, organiser.refresh, news.show_offer if joined else None
         )
-        servers = []
+        servers: list[Server] = []
         if listeners:
             from firmware.web.league import LeagueRoutes
             from firmware.web.owner import OwnerRoutes

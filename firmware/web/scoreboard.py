@@ -25,7 +25,7 @@ from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
-from firmware.web.server import STALLED, Server, read_form, refusal
+from firmware.web.server import STALLED, PublicServer, names_of_this_host, read_form, refusal
 from firmware.web.throws import ThrowRoutes
 from games.fairness import judge
 from hardware.settings import Settings
@@ -52,7 +52,7 @@ class Scoreboard:
         is_reserved: Callable[[], bool],
     ) -> None:
         self._settings, self._data, self._listener, self._channel = settings, data, listener, channel
-        self.server = Server(listener, PAGES)
+        self.server = PublicServer(listener, PAGES, names_of_this_host(settings.scoreboard.address))
         self.records = RecordsRoutes(self.server)
         self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
         self._events = EventStream(self.server, settings.scoreboard)

@@ -36,6 +36,7 @@ HEADERS = {
     "Cache-Control": "no-cache",
 }
 PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+_WRONG_SITE = "Open this page by the address or the code that the tray shows."
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 UNREADABLE = (web.RequestPayloadError, HttpProcessingError, ConnectionError, TimeoutError)
@@ -74,24 +75,24 @@ class Topics:
 
 
 class Server:
-    """Runs on its own thread."""
+    """Runs on its own thread, and answers only its own pages, under its `own_names` or its IP address."""
+
+    _headers = HEADERS | PRIVATE
 
     def __init__(
         self,
         listener: socket.socket,
         pages: Mapping[str, str],
+        own_names: Collection[str],
         *,
         folder: Path = PAGES,
         tls: ssl.SSLContext | None = None,
-        own_names: Collection[str] | None = None,
     ) -> None:
-        """`pages` has the file for each path. Given `own_names`, it answers only its own pages."""
+        """`pages` has the file for each path."""
         self.app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[self._guard])
         self.app.on_response_prepare.append(self._add_headers)
         self.routes = self.app.router
         self.add_pages(folder, pages)
-        if own_names is None:
-            self.routes.add_get("/api/live", self._stream_topics, allow_head=False)
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
@@ -167,12 +168,14 @@ class Server:
         self._heard.add(request.protocol)
         if not self._requests.take(request.remote or ""):
             return refusal(429, "Too many requests. Try again in a moment.")
-        if self._own_names is not None:
-            refuse_other_sites(request, self._own_names)
+        self._admit(request)
         return await handler(request)
 
+    def _admit(self, request: web.Request) -> None:
+        refuse_other_sites(request, self._own_names)
+
     async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(HEADERS if self._own_names is None else HEADERS | PRIVATE)
+        response.headers.update(self._headers)
 
     async def _follow(self, request: web.Request, send: Callable[[], Awaitable[None]]) -> None:
         """Sends at each change, and as a heartbeat, until the page takes no more or `send` raises."""
@@ -191,9 +194,6 @@ class Server:
                 request.transport.abort()
         finally:
             del self._followers[changed]
-
-    async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
-        return await self.stream(request, partial(self._topics.events, {}))
 
     async def stream(
         self, request: web.Request, events: Callable[[], str], headers: Mapping[str, str] | None = None
@@ -242,6 +242,22 @@ class Server:
         return link
 
 
+class PublicServer(Server):
+    """A board, whose topics are at `/api/live`. Another site may frame it, and a route may let one read."""
+
+    _headers = HEADERS
+
+    def __init__(self, listener: socket.socket, pages: Mapping[str, str], own_names: Collection[str]) -> None:
+        super().__init__(listener, pages, own_names)
+        self.routes.add_get("/api/live", self._stream_topics, allow_head=False)
+
+    def _admit(self, request: web.Request) -> None:
+        _refuse_other_hosts(request, self._own_names)
+
+    async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
+        return await self.stream(request, partial(self._topics.events, {}))
+
+
 def compact_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
@@ -267,11 +283,16 @@ def refuse_other_sites(
 
     Only the `allowed_origins` are let in.
     """
-    address, *_ = request.get_extra_info("sockname") or ("",)
+    _refuse_other_hosts(request, own_names)
     origin = f"{request.scheme}://{request.host}"
-    is_own = host_of(request.host) in (*own_names, address)
-    if not is_own or request.headers.get("Origin", origin) not in (origin, *allowed_origins):
-        raise http_error(web.HTTPForbidden, "Open this page by the address or the code that the tray shows.")
+    if request.headers.get("Origin", origin) not in (origin, *allowed_origins):
+        raise http_error(web.HTTPForbidden, _WRONG_SITE)
+
+
+def _refuse_other_hosts(request: web.Request, own_names: Collection[str]) -> None:
+    address, *_ = request.get_extra_info("sockname") or ("",)
+    if host_of(request.host) not in (*own_names, address):
+        raise http_error(web.HTTPForbidden, _WRONG_SITE)
 
 
 def http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:

@@ -14,7 +14,7 @@ from firmware.network import listen, page_url
 from firmware.stats.league.organiser import Organiser
 from firmware.web.league import LeagueRoutes
 from firmware.web.records import RecordsRoutes
-from firmware.web.server import Server
+from firmware.web.server import PublicServer, names_of_this_host
 from hardware.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -27,11 +27,12 @@ def serve_board(
     listener: socket.socket,
     address: Address,
     data: Path,
-    night_ends: int,
+    settings: Settings,
     organiser: Organiser | None = None,
 ) -> None:
     """Until `stack` is closed."""
-    server = Server(listener, PAGES)
+    server = PublicServer(listener, PAGES, names_of_this_host(settings.scoreboard.address))
+    night_ends = settings.records.night_ends
     records = RecordsRoutes(server)
     LeagueRoutes(server, lambda: page_url(listener), organiser)
     venue = VenueSubscriber(
@@ -49,6 +50,6 @@ def host_venue(stack: ExitStack, settings: Settings, data: Path, organiser: Orga
         assert address is not None
         stack.enter_context(closing(HostedBroker(data, host, address)))
         listener = stack.enter_context(listen(host, settings.venue.port, "change [venue] in the settings"))
-        serve_board(stack, listener, address, data, settings.records.night_ends, organiser)
+        serve_board(stack, listener, address, data, settings, organiser)
     except (UserError, OSError) as error:
         log.warning("The venue board could not start. %s", error)

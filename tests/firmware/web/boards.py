@@ -28,7 +28,7 @@ from firmware.table.events import NamesOffered, ScoreboardUrl, SeatsNamed
 from firmware.web.league import LeagueRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.scoreboard import Scoreboard
-from firmware.web.server import Server
+from firmware.web.server import PublicServer
 from firmware.web.venue import PAGES
 from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import Inbox, first_moves, random_game, report, settings
@@ -102,7 +102,10 @@ def venue_board(summary):
         {"name": name, "online": name != "Garden", "game": overview(report(game))}
         for name, game in games.items()
     ]
-    with listen("127.0.0.1", 0, "") as listener, contextlib.closing(Server(listener, PAGES)) as server:
+    with (
+        listen("127.0.0.1", 0, "") as listener,
+        contextlib.closing(PublicServer(listener, PAGES, ())) as server,
+    ):
         RecordsRoutes(server).show(summary)
         server.publish("venue", {"broker": True, "tables": tables})
         server.start()

@@ -18,7 +18,7 @@ from playwright.sync_api import expect
 from firmware.network import listen
 from firmware.table.effects import FreeThrow
 from firmware.web.event_stream import MOST_KEPT, PATH, EventStream
-from firmware.web.server import Server
+from firmware.web.server import PublicServer
 from hardware.settings import ScoreboardSettings
 from tests.firmware.screens.gallery import DOCS
 from tests.firmware.sidecar.night import TIMEOUT, cargo, first_moves
@@ -80,7 +80,7 @@ def test_a_reader_that_comes_back_gets_what_it_missed_or_else_the_state(board):
     ],
 )
 def test_only_listed_sites_may_read(headers, status, allowed):
-    with listen("127.0.0.1", 0, "") as listener, contextlib.closing(Server(listener, {})) as server:
+    with listen("127.0.0.1", 0, "") as listener, contextlib.closing(PublicServer(listener, {}, ())) as server:
         EventStream(server, ScoreboardSettings(origins="http://localhost:3000, https://Bar.example/"))
         server.start()
         with connect(server.port, **headers) as stream:

@@ -1,11 +1,15 @@
 import contextlib
+import http.client
 import json
 import socket
+from unittest.mock import Mock
 
 import pytest
 
+from firmware.network import listen
 from firmware.table.events import SeatsNamed
-from firmware.web import server
+from firmware.web import server, venue
+from hardware.settings import ScoreboardSettings, Settings
 from tests.firmware.sidecar.night import TIMEOUT, cargo, fetch, first_moves, live, random_game
 from tests.firmware.web.boards import Board
 
@@ -29,6 +33,13 @@ def board(tmp_path, monkeypatch, limits):
 def status(*request, **options):
     with fetch(*request, **options) as response:
         return response.status
+
+
+def status_by_name(port, host, path):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=TIMEOUT)) as link:
+        link.request("GET", f"/{path}", headers={"Host": host})
+        with link.getresponse() as response:
+            return response.status
 
 
 def test_the_scanned_code_names_the_seats_and_is_on_no_page(board):
@@ -71,10 +82,27 @@ def test_a_bad_request_is_refused(board, body, kind, expected):
 def test_a_body_that_cannot_be_unpacked_is_refused_quietly(board, caplog, ending):
     with socket.create_connection(("127.0.0.1", board.port), TIMEOUT) as phone:
         phone.sendall(
-            b"POST /api/names HTTP/1.1\r\nHost: tray\r\nContent-Type: application/json\r\n" + ending
+            b"POST /api/names HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n" + ending
         )
         assert b" 400 " in phone.recv(100)
     assert status(board.url) == 200 and not caplog.records
+
+
+@pytest.mark.parametrize("path", ["", "api/live", "api/fairness"])
+def test_a_site_that_points_its_own_name_at_the_board_reads_nothing(board, path):
+    hosts = ("other.example", "localhost", f"{socket.gethostname()}.local", f"127.0.0.1:{board.port}")
+    assert [status_by_name(board.port, host, path) for host in hosts] == [403, 200, 200, 200]
+
+
+def test_the_venue_board_answers_to_the_address_in_the_settings_and_to_no_other_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(venue, "VenueSubscriber", Mock())
+    settings = Settings(scoreboard=ScoreboardSettings(address="http://dice.bar.example:8080"))
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(listen("127.0.0.1", 0, ""))
+        venue.serve_board(stack, listener, Mock(), tmp_path, settings)
+        port = listener.getsockname()[1]
+        assert status_by_name(port, "dice.bar.example", "api/live") == 200
+        assert status_by_name(port, "other.example", "api/live") == 403
 
 
 def test_guessing_codes_is_cut_off(board):
