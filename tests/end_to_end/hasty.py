@@ -8,7 +8,7 @@ from firmware.store.games import GameStore
 from firmware.store.model import Played, Source
 from firmware.store.records import to_record
 from games import GAMES, Kind
-from tests.end_to_end.page import answered, look, visiting
+from tests.end_to_end.page import answered, look, tap_twice, throw, visiting
 
 SHORT = {"rounds": "1", "target": "500", "lives": "1", "chips": "11"}
 
@@ -28,21 +28,11 @@ def press_twice(page, data, key):
     look(page)
     before = len(stored(data).moves)
     with answered(page):
-        page.keyboard.press(key, delay=60)
-        page.wait_for_timeout(140)
-        page.keyboard.press(key, delay=60)
+        tap_twice(page, key, apart=200)
     look(page)
     verbs = [move.line.split()[0] for move in stored(data).moves[before:] if move.source is not Source.HOUSE]
     endings = [verb for verb in verbs if verb in ("bank", "stop", "score", "bid", "count", "show", "roll")]
     assert len(endings) <= 1 and len(set(verbs)) == len(verbs), verbs
-
-
-def throw(page):
-    expect(page.locator("#throw")).to_have_attribute("aria-disabled", "false")
-    page.locator("#throw").click()
-    page.keyboard.press("e", delay=60)  # far too soon
-    expect(page.locator("body")).to_contain_class("throwing")
-    expect(page.locator("body")).not_to_contain_class("throwing")
 
 
 def count(page, data):
@@ -77,10 +67,9 @@ def take_a_step(page, data, state, chance):
         before = len(stored(data).moves)
         if Kind.BOX in kinds:  # no button keeps a die
             page.keyboard.press(str(chance.choice(state.tray.live)))
-        throw(page)
+        throw(page, then="e")  # far too soon
         made = stored(data).moves[before:]
         assert not [move for move in made if move.line.startswith(("bank", "stop", "score "))], made
-        look(page)
         return False
     return True
 

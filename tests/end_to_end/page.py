@@ -14,6 +14,8 @@ from tests.firmware.screens.gallery import DOCS
 from tests.firmware.web.boards import chromium
 
 TIMEOUT = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
+TAP = """const tap = (key) => ["keydown", "keyup"].forEach(
+    (edge) => document.body.dispatchEvent(new KeyboardEvent(edge, { key, bubbles: true })));"""
 
 expect.set_options(timeout=TIMEOUT)
 
@@ -55,6 +57,41 @@ def look(page):
 def push(page, key):
     look(page)
     page.keyboard.press(key, delay=60)
+
+
+def tap_twice(page, key, apart):
+    """The page keeps the time, in milliseconds: a busy test could put any gap between two commands."""
+    page.evaluate(
+        f"""async ([key, apart]) => {{
+            {TAP}
+            tap(key);
+            await new Promise((resolve) => setTimeout(resolve, apart));
+            tap(key);
+        }}""",
+        [key, apart],
+    )
+
+
+def throw(page, then=None):
+    """Clicks Throw, at once taps the key `then`, and waits until the dice have been read."""
+    expect(page.locator("#throw")).to_have_attribute("aria-disabled", "false")
+    page.evaluate(
+        f"""then => {{
+            {TAP}
+            const {{ body }} = document;
+            body.dataset.began = false;
+            new MutationObserver((_, watch) => {{
+                if (!body.classList.contains("throwing")) return;
+                body.dataset.began = true;
+                watch.disconnect();
+            }}).observe(body, {{ attributeFilter: ["class"] }});
+            document.querySelector("#throw").click();
+            if (then) tap(then);
+        }}""",
+        then,
+    )
+    expect(page.locator("body[data-began=true]:not(.throwing)")).to_be_attached()
+    look(page)
 
 
 def main():

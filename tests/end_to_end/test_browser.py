@@ -12,7 +12,7 @@ from firmware.store.records import to_record
 from firmware.table import flow
 from games.records import read_record_file
 from tests.end_to_end.hasty import play_hastily
-from tests.end_to_end.page import answered, display_of, look, push, visiting
+from tests.end_to_end.page import answered, display_of, look, push, throw, visiting
 from tests.end_to_end.program import real_videos
 from tests.firmware.rig import CameraRig, new_game
 from tests.firmware.web.boards import chromium
@@ -64,7 +64,7 @@ def test_a_game_by_keys_mouse_and_touch(browser, tmp_path):
                     look(page)
                     bank.click()
                 else:
-                    page.get_by_role("button", name="Throw").click()
+                    throw(page)
         end = to_record(last_game(tmp_path)).end
         assert end.over and f"{end.players[end.winners[0]]} wins" in spoken.text_content()
 
@@ -118,14 +118,29 @@ def test_a_press_never_overtakes_the_hand(browser, tmp_path):
 def test_a_press_during_a_throw_is_dropped_and_a_throw_closes_the_menu(browser, tmp_path):
     with visiting(browser, tmp_path, *STW) as page:
         first_throw(page)
-        page.keyboard.press("e", delay=1000)
+        page.keyboard.down("e")
         expect(page.locator("#spoken")).to_contain_text("Menu")
+        page.keyboard.up("e")
         look(page)
         for key in ("Space", "p"):
             page.keyboard.press(key, delay=30)
         expect(page.locator(".mark.thrown")).to_have_count(1)
         expect(page.locator("#spoken")).not_to_contain_text("Menu")
         assert [line.split()[0] for line in lines(tmp_path)] == ["roll", "keep", "roll"]
+
+
+def test_a_tap_is_sent_whole_as_it_ends_and_two_buttons_at_once_go_down_at_once(browser, tmp_path):
+    with visiting(browser, tmp_path) as page:
+        sent_after_each = page.evaluate(
+            """edges => edges.map(([edge, key]) => {
+                const sent = [];
+                WebSocket.prototype.send = (text) => sent.push(JSON.parse(text));
+                document.body.dispatchEvent(new KeyboardEvent(edge, { key, bubbles: true }));
+                return sent.map(({ name, down }) => `${name} ${down ? "down" : "up"}`).join(", ");
+            })""",
+            [("keydown", "e"), ("keyup", "e"), ("keydown", "h"), ("keydown", "p"), ("keyup", "h")],
+        )
+    assert sent_after_each == ["", "end_turn down, end_turn up", "", "hold down, pass down", "hold up"]
 
 
 def test_a_mouse_opens_the_owners_menu_though_another_tab_closes_meanwhile(browser, tmp_path):
@@ -155,7 +170,7 @@ def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(br
         spoken = page.locator("#spoken")
         while not to_record(last_game(tmp_path)).end.over:
             with answered(page):
-                push(page, "Space")
+                throw(page)
             if "A new logo" in spoken.text_content():
                 push(page, answers.pop(0))  # the first throw has sixes, and no one
                 expect(spoken).to_contain_text("Throw 3 dice")  # once the camera has looked again

@@ -2,7 +2,7 @@
 
 import { keepAwake } from "./awake.js";
 import { byId } from "./dom.js";
-import { holdOwnersButtons, whileHeld } from "./held.js";
+import { holdOwnersButtons, Presses, whileHeld } from "./held.js";
 import { useKeypad } from "./keypad.js";
 import { listen } from "./live.js";
 import { paired } from "./pairing.js";
@@ -11,19 +11,17 @@ import { Piezo } from "./piezo.js";
 const RENEWAL = 500; // milliseconds between reports of a button that is still held
 const TOO_LATE = 1500; // after which a press is dropped: the screen may have changed
 const RECHECK = 2000;
-const TAP = 250; // a shorter press is sent whole, or a slow network could make it a long one
 
 const buttons = [...document.querySelectorAll("[data-button]")];
 const page = String(Math.random());
-const held = new Set();
-const unsent = new Map(); // for each button that has only just gone down, its timer
+const presses = new Presses((name, edges) => report(edges.length > 1 ? [name] : []));
 const piezo = new Piezo();
 let reports = Promise.resolve();
 let newest = 0;
 
 // One request at a time, so that a button cannot come up before it has gone down.
 function report(tapped = []) {
-  const body = JSON.stringify({ page, held: [...held].filter((name) => !unsent.has(name)), tapped });
+  const body = JSON.stringify({ page, held: presses.held, tapped });
   const sent = { method: "POST", headers: { "Content-Type": "application/json" }, body };
   const signal = AbortSignal.timeout(TOO_LATE);
   reports = reports
@@ -34,15 +32,7 @@ function report(tapped = []) {
 }
 
 function press(name, down) {
-  if (held.has(name) === down || document.body.classList.contains("unpaired")) return;
-  down ? held.add(name) : held.delete(name);
-  buttons.find((button) => button.dataset.button === name).classList.toggle("down", down);
-  if (down) {
-    unsent.set(name, setTimeout(() => unsent.delete(name) && report(), TAP));
-  } else {
-    clearTimeout(unsent.get(name));
-    report(unsent.delete(name) ? [name] : []);
-  }
+  if (!(down && document.body.classList.contains("unpaired"))) presses.set(name, down);
 }
 
 const show = {
@@ -84,8 +74,8 @@ function onUse() {
 
 for (const button of buttons) whileHeld(button, (down) => press(button.dataset.button, down));
 useKeypad(press, (words) => (byId("keys").textContent = words));
-setInterval(() => held.size && report(), RENEWAL);
-addEventListener("blur", () => [...held].forEach((name) => press(name, false)));
+setInterval(() => presses.held.length && report(), RENEWAL);
+addEventListener("blur", () => presses.releaseAll());
 addEventListener("pointerup", onUse);
 addEventListener("keydown", onUse);
 document.addEventListener("visibilitychange", keepAwake);

@@ -1,6 +1,6 @@
 // Shows what the program sends and reports what the player's hands do. It knows no rules.
 
-import { holdOwnersButtons, whileHeld } from "./held.js";
+import { holdOwnersButtons, Presses, whileHeld } from "./held.js";
 import { markOf } from "./marks.js";
 import { Piezo } from "./piezo.js";
 
@@ -105,12 +105,8 @@ function connect() {
 
 // What the player does
 
-function press(name, down) {
-  const button = $(`[data-button=${name}]`);
-  if (button.classList.contains("down") === down) return;
-  button.classList.toggle("down", down);
-  send({ do: "button", name, down });
-}
+const presses = new Presses((name, edges) => edges.forEach((down) => send({ do: "button", name, down })));
+const press = (name, down) => presses.set(name, down);
 
 for (const button of all("[data-button]")) whileHeld(button, (down) => press(button.dataset.button, down));
 // People click the labels on the display too.
@@ -149,6 +145,6 @@ addEventListener("keydown", (event) => {
   else if (key in BUTTON_KEYS) press(BUTTON_KEYS[key], true);
 });
 addEventListener("keyup", ({ key }) => key.toLowerCase() in BUTTON_KEYS && press(BUTTON_KEYS[key.toLowerCase()], false));
-addEventListener("blur", () => Object.values(BUTTON_KEYS).forEach((name) => press(name, false)));
+addEventListener("blur", () => presses.releaseAll());
 
 connect();
