@@ -9,11 +9,12 @@ from playwright.sync_api import expect
 from benchmarks.labelled import labelled
 from firmware.store.pairings import Pairings, Role
 from games.records import read_record_file
+from tests.end_to_end.every_frame import EVERY_FRAME
 from tests.end_to_end.page import answered, look, push
 from tests.end_to_end.program import serving
 from tests.firmware.devices import paired
 from tests.firmware.devices.paired import PHONE, TABLET, opened, set_asleep, touch
-from tests.hardware.phone import grey
+from vision.render.tray import SimulatedTray
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
@@ -21,7 +22,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.browser]
 @pytest.fixture(scope="module")
 def lens(tmp_path_factory):
     file = tmp_path_factory.mktemp("camera") / "video.mjpeg"
-    file.write_bytes(paired.jpeg_of(grey(40, (1280, 622))))
+    tray = SimulatedTray(seed=1, size=(1280, 622))
+    tray.scatter([2, 3, 6])
+    file.write_bytes(paired.jpeg_of(tray.advance(0)))
     return file
 
 
@@ -38,25 +41,27 @@ def check_usable(page):
 
 
 @pytest.mark.real
-def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared, browser, lens, tmp_path):
+def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared, browser, tmp_path):
     videos = {
         path.stem: (path, label["throws"][0]) for path, label in labelled([shared / "real/videos/csard90"])
     }
     game = ("play", "bar-dice", "--players", "Ann,Bob", "--record", tmp_path / "game.dice")
     with (
-        paired.inviting(tmp_path / "data", *game) as tray,
-        opened(browser, tray.phone, PHONE, permissions=paired.ALLOWED) as phone,
+        paired.inviting(tmp_path / "data", *game, program=EVERY_FRAME) as tray,
+        opened(browser, tray.phone, PHONE, paired.REEL, permissions=paired.ALLOWED) as phone,
         opened(browser, tray.tablet, TABLET) as tablet,
     ):
         spoken = tablet.locator("#spoken")
         expect(spoken).to_contain_text("Waiting for the phone")
         for name, stops in (("1", True), ("3", False), ("4", True), ("2", False)):
             video, throw = videos[name]
-            paired.put_before_the_camera(lens, list(paired.as_a_phone_films(video)), throw["rest_frame"])
+            jpegs = list(paired.as_a_phone_films(video))
+            paired.load_reel(phone, jpegs, throw["rest_frame"])
             phone.tap("#start") if name == "1" else set_asleep(phone, False)
             expect(phone.locator("#read")).to_have_text(" ".join(map(str, throw["dice"])))
             expect(spoken).to_contain_text(f"Dice: {', '.join(map(str, throw['dice']))}")
             if name == "1":  # turned, it sees the same dice afresh, and they are no throw
+                paired.load_reel(phone, jpegs, throw["rest_frame"], thrown=False)
                 phone.evaluate("screen.orientation.dispatchEvent(new Event('change'))")
                 expect(phone.locator(".mark.lying")).to_have_count(5)
             set_asleep(phone, True)
@@ -72,6 +77,15 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
     record = read_record_file(tmp_path / "game.dice")
     lines = ["roll 1 1 2 3 4", "stop", "roll 2 2 2 2 4", "roll 2 2 2 3 5", "stop", "roll 1 2 2 3 3"]
     assert [str(move) for move in record.moves] == lines and record.end.over
+
+
+def test_the_phone_sends_what_its_browsers_camera_sees(browser, tmp_path):
+    with (
+        paired.inviting(tmp_path) as tray,
+        opened(browser, tray.phone, PHONE, permissions=paired.ALLOWED) as phone,
+    ):
+        phone.tap("#start")
+        expect(phone.locator("#read")).to_have_text("2 3 6")
 
 
 def test_a_tablet_is_paired_by_a_typed_code_and_can_be_unpaired(browser, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from firmware.runtime.camera_feed import CameraFeed, checked_sources
 from firmware.table.events import CameraLost
 from hardware.settings import CameraSettings
-from tests.end_to_end.program import DICETRAY
+from tests.end_to_end.every_frame import EVERY_FRAME, STREAM_FPS
 from tests.firmware.sidecar.night import Inbox
 from tests.hardware.phone import Phone, grey
 from vision.render.tray import SimulatedTray
@@ -38,19 +38,16 @@ def test_a_throw_in_a_stream_is_scored(tmp_path):
     tray = SimulatedTray(seed=1)
     tray.wait(0.5)
     tray.throw([1, 2, 2, 5, 6])
-    video = [picture for picture, _ in tray.film(fps=30)]
-    with Phone(video[0], LOGIN) as phone:
+    video = [picture for picture, _ in tray.film(fps=STREAM_FPS)]
+    with Phone(login=LOGIN, video=lambda: video.pop(0) if len(video) > 1 else video[0]) as phone:
         words = ["play", "cargo", "--players", "Ann,Bob", "--headless", "--camera", phone.address()]
         with subprocess.Popen(
-            [*DICETRAY, *words, "--data", tmp_path],
+            [*EVERY_FRAME, *words, "--data", tmp_path],
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         ) as program:
             try:
-                for _ in range(150):  # the empty tray, while the program starts to watch
-                    assert phone.sent.acquire(timeout=60)
-                phone.video = lambda: video.pop(0) if len(video) > 1 else video[0]
                 said = program.stdout.readline()
             finally:
                 program.terminate()

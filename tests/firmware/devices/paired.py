@@ -1,5 +1,6 @@
 """A phone and a tablet: as programs that speak to the tray, and as Chromium with a video for its camera."""
 
+import base64
 import contextlib
 import http.client
 import json
@@ -7,6 +8,7 @@ import re
 import shutil
 import ssl
 import time
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import cv2
@@ -14,14 +16,14 @@ from playwright.sync_api import sync_playwright
 
 from hardware.camera import VideoFile
 from tests.end_to_end.page import look
-from tests.end_to_end.program import serving
+from tests.end_to_end.program import DICETRAY, serving
 from tests.firmware.sidecar.night import TIMEOUT, free_port
 from tests.needs import need
 
 PHONE, TABLET = {"width": 390, "height": 760}, {"width": 1080, "height": 810}
 ALLOWED = ["camera", "screen-wake-lock"]
 FPS = 30  # at which Chromium plays a file of JPEGs
-LEAD_IN, HELD = 4, 60  # seconds
+REEL = Path(__file__).with_name("reel.js")
 
 
 def on_loopback(data):
@@ -39,10 +41,10 @@ def printed_link(stream):
 
 
 @contextlib.contextmanager
-def inviting(data, *words):
+def inviting(data, *words, program=DICETRAY):
     """The real program, with the `phone` and `tablet` links that it printed."""
     on_loopback(data)
-    with serving(data, *words, "--camera", "phone", "--tablet", encoding="utf-8") as tray:
+    with serving(data, *words, "--camera", "phone", "--tablet", program=program, encoding="utf-8") as tray:
         if "--scoreboard" in words:
             tray.scoreboard = tray.stdout.readline().split()[-1]
         tray.phone, tray.tablet = printed_link(tray.stdout), printed_link(tray.stdout)
@@ -109,12 +111,11 @@ def as_a_phone_films(video):
             yield jpeg_of(cv2.rotate(small, cv2.ROTATE_90_COUNTERCLOCKWISE))
 
 
-def put_before_the_camera(file, jpegs, rest):
-    """The throw comes once the tray has had time to notice the phone, and then the dice lie for long."""
-    empty, lying = jpegs[:2], jpegs[rest + 4 : rest + 8]
-    frames = [*empty * (LEAD_IN * FPS // 2), *jpegs[: rest + 4], *lying * (HELD * FPS // 4)]
-    file.unlink(missing_ok=True)  # Chromium may still have the last one mapped
-    file.write_bytes(b"".join(frames))
+def load_reel(page, jpegs, rest, thrown=True):
+    """For a page opened with `REEL`, from when it next starts its camera. The dice lie still from `rest`."""
+    order = [0, 1] * (FPS // 2) + list(range(rest + 4)) if thrown else []
+    encoded = [base64.b64encode(jpeg).decode() for jpeg in jpegs[: rest + 8]]
+    page.evaluate("reel => loadReel(...reel)", [encoded, order, list(range(rest + 4, rest + 8))])
 
 
 @contextlib.contextmanager
@@ -131,13 +132,15 @@ def chromium_filming(file):
 
 
 @contextlib.contextmanager
-def opened(browser, url, size, **options):
+def opened(browser, url, size, script=None, **options):
     """On a touch screen of its own, past the certificate's warning. Any error in the page fails."""
     options = {"viewport": size, "has_touch": True, "ignore_https_errors": True} | options
     with browser.new_page(**options) as page:
         faults = []
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        if script:
+            page.add_init_script(path=script)
         page.goto(url)
         yield page
         assert faults == []

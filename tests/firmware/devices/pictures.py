@@ -25,15 +25,16 @@ def main():
     jpegs = [paired.jpeg_of(picture) for picture, _ in tray.film(paired.FPS)]
     game = ("play", "share-the-wealth", "--players", "Ann,Bob,Cy", "--scoreboard")
     with tempfile.TemporaryDirectory() as folder:
-        paired.put_before_the_camera(lens := Path(folder, "video.mjpeg"), jpegs, len(jpegs) - 8)
+        (lens := Path(folder, "video.mjpeg")).write_bytes(jpegs[0])
         with (
             paired.inviting(Path(folder, "data"), *game) as program,
             paired.chromium_filming(lens) as browser,
             paired.opened(
-                browser, program.phone, {"width": 760, "height": 340}, permissions=paired.ALLOWED
+                browser, program.phone, {"width": 760, "height": 340}, paired.REEL, permissions=paired.ALLOWED
             ) as phone,
             paired.opened(browser, program.tablet, TV) as tablet,
         ):
+            paired.load_reel(phone, jpegs, len(jpegs) - 8)
             phone.tap("#start")
             expect(phone.locator("#read")).to_have_text("1 1 3 4 5")
             expect(tablet.locator("#spoken")).to_contain_text("Dice: 1, 1")

@@ -11,7 +11,7 @@ from firmware.cli import main
 from firmware.launch import lone_camera
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError, CameraPaused
-from tests.end_to_end.program import DICETRAY
+from tests.end_to_end.every_frame import EVERY_FRAME
 from tests.firmware.devices.paired import Device, jpeg_of, on_loopback, printed_link
 from vision.render.tray import SimulatedTray
 
@@ -63,7 +63,7 @@ def test_a_camera_is_not_taken_for_a_file(words, said, tmp_path, capsys):
 @pytest.mark.slow
 def test_a_phones_throw_is_printed_into_a_pipe_as_it_lands(throw, tmp_path):
     on_loopback(tmp_path)
-    command = [*DICETRAY, "watch", "phone", "--json", "--data", tmp_path]
+    command = [*EVERY_FRAME, "watch", "phone", "--json", "--data", tmp_path]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes) as program:
         try:
