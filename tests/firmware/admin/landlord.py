@@ -78,7 +78,6 @@ class RemoteTray:
         time.sleep(pause)
         before = self.words
         self.send(do="button", name=name, down=True)
-        time.sleep(0.06)
         self.send(do="button", name=name, down=False)
         self.until(lambda: self.words != before)
 
