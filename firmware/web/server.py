@@ -36,6 +36,7 @@ HEADERS = {
     "Cache-Control": "no-cache",
 }
 PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+_WRONG_SITE = "Open this page by the address or the code that the tray shows."
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 UNREADABLE = (web.RequestPayloadError, HttpProcessingError, ConnectionError, TimeoutError)
@@ -47,29 +48,57 @@ def refusal(status: int, reason: str) -> web.Response:
     return web.json_response({"error": reason}, status=status)
 
 
+class Topics:
+    """Each page gets only the newest value of every topic, so a slow one delays nobody."""
+
+    def __init__(self) -> None:
+        self.on_change: list[Callable[[], None]] = []
+        self._values: dict[str, Any] = {}
+
+    def publish(self, topic: str, value: object) -> None:
+        """From any thread. The value is JSON, or for a socket a function that makes a binary message."""
+        encoded = value if callable(value) else compact_json(value)
+        if self._values.get(topic) != encoded:
+            self._values[topic] = encoded
+            for wake in self.on_change:
+                wake()
+
+    def changes(self, sent: dict[str, Any]) -> dict[str, Any]:
+        """Since `sent`, which is brought up to date."""
+        changes = {topic: value for topic, value in self._values.copy().items() if sent.get(topic) != value}
+        sent |= changes
+        return changes
+
+    def events(self, sent: dict[str, Any]) -> str:
+        """The same, as server-sent events."""
+        return "".join(sse_event(topic, value) for topic, value in self.changes(sent).items())
+
+
 class Server:
-    """Runs on its own thread. Each page gets the newest value of every topic, so a slow one delays nobody."""
+    """Runs on its own thread, and answers only its own pages, under its `own_names` or its IP address."""
+
+    _headers = HEADERS | PRIVATE
 
     def __init__(
         self,
         listener: socket.socket,
         pages: Mapping[str, str],
+        own_names: Collection[str],
         *,
         folder: Path = PAGES,
         tls: ssl.SSLContext | None = None,
-        own_names: Collection[str] | None = None,
     ) -> None:
-        """`pages` has the file for each path. Given `own_names`, it answers only its own pages."""
+        """`pages` has the file for each path."""
         self.app = web.Application(client_max_size=LARGEST_REQUEST, middlewares=[self._guard])
         self.app.on_response_prepare.append(self._add_headers)
         self.routes = self.app.router
         self.add_pages(folder, pages)
-        if own_names is None:
-            self.routes.add_get("/api/live", self._stream_topics, allow_head=False)
         self.port: int = listener.getsockname()[1]
         self._listener, self._tls, self._own_names = listener, tls, own_names
         self._requests = RateLimiter(REQUESTS_AT_ONCE, REQUESTS_A_SECOND)
-        self._values: dict[str, Any] = {}
+        self._topics = Topics()
+        self._topics.on_change.append(self.wake)
+        self.publish = self._topics.publish
         self._followers: dict[asyncio.Event, str] = {}  # each with its address
         self._heard: set[object] = set()
         self._loop = asyncio.new_event_loop()
@@ -89,12 +118,6 @@ class Server:
         self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
 
-    def publish(self, topic: str, value: object) -> None:
-        """From any thread. The value is JSON, or for a socket a function that makes a binary message."""
-        encoded = value if callable(value) else compact_json(value)
-        with contextlib.suppress(RuntimeError):  # closed
-            self._loop.call_soon_threadsafe(self._update, topic, encoded)
-
     def wake(self) -> None:
         """From any thread: has every stream look for something to send."""
         with contextlib.suppress(RuntimeError):  # closed
@@ -103,11 +126,6 @@ class Server:
     def add_socket(self, path: str, on_message: Callable[[object, Any], None]) -> None:
         """`on_message` gets a page's identity with each thing that it sends, and with None as it closes."""
         self.routes.add_get(path, partial(self._socket, on_message))
-
-    def _update(self, topic: str, value: object) -> None:
-        if self._values.get(topic) != value:
-            self._values[topic] = value
-            self._wake()
 
     def _wake(self) -> None:
         for changed in self._followers:
@@ -150,12 +168,14 @@ class Server:
         self._heard.add(request.protocol)
         if not self._requests.take(request.remote or ""):
             return refusal(429, "Too many requests. Try again in a moment.")
-        if self._own_names is not None:
-            refuse_other_sites(request, self._own_names)
+        self._admit(request)
         return await handler(request)
 
+    def _admit(self, request: web.Request) -> None:
+        refuse_other_sites(request, self._own_names)
+
     async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(HEADERS if self._own_names is None else HEADERS | PRIVATE)
+        response.headers.update(self._headers)
 
     async def _follow(self, request: web.Request, send: Callable[[], Awaitable[None]]) -> None:
         """Sends at each change, and as a heartbeat, until the page takes no more or `send` raises."""
@@ -174,9 +194,6 @@ class Server:
                 request.transport.abort()
         finally:
             del self._followers[changed]
-
-    async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
-        return await self.stream(request, topic_events(self._values))
 
     async def stream(
         self, request: web.Request, events: Callable[[], str], headers: Mapping[str, str] | None = None
@@ -207,7 +224,7 @@ class Server:
         sent: dict[str, Any] = {}
 
         async def send() -> None:
-            for topic, value in _changes(self._values, sent).items():
+            for topic, value in self._topics.changes(sent).items():
                 await (
                     link.send_bytes(value()) if callable(value) else link.send_str(f'{{"{topic}":{value}}}')
                 )
@@ -225,25 +242,28 @@ class Server:
         return link
 
 
+class PublicServer(Server):
+    """A board, whose topics are at `/api/live`. Another site may frame it, and a route may let one read."""
+
+    _headers = HEADERS
+
+    def __init__(self, listener: socket.socket, pages: Mapping[str, str], own_names: Collection[str]) -> None:
+        super().__init__(listener, pages, own_names)
+        self.routes.add_get("/api/live", self._stream_topics, allow_head=False)
+
+    def _admit(self, request: web.Request) -> None:
+        _refuse_other_hosts(request, self._own_names)
+
+    async def _stream_topics(self, request: web.Request) -> web.StreamResponse:
+        return await self.stream(request, partial(self._topics.events, {}))
+
+
 def compact_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def sse_event(name: str, data: str) -> str:
     return f"event: {name}\ndata: {data}\n\n"
-
-
-def topic_events(values: Mapping[str, str]) -> Callable[[], str]:
-    """For one stream: an event for each topic whose JSON has changed since the last call."""
-    sent: dict[str, Any] = {}
-    return lambda: "".join(sse_event(topic, value) for topic, value in _changes(values, sent).items())
-
-
-def _changes(values: Mapping[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
-    """Since `sent`, which is brought up to date."""
-    changes = {topic: value for topic, value in dict(values).items() if sent.get(topic) != value}
-    sent |= changes
-    return changes
 
 
 async def _file(path: Path, _: web.Request) -> web.Response:
@@ -263,11 +283,16 @@ def refuse_other_sites(
 
     Only the `allowed_origins` are let in.
     """
-    address, *_ = request.get_extra_info("sockname") or ("",)
+    _refuse_other_hosts(request, own_names)
     origin = f"{request.scheme}://{request.host}"
-    is_own = host_of(request.host) in (*own_names, address)
-    if not is_own or request.headers.get("Origin", origin) not in (origin, *allowed_origins):
-        raise http_error(web.HTTPForbidden, "Open this page by the address or the code that the tray shows.")
+    if request.headers.get("Origin", origin) not in (origin, *allowed_origins):
+        raise http_error(web.HTTPForbidden, _WRONG_SITE)
+
+
+def _refuse_other_hosts(request: web.Request, own_names: Collection[str]) -> None:
+    address, *_ = request.get_extra_info("sockname") or ("",)
+    if host_of(request.host) not in (*own_names, address):
+        raise http_error(web.HTTPForbidden, _WRONG_SITE)
 
 
 def http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:
