@@ -3,12 +3,20 @@
 import sqlite3
 from itertools import groupby
 from operator import itemgetter
+from typing import Self
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
 MODEL = PlackettLuce()
 NEWCOMER = 1000
 POINTS_PER_UNIT = 40
+
+
+class _RatedInPlace(list[list[PlackettLuceRating]]):
+    """OpenSkill copies the teams that it rates, which takes longer than rating them."""
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
 
 
 def shown_rating(mu: float | None, sigma: float | None) -> int | None:
@@ -35,8 +43,8 @@ def _rate(db: sqlite3.Connection, game: str, since: float) -> None:
     for _, group in groupby(seats, key=itemgetter(0)):
         _, ids, players, places = zip(*group, strict=True)
         if len(players) > 1:
-            teams = MODEL.rate([[ratings[player] or MODEL.rating()] for player in players], list(places))
-            ratings.update(zip(players, map(itemgetter(0), teams), strict=True))
+            teams = _RatedInPlace([ratings[player] or MODEL.rating()] for player in players)
+            ratings.update(zip(players, map(itemgetter(0), MODEL.rate(teams, list(places))), strict=True))
         for rating, rowid in zip(map(ratings.get, players), ids, strict=True):
             rated.append((rating.mu, rating.sigma, rowid) if rating else (None, None, rowid))
     db.executemany("UPDATE seats SET mu = ?, sigma = ? WHERE rowid = ?", rated)
