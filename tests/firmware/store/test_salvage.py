@@ -143,12 +143,14 @@ def test_a_file_cut_to_nothing_is_not_taken_for_a_new_one(games, tmp_path, caplo
     assert "missing end of the file" in caplog.text
 
 
-@pytest.mark.parametrize("page", [0, 7])
+@pytest.mark.parametrize("page", [0, 5, 7, 8])  # the header, the notes, the final scores, some moves
 def test_a_running_tray_plays_on_in_a_file_that_a_command_has_repaired(games, tmp_path, page):
     later = replace(games[40].played, coached=True)
-    with closing(GameWriter(tmp_path)) as writer:
+    # Closing the file would end the writer's locks on it, as they are this process's.
+    with (tmp_path / FILE_NAME).open("r+b", buffering=0) as file, closing(GameWriter(tmp_path)) as writer:
         writer.resume()
-        spoil(tmp_path, zero_page, page)
+        file.seek(page * PAGE)
+        file.write(bytes(PAGE))
         command = [sys.executable, "-m", "firmware", "games", "--all", "--data", tmp_path]
         assert "were damaged" in subprocess.run(command, capture_output=True, text=True).stderr
         writer.tend()
