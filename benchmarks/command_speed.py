@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.house_records import command, fill
+from benchmarks.house_records import as_after_a_daily_backup, command, fill
 from firmware.store.games import GameStore
 from tests.firmware.sidecar.night import fetch, live
 
@@ -67,7 +67,9 @@ def page_times(data):
 def measure(games):
     with tempfile.TemporaryDirectory() as name:
         fill(data := Path(name, "data"), games)
-        times = {
+        times = {"records, replaying games": processor_time(command(data, "records"))}
+        as_after_a_daily_backup(data)
+        times |= {
             title: processor_time(command(data, *words)) for title, words in commands(Path(name)).items()
         }
         return times | dict(page_times(data))

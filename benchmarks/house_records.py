@@ -52,6 +52,14 @@ def fill(data, count):
         store.add_all(games())
 
 
+def as_after_a_daily_backup(data):
+    """With each game's final scores stored, and the house records still to be worked out."""
+    with GameStore(data) as store:
+        store.add_missing_scores()
+    for file in data.glob("records.sqlite*"):
+        file.unlink()
+
+
 def timed(action):
     began = time.monotonic()
     result = action()
@@ -92,6 +100,7 @@ def main():
                 '[scoreboard]\nenabled = true\nhost = "127.0.0.1"\nport = 0\n'
             )
         unread, _, _ = start(full)
+        as_after_a_daily_backup(full)
         rebuild, _ = timed(lambda: subprocess.run(command(full, "records"), check=True, capture_output=True))
         runs = [[start(data) for data in folders.values()] for _ in range(STARTS)]
         merge, _ = timed(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from firmware.store.final_scores import FinalScores
 from firmware.store.model import FIXTURE, Source, Status, StoredGame
 from firmware.store.records import to_record
 from firmware.table.names import is_guest
@@ -25,6 +26,7 @@ class GameReport:
     history: str | None = None  # of the tray that sent it; a restore starts another
     fixture: str | None = None  # the league table that it was started for
     pending: object = field(default=None, compare=False)  # as the table stored it
+    known_scores: FinalScores | None = field(default=None, compare=False)  # if given, `record` has no moves
 
     @property
     def state(self) -> State:
@@ -37,11 +39,12 @@ class GameReport:
     @property
     def marks(self) -> list[str]:
         """Why this game can set no best score, if it cannot."""
-        reasons = {"coached": self.coached, "house": self.house, "left": self.state.gone}
+        left = (self.known_scores or self.state).gone
+        reasons = {"coached": self.coached, "house": self.house, "left": left}
         return [*map(str, self.corrections), *(mark for mark, applies in reasons.items() if applies)]
 
 
-def report_of(stored: StoredGame, table: str) -> GameReport:
+def report_of(stored: StoredGame, table: str, known_scores: FinalScores | None = None) -> GameReport:
     """Raises ValueError if the stored game is garbled."""
     played = stored.played
     if played.damaged:
@@ -52,13 +55,14 @@ def report_of(stored: StoredGame, table: str) -> GameReport:
         stored.revision,
         table,
         stored.updated,
-        Record(record.start, record.moves, end=record.end),
+        record if known_scores else Record(record.start, record.moves, end=record.end),
         quit=played.status is Status.QUIT,
-        corrections=played.corrections,
+        corrections=tuple(map(Source, known_scores.corrections)) if known_scores else played.corrections,
         coached=played.coached,
         house=frozenset(played.house),
         fixture=played.extra.get(FIXTURE),
         pending=played.extra.get(PENDING),
+        known_scores=known_scores,
     )
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from firmware.stats.game_report import GameReport
 from firmware.stats.ratings import rate_stale_games
 from firmware.store.database import set_aside, transaction
+from firmware.store.final_scores import FinalScores, final_scores
 from firmware.table.names import is_guest
 
 log = logging.getLogger(__name__)
@@ -135,16 +136,18 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
             self._remove(report.uid)
         if report.history:
             self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?)", (report.uid, report.history))
-        state, rules = report.state, report.state.rules.in_words
-        marks, winners = report.marks, state.winners
-        results = [(name, state.scores[seat], seat in winners) for seat, name in enumerate(state.players)]
-        facts = (report.table, state.game.id, rules, json.dumps(marks), json.dumps(results))
+        start = report.record.start
+        end = report.known_scores or final_scores(report.state, report.corrections)
+        over = bool(report.known_scores) or report.state.over
+        rules, marks = start.rules.in_words, report.marks
+        results = [(name, end.scores[seat], seat in end.winners) for seat, name in enumerate(start.players)]
+        facts = (report.table, start.game.id, rules, json.dumps(marks), json.dumps(results))
         self.db.execute(
             "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (report.uid, report.revision, state.over, report.time, *facts),
+            (report.uid, report.revision, over, report.time, *facts),
         )
-        if state.over:
-            seats = _seats(report, rules, winners, sets_bests=not marks and state.loser is None)
+        if over:
+            seats = _seats(report, end, rules, sets_bests=not marks and end.loser is None)
             self.db.executemany(f"INSERT INTO seats VALUES ({'?, ' * 11}NULL, NULL)", seats)
             self._tally(report.uid, +1)
         return True
@@ -171,21 +174,20 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
 
 
 def _seats(
-    report: GameReport, rules: str, winners: tuple[int, ...], sets_bests: bool
+    report: GameReport, end: FinalScores, rules: str, sets_bests: bool
 ) -> Iterable[tuple[object, ...]]:
-    state, sheet, places = report.state, report.state.sheet, report.state.places
-    merits = [-score if state.game.lowest_wins else score for score in state.scores]
-    for seat, name in enumerate(state.players):
+    game, players = report.record.start.game, report.record.start.players
+    merits = [-score if game.lowest_wins else score for score in end.scores]
+    for seat, name in enumerate(players):
         if seat in report.house:
             continue
-        place = places[seat]
-        won = seat in winners and len(state.players) > 1
-        best_turn = max((entry.points for entry in sheet if entry.seat == seat and entry.is_turn), default=0)
-        has_best_turn = best_turn > 0 and not state.game.lowest_wins
+        place, best_turn = end.places[seat], end.best_turns[seat]
+        won = seat in end.winners and len(players) > 1
+        has_best_turn = best_turn > 0 and not game.lowest_wins
         bests = (merits[seat], best_turn if has_best_turn else None) if sets_bests else (None, None)
         helped = report.coached or bool(report.house)
         player = (None, GUEST) if is_guest(name) else (name.casefold(), name)
-        yield report.uid, *player, state.game.id, report.time, rules, place, won, helped, *bests
+        yield report.uid, *player, game.id, report.time, rules, place, won, helped, *bests
 
 
 def _connect(name: str) -> sqlite3.Connection:

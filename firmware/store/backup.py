@@ -49,6 +49,7 @@ def write_daily_backup(data: Path) -> None:
             path.unlink()
     with open_games(data) as store:
         store.set_note(BACKED_UP, position)
+        store.add_missing_scores()  # last, since the first time it replays every game
 
 
 def _position(store: GameStore) -> list[object]:

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store import checksums
+from firmware.store import checksums, final_scores
 from firmware.store.files import atomic_path, remove_temporaries
 
 FILE_NAME = "games.sqlite"
@@ -185,7 +185,8 @@ def _migrate(connection: sqlite3.Connection) -> None:
                     connection.execute(statement)
             connection.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (IDENTITY, new_identity()))
             connection.execute(f"PRAGMA user_version={len(MIGRATIONS)}")
-    connection.execute(checksums.SCHEMA)  # not a migration: older releases refuse a higher version
+    for schema in (checksums.SCHEMA, final_scores.SCHEMA):
+        connection.execute(schema)  # not a migration: older releases refuse a higher version
 
 
 def _version(connection: sqlite3.Connection) -> int:

@@ -11,10 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from firmware.store import checksums, database
+from firmware.store import checksums, database, final_scores
 from firmware.store.checksums import Checksum, checksum_of, contradicts
 from firmware.store.files import replacing_games
+from firmware.store.final_scores import FinalScores
 from firmware.store.model import FIXTURE, Played, Source, StoredGame, StoredMove, joined_names
+from firmware.store.records import to_record
 from firmware.store.rows import GARBLED, GameRow, from_rows, is_time, to_row
 
 T = TypeVar("T")
@@ -23,7 +25,7 @@ _NEXT_NUMBER = "(SELECT coalesce(max(number), 0) + 1 FROM games)"
 _NEXT_CHANGE = "(SELECT coalesce(max(change), 0) + 1 FROM games)"
 _PAGE = 500
 _BATCH = 50  # games in one commit
-_TABLES = ("games", "moves", "notes", checksums.TABLE)
+_TABLES = ("games", "moves", "notes", checksums.TABLE, final_scores.TABLE)
 SET_BACK = 2 * 3600.0  # seconds
 LEAGUE_NOTES = "league "  # how the keys of the league's notes start
 
@@ -150,6 +152,13 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
         """Games in the order of their last change, unfinished ones too."""
         return self._select("WHERE change > ? ORDER BY change LIMIT ?", change, limit)
 
+    def scores_since(self, change: int, limit: int) -> list[tuple[StoredGame, FinalScores | None]]:
+        """As `changed_since`, but a game whose final scores are stored has those in place of its moves."""
+        select = "SELECT * FROM games WHERE change > ? ORDER BY change LIMIT ?"
+        return self._query(
+            lambda db: [_read_scores(db, row) for row in db.execute(select, (change, limit)).fetchall()]
+        )
+
     def __iter__(self) -> Iterator[StoredGame]:
         """Every game, oldest first, read a page at a time."""
         number = 0
@@ -216,6 +225,15 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
                 for game in games:
                     _write_checksum(connection, game)
             number = games[-1].number
+
+    def add_missing_scores(self) -> None:
+        """Replays the finished games whose final scores are not stored. Other writers go on meanwhile."""
+        change = 0
+        while games := self.scores_since(change, _PAGE):
+            if rows := [row for game, scores in games if not scores and (row := _scores_row(game))]:
+                with self._writing() as db:
+                    db.executemany(f"INSERT OR REPLACE INTO {final_scores.TABLE} VALUES (?, ?, ?)", rows)
+            change = games[-1][0].change
 
     @contextlib.contextmanager
     def replacing(self, image: bytes, notes: Mapping[str, Any]) -> Iterator[bytes]:
@@ -296,6 +314,18 @@ def _read(connection: sqlite3.Connection, row: tuple[Any, ...]) -> StoredGame:
     return game
 
 
+def _read_scores(
+    connection: sqlite3.Connection, row: tuple[Any, ...]
+) -> tuple[StoredGame, FinalScores | None]:
+    # As bytes, since damage may have left something that is not text.
+    select = f"SELECT CAST(digest AS BLOB), CAST(scores AS BLOB) FROM {final_scores.TABLE} WHERE game = ?"
+    if columns := connection.execute(select, row[:1]).fetchone():
+        game = from_rows(GameRow(*row), ())
+        if scores := final_scores.from_columns(game, *columns):
+            return game, scores
+    return _read(connection, row), None
+
+
 def _time_of(connection: sqlite3.Connection, old: StoredGame | None, played: Played) -> float:
     """That of the last move, so a new name dates nothing. A power cut can set a Pi's clock back a little."""
     if old and (old.played.status, old.played.moves) == (played.status, played.moves):
@@ -330,6 +360,16 @@ def insert_game(connection: sqlite3.Connection, game: StoredGame) -> None:
 def _write_checksum(connection: sqlite3.Connection, game: StoredGame) -> None:
     insert = f"INSERT OR REPLACE INTO {checksums.TABLE} VALUES (?, ?, ?, ?)"
     connection.execute(insert, (game.number, *checksum_of(game)))
+
+
+def _scores_row(game: StoredGame) -> tuple[int, str, str] | None:
+    played = game.played
+    if game.over and final_scores.has_fixed_rules(played):
+        with contextlib.suppress(ValueError):  # the house records report a garbled game
+            if (end := to_record(played).end).over:
+                scores = final_scores.final_scores(end, played.corrections)
+                return game.number, *final_scores.to_columns(from_rows(to_row(game), ()), scores)
+    return None
 
 
 def _note_texts(connection: sqlite3.Connection, prefix: str) -> dict[str, str]:

@@ -109,6 +109,8 @@ class ScannedRows:
                 case (int(number), int(revision), int(moves), str(digest), None, *_):
                     self.checksums[number] = Checksum(revision, moves, digest)
                     self.mentions[number].add(Checksum)
+                case (int(), str(), str(), None, *_):
+                    pass  # final scores, which are worked out again
                 case _ if len(row) == len(GameRow._fields):
                     self._rows.append(GameRow(*row))
                     self.mentions[row[0]].add(GameRow)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from games.engine.house_rules import quoted
 from games.engine.moves import GameError
@@ -11,6 +12,7 @@ LONGEST_NAME = 100
 INVISIBLE = re.compile("[\ufeff\u200b\x1a]")  # stray marks, and the end-of-file sign of DOS
 
 
+@lru_cache(maxsize=1024)
 def tidy_name(text: str) -> str:
     """The name with single spaces and composed accents. Refuses one that a record could not hold."""
     name = unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
