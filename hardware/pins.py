@@ -38,7 +38,7 @@ def pi_pins(devices: Path = Path("/dev")) -> Factory:
     try:
         import lgpio
 
-        from hardware.header import HeaderPins
+        from hardware.gpio_header import HeaderPins
     except ImportError as error:
         raise HardwareError("lgpio is not installed: run `sudo apt install python3-lgpio`") from error
     except OSError as error:

@@ -20,7 +20,7 @@ from firmware.launch.lone_camera import LoneCamera
 from firmware.runtime.crops import cut_to_tray
 from firmware.runtime.throws import throw_in
 from firmware.store.files import refuse_other_file
-from firmware.store.sample import Sample
+from firmware.store.throw_sample import Sample
 from hardware.errors import CameraError
 from vision.reader import Reader
 

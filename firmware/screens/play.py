@@ -2,10 +2,10 @@
 
 from firmware.screens import headlines, text, theme
 from firmware.screens.canvas import Align, Canvas
-from firmware.screens.card import draw_card
 from firmware.screens.headlines import LARGE
 from firmware.screens.pictures import picture_for
 from firmware.screens.pictures.common import finished_turn
+from firmware.screens.score_card import draw_card
 from firmware.screens.scores import draw_scores
 from firmware.screens.widgets import TITLE_HEIGHT, draw_pair, draw_qr
 from firmware.table.view import PlayScreen, ScreenTone

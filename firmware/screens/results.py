@@ -4,9 +4,9 @@ from math import ceil
 
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
-from firmware.screens.card import draw_card
 from firmware.screens.dice import draw_dice
 from firmware.screens.headlines import LARGE
+from firmware.screens.score_card import draw_card
 from firmware.screens.theme import AMBER, GOLD, LINE, NIGHT, PANEL, SOFT, WHITE, Box, seat_colour
 from firmware.screens.widgets import draw_title, short_name
 from firmware.table.view import SheetScreen, WinnerScreen

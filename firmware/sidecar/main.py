@@ -17,8 +17,8 @@ from firmware.log import log_to_file
 from firmware.messages import Channel, TrayState
 from firmware.mqtt.join_code import has_joined
 from firmware.network import page_url
-from firmware.sidecar.table_news import TableNews
-from firmware.sidecar.updater import RecordsUpdater
+from firmware.sidecar.idle_updates import IdleUpdates
+from firmware.sidecar.records_updater import RecordsUpdater
 from firmware.stats.league.organiser import HERE, Organiser
 from firmware.stats.league.summary import league_cards
 from firmware.stats.summary import Summary, cards
@@ -41,7 +41,7 @@ def serve(
     threading.excepthook = _die_with_any_thread
     logging.basicConfig(format="dicetray: %(message)s")
     channel, scoreboard = Channel(pipe), None
-    organiser, news = Organiser(data, settings.table.title), TableNews(channel.send)
+    organiser, news = Organiser(data, settings.table.title), IdleUpdates(channel.send)
     joined = has_joined(settings)
 
     def on_league(shown: dict[str, Any] | None) -> None:

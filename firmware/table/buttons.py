@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from firmware.table.events import Button, ButtonDown, ButtonUp, Event
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 
 BOUNCE = 0.02  # a contact shorter than this may be the start of a longer press
 SETTLE = 0.035  # how long a contact rings after it opens

@@ -5,7 +5,7 @@ from dataclasses import field
 from enum import StrEnum
 
 from firmware.store.throw_pictures import ThrowKey
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from vision.scene import Die
 
 

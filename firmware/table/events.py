@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from firmware.store.model import ThrowPictures
 from firmware.store.throw_pictures import ThrowKey
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from firmware.table.view import RecordCard, Screen
 from vision.scene import Scene
 

@@ -9,6 +9,7 @@ from firmware.store.model import Played
 from firmware.table import events
 from firmware.table.effects import Effect, Say
 from firmware.table.history import replayed
+from firmware.table.immutable import Value
 from firmware.table.menus.calibration import CalibrationOffer, answer_calibration_offer, on_calibration
 from firmware.table.menus.fairness import on_faces_counted
 from firmware.table.menus.logos import ask_about_logos
@@ -27,7 +28,6 @@ from firmware.table.presenter import dialog_of, signalling, view_of
 from firmware.table.presses import lock_changed_buttons, on_gesture
 from firmware.table.referee.game_changes import Why
 from firmware.table.state import CAMERA, Platform, Table
-from firmware.table.value import Value
 from firmware.table.view import View
 from games import GameError
 from vision.scene import Scene

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from firmware.store.model import Played, Source, Status, StoredMove
+from firmware.table.immutable import Value
 from firmware.table.referee.choices import PICKS
-from firmware.table.value import Value
 from games import TIME, Kind, Move, State, find_game
 from games.records import Record
 

@@ -4,8 +4,8 @@ from collections.abc import Container, Mapping
 from dataclasses import field, replace
 
 from firmware.store.model import Played
+from firmware.table.immutable import Value
 from firmware.table.names import guest_name, house_name, is_guest, titled
-from firmware.table.value import Value
 
 
 class Lineup(Value):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any
 
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from games import GAMES, GameError
 
 PREFERENCES = "preferences"  # the key of their note in the store

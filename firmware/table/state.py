@@ -11,10 +11,10 @@ from firmware.table.buttons import Contacts, Lockout
 from firmware.table.effects import Cue, Effect
 from firmware.table.events import GameOffer, HouseRecords, OwnerStatus, Solved
 from firmware.table.history import Made, Match
+from firmware.table.immutable import Value
 from firmware.table.lineup import Lineup
 from firmware.table.preferences import Preferences
 from firmware.table.referee.referee import Referee
-from firmware.table.value import Value
 from firmware.table.view import HandActions, Screen
 from games import State
 from vision.scene import Scene

@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from firmware.store.model import ThrowPictures
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from games import Entry, Game, Option, State
 from vision.layout import Layout
 from vision.scene import Die

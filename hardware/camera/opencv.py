@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 
 from hardware.camera.base import Camera, Frame, Picture
-from hardware.camera.containers import is_cut_short
+from hardware.camera.truncation import is_cut_short
 from hardware.errors import CameraError
 from hardware.settings import CameraSettings
 

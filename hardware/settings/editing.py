@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields
 
-from hardware.settings.lines import SettingLine, SettingsError, read_entries, read_line
+from hardware.settings.lexer import SettingLine, SettingsError, read_entries, read_line
 from hardware.settings.schema import VERSION, Settings, typed_name
 
 Key = tuple[str, ...]  # a section, and a setting's name as it is typed

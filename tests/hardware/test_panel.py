@@ -84,7 +84,7 @@ def test_finds_the_headers_chip_by_its_label_and_has_lgpio_open_no_other(tmp_pat
 
     monkeypatch.setattr("fcntl.ioctl", ioctl)
     monkeypatch.setitem(sys.modules, "lgpio", SimpleNamespace(error=LookupError))
-    monkeypatch.setitem(sys.modules, "hardware.header", SimpleNamespace(HeaderPins=lambda chip: chip))
+    monkeypatch.setitem(sys.modules, "hardware.gpio_header", SimpleNamespace(HeaderPins=lambda chip: chip))
     (tmp_path / "gpiochip0").write_text("gpio-brcmstb@107d508500")
     (tmp_path / "gpiochip4").mkdir()
     with pytest.raises(HardwareError, match="`gpio` group"):

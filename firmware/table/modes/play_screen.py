@@ -11,7 +11,7 @@ from firmware.table.play.house_and_coach import advice, is_slow_to_answer
 from firmware.table.play.moves import accept
 from firmware.table.play.scenes import quiet_offer
 from firmware.table.referee.choices import Choice, no_choice, of_kind
-from firmware.table.referee.evidence import forbidden
+from firmware.table.referee.keep_evidence import forbidden
 from firmware.table.referee.rulings import Query
 from firmware.table.referee.tray_memory import KnownDie, TrayMemory
 from firmware.table.state import Action, Dialog, Table, do

@@ -5,12 +5,12 @@ from typing import Any
 
 from firmware.store.model import Source
 from firmware.table.history import Made
+from firmware.table.immutable import Value
 from firmware.table.referee.choices import choice_of, route_of
-from firmware.table.referee.evidence import Selection
+from firmware.table.referee.keep_evidence import Selection
 from firmware.table.referee.rulings import MISSED, MaybeThrown, NeedsBox, Offer, Query, WhichChoice
 from firmware.table.referee.tray_memory import recalled
 from firmware.table.state import Table
-from firmware.table.value import Value
 from games import Kind, Move, State
 
 PENDING = "pending"  # the key in the game's `extra`

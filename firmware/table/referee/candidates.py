@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from firmware.table.bags import alike, less
+from firmware.table.immutable import Value
 from firmware.table.referee.choices import Route, completed, offered, routes, usual_choice
-from firmware.table.referee.evidence import Selection, allows, own_routes, shown_routes, swept
+from firmware.table.referee.keep_evidence import Selection, allows, own_routes, shown_routes, swept
 from firmware.table.referee.rulings import Offer
 from firmware.table.referee.tray_memory import KnownDie, TrayMemory
-from firmware.table.value import Value
 from games import State
 
 

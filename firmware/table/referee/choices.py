@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from firmware.table.bags import alike, less
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from games import Dice, Kind, Move, Option, State
 
 PICKS = (Kind.KEEP, Kind.PLAY)

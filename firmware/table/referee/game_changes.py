@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
+from firmware.table.immutable import Value
 from firmware.table.referee.rulings import Offer
-from firmware.table.value import Value
 from games import TIME, Move, State
 from vision.scene import Die
 

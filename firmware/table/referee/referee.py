@@ -3,15 +3,15 @@
 from dataclasses import field, replace
 from typing import NamedTuple, assert_never
 
+from firmware.table.immutable import Value
 from firmware.table.referee import tray_memory as memory
 from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Choice, of_kind
-from firmware.table.referee.evidence import Selection, follow_hands, on_rail
 from firmware.table.referee.game_changes import Fixed, Reason, Scored, Why
+from firmware.table.referee.keep_evidence import Selection, follow_hands, on_rail
 from firmware.table.referee.rules import if_set_down_were_thrown, judge
 from firmware.table.referee.rulings import MISSED, NO_THROW, Missed, Offer, Query, Refused, Ruling, carried
 from firmware.table.referee.tray_memory import TrayMemory
-from firmware.table.value import Value
 from games import Kind, State
 from vision.scene import Scene, TrackedDie
 

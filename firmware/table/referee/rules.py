@@ -7,7 +7,7 @@ from firmware.table.bags import alike, less
 from firmware.table.referee import rulings
 from firmware.table.referee.candidates import Case
 from firmware.table.referee.choices import Route, of_kind, routes, usual_choice
-from firmware.table.referee.evidence import allows, forbidden
+from firmware.table.referee.keep_evidence import allows, forbidden
 from firmware.table.referee.tray_memory import KnownDie, Role, TrayMemory, distance, values
 from games import Kind, State, counted, spelled
 from vision.scene import Doubt, Scene

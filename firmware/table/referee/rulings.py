@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from firmware.table.immutable import Value
 from firmware.table.referee.choices import Route, route_of
 from firmware.table.referee.tray_memory import TrayMemory, values
-from firmware.table.value import Value
 from games import Move, State
 
 

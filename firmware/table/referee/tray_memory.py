@@ -12,7 +12,7 @@ from itertools import product
 from typing import NamedTuple
 
 from firmware.table.bags import alike, among, less
-from firmware.table.value import Value
+from firmware.table.immutable import Value
 from games import Dice, State
 from vision.scene import Arrival, Doubt, Scene, TrackedDie, Zone
 

@@ -7,7 +7,7 @@ from itertools import count
 
 from firmware.mqtt.address import read_address
 from firmware.mqtt.subscriber import VenueSubscriber
-from firmware.sidecar.updater import RecordsUpdater
+from firmware.sidecar.records_updater import RecordsUpdater
 from firmware.stats.game_report import report_of
 from firmware.store.games import GameStore, new_uid
 from tests.firmware.sidecar.night import Inbox, Mosquitto, cargo, first_moves, report, settings

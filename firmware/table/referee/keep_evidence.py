@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from firmware.table.bags import alike, among, less
+from firmware.table.immutable import Value
 from firmware.table.referee import choices
 from firmware.table.referee.tray_memory import TrayMemory
-from firmware.table.value import Value
 from games import Dice, IllegalMove, Kind, Move, State, spelled
 
 
