@@ -75,15 +75,26 @@ class Tray:
             return [game.played for game in store], (self.data / "settings.toml").exists()
 
 
+@contextlib.contextmanager
+def unharmed(tray):
+    before = tray.stored()
+    yield tray
+    assert tray.stored() == before
+    harmless = ScoreboardUrl | HouseRecords | OwnerStatus | MotionSeen
+    assert all(isinstance(event, harmless) for event in tray.events.items)
+
+
 @pytest.fixture
 def tray(tmp_path):
-    with contextlib.ExitStack() as stack:
-        tray = Tray(stack, tmp_path / "data")
-        before = tray.stored()
+    with contextlib.ExitStack() as stack, unharmed(Tray(stack, tmp_path / "data")) as tray:
         yield tray
-        assert tray.stored() == before
-        harmless = ScoreboardUrl | HouseRecords | OwnerStatus | MotionSeen
-        assert all(isinstance(event, harmless) for event in tray.events.items)
+
+
+@pytest.fixture(scope="module")
+def shared_tray(tmp_path_factory):
+    """For tests that send too few requests to meet the rate limit together."""
+    with contextlib.ExitStack() as stack:
+        yield Tray(stack, tmp_path_factory.mktemp("data"))
 
 
 def test_nothing_can_be_done_without_a_code_or_with_a_code_but_no_pin(tray):
@@ -105,11 +116,12 @@ def test_nothing_can_be_done_without_a_code_or_with_a_code_but_no_pin(tray):
     ],
     ids=range(5),
 )
-def test_another_site_is_refused_even_with_the_owners_token(tray, headers):
-    token = tray.owner()
-    assert tray.send("settings", {"table.name": "Taken"}, token, **headers)[0] == 403
-    assert tray.send("/owner", method="GET", **headers)[0] == 403
-    assert tray.send("check", token=token)[0] == tray.send("/owner", method="GET")[0] == 200
+def test_another_site_is_refused_even_with_the_owners_token(shared_tray, headers):
+    with unharmed(shared_tray) as tray:
+        token = tray.owner()
+        assert tray.send("settings", {"table.name": "Taken"}, token, **headers)[0] == 403
+        assert tray.send("/owner", method="GET", **headers)[0] == 403
+        assert tray.send("check", token=token)[0] == tray.send("/owner", method="GET")[0] == 200
 
 
 def test_plain_http_only_leads_to_the_page(tray):
