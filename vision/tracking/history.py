@@ -66,10 +66,16 @@ class History:
             self._foregrounds[motion.time] = foreground(motion.picture, self._began)
         return self._foregrounds[motion.time]
 
-    def counts(self) -> list[int]:
-        """Of the dice that rest or tumble in the tray, in each frame."""
-        loose = (one.dice[one.dice[:, 2] != HELD, :2] for one in self.frames)
-        return [len(_distinct(places[at(self._tray, places)])) for places in loose]
+    def counts(self, lying: Array) -> list[int]:
+        """Of the loose dice in the tray, in each frame: those `lying` there, and those that have come."""
+        counts, changed = [], np.full_like(self._tray, not self.from_rest)
+        for motion in self.frames:
+            changed = changed | motion.changed
+            places = motion.dice[motion.dice[:, 2] != HELD, :2]
+            # A stain may look like a die, until a die lands on it.
+            are_dice = at(self._tray, places) & (at(changed, places) | (gaps(places, lying) < NUDGE))
+            counts.append(len(_distinct(places[are_dice])))
+        return counts
 
     def margins(self, places: Array) -> Array:
         """Die edges from each place to the edge of the picture."""

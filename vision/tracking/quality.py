@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.scene import Blindness
-from vision.tracking.limits import BLURRED, CHANGE, DARK, DIE_PIXELS, DIMMED, FLASH, NOISY, STALL
+from vision.tracking.limits import BLURRED, CHANGE, DARK, DIE_PIXELS, DIMMED, FLASH, LIKELY, NOISY, STALL
 
 
 class Repeats:
@@ -53,7 +53,9 @@ def fault_in(frame: Array, background: Array) -> Blindness | None:
 
 
 def is_flash(frame: Array, earlier: Array) -> bool:
-    return sum(cv2.mean(frame)) > FLASH * sum(cv2.mean(earlier))
+    """Most of the picture is brighter. A hand or white dice on black felt raise only the mean."""
+    now, before = (one[::4, ::4].sum(2) for one in (frame, earlier))
+    return bool(np.mean(now > FLASH * before + CHANGE) > LIKELY)
 
 
 def is_blurred(frame: Array, background: Array) -> bool:

@@ -93,7 +93,7 @@ class Update:
         gone = places_of([track for track in vanished if track.outcome.taken > LIKELY])
         self.taken = bool((gaps(gone, places_of([one for one in new if one.face])) > NUDGE).any())
         # More dice were in play at once, for two frames running, than are accounted for now.
-        counts = history.counts()
+        counts = history.counts(places_of(old))
         most = max(map(min, itertools.pairwise(counts)), default=0)
         self.short = most > max(len(old), len(self.tracks), counts[-1])
 
