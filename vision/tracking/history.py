@@ -72,7 +72,8 @@ class History:
         for motion in self.frames:
             changed = changed | motion.changed
             places = motion.dice[motion.dice[:, 2] != HELD, :2]
-            # A stain may look like a die, until a die lands on it.
+            # A fingertip may look like a die, and so may a stain until a die lands on it.
+            places = places[~near(motion.covered, places, SAME_PLACE)]
             are_dice = at(self._tray, places) & (at(changed, places) | (gaps(places, lying) < NUDGE))
             counts.append(len(_distinct(places[are_dice])))
         return counts
