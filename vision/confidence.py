@@ -16,6 +16,7 @@ _IN_A_TRAY = 0.25  # on the odds that plain pips of the right size are no die
 _FAR = 1.5  # die edges, beyond which a distance says no more
 _SHARP = 24.0  # pixels of a die's edge, beyond which more say no more
 _GIANT = 0.2  # of the picture's shorter side. From far enough off, much is like a die
+_MISREAD_COST = 4  # on its odds: a wrong value is the mistake that players are least likely to notice
 _CONTRADICTED = 0.55  # the most that a value gets against the count, and the least that any gets
 
 
@@ -98,7 +99,7 @@ class ConfidenceModel:
 
 def _with_chances(face: Face, no_die: float, logo: float, misread: float, read: float) -> Face:
     best, others = face.values.argmax(), face.values + 1e-9
-    legibility = max(read / (read + misread), _CONTRADICTED)
+    legibility = max(read / (read + _MISREAD_COST * misread), _CONTRADICTED)
     if face.counted and face.counted != best + 1:
         legibility, others[face.counted - 1] = _CONTRADICTED, 1
     others[best] = 0

@@ -24,7 +24,7 @@ from vision.training.samples import PIPLESS, SIDE, SIZE, VALUE, VISIBLE, Sample
 from vision.training.shards import Shards
 
 _UNSCORED = -1
-_MEMBERS, _WIDTH, _BATCH, _STEPS, _RATE = 4, 20, 512, 4000, 1e-2
+_MEMBERS, _WIDTH, _BATCH, _STEPS, _RATE = 4, 32, 512, 16_000, 1e-2
 _NOISE = 0.1  # on each feature, so that none is trusted too finely
 _DECAY = 0.05
 # How much each outcome counts. A photo has far more clutter than these pictures, and fewer logos.
@@ -97,7 +97,7 @@ def fit_confidence(inputs: Array, outcomes: Array, path: Path, log: Callable[[st
         torch.cat(last, 1) / _MEMBERS,
         torch.stack(last_bias).mean(0),
     )
-    np.savez(path, *(one.detach().half().numpy() for one in joined))
+    np.savez_compressed(path, *(one.detach().half().numpy() for one in joined))
     loss = _loss(sum(member(rows[:held_out]) for member in members) / _MEMBERS, labels[:held_out])
     log(f"confidence: {np.bincount(outcomes)} no die, logo, misread and read; held-out loss {loss:.4f}")
 
