@@ -39,7 +39,7 @@ class Tracker:
             emitter = SceneEmitter(self.layout, self._ids)
             self.pipeline = Pipeline(self._reader, self.layout, emitter, Pyramid(picture), time)
             self._form, self._looked_at, self.status = (picture.shape, self.layout), time, _BEGUN
-        elif time - self._looked_at > STEP:
+        elif time - self._looked_at > STEP or self.pipeline.history.comes_to_rest(time):
             self._looked_at = time
             self.status, scene = self.pipeline.see(Pyramid(picture), self._number, time)
         return scene

@@ -1,5 +1,6 @@
 """The motion maps since the tray was last at rest, and what they show."""
 
+import itertools
 import math
 from collections import deque
 
@@ -8,7 +9,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.tracking.foreground import foreground
 from vision.tracking.grid import EDGE, at, gaps, near
-from vision.tracking.limits import MEMORY, NUDGE, REST, SAME_PLACE, STALL
+from vision.tracking.limits import MEMORY, NUDGE, REACH, REST, SAME_PLACE, STALL
 from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
 
@@ -38,10 +39,14 @@ class History:
     def began_mid_throw(self) -> bool:
         return not self.from_rest and len(self.frames) > 1 and bool(self.frames[1].masks[TUMBLING].any())
 
-    @property
-    def may_be_handled(self) -> bool:
-        """A hand was seen, or had time to come and go unseen."""
-        return bool(self.touched.any() or (np.diff([one.time for one in self.frames]) > STALL).any())
+    def comes_to_rest(self, time: float) -> bool:
+        """Whether dice that were still in the last frame will have lain long enough by then."""
+        return self.tumbled_at < self.now.time < self.tumbled_at + REST <= time
+
+    def may_be_handled(self, place: Array) -> bool:
+        """A hand was seen within reach, or had time to come and go unseen."""
+        stalled = (np.diff([one.time for one in self.frames]) > STALL).any()
+        return bool(stalled or near(self.touched, place[None], REACH)[0])
 
     def add(self, motion: Motion) -> None:
         before = self.now
@@ -84,6 +89,16 @@ class History:
 
     def was_touched(self, place: Array) -> bool:
         return bool(near(self.touched, place[None], NUDGE)[0])
+
+    def left_untouched(self, place: Array) -> bool:
+        """Whether the die there went with no hand near: it still lay there after any hand had passed."""
+        since = list(
+            itertools.takewhile(
+                lambda one: not near(one.covered, place[None], NUDGE)[0], reversed(self.frames)
+            )
+        )
+        lay = [gaps(place[None], one.places(RESTING))[0] < SAME_PLACE for one in since]
+        return not self.was_touched(place) or (any(lay[-1:]) and not lay[0])
 
     def has_changed(self, place: Array) -> bool:
         return bool(at(self.changed, place[None])[0])

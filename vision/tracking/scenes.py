@@ -71,7 +71,10 @@ class SceneEmitter:
         }
         thrown = any(track.arrival is Arrival.THROWN and not track.reported for track in dice)
         was_missing = self._last and self._last.problem == _MISSING and any(track.is_open for track in dice)
-        missing = was_missing or (thrown and (update.taken or update.short))
+        may_be_thrown = thrown or any(
+            track.arrival is Arrival.UNKNOWN and not track.reported for track in dice
+        )
+        missing = was_missing or (thrown and update.taken) or (may_be_thrown and update.short)
         problem = reading.problem or (_MISSING if missing else None)
         return Draft(dice, unexplained, problem, update.taken and not thrown)
 

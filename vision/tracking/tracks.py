@@ -85,7 +85,7 @@ class Update:
         seen = [self._judged(track, track.outcome) for track in map(_with_maps, read) if _is_a_die(track)]
         # The maps count the dice apart from the reader.
         for track in (*marked, *(one for one in vanished if one.outcome.holds_a_die)):
-            if gaps(track.place[None], places_of(seen))[0] > NUDGE:
+            if all(_apart(track, one) > NUDGE * _size_of(one, grid) for one in seen):
                 seen.append(self._judged(track, track.outcome))
         kept, lost, new = self._matched(old, seen)
         self.tracks = self._joined(kept, lost, new := self._arrived(new, lost))
@@ -101,7 +101,8 @@ class Update:
         """Those that are dice, judged again now that they are known to be new."""
         history = self._history
         moved = [one for one in lost if not history.was_touched(one.place)]
-        if history.from_rest and (history.has_rolled or history.may_be_handled) and len(new) > len(moved):
+        came = history.has_rolled or any(history.may_be_handled(one.place) for one in new)
+        if history.from_rest and came and len(new) > len(moved):
             new = [self._as_new(one) if one.face and history.has_changed(one.place) else one for one in new]
         if is_throw := any(track.arrival is Arrival.THROWN for track in new):
             new = [replace(one, arrival=self._model.beside_a_throw(one.outcome, one.arrival)) for one in new]
@@ -117,7 +118,7 @@ class Update:
         return [track for track in new if track.face or track in likely]
 
     def _as_new(self, track: Track) -> Track:
-        handled = self._history.may_be_handled
+        handled = self._history.may_be_handled(track.place)
         rolled_up = not handled and self._history.rolled_up_to(track.place)
         return self._judged(track, track.outcome.if_new(handled, rolled_up))
 
@@ -157,7 +158,7 @@ class Update:
     def _joined(self, kept: list[Track], lost: list[Track], new: list[Track]) -> list[Track]:
         history = self._history
         thrown = [track for track in new if track.arrival is Arrival.THROWN]
-        knocked = [track for track in lost if track.die and not history.was_touched(track.place)]
+        knocked = [track for track in lost if track.die and history.left_untouched(track.place)]
         if kept and not history.touched.any() and len(thrown) <= len(knocked):  # a bump: no die has come
             new, thrown = [replace(one, arrival=Arrival.PLACED) if one in thrown else one for one in new], []
         if not thrown and not history.has_rolled:
@@ -194,6 +195,11 @@ def _is_a_die(track: Track) -> bool:
     has_pips = face and face.counted and not face.look  # a printed letter may be counted as one
     likely = face and face.objectness >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
     return bool(track.value or likely or (face and face.objectness > SURE > face.hidden))
+
+
+def _size_of(track: Track, grid: Grid) -> float:
+    """In die edges, for a die that is bigger than the others."""
+    return max(track.face.size / grid.die_size, 1) if track.face else 1
 
 
 def _apart(one: Track, other: Track) -> float:

@@ -52,7 +52,7 @@ def _looks_at_shard(pictures: Shards[Sample], folder: Path, number: int) -> list
 
 
 def _looks(cascade: Cascade, sample: Sample, rng: Generator) -> list[Look]:
-    """As a photo; and as a tray, whose dice's size is known and which seldom holds dominoes."""
+    """As a photo; and as a tray, whose dice's size is known and which holds no dominoes."""
     jpeg, labels = sample
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     excuse_illegible(Pyramid(picture), labels)
@@ -60,8 +60,11 @@ def _looks(cascade: Cascade, sample: Sample, rng: Generator) -> list[Look]:
     pyramid = Pyramid(cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
     labels[:, : SIZE + 1] *= side / SIDE
     sizes: list[float | None] = [None]
-    if labels[:, VALUE].all() or rng.random() < 0.1:
-        sizes.append(float(rng.choice(labels[:, SIZE]) if len(labels) else 32) * np.exp(rng.normal(0, 0.08)))
+    if labels[:, VALUE].all():
+        for spread in (0.08, 0.08 if rng.random() < 0.6 else 0.45):  # some trays hold dice of other sizes
+            sizes.append(
+                float(rng.choice(labels[:, SIZE]) if len(labels) else 32) * np.exp(rng.normal(0, spread))
+            )
     found = [(cascade.faces(pyramid, size, None), size) for size in sizes]
     return [Look(faces, side, size, _outcomes(faces, labels)) for faces, size in found if faces]
 
