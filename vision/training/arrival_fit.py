@@ -19,7 +19,7 @@ from vision.training.fit import DEVICE
 
 _WIDTH, _BATCH, _RATE, _DECAY = 80, 512, 5e-3, 0.08
 # What each mistake costs, in questions: a throw that never happened, and one that must be counted by a press.
-_INVENTED, _OVERLOOKED = 25, 3
+_INVENTED, _OVERLOOKED = 25, 2
 
 
 class ArrivalNetwork(nn.Module):
