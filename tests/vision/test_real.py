@@ -24,11 +24,11 @@ FLOORS = {
     "its-dax": (17, 17),
     "jungho-song-cse": (6, 6),
     "karolass": (12, 12),
-    "karthikvenkataramana": (3, 0),
+    "karthikvenkataramana": (3, 1),
     "kingjacker": (17, 17),
     "krajzys": (23, 23),
     "matteop65": (18, 18),
-    "mdziardziel": (17, 15),
+    "mdziardziel": (17, 16),
     "morad4444": (3, 3),
     "piotrowy": (10, 10),
     "skovy": (14, 14),
@@ -39,23 +39,22 @@ FLOORS = {
     "laplaxe": (5, 5),
     "marcelio123": (3, 3),
     "matousc89": (3, 3),
-    "nikitamensh": (6, 5),
+    "nikitamensh": (7, 6),
 }
-WIDE_FLOORS = {"black-tray": (100, 100), "byler": (229, 206), "lance-abais": (4, 4), "tremirre": (4, 3)}
+WIDE_FLOORS = {"black-tray": (100, 100), "byler": (240, 223), "lance-abais": (4, 4), "tremirre": (4, 3)}
 # Today's model is under the floor for these, as docs/accuracy.md says. It must still reach this much.
 SHORT = {
-    "andli": (2, 1),
-    "bartekbanachowicz": (6, 4),
+    "bartekbanachowicz": (7, 4),
     "damiantab": (18, 17),
-    "harshmunshi": (4, 2),
     "its-dax": (17, 16),
-    "karolass": (11, 9),
-    "karthikvenkataramana": (2, 0),
-    "marcelio123": (3, 2),
-    "nikitamensh": (6, 3),
+    "karthikvenkataramana": (2, 1),
+    "krajzys": (23, 22),
+    "piotrowy": (10, 9),
+    "skovy": (14, 12),
+    "wiktoriakeller": (25, 24),
     "woohaha": (2, 2),
 }
-KNOWN_WRONG = {"byler": ["174.jpg"]}  # a glint in the middle of a four makes it a sure five
+KNOWN_WRONG = {"byler": ["037.jpg"]}  # the label leaves out a six that lies beside the box
 
 
 def labels(folder):

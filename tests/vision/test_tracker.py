@@ -166,9 +166,7 @@ def test_a_hand_resting_clear_of_the_dice_is_ignored(video):
     assert len(scenes) == 1
 
 
-@pytest.mark.parametrize(
-    "thing", ["glass", "coin", "mat", "key", known_failure("a die on it is asked about", "phone")]
-)
+@pytest.mark.parametrize("thing", ["glass", "coin", "mat", "key", "phone"])
 def test_other_things_in_the_tray_are_ignored(video, thing):
     video.tray.leave(thing)
     assert video.scenes() == []

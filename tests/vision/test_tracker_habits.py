@@ -80,9 +80,7 @@ def sunlight(picture, time):
     return (picture * bars[:, None].astype(np.float32)).clip(0, 255).astype(np.uint8)
 
 
-@pytest.mark.parametrize(
-    "light", [flashes, sunlight, known_failure("bright spots of a die's size pass for dice", coloured_spots)]
-)
+@pytest.mark.parametrize("light", [flashes, sunlight, coloured_spots])
 def test_a_bar_s_lights_neither_lose_a_throw_nor_raise_a_question(reader, light):
     video = Watched(reader, spoil=light)
     video.lay([1, 4, 6])

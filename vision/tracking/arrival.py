@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
     def if_new(self, handled: bool = True, rolled_up: bool = False) -> "Outcome":
         """Given that the reader found no die there, whether a hand came, and whether a die rolled up."""
         overlooked = self.stayed > self.placed + self.thrown and not rolled_up
+        handled |= self.placed > self.thrown  # fingers in a close view may be missed
         return self if overlooked else self._replace(stayed=0, placed=self.placed * handled)
 
 
