@@ -20,21 +20,21 @@ def main() -> None:
     cv2.setNumThreads(1)
     reader, rng, tray, tally = Reader(), np.random.default_rng(0), SimulatedTray(0), Counter[str]()
     for _ in range(_SETS):
-        die, looks = random_die(rng), {}
+        die, descriptors = random_die(rng), {}
         for logo in LOGOS:
             tray.stage.block, tray.stage.lighting = brewery_die(logo, 6, die), random_light(rng)
             tray.stage.poses.clear()
             tray.scatter([6] * _DICE + [2, 3, 5])
             reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)
-            looks[logo] = [seen.look for seen in reading.dice if seen.look]
+            descriptors[logo] = [seen.descriptor for seen in reading.dice if seen.descriptor]
             as_one = sum(seen.value == 1 and not seen.doubt for seen in reading.dice)
-            tally.update(faces=_DICE, found=len(looks[logo]), sure_ones=as_one)
+            tally.update(faces=_DICE, found=len(descriptors[logo]), sure_ones=as_one)
             tally.update(throws=1, sure_throws=int(reading.sure))
         for told, shown in itertools.product(LOGOS, repeat=2):
-            known = Logos().told(looks[told][0], 6) if looks[told] else Logos()
+            known = Logos().told(descriptors[told][0], 6) if descriptors[told] else Logos()
             kind = "same" if told == shown else "other"
-            for look in looks[shown][1:]:
-                tally.update({kind: 1, f"{kind}_matched": int(known.worth(look) == 6)})
+            for descriptor in descriptors[shown][1:]:
+                tally.update({kind: 1, f"{kind}_matched": int(known.worth(descriptor) == 6)})
     print(dict(tally))
 
 

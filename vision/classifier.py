@@ -46,14 +46,14 @@ class Face:
     x: float
     y: float
     size: float
-    lean: Array  # the way the face points in the picture, as long as the sine of its tilt
+    tilt: Array  # the way the face points in the picture, as long as the sine of its tilt
     objectness: float
     hidden: float
     cocked: float
     stacked: float
     values: Array
     pipless: float = 0.0  # it shows a logo or a numeral, of no known worth
-    look: bytes | None = None  # of a face without pips
+    descriptor: bytes | None = None  # of a face without pips
     colour: Array | None = None  # of its body, once its pips have been counted
     counted: int | None = None  # the value by counting its pips, if they were plain
     detected: float = 1.0  # the detector's score
@@ -94,7 +94,7 @@ class Classifier:
             views
         )
         sizes = places[:, 2] * np.exp((output[..., SCALE].clip(-0.5, 0.5) - np.log(zooms)).mean(1))
-        leans = np.einsum("vij,cvj,v->ci", turns, output[..., TILT], zooms) / len(views)
+        tilts = np.einsum("vij,cvj,v->ci", turns, output[..., TILT], zooms) / len(views)
         values = _vote(output, softmax(output[..., VALUES]), zooms)
         logits = output[..., [OBJECTNESS, HIDDEN, COCKED, STACKED, PIPLESS]].mean(1)
         detected = log_odds(places[:, 3].clip(0.05, 0.95))
@@ -104,7 +104,7 @@ class Classifier:
                 np.column_stack([logits, log_odds(values.max(1)), detected]).clip(-9, 9) / 4,
                 output[..., OBJECTNESS].std(1) / 2,
                 5 * output[..., SCALE : TILT.stop].std(1).mean(1),
-                np.hypot(*leans.T),
+                np.hypot(*tilts.T),
                 values[:, :3],
                 np.minimum(room, 1),
                 np.full((len(places), 2), (len(views) > 1, self._is_fast)),
@@ -120,7 +120,7 @@ class Classifier:
                 x,
                 y,
                 size,
-                lean,
+                tilt,
                 objectness,
                 hidden,
                 cocked,
@@ -130,8 +130,8 @@ class Classifier:
                 detected=score,
                 features=tuple(seen),
             )
-            for (x, y, size, score, objectness, hidden, cocked, stacked, pipless), lean, value, seen in zip(
-                rows, leans, values, features.tolist(), strict=True
+            for (x, y, size, score, objectness, hidden, cocked, stacked, pipless), tilt, value, seen in zip(
+                rows, tilts, values, features.tolist(), strict=True
             )
         ]
 

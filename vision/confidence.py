@@ -23,8 +23,8 @@ _CONTRADICTED = 0.55  # the most that a value gets against the count, and the le
 def features(faces: Sequence[Face], shorter_side: int, die_size: float | None) -> Array:
     """A row for each face, of which the best must come first. Each feature is of about unit size."""
     own = np.array([face.features for face in faces])
-    table = np.array([(face.x, face.y, face.size, face.objectness, *face.lean) for face in faces])
-    places, sizes, objectness, leans = table[:, :2], table[:, 2], table[:, 3], table[:, 4:]
+    table = np.array([(face.x, face.y, face.size, face.objectness, *face.tilt) for face in faces])
+    places, sizes, objectness, tilts = table[:, :2], table[:, 2], table[:, 3], table[:, 4:]
     offsets = (places[:, None] - places) / np.maximum.outer(sizes, sizes)[..., None]
     apart = np.hypot(offsets[..., 0], offsets[..., 1])
 
@@ -45,8 +45,8 @@ def features(faces: Sequence[Face], shorter_side: int, die_size: float | None) -
     beside = [
         own[nearest, 0],
         likeness[rows, nearest],
-        2 * (offsets[rows, nearest] * leans[nearest]).sum(1),
-        np.hypot(*(leans - leans[nearest]).T),
+        2 * (offsets[rows, nearest] * tilts[nearest]).sum(1),
+        np.hypot(*(tilts - tilts[nearest]).T),
     ]
     return np.column_stack(
         [

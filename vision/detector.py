@@ -100,9 +100,6 @@ class Detector:
             factor *= 2
         return _strongest(found)
 
-    def find_in_tray(self, pyramid: Pyramid, size: float, within: Box | None) -> list[Candidate]:
-        return self.find_among(pyramid, size, regions_of(pyramid, size, within).busy())
-
     def find_among(
         self, pyramid: Pyramid, size: float, parts: Sequence[Box], zoom: float = 1
     ) -> list[Candidate]:

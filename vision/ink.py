@@ -21,7 +21,7 @@ _FADE = np.clip((0.46 - RADII) / 0.06, 0, 1).astype(np.float32)  # keeps the tab
 
 def foreshortening(face: Face) -> Array:
     """From steps on the face to steps in the picture."""
-    x, y = face.lean.tolist()
+    x, y = face.tilt.tolist()
     tilt = 1 / (1 + math.sqrt(max(1 - x * x - y * y, 0.2)))
     return np.array([[1 - tilt * x * x, -tilt * x * y], [-tilt * x * y, 1 - tilt * y * y]])
 

@@ -7,7 +7,7 @@ from vision.scene import Zone
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 Outline = tuple[Point, ...]
-Lean = tuple[float, float, float, float]  # x and y of a die in picture widths, and its `lean`
+Tilt = tuple[float, float, float, float]  # x and y of a die in picture widths, and its `tilt`
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Layout:
     die_size: float | None = None  # the edge of a top face on the felt
     felt: Outline | None = None
     rail: Outline | None = None
-    leans: tuple[Lean, ...] = ()  # of dice that lay flat
+    tilts: tuple[Tilt, ...] = ()  # of dice that lay flat
 
     def bounds(self, width: int) -> Box | None:
         """Felt and rail in the pixels of a picture so wide, or None if the felt has no end."""

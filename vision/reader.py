@@ -81,14 +81,16 @@ class Reader:
         return (
             face
             if patch is None
-            else self.valued(replace(face, values=_ONE_OR_SIX, look=descriptor_of(patch)))
+            else self.valued(replace(face, values=_ONE_OR_SIX, descriptor=descriptor_of(patch)))
         )
 
     def valued(self, face: Face) -> Face:
         """A face without pips is worth what the owner has said. Until then it is a guess."""
-        if face.look and face.pipless > NO_PIPS and (worth := self.logos.worth(face.look)):
+        if face.descriptor and face.pipless > NO_PIPS and (worth := self.logos.worth(face.descriptor)):
             objectness = (
-                add_logit(face.objectness, _KNOWN_LOGO) if self.logos.recall(face.look) else face.objectness
+                add_logit(face.objectness, _KNOWN_LOGO)
+                if self.logos.recall(face.descriptor)
+                else face.objectness
             )
             return replace(face, objectness=objectness, values=np.eye(6)[worth - 1], pipless=0.0)
         return face

@@ -48,8 +48,8 @@ class Die:
     confidence: float = 1.0
     runners_up: tuple[int, ...] = ()  # the other values, likeliest first
     doubt: Doubt | None = None
-    lean: tuple[float, float] | None = None  # the way it points in the picture, times the sine of its tilt
-    look: bytes | None = field(default=None, repr=False)  # of a face without pips, for `Logos.told`
+    tilt: tuple[float, float] | None = None  # the way it points in the picture, times the sine of its tilt
+    descriptor: bytes | None = field(default=None, repr=False)  # of a face without pips, for `Logos.told`
 
 
 @dataclass(frozen=True)

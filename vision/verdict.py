@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.classifier import Face, add_logit
-from vision.layout import Lean
+from vision.layout import Tilt
 from vision.pyramid import Pyramid
 from vision.scene import Blindness, Die, Doubt, Place, Reading
 from vision.tilt import flat_tilts
@@ -22,7 +22,7 @@ LIKELY_A_DIE = 0.9  # by the networks alone
 NO_DOUBT = 0.99
 _MOST_TILT_ERROR = 0.33  # about 19 degrees
 _STACKED = 0.5  # from straight above; more where a die's own side may pass for one beneath
-_EDGE_ON = 0.75  # a lean of 49 degrees
+_EDGE_ON = 0.75  # a tilt of 49 degrees
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
 _LEAST_DETAIL = 0.25  # fine edges against coarse ones
@@ -50,8 +50,8 @@ def _is_part_of(face: Face, better: Face) -> bool:
     if abs(face.x - better.x) > 2 * size or (distance := _apart(face, better) / size) > 2:
         return False
     offset = np.array([face.x - better.x, face.y - better.y]) / size
-    on_its_side = offset @ better.lean < 0 and math.hypot(*offset) < 0.9
-    edge_on = math.hypot(*face.lean) > _EDGE_ON > math.hypot(*better.lean)
+    on_its_side = offset @ better.tilt < 0 and math.hypot(*offset) < 0.9
+    edge_on = math.hypot(*face.tilt) > _EDGE_ON > math.hypot(*better.tilt)
     same = distance < (0.4 if _are_a_stack(face, better) else 0.62)
     return same or (on_its_side and (edge_on or face.objectness < LIKELY_A_DIE < better.objectness))
 
@@ -64,9 +64,9 @@ def _are_a_stack(face: Face, better: Face) -> bool:
 
 def _apart(face: Face, other: Face) -> float:
     """In pixels, with the foreshortening undone, so that the distance is as it is on the table."""
-    across, down, (lean_x, lean_y) = face.x - other.x, face.y - other.y, other.lean.tolist()
-    upright = math.sqrt(max(1 - lean_x**2 - lean_y**2, 0.2))
-    return math.hypot(across, down, (across * lean_x + down * lean_y) / upright)
+    across, down, (tilt_x, tilt_y) = face.x - other.x, face.y - other.y, other.tilt.tolist()
+    upright = math.sqrt(max(1 - tilt_x**2 - tilt_y**2, 0.2))
+    return math.hypot(across, down, (across * tilt_x + down * tilt_y) / upright)
 
 
 def _lies_on_another(face: Face, others: Sequence[Face]) -> bool:
@@ -84,7 +84,7 @@ def _lies_on_another(face: Face, others: Sequence[Face]) -> bool:
 class Hindsight:
     """What video knows, and one picture cannot."""
 
-    leans: Sequence[Lean] = ()  # of dice that lay flat before this camera
+    tilts: Sequence[Tilt] = ()  # of dice that lay flat before this camera
     unexplained: Sequence[Place] = ()  # where something landed that could not be read
     blind: Blindness | None = None
     stayed: Sequence[Face] = ()  # dice that were scored before: neighbours, but not judged again
@@ -101,13 +101,13 @@ def judge(faces: Sequence[Face], pyramid: Pyramid, hindsight: Hindsight | None =
     strangers = _strangers(found) if hindsight is None else []
     found = [face for face in found if all(face is not stranger for stranger in strangers)]
     known = hindsight or Hindsight(blind=None if found else why_blind(pyramid))
-    seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.lean) for face in (*found, *known.stayed)]
-    flat = flat_tilts(seen, known.leans, (pyramid.width, pyramid.height))
+    seen = [(face.x / pyramid.width, face.y / pyramid.width, *face.tilt) for face in (*found, *known.stayed)]
+    flat = flat_tilts(seen, known.tilts, (pyramid.width, pyramid.height))
     # A die that was scored lay flat, so one that is too near to it is the one on top.
     near = [*found, *(replace(face, stacked=0, hidden=1) for face in known.stayed)]
     dice = tuple(
-        as_die(face, Doubt.STACKED if _lies_on_another(face, near) else doubt_about(face, lean))
-        for face, lean in zip(found, flat, strict=False)
+        as_die(face, Doubt.STACKED if _lies_on_another(face, near) else doubt_about(face, tilt))
+        for face, tilt in zip(found, flat, strict=False)
     )
     maybe: list[Face | Place] = [*(face for face in faces if face.objectness < IS_A_DIE), *known.unexplained]
     return Reading(dice, known.blind or problem_with(dice) or _has_no_pips(strangers) or may_be_a_die(maybe))
@@ -115,8 +115,10 @@ def judge(faces: Sequence[Face], pyramid: Pyramid, hindsight: Hindsight | None =
 
 def _strangers(faces: Sequence[Face]) -> list[Face]:
     """The faces without pips, unless each is the size of a die of known worth: numerals, keys or tiles."""
-    pipless = [face for face in faces if face.look]
-    known = [face for face in faces if not face.look] or [face for face in pipless if face.pipless <= NO_PIPS]
+    pipless = [face for face in faces if face.descriptor]
+    known = [face for face in faces if not face.descriptor] or [
+        face for face in pipless if face.pipless <= NO_PIPS
+    ]
     logos = all(
         face.objectness >= SURE and any(0.8 < face.size / other.size < 1.25 for other in known)
         for face in pipless
@@ -154,13 +156,13 @@ def problem_with(dice: Sequence[Die]) -> str | None:
 
 def _confidence(face: Face) -> float:
     """The chance that it is a die, is wholly in view, and is worth its likeliest value."""
-    shows_its_value = (1 - face.hidden) * (1 if face.look else 1 - face.pipless)
+    shows_its_value = (1 - face.hidden) * (1 if face.descriptor else 1 - face.pipless)
     return face.objectness * shows_its_value * float(face.values.max())
 
 
 def as_die(face: Face, doubt: Doubt | None) -> Die:
     value, *runners_up = (np.argsort(-face.values) + 1).tolist()
-    across, down = face.lean.tolist()
+    across, down = face.tilt.tolist()
     return Die(
         value,
         face.x,
@@ -170,17 +172,17 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
         tuple(runners_up),
         doubt,
         (across, down),
-        face.look,
+        face.descriptor,
     )
 
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
-    """`flat` is the lean that a die lying flat there would have, if that is known."""
-    if face.stacked > _STACKED + 0.3 * math.hypot(*face.lean):
+    """`flat` is the tilt that a die lying flat there would have, if that is known."""
+    if face.stacked > _STACKED + 0.3 * math.hypot(*face.tilt):
         return Doubt.STACKED
     if face.hidden > 0.5:
         return Doubt.HIDDEN
-    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.lean - flat) > _MOST_TILT_ERROR):
+    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.tilt - flat) > _MOST_TILT_ERROR):
         return Doubt.COCKED
     if face.pipless > NO_PIPS:
         return Doubt.LOGO

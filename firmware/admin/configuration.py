@@ -15,8 +15,8 @@ from firmware.mqtt.mosquitto import find_mosquitto
 from firmware.network import listen
 from firmware.store.files import write_atomic
 from firmware.store.settings_file import SETTINGS_FILE, load_settings, settings_text
-from hardware.addresses import HIDDEN
 from hardware.camera import is_stream, shown_source
+from hardware.redaction import HIDDEN
 from hardware.settings import MqttSettings, Settings, SettingsError, parse_settings, settings_template
 from hardware.settings.editing import edited
 from hardware.settings.parser import checked_value

@@ -16,17 +16,17 @@ SIDE = 144  # pixels
 def taught(data: Path) -> list[dict[str, object]]:
     """Each with its picture, as a PNG in base 64."""
     return [
-        {"id": _id_of(look), "value": value, "picture": _png_of(look)}
-        for look, value in load_logos(data).distinct
+        {"id": _id_of(descriptor), "value": value, "picture": _png_of(descriptor)}
+        for descriptor, value in load_logos(data).distinct
     ]
 
 
 def forget(data: Path, logo_id: str) -> None:
     """One that has gone already is no mistake."""
     logos = load_logos(data)
-    for look, _ in logos.distinct:
-        if _id_of(look) == logo_id:
-            save_logos(data, logos.without(look))
+    for descriptor, _ in logos.distinct:
+        if _id_of(descriptor) == logo_id:
+            save_logos(data, logos.without(descriptor))
 
 
 def forget_all(data: Path) -> None:
@@ -34,11 +34,11 @@ def forget_all(data: Path) -> None:
     save_logos(data, Logos())
 
 
-def _id_of(look: bytes) -> str:
-    return sha256(look).hexdigest()[:16]
+def _id_of(descriptor: bytes) -> str:
+    return sha256(descriptor).hexdigest()[:16]
 
 
-def _png_of(look: bytes) -> str:
+def _png_of(descriptor: bytes) -> str:
     file = io.BytesIO()
-    Image.fromarray(picture_of(look, SIDE)).save(file, "PNG")
+    Image.fromarray(picture_of(descriptor, SIDE)).save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode()

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from firmware.commands.common import add_die_size, number_from
 from firmware.errors import UserError
-from firmware.launch.lone_camera import LoneCamera
+from firmware.launch.standalone_camera import LoneCamera
 from firmware.runtime.crops import cut_to_tray
 from firmware.runtime.throws import throw_in
 from firmware.store.files import refuse_other_file

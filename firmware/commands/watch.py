@@ -85,7 +85,7 @@ def _is_camera(source: str) -> bool:
 def _scenes(source: str, reader: Reader, args: argparse.Namespace, drawing: Path | None) -> Iterator[Scene]:
     with ExitStack() as stack:
         if _is_camera(source):
-            from firmware.launch.lone_camera import LoneCamera  # files are read sooner without
+            from firmware.launch.standalone_camera import LoneCamera  # files are read sooner without
 
             seen, fps = LoneCamera(stack, args.data, source).watch(reader, args.die_size), _DRAWN_FPS
         else:

@@ -35,7 +35,7 @@ class LogoSync:
     def follow(self, step: Step) -> None:
         for effect in step.effects:
             if isinstance(effect, LearnLogo):
-                self._reader.logos = self._reader.logos.told(effect.look, effect.value)
+                self._reader.logos = self._reader.logos.told(effect.descriptor, effect.value)
                 if not self._unreadable:  # what is there may be a newer release's
                     self._later(self._save)
             elif isinstance(effect, ForgetLogos):

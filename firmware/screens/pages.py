@@ -150,5 +150,7 @@ def draw_logo(canvas: Canvas, screen: view.LogoScreen, body: Box) -> None:
     canvas.fill(felt, FELT, 8)
     corner = felt.centre - SIDE // 2, felt.middle - SIDE // 2
     side, radius = canvas.scaled(SIDE, 18)
-    canvas.paste(Image.fromarray(picture_of(screen.look, side)), *corner, shapes.rounded(side, side, radius))
+    canvas.paste(
+        Image.fromarray(picture_of(screen.descriptor, side)), *corner, shapes.rounded(side, side, radius)
+    )
     canvas.paragraph(screen.text, words.inset(4, 0), LARGE)

@@ -7,7 +7,7 @@ from PIL import Image
 from firmware.screens import text
 from firmware.screens.canvas import Canvas
 from firmware.screens.theme import GOLD, NIGHT, PANEL, SOFT, WHITE, Box, Colour
-from firmware.table.names import is_guest
+from firmware.table.seat_names import is_guest
 
 TITLE_HEIGHT = 28
 QUIET_ZONE = 3  # modules of white round a QR code

@@ -6,8 +6,8 @@ from typing import Any
 from firmware.store.final_scores import FinalScores
 from firmware.store.model import FIXTURE, Source, Status, StoredGame
 from firmware.store.records import to_record
-from firmware.table.names import is_guest
 from firmware.table.play.pending import PENDING, read_pending
+from firmware.table.seat_names import is_guest
 from games import State
 from games.records import Record
 

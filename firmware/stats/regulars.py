@@ -12,7 +12,7 @@ from firmware.stats.summary import Regular, regulars
 from firmware.stats.sync import current_results
 from firmware.store.games import GameStore
 from firmware.store.repair import open_games
-from firmware.table.names import is_guest, reseated, typed_name
+from firmware.table.seat_names import is_guest, reseated, typed_name
 from games import GameError, counted, tidy_name
 
 ADDED = "added regulars"  # a note in the store: when each was added, by name

@@ -13,7 +13,7 @@ from firmware.stats.game_report import GameReport
 from firmware.stats.ratings import rate_stale_games
 from firmware.store.database import set_aside, transaction
 from firmware.store.final_scores import FinalScores, final_scores
-from firmware.table.names import is_guest
+from firmware.table.seat_names import is_guest
 
 log = logging.getLogger(__name__)
 

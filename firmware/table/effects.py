@@ -97,7 +97,7 @@ class CountFaces(TableEffect):
 class LearnLogo(TableEffect):
     """Faces that look like this are worth so much, from now on."""
 
-    look: bytes
+    descriptor: bytes
     value: int
 
 

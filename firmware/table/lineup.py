@@ -5,7 +5,7 @@ from dataclasses import field, replace
 
 from firmware.store.model import Played
 from firmware.table.immutable import Value
-from firmware.table.names import guest_name, house_name, is_guest, titled
+from firmware.table.seat_names import guest_name, house_name, is_guest, titled
 
 
 class Lineup(Value):

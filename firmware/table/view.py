@@ -103,7 +103,7 @@ class DiceScreen(Value):
 
 class LogoScreen(Value):
     title: str
-    look: bytes  # of a die's face, as vision gives it
+    descriptor: bytes  # of a die's face, as vision gives it
     text: str
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from firmware.screens.headlines import choice_wordings
 from firmware.table import view
-from firmware.table.names import titled
+from firmware.table.seat_names import titled
 from games import State
 
 _MARKS = {view.Mark.DOUBT: " in doubt", view.Mark.CURSOR: " selected"}

@@ -15,9 +15,9 @@ from firmware.store.database import StoreError
 from firmware.store.repair import open_games
 from firmware.table.events import GameOffer, GameRequested
 from firmware.table.modes.game_setup import by_recency
-from firmware.table.names import guest_name, with_typed_names
 from firmware.table.preferences import PREFERENCES, Preferences, read_preferences
-from firmware.web.codes import Codes
+from firmware.table.seat_names import guest_name, with_typed_names
+from firmware.web.access_codes import Codes
 from firmware.web.server import Server, read_form, refusal
 from games import GameError
 

@@ -19,7 +19,7 @@ from firmware.store.database import StoreError
 from firmware.store.model import Status
 from firmware.store.repair import open_games
 from firmware.table.events import ScoreboardUrl
-from firmware.web.codes import CodeRefused, Codes, NameCodes
+from firmware.web.access_codes import CodeRefused, Codes, NameCodes
 from firmware.web.event_stream import EventStream
 from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from hardware.addresses import is_address, is_phone, is_stream, shown_source
 from hardware.camera.base import Box, Camera, Exposure, Focus, Frame, Picture
 from hardware.camera.opencv import VideoFile, Webcam
 from hardware.camera.pi import PiCamera
 from hardware.camera.stream import Stream
 from hardware.errors import CameraError
+from hardware.redaction import is_address, is_phone, is_stream, shown_source
 from hardware.settings import CameraSettings
 
 OpenCamera = Callable[[str, CameraSettings], Camera]

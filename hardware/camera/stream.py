@@ -5,10 +5,10 @@ import time
 
 import cv2
 
-from hardware.addresses import shown_source
 from hardware.camera.base import Camera, Frame, Picture
-from hardware.camera.diagnosis import diagnose
+from hardware.camera.stream_diagnosis import diagnose
 from hardware.errors import CameraError
+from hardware.redaction import shown_source
 from hardware.settings import CameraSettings
 
 OPENING = 8.0  # seconds

@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from firmware.cli import main
-from hardware.addresses import without_addresses
 from hardware.camera import open_camera, shown_source, stream
-from hardware.camera.diagnosis import explain
+from hardware.camera.stream_diagnosis import explain
 from hardware.errors import CameraError
+from hardware.redaction import without_addresses
 from hardware.settings import CameraSettings
 from tests.firmware.sidecar.night import free_port
 from tests.hardware.phone import Phone, grey

@@ -29,7 +29,7 @@ def thrown(logo, values, seed=0):
 
 
 def look(reader, logo):
-    (seen,) = [die.look for die in reader.read(*thrown(logo, [2, 6])).dice if die.look]
+    (seen,) = [die.descriptor for die in reader.read(*thrown(logo, [2, 6])).dice if die.descriptor]
     return seen
 
 
@@ -104,8 +104,8 @@ def test_a_blank_cube_is_no_logo(reader):
 
 @pytest.mark.parametrize(("pipless", "doubt"), [(1, Doubt.LOGO), (0, None)], ids=["unknown", "given a worth"])
 def test_logos_are_not_listed_among_dice_with_numerals(pipless, doubt):
-    def face(x, size, pipless=0, look=None):
-        return Face(x, 50, size, np.zeros(2), 0.99, 0, 0, 0, np.eye(6)[0], pipless, look)
+    def face(x, size, pipless=0, descriptor=None):
+        return Face(x, 50, size, np.zeros(2), 0.99, 0, 0, 0, np.eye(6)[0], pipless, descriptor)
 
     pyramid = Pyramid(np.zeros((100, 400, 3), np.uint8))
     pair = [face(50, 40), face(150, 40, pipless, b"a star")]

@@ -117,7 +117,7 @@ def test_the_plain_side_of_a_die_in_a_corner_is_no_second_die():
     top = Face(1040, 569, 45, np.array([0.48, 0.27]), 0.9999, 0, 0.24, 0.28, np.eye(6)[5])
     side = Face(1022, 545, 38, np.array([-0.29, -0.93]), 0.986, 0, 0.22, 0.09, np.eye(6)[2])
     assert [face.size for face in suppress_duplicates([side, top])] == [45]
-    assert len(suppress_duplicates([replace(side, lean=top.lean), top])) == 2
+    assert len(suppress_duplicates([replace(side, tilt=top.tilt), top])) == 2
 
 
 def test_a_die_on_another_is_no_second_sighting_of_it():

@@ -43,10 +43,9 @@ def test_an_overlooked_die_is_unexplained_if_it_is_as_faint_as_those_that_were_r
 def test_the_rims_of_the_busy_parts_are_not_taken_for_dice(reader):
     tray = SimulatedTray(1)
     tray.throw(5)
-    pyramid = Pyramid(tray.advance(10))
-    assert (
-        len(reader.cascade.detector.find_in_tray(pyramid, tray.dice[0].size, tray.layout.bounds(1152))) == 5
-    )
+    pyramid, size = Pyramid(tray.advance(10)), tray.dice[0].size
+    busy = regions_of(pyramid, size, tray.layout.bounds(1152)).busy()
+    assert len(reader.cascade.detector.find_among(pyramid, size, busy)) == 5
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (3, 500), (500, 3), (60, 60)])

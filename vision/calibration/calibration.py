@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vision.calibration.landmarks import SAMPLES, Landmarks
-from vision.layout import Layout, Lean, Outline
+from vision.layout import Layout, Outline, Tilt
 
 VERSION = 1
 
@@ -36,7 +36,7 @@ class Calibration:
             "die_size": self.layout.die_size,
             "felt": self.layout.felt,
             "rail": self.layout.rail,
-            "leans": self.layout.leans,
+            "leans": self.layout.tilts,
             "landmark_lines": self.landmarks.lines,
             "landmark_colours": base64.b64encode(self.landmarks.colours).decode(),
         }
@@ -61,7 +61,7 @@ class Calibration:
         die_size, aspect, brightness = _numbers(
             [stored[key] for key in ("die_size", "aspect", "brightness")], 3
         )
-        exposure, leans = stored["exposure"], _leans(stored.get("leans", []))  # not every file has them
+        exposure, tilts = stored["exposure"], _tilts(stored.get("leans", []))  # not every file has them
         if (
             len(landmarks.colours) != len(landmarks.lines) * SAMPLES * 3
             or not 0 < die_size < 1
@@ -70,7 +70,7 @@ class Calibration:
         ):
             raise ValueError("impossible values")
         return cls(
-            Layout(die_size, _outline(stored["felt"]), _outline(stored["rail"]), leans),
+            Layout(die_size, _outline(stored["felt"]), _outline(stored["rail"]), tilts),
             aspect,
             brightness,
             landmarks,
@@ -86,7 +86,7 @@ def _numbers(values: list[Any], count: int) -> tuple[float, ...]:
     return numbers
 
 
-def _leans(rows: list[Any]) -> tuple[Lean, ...]:
+def _tilts(rows: list[Any]) -> tuple[Tilt, ...]:
     return tuple((x, y, across, down) for x, y, across, down in (_numbers(row, 4) for row in rows))
 
 

@@ -35,7 +35,7 @@ def tray_layout(tray: TrayDimensions, camera: Pinhole) -> Layout:
         die_size=camera.scale_at(UP * tray.die) * tray.die / camera.size[0],
         felt=outline(step, -far, 0),
         rail=outline(far, step, tray.rail_height) if tray.rail_depth else None,
-        leans=tuple((*camera.project(top) / camera.size[0], *camera.lean(top, UP)) for top in flat),
+        tilts=tuple((*camera.project(top) / camera.size[0], *camera.tilt(top, UP)) for top in flat),
     )
 
 

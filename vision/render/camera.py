@@ -62,7 +62,7 @@ class Pinhole:
         ray = self.rays(pixel[:1], pixel[1:])[:, 0]
         return self.position + ray * (height - self.position[2]) / ray[2]
 
-    def lean(self, point: Array, normal: Array) -> Array:
+    def tilt(self, point: Array, normal: Array) -> Array:
         """Which way a face points in the picture; its length is the sine of its angle off the sight line."""
         sight = unit(point - self.position)
         right = unit(self.axes[0] - (self.axes[0] @ sight) * sight)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vision.layout import Layout, Lean
+from vision.layout import Layout, Tilt
 from vision.pyramid import Pyramid
 from vision.scene import Arrival, Blindness, Die, Doubt, Place, Scene, TrackedDie, Zone
 from vision.tilt import tilts_of
@@ -42,7 +42,7 @@ class SceneEmitter:
     def __init__(self, layout: Layout, ids: "itertools.count[int]") -> None:
         self._layout, self._ids = layout, ids
         self._last: Scene | None = None
-        self._leans: deque[Lean] = deque(maxlen=FLAT_DICE)
+        self._tilts: deque[Tilt] = deque(maxlen=FLAT_DICE)
 
     def draft(self, update: Update, grid: Grid, pyramid: Pyramid) -> Draft:
         places = {
@@ -59,7 +59,7 @@ class SceneEmitter:
             if not track.face and track.arrival is not Arrival.STAYED
         }
         hindsight = Hindsight(
-            leans=[*self._layout.leans, *self._leans],
+            tilts=[*self._layout.tilts, *self._tilts],
             unexplained=list(unexplained.values()),
             stayed=[face for track, face in stayed.items() if track.value],
         )
@@ -81,7 +81,7 @@ class SceneEmitter:
     def emit(self, draft: Draft, width: int, number: int, time: float) -> tuple[Scene | None, list[Track]]:
         """The scene, or None if the tray is as it was; and the tracks to go on with."""
         dice = {track: self._tracked(track, die, width) for track, die in draft.dice.items()}
-        self._leans += tilts_of((die for track, die in dice.items() if not track.reported), width)
+        self._tilts += tilts_of((die for track, die in dice.items() if not track.reported), width)
         unexplained = tuple(draft.unexplained.values())
         scene = Scene(tuple(dice.values()), number, time, draft.problem, draft.missed_throw, unexplained)
         tracks = [

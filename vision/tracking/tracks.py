@@ -192,7 +192,7 @@ def _with_maps(track: Track) -> Track:
 def _is_a_die(track: Track) -> bool:
     """The classifier's word needs that of the maps or of the pip count, unless it has no doubt."""
     face = track.face
-    has_pips = face and face.counted and not face.look  # a printed letter may be counted as one
+    has_pips = face and face.counted and not face.descriptor  # a printed letter may be counted as one
     likely = face and face.objectness >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
     return bool(track.value or likely or (face and face.objectness > SURE > face.hidden))
 

@@ -99,8 +99,8 @@ def excuse_illegible(pyramid: Pyramid, labels: Array) -> None:
 
 
 def _random_axes(rng: Generator, step: float, labels: Array) -> Array:
-    leans = np.hypot(labels[:, TILT_X], labels[:, TILT_Y])[labels[:, COCKED] == 0]
-    angle = rng.normal(0, 0.14) if leans.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
+    tilts = np.hypot(labels[:, TILT_X], labels[:, TILT_Y])[labels[:, COCKED] == 0]
+    angle = rng.normal(0, 0.14) if tilts.max(initial=0) > _ANY_WAY_UP else rng.uniform(0, 2 * np.pi)
     stretch = math.exp(rng.normal(0, 0.04 if rng.random() < 0.8 else 0.11))
     return patch_axes(step, angle, rng.random() < 0.5) * (stretch, 1 / stretch)
 
@@ -140,8 +140,8 @@ def _places(rng: Generator, labels: Array, mistakes: Array) -> list[Array]:
     lures = labels[(labels[:, VALUE] == 0) & (np.abs(labels[:, : Y + 1] - SIDE / 2).max(1) < 0.45 * SIDE)]
     places += list(rng.permutation(lures[:, :3])[:_MOST_LURES])
     if len(dice):
-        x, y, size, _, lean_x, lean_y = dice[rng.integers(len(dice)), :6]
-        away = -np.array([lean_x, lean_y]) + rng.normal(0, 0.25, 2)
+        x, y, size, _, tilt_x, tilt_y = dice[rng.integers(len(dice)), :6]
+        away = -np.array([tilt_x, tilt_y]) + rng.normal(0, 0.25, 2)
         away *= size * rng.uniform(0.6, 1) / np.linalg.norm(away)
         places.append(np.array([x + away[0], y + away[1], size]))
         if rng.random() < 0.4 or size > 50:

@@ -59,7 +59,7 @@ def _with_stacks(rng: Generator, camera: Pinhole, pieces: list[Piece], count: in
     flat = [piece for piece in pieces if piece.is_die and not piece.cocked]
     for under in flat[:count]:
         # From straight above, a die that is square on another looks like any other.
-        least = 0.25 if np.hypot(*camera.lean(under.pose.top, UP)) < 0.4 else 0
+        least = 0.25 if np.hypot(*camera.tilt(under.pose.top, UP)) < 0.4 else 0
         heading, apart = rng.uniform(0, 2 * np.pi), rng.uniform(least, 0.68) * under.pose.edge
         x, y = under.pose.centre[:2] + apart * np.array([np.cos(heading), np.sin(heading)])
         pose = Pose.lying(_value(rng, under.block), x, y, rng.uniform(0, 7), under.pose.edge, under.pose.edge)

@@ -127,7 +127,7 @@ def _lighting(rng: Generator, camera: Pinhole, ground: Array, least_ambient: flo
 
 def _lure(piece: Piece, spot: Array, camera: Pinhole) -> list[float]:
     size = camera.scale_at(spot) * piece.pose.edge * 2 * piece.block.half[1]
-    return [*camera.project(spot), size, 0, *camera.lean(spot, UP), 0, 0, 0, 0]
+    return [*camera.project(spot), size, 0, *camera.tilt(spot, UP), 0, 0, 0, 0]
 
 
 def _label(piece: Piece, camera: Pinhole, seen: Array) -> list[float]:
@@ -137,6 +137,6 @@ def _label(piece: Piece, camera: Pinhole, seen: Array) -> list[float]:
     spots = camera.project(pose.place(face)).round().astype(int)
     inside = spots[((spots >= 0) & (spots < SIDE)).all(1)]
     visible = seen[inside[:, 1], inside[:, 0]].sum() / len(spots)
-    size, lean = camera.scale_at(pose.top) * pose.edge, camera.lean(pose.top, pose.turn @ normal)
+    size, tilt = camera.scale_at(pose.top) * pose.edge, camera.tilt(pose.top, pose.turn @ normal)
     flags = piece.cocked, piece.stacked, piece.pipless
-    return [*camera.project(pose.top), size, pose.value, *lean, visible, *flags]
+    return [*camera.project(pose.top), size, pose.value, *tilt, visible, *flags]

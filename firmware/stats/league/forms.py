@@ -9,7 +9,7 @@ from typing import Any
 from firmware.errors import FormError
 from firmware.stats.league.model import Plan, Season
 from firmware.stats.places import places_by
-from firmware.table.names import DIRECTION_CONTROLS, is_guest, typed_name
+from firmware.table.seat_names import DIRECTION_CONTROLS, is_guest, typed_name
 from games import GAMES, Game, GameError
 
 Form = Mapping[str, Any]

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from firmware.stats.league.model import League, LeagueNight, Round
-from firmware.table.names import reseated
+from firmware.table.seat_names import reseated
 
 
 def renamed(league: League, old: str, new: str | None) -> League:

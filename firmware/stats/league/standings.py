@@ -8,7 +8,7 @@ from typing import NamedTuple
 from firmware.stats.league.model import League, LeagueNight, Listed, Season
 from firmware.stats.league.points import points_for
 from firmware.stats.places import places_by
-from firmware.table.names import is_guest
+from firmware.table.seat_names import is_guest
 
 DIGITS = 6  # sums of thirds and fifths that are equal must compare equal
 

@@ -10,15 +10,15 @@ from firmware.table.state import Action, Command, Dialog, Page, Table, do
 from firmware.table.view import LogoScreen
 
 
-def _worth(look: bytes, value: int | None) -> Command:
-    return do(_answer, look, value)
+def _worth(descriptor: bytes, value: int | None) -> Command:
+    return do(_answer, descriptor, value)
 
 
-def _answer(table: Table, look: bytes, value: int | None) -> Table:
+def _answer(table: Table, descriptor: bytes, value: int | None) -> Table:
     """The camera then reports the dice again, and a throw is scored as any other. None is for no logo."""
-    table = replace(_without_question(table), referee=table.referee.learns_logo(look, value))
+    table = replace(_without_question(table), referee=table.referee.learns_logo(descriptor, value))
     table = replace(table, logo_answered=True)
-    return table if value is None else table.emit(LearnLogo(look, value))
+    return table if value is None else table.emit(LearnLogo(descriptor, value))
 
 
 def _without_question(table: Table) -> Table:
@@ -28,36 +28,38 @@ def _without_question(table: Table) -> Table:
 
 
 class OtherWorth(ListPage):
-    look: bytes
+    descriptor: bytes
 
     def contents(self, table: Table) -> Menu:
-        values = [Item(f"It is a {value}", _worth(self.look, value)) for value in range(2, 6)]
+        values = [Item(f"It is a {value}", _worth(self.descriptor, value)) for value in range(2, 6)]
         return "What is it worth?", [
             Item(
-                "Do not remember it", _worth(self.look, None), note="If it is no logo. Fix the die by hand."
+                "Do not remember it",
+                _worth(self.descriptor, None),
+                note="If it is no logo. Fix the die by hand.",
             ),
             *values,
         ]
 
 
 class LogoQuestion(Page):
-    look: bytes
+    descriptor: bytes
 
     def dialog(self, table: Table) -> Dialog:
-        one, six = (Action(f"It is a {value}", _worth(self.look, value)) for value in (1, 6))
-        screen = LogoScreen("A new logo", self.look, "What is this face worth? The tray will remember.")
-        return Dialog(screen, (one, six, Action("Other", open_page(OtherWorth(self.look)))), doubt=True)
+        one, six = (Action(f"It is a {value}", _worth(self.descriptor, value)) for value in (1, 6))
+        screen = LogoScreen("A new logo", self.descriptor, "What is this face worth? The tray will remember.")
+        return Dialog(screen, (one, six, Action("Other", open_page(OtherWorth(self.descriptor)))), doubt=True)
 
 
 def ask_about_logos(table: Table) -> Table:
     """The question is open for as long as a die that is yet to count shows an unknown logo."""
-    looks = _unknown_logos(table)
+    descriptors = _unknown_logos(table)
     if any(isinstance(page, LogoQuestion) for page in table.pages):
-        return table if looks else _without_question(table)
+        return table if descriptors else _without_question(table)
     covered = table.pages and not isinstance(table.top, DiceTest)
-    if covered or table.machine.headless or table.asleep or not looks:
+    if covered or table.machine.headless or table.asleep or not descriptors:
         return table
-    return table.opening(LogoQuestion(looks[0]))
+    return table.opening(LogoQuestion(descriptors[0]))
 
 
 def _unknown_logos(table: Table) -> list[bytes]:

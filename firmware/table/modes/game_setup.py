@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from firmware.table.lineup import Lineup
 from firmware.table.menus.pages import Item, ListPage, Menu, how_to_play, open_page
-from firmware.table.names import guest_name, house_name, is_guest, titled
 from firmware.table.play.seating import begin, free_names
+from firmware.table.seat_names import guest_name, house_name, is_guest, titled
 from firmware.table.state import Action, Command, Mode, Table, Undecided, do
 from games import GAMES, Game, HouseRule, counted
 from games.house import Level

@@ -3,11 +3,11 @@
 from firmware.store.model import Source
 from firmware.table.modes.bidding import cups, house_dice
 from firmware.table.modes.play_screen import last_throw, play_screen
-from firmware.table.names import titled
 from firmware.table.play.house_and_coach import house_luck, house_option, house_to_move, is_slow_to_answer
 from firmware.table.play.moves import make_moves
 from firmware.table.play.scenes import awaits_throw
 from firmware.table.referee.choices import of_kind
+from firmware.table.seat_names import titled
 from firmware.table.state import LONG_AGO, Action, Dialog, Mode, Table, do
 from firmware.table.view import HandActions
 from games import FACES, Kind

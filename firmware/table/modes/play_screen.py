@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from firmware.table.bags import less
 from firmware.table.history import Match
-from firmware.table.names import is_guest
 from firmware.table.play.house_and_coach import advice, is_slow_to_answer
 from firmware.table.play.moves import accept
 from firmware.table.play.scenes import quiet_offer
@@ -14,6 +13,7 @@ from firmware.table.referee.choices import Choice, no_choice, of_kind
 from firmware.table.referee.keep_evidence import forbidden
 from firmware.table.referee.rulings import Query
 from firmware.table.referee.tray_memory import KnownDie, TrayMemory
+from firmware.table.seat_names import is_guest
 from firmware.table.state import Action, Dialog, Table, do
 from firmware.table.view import Mark, PlayScreen, ScreenTone, ShownChoice, ShownDie
 from games import Dice, Entry, Kind, Option, State, Tone

@@ -89,7 +89,7 @@ def _query(stored: Any, state: State) -> Query:
         moves = [Move.from_text(line) for line in offer["moves"]]
         if route := route_of(state, moves):
             route.choice.after.apply(moves[-1])  # refuses dice that no die shows
-            logos = ((value, bytes.fromhex(look)) for value, look in offer.get("logos", ()))
+            logos = ((value, bytes.fromhex(descriptor)) for value, descriptor in offer.get("logos", ()))
             offers.append(Offer(route, recalled(moves[-1].values, logos), str(offer["label"])))
     boxes = all(offer.moves[0].name for offer in offers)
     kind = MaybeThrown if stored["about_the_dice"] else NeedsBox if boxes else WhichChoice

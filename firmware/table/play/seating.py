@@ -9,10 +9,10 @@ from firmware.table.effects import NamesJudged
 from firmware.table.events import NamesOffered, SeatsNamed
 from firmware.table.history import Match, replayed
 from firmware.table.lineup import Lineup, lineup_of
-from firmware.table.names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.play.moves import by_button, changed, make
 from firmware.table.play.pending import PENDING, read_pending
 from firmware.table.referee.game_changes import Why, is_aside
+from firmware.table.seat_names import NameRefused, free_guest_name, with_typed_names
 from firmware.table.state import ActiveGame, Offers, Table
 from games import GameError, leave
 from games.engine.names import tidy_names

@@ -117,12 +117,12 @@ class Referee(Value):
         seen = by_hand if choice.options[0].kind is Kind.BOX else None
         return replace(self, selection=Selection(choice, by_button=True, seen=seen))
 
-    def learns_logo(self, look: bytes, value: int | None) -> "Referee":
+    def learns_logo(self, descriptor: bytes, value: int | None) -> "Referee":
         """For the throws that are held over. The camera reads again the dice that still lie there."""
 
         def answered(query: Query) -> Query:
             offers = (
-                replace(offer, tray=memory.with_logo_answered(offer.tray, look, value))
+                replace(offer, tray=memory.with_logo_answered(offer.tray, descriptor, value))
                 for offer in query.offers
             )
             return replace(query, offers=tuple(offers))

@@ -45,7 +45,7 @@ class KnownDie(Value):
     @property
     def logo(self) -> bytes | None:
         """The look of its face, if that is a logo whose worth is not known."""
-        return self.die.look if self.die.doubt is Doubt.LOGO else None
+        return self.die.descriptor if self.die.doubt is Doubt.LOGO else None
 
     @property
     def on_rail(self) -> bool:
@@ -335,7 +335,7 @@ def revalued(tray: TrayMemory, wrong: int, right: int, die_id: int | None) -> Tr
     return replace(tray, dice=dice)
 
 
-def with_logo_answered(tray: TrayMemory, look: bytes, value: int | None) -> TrayMemory:
+def with_logo_answered(tray: TrayMemory, descriptor: bytes, value: int | None) -> TrayMemory:
     """With no `value` the face is no logo, and stays in doubt."""
 
     def answered(known: KnownDie) -> KnownDie:
@@ -343,7 +343,9 @@ def with_logo_answered(tray: TrayMemory, look: bytes, value: int | None) -> Tray
             return replace(known, die=replace(known.die, doubt=Doubt.UNCLEAR))
         return replace(known, value=value, die=replace(known.die, value=value, doubt=None))
 
-    return replace(tray, dice=tuple(answered(known) if known.logo == look else known for known in tray.dice))
+    return replace(
+        tray, dice=tuple(answered(known) if known.logo == descriptor else known for known in tray.dice)
+    )
 
 
 def aged(tray: TrayMemory, *, new: bool = False) -> TrayMemory:
@@ -383,9 +385,9 @@ def recalled(throw: Dice, logos: Iterable[tuple[int, bytes]] = ()) -> TrayMemory
         for value, copies in Counter(throw).items()
         for copy in range(copies)
     ]
-    for value, look in logos:
-        at = [(die.value, die.look) for die in dice].index((value, None))
-        dice[at] = replace(dice[at], doubt=Doubt.LOGO, look=look)
+    for value, descriptor in logos:
+        at = [(die.value, die.descriptor) for die in dice].index((value, None))
+        dice[at] = replace(dice[at], doubt=Doubt.LOGO, descriptor=descriptor)
     return TrayMemory(
         tuple(KnownDie(die, die.value, Role.THROWN) for die in dice), frame=NO_FRAME, thrown_at=NO_FRAME
     )

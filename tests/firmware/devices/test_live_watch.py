@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from firmware.cli import main
-from firmware.launch import lone_camera
+from firmware.launch import standalone_camera
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError, CameraPaused
 from tests.end_to_end.every_frame import EVERY_FRAME
@@ -41,7 +41,7 @@ class Scripted(Camera):
 def test_a_pause_is_waited_out_and_a_failure_ends_it(throw, tmp_path, monkeypatch, capsys):
     later = [frame._replace(time=frame.time + 100) for frame in throw]
     cameras = [Scripted(throw, CameraPaused("asleep")), Scripted(later, CameraError("unplugged"))]
-    monkeypatch.setattr(lone_camera.TerminalDevices, "open_camera", lambda *_: cameras.pop(0))
+    monkeypatch.setattr(standalone_camera.TerminalDevices, "open_camera", lambda *_: cameras.pop(0))
     assert main(["watch", "0", "--json", "--data", str(tmp_path)]) == 1
     first, second, failure = map(json.loads, capsys.readouterr().out.splitlines())
     assert first["dice"] == second["dice"] == [1, 2, 4] and first["time"] < 5

@@ -12,28 +12,29 @@ from vision.scene import Arrival, Doubt
 STAR, CROWN = b"star", b"crown"
 
 
-def thrown_with(*looks, **options):
+def thrown_with(*descriptors, **options):
     pub = Pub("plus-minus", **options)
-    for look in looks:
-        pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=look)
-    pub.throw(*[3] * (5 - len(looks)), problem="A die is showing a logo")
+    for descriptor in descriptors:
+        pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, descriptor=descriptor)
+    pub.throw(*[3] * (5 - len(descriptors)), problem="A die is showing a logo")
     return pub
 
 
 def camera_learns(pub):
     lesson = [effect for effect in pub.effects if isinstance(effect, LearnLogo)][-1]
     pub.dice = [
-        replace(die, value=lesson.value, doubt=None) if die.look == lesson.look else die for die in pub.dice
+        replace(die, value=lesson.value, doubt=None) if die.descriptor == lesson.descriptor else die
+        for die in pub.dice
     ]
     pub.look(problem="A die is showing a logo" if any(die.doubt for die in pub.dice) else None)
 
 
 def test_each_logo_is_asked_about_in_turn_and_then_the_throw_is_scored():
     pub = thrown_with(STAR, CROWN, STAR)
-    assert (pub.screen.look, pub.labels) == (STAR, ("It is a 1", "It is a 6", "Other"))
+    assert (pub.screen.descriptor, pub.labels) == (STAR, ("It is a 1", "It is a 6", "Other"))
     pub.press(PASS)
     camera_learns(pub)
-    assert (pub.screen.look, pub.moves) == (CROWN, [])
+    assert (pub.screen.descriptor, pub.moves) == (CROWN, [])
     pub.press(END_TURN)
     pub.select("It is a 4")
     camera_learns(pub)
@@ -50,7 +51,7 @@ def test_a_face_that_is_no_logo_is_not_remembered_and_its_throw_is_still_in_doub
 
 def test_the_question_goes_with_a_die_that_was_only_set_down():
     pub = Pub("plus-minus")
-    pub.add(1, Arrival.PLACED, doubt=Doubt.LOGO, look=STAR)
+    pub.add(1, Arrival.PLACED, doubt=Doubt.LOGO, descriptor=STAR)
     pub.look(problem="A die is showing a logo")
     assert isinstance(pub.screen, LogoScreen)
     pub.clear()
@@ -71,7 +72,7 @@ def test_the_question_goes_with_a_die_that_was_only_set_down():
 def test_the_question_about_a_thrown_logo_outlasts_an_interruption(interruption):
     pub = thrown_with(STAR, players=3)
     interruption(pub)
-    assert (pub.screen.look, pub.moves[1:]) == (STAR, [])
+    assert (pub.screen.descriptor, pub.moves[1:]) == (STAR, [])
     pub.answer("It is a 6")
     camera_learns(pub)
     if pub.question:
@@ -82,7 +83,7 @@ def test_the_question_about_a_thrown_logo_outlasts_an_interruption(interruption)
 def test_the_fairness_test_asks_about_a_logo_and_then_counts_its_throw():
     pub = Pub()
     pub.menu("Are the dice fair?", "Test a set")
-    pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=STAR)
+    pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, descriptor=STAR)
     pub.throw(3, problem="A die is showing a logo")
     pub.answer("It is a 6")
     assert pub.screen.text == "Not counted. A die is showing a logo."

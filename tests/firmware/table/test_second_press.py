@@ -74,7 +74,7 @@ def openings():
         after(WithoutOdds(), lambda pub: pub.send(GameRequested(REQUESTED))),
         after(
             WithoutOdds("plus-minus"),
-            lambda pub: pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, look=b"star"),
+            lambda pub: pub.add(1, Arrival.THROWN, doubt=Doubt.LOGO, descriptor=b"star"),
             lambda pub: pub.throw(3, 3, 3, 3, problem="A die is showing a logo"),
         ),
     ]

@@ -4,8 +4,8 @@ import pytest
 
 from firmware.network import RateLimiter
 from firmware.store.model import Status
-from firmware.table.names import with_typed_names
-from firmware.web.codes import AFTER_THE_GAME, SHOWN_FOR, CodeRefused, Codes, NameCodes
+from firmware.table.seat_names import with_typed_names
+from firmware.web.access_codes import AFTER_THE_GAME, SHOWN_FOR, CodeRefused, Codes, NameCodes
 from games import GameError
 from tests.firmware.sidecar.night import cargo, first_moves, report
 

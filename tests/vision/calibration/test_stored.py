@@ -23,7 +23,7 @@ def test_a_version_1_file_opens():
 def test_it_reads_back_as_it_was():
     calibration = StillTray().calibrate()
     assert Calibration.from_json(calibration.to_json()) == calibration
-    assert [lean[2:] for lean in calibration.layout.leans] == [(0.25, -0.125)] * 5
+    assert [tilt[2:] for tilt in calibration.layout.tilts] == [(0.25, -0.125)] * 5
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ class StillTray:
         return self.tray.advance(0)
 
     def dice(self):
-        return tuple(Die(die.value, die.x, die.y, die.size, lean=(0.25, -0.125)) for die in self.tray.dice)
+        return tuple(Die(die.value, die.x, die.y, die.size, tilt=(0.25, -0.125)) for die in self.tray.dice)
 
     def calibrate(self):
         self.scatter()
