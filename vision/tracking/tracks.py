@@ -125,9 +125,9 @@ class Update:
     def _judged(self, track: Track, outcome: Outcome) -> Track:
         arrival = self._model.arrival(outcome)
         # A die that the maps hardly have may have rolled unseen.
-        return replace(
-            track, arrival=arrival if outcome.holds_a_die or arrival is Arrival.THROWN else Arrival.UNKNOWN
-        )
+        is_marked = track.face and gaps(track.place[None], self._history.now.centres)[0] < SAME_PLACE
+        is_known = outcome.holds_a_die or is_marked or arrival is Arrival.THROWN
+        return replace(track, arrival=arrival if is_known else Arrival.UNKNOWN)
 
     def _matched(
         self, old: Sequence[Track], seen: list[Track]
