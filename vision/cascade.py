@@ -73,11 +73,13 @@ class Cascade:
 
     def _with_neighbours(self, pyramid: Pyramid, faces: list[Face]) -> list[Face]:
         """Along each row of dice that touch, from any one that was found."""
-        settled: list[Face | Candidate] = [face for face in faces if face.objectness > LIKELY_A_DIE]
-        new = [face for face in faces if face.objectness >= IS_A_DIE and face.counted]
-        while places := neighbours(pyramid, new, settled):
+        tried: list[Candidate] = []
+        new = [face for face in faces if face.objectness > (IS_A_DIE if face.counted else LIKELY_A_DIE)]
+        while places := neighbours(
+            pyramid, new, [one for one in faces if one.objectness > LIKELY_A_DIE], tried
+        ):
             new = likely_dice(self.examine(pyramid, places), new)
-            faces, settled = faces + new, [*settled, *places]
+            faces, tried = faces + new, tried + places
         return faces
 
     def _others(self, pyramid: Pyramid, candidates: Sequence[Candidate], faces: Sequence[Face]) -> list[Face]:

@@ -1,6 +1,7 @@
 """Dice that are pushed together show no outlines, so each is found from the one beside it."""
 
 import cmath
+import itertools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -14,7 +15,7 @@ from vision.ink import foreshortening
 from vision.pyramid import Pyramid
 from vision.verdict import IS_A_DIE
 
-_SIDE_BY_SIDE, _OWN_SIDE, _OVERLAP = 1.04, 0.85, 0.75  # die edges between middles
+_SIDE_BY_SIDE, _OWN_SIDE, _OVERLAP, _SAME_TRY = 1.04, 0.85, 0.75, 0.25  # die edges between middles
 _EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
 _MIDDLE, _TOP = _SIDE // 2, 4  # the middle pixel, and how far a top face reaches from its own
 _AROUND = np.flatnonzero(np.abs(np.hypot(*np.mgrid[:_SIDE, :_SIDE] - _MIDDLE) - 1.1 * _EDGE) < _TOP / 2)
@@ -26,17 +27,17 @@ _SCORE = 0.95  # such a place is better evidence of a die than any that the dete
 
 
 def neighbours(
-    pyramid: Pyramid, dice: Sequence[Face], others: Sequence[Face | Candidate] = ()
+    pyramid: Pyramid, dice: Sequence[Face], known: Sequence[Face] = (), tried: Sequence[Candidate] = ()
 ) -> list[Candidate]:
-    """Places square against these dice that are of their colour and have marks, but hold none of `others`."""
-    taken = [(die.x, die.y) for die in dice] + [(other.x, other.y) for other in others]
-    found = []
+    """Places square against these dice that are of their colour and have marks, but hold no `known` die."""
+    taken = np.array([(die.x, die.y) for die in (*dice, *known)]).reshape(-1, 2)
+    found = list(tried)
     for die in dice:
-        for place in _beside(pyramid, die):
-            if all(math.dist(place, other) > _OVERLAP * die.size for other in taken):
-                taken.append(place)
+        for place in _beside(pyramid, die, taken):
+            is_free = np.hypot(*(taken - place).T).min() > _OVERLAP * die.size
+            if is_free and all(math.dist(place, other[:2]) > _SAME_TRY * die.size for other in found):
                 found.append(Candidate(*place, die.size, _SCORE))
-    return found
+    return found[len(tried) :]
 
 
 def likely_dice(seen: Iterable[Face], dice: Sequence[Face]) -> list[Face]:
@@ -45,11 +46,13 @@ def likely_dice(seen: Iterable[Face], dice: Sequence[Face]) -> list[Face]:
         face
         for face in seen
         if (face.counted or face.objectness >= IS_A_DIE)
-        and all(math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * die.size for die in dice)
+        and all(
+            math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * min(die.size, face.size) for die in dice
+        )
     ]
 
 
-def _beside(pyramid: Pyramid, die: Face) -> Iterator[tuple[float, float]]:
+def _beside(pyramid: Pyramid, die: Face, others: Array) -> Iterator[tuple[float, float]]:
     if die.colour is None:
         return
     axes = foreshortening(die) * die.size
@@ -59,8 +62,12 @@ def _beside(pyramid: Pyramid, die: Face) -> Iterator[tuple[float, float]]:
     if np.count_nonzero(unlike.take(_AROUND) < _BARE * pips) < _LEAST_AROUND:  # a quick way past most
         return
     least = _LEAST_BARE * np.count_nonzero(own < _BARE * pips)
-    step = _SIDE_BY_SIDE * _heading(unlike)
-    for way in (step, step * 1j, -step, -step * 1j):
+    # Inside a block no outline shows, but the dice that touch it do.
+    offsets = (others - (die.x, die.y)) @ np.linalg.inv(axes).T @ (1, 1j)
+    touching = offsets[np.abs(np.abs(offsets) - _SIDE_BY_SIDE) < _SIDE_BY_SIDE - _OWN_SIDE]
+    headings = [cmath.rect(1, cmath.phase(np.sum(touching**4)) / 4)] if len(touching) else []
+    for heading, turn in itertools.product([*headings, _heading(unlike)], (1, 1j, -1, -1j)):
+        way = _SIDE_BY_SIDE * heading * turn
         top = _top(unlike, way)
         if np.count_nonzero(top < _BARE * pips) > least and top.max() > _MARKED * pips:
             across, down = (axes @ (way.real, way.imag)).tolist()

@@ -68,3 +68,13 @@ def test_no_die_of_a_row_or_a_block_is_left_out_on_video(reader, columns, headin
     video = Watched(reader, block=SHARP)
     pack(video.tray, [6, 6, 6, 5, 6], columns, heading)
     assert sorted(die.value for die in video.scenes(1.5)[-1].dice) == [5, 6, 6, 6, 6]
+
+
+@pytest.mark.parametrize("heading", [0.3, 0.7, 1.2, 2])
+def test_a_die_that_the_detector_misses_inside_a_seamless_block_is_found(reader, heading):
+    tray = SimulatedTray(1, block=replace(SHARP, bevel=0.02, pip_radii=np.full(21, 0.07)))
+    pack(tray, [3, 2, 5, 2, 3] * 5, 5, heading, pitch=1)
+    pyramid, missed = Pyramid(tray.advance(0)), tray.dice[12]
+    faces = [face_of(reader, pyramid, die) for die in tray.dice if die != missed]
+    places = neighbours(pyramid, faces)
+    assert min(np.hypot(one.x - missed.x, one.y - missed.y) for one in places) < 0.15 * missed.size
