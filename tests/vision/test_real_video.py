@@ -161,8 +161,6 @@ def test_a_black_first_frame_makes_no_later_one_blurred(shared, reader):
 def test_a_lying_die_that_a_shaking_camera_blurs_is_not_thrown_again(shared, reader):
     take, _ = at_random(original(shared, reader, "fabsousa", "1.mp4")[0], [32, 4, 7])
     told = [throw.dice for throw in told_in(take, reader, take.die_size)]
-    if told == [[2, 2], [4, 6]]:
-        pytest.xfail("the first throw is asked about")
     assert told == [[3], [2, 2], [4, 6]]
 
 
