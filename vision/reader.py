@@ -75,8 +75,8 @@ class Reader:
     def _with_descriptor(self, pyramid: Pyramid, face: Face) -> Face:
         patch = straightened(pyramid, face) if face.pipless > NO_PIPS else None
         is_blank = patch is not None and contrast(patch) < _FAINTEST_LOGO
-        is_buried = face.hidden > SURE > max(face.objectness, face.values.max())
-        if face.size < _FAINTEST_EDGE or is_blank or is_buried:  # nothing can be read, so it is not listed
+        is_vague = max(face.objectness, face.values.max()) < SURE
+        if face.size < _FAINTEST_EDGE or is_blank or is_vague:  # nothing can be read, so it is not listed
             return replace(face, objectness=min(face.objectness, MAY_BE_A_DIE))
         return (
             face
