@@ -12,6 +12,7 @@ from torch.nn import functional
 from tqdm import trange
 
 from vision.arrays import Array
+from vision.classifier import log_odds
 from vision.tracking.arrival import FEATURES, FOREGROUND, FROM_REST, Outcome
 from vision.tracking.motion import CENTRE, MAPS, POOLED, RESTING
 from vision.training.arrival_examples import PLACED, THROWN, UNSCORED, Series
@@ -121,14 +122,10 @@ def _last_answers(network: ArrivalNetwork, examples: Sequence[Series]) -> Array:
 
 def _thresholds(chances: Array, thrown: Array) -> Array:
     """Where a mistake costs as much as a question. Platt scaling keeps one odd example from setting them."""
-    inputs = np.column_stack([_logit(chances.clip(1e-4, 1 - 1e-4)), np.ones(len(chances))])
+    inputs = np.column_stack([log_odds(chances.clip(1e-4, 1 - 1e-4)), np.ones(len(chances))])
     weights = np.zeros(2)
     for _ in range(20):  # Newton's method
         fitted = 1 / (1 + np.exp(-inputs @ weights))
         weights += np.linalg.solve(inputs.T * fitted * (1 - fitted) @ inputs, inputs.T @ (thrown - fitted))
     slope, offset = weights
-    return 1 / (1 + np.exp((offset - _logit(np.array([1 / _OVERLOOKED, 1 - 1 / _INVENTED]))) / slope))
-
-
-def _logit(chances: Array) -> Array:
-    return np.log(chances / (1 - chances))
+    return 1 / (1 + np.exp((offset - log_odds(np.array([1 / _OVERLOOKED, 1 - 1 / _INVENTED]))) / slope))
