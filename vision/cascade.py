@@ -7,10 +7,9 @@ from pathlib import Path
 
 from vision.classifier import Classifier, Face, View
 from vision.detector import WORKING_EDGE, Candidate, Detector, at_known_size, regions_of
-from vision.ink import straightened
 from vision.layout import Box
 from vision.neighbours import likely_dice, neighbours
-from vision.pips import with_count
+from vision.pips import with_counts
 from vision.pyramid import Pyramid
 from vision.verdict import IS_A_DIE, LIKELY_A_DIE, beyond_doubt, suppress_duplicates
 
@@ -89,29 +88,33 @@ class Cascade:
 
     def _quickly(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
         """The fast classifier settles the plain faces, and the rest are examined."""
-        first = self.fast_classifier.look(pyramid, candidates, _ONE_VIEW)
-        # The small network and the count overlook the same worn pip, so each must be sure by itself.
-        likely = {at: _counted(pyramid, face) for at, face in enumerate(first) if beyond_doubt(face)}
-        plain = {at: face for at, face in likely.items() if _agrees(face)}
-        rest = [one for at, one in enumerate(candidates) if at not in plain]
-        return [*plain.values(), *self.examine(pyramid, rest)]
+        plain, rest = _plain(pyramid, self.fast_classifier.look(pyramid, candidates, _ONE_VIEW))
+        return plain + self.examine(pyramid, [candidates[at] for at in rest])
 
     def examine(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Face]:
         """A face for each candidate that may be one."""
         first = self.classifier.look(pyramid, candidates, _ONE_VIEW)
-        faces, again = [], []
-        for face in suppress_duplicates(list(filter(_is_hopeful, first))):
-            if beyond_doubt(face) and _agrees(counted := _counted(pyramid, face)):
-                faces.append(counted)
-            else:
-                again.append(face)
+        first = suppress_duplicates(list(filter(_is_hopeful, first)))
+        faces, rest = _plain(pyramid, first)
+        again = [first[at] for at in rest]
         seen = list(zip(again, self._closely(pyramid, again), strict=True))
         faces += [now for was, now in seen if not _is_off_centre(was, now)]
         return faces + self._closely(pyramid, [now for was, now in seen if _is_off_centre(was, now)])
 
     def _closely(self, pyramid: Pyramid, faces: Sequence[Face]) -> list[Face]:
         places = [Candidate(face.x, face.y, face.size, face.detected) for face in faces]
-        return [_counted(pyramid, face) for face in self.classifier.look(pyramid, places, _AUGMENTATIONS)]
+        return with_counts(pyramid, self.classifier.look(pyramid, places, _AUGMENTATIONS))
+
+
+def _plain(pyramid: Pyramid, faces: Sequence[Face]) -> tuple[list[Face], list[int]]:
+    """Those that need no closer look, and the indices of the rest.
+
+    A network and the count overlook the same worn pip, so each must be sure by itself.
+    """
+    likely = {at: face for at, face in enumerate(faces) if beyond_doubt(face)}
+    counted = zip(likely, with_counts(pyramid, list(likely.values())), strict=True)
+    plain = {at: face for at, face in counted if _agrees(face)}
+    return list(plain.values()), [at for at in range(len(faces)) if at not in plain]
 
 
 def _is_hopeful(face: Face) -> bool:
@@ -133,10 +136,6 @@ def _is_covered(found: Candidate, face: Face) -> bool:
     return (
         apart < 0.6 if face.objectness > LIKELY_A_DIE else apart < 0.2 and 0.8 < found.size / face.size < 1.25
     )
-
-
-def _counted(pyramid: Pyramid, face: Face) -> Face:
-    return with_count(face, straightened(pyramid, face))
 
 
 def _agrees(face: Face) -> bool:

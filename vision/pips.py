@@ -1,60 +1,75 @@
 """A second opinion on a face's value, which shares nothing with the networks: count its like marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
 from vision.classifier import Face
-from vision.ink import EDGE, RADII, SIDE, body_colour, ink, roundness
+from vision.ink import EDGE, RADII, SIDE, body_colours, ink, roundness, straightened
+from vision.pyramid import Pyramid
 from vision.verdict import beyond_doubt
 
 _SMALLEST_PIP = 5  # pixels
 _REACH, _OFF_CENTRE, _ASKEW, _ROWS_APART = 0.48, 0.11, 0.07, 0.2  # in die edges
 _BOLD, _SHOWS_THROUGH = 0.72, 0.27  # of the boldest ink; a clear die's far pips are as faint as the second
 _CENTRE = (SIDE - 1) / 2 * (1 + 1j)
-_MIDDLE = RADII < 0.36
+_MIDDLE = np.flatnonzero(RADII < 0.36)
 
 
-def with_count(face: Face, patch: Array) -> Face:
-    """The face with what its straightened `patch` shows."""
-    marks, value = ink(patch), face.value
-    counted, shapes = count_pips(marks), [0.0] * 5
+def with_counts(pyramid: Pyramid, faces: Sequence[Face]) -> list[Face]:
+    if not faces:
+        return []
+    patches = straightened(pyramid, faces)
+    bodies = body_colours(patches)
+    marks = ink(patches, bodies)
+    return list(map(_with_count, faces, count_pips(marks), patches, bodies, marks))
+
+
+def _with_count(face: Face, counted: int | None, patch: Array, body: Array, marks: Array) -> Face:
+    value, shapes = face.value, [0.0] * 5
     # Much has one dot, and only marks that are all as bold tell a die from a gadget's lights.
     if value == 1 or not (counted == value and beyond_doubt(face)):
         middle = _middle_mark(marks)
         shapes = [1, _count(marks > _BOLD) == value, _is_jagged(middle), roundness(middle), contrast(patch)]
     seen = counted == value, counted == value > 1, counted not in (None, value), *shapes
-    return replace(face, colour=body_colour(patch), counted=counted, features=(*face.features, *seen))
+    return replace(face, colour=body, counted=counted, features=(*face.features, *seen))
 
 
-def count_pips(marks: Array) -> int | None:
-    """The value, if the face plainly shows that many like, round marks in that value's pattern."""
-    counted = next(filter(None, map(_count, _inkings(marks))), None)
-    is_bar = counted == 2 and marks[SIDE // 2, SIDE // 2] > _BOLD  # whose ends are domes too
-    return None if is_bar else counted
-
-
-def _inkings(marks: Array) -> Iterator[Array]:
-    """Ways to tell pips from the body, the most telling first."""
-    yield _domes(marks, 1.5, 0.2)  # keeps a worn pip, and parts pips that blur has run together
-    yield _domes(marks, 1.2, 0.15)  # keeps smaller and fainter ones
-    yield marks > 0.4  # keeps a big pip whole
+def count_pips(marks: Array) -> list[int | None]:
+    """The value of each face that plainly shows that many like, round marks in that value's pattern."""
+    counts = []
+    # The first way keeps a worn pip, and parts pips that blur has run together. The second keeps smaller
+    # and fainter ones, and the third a big pip whole.
+    for face, domes in zip(marks, _domes(marks, 1.5, 0.2), strict=True):
+        counted = _count(domes) or _count(_domes(face[None], 1.2, 0.15)[0]) or _count(face > 0.4)
+        is_bar = counted == 2 and face[SIDE // 2, SIDE // 2] > _BOLD  # whose ends are domes too
+        counts.append(None if is_bar else counted)
+    return counts
 
 
 def _domes(marks: Array, blur: float, least: float) -> Array:
     """Where the ink falls away on every side, as it does on a pip, and on no edge or streak."""
-    soft = cv2.GaussianBlur(marks, (9, 9), blur)
-    across, down, twist = (cv2.Sobel(soft, -1, *way) for way in ((2, 0), (0, 2), (1, 1)))
-    gentlest_bend = -(across + down) - np.sqrt(np.square(across - down) + np.square(2 * twist))
-    return (gentlest_bend > least * gentlest_bend[_MIDDLE].max()) & (marks > _SHOWS_THROUGH)
+    smooth, slope, bend = _derivatives(blur)
+    across, down, twist = smooth.T @ marks @ bend, bend.T @ marks @ smooth, slope.T @ marks @ (2 * slope)
+    gentlest_bend = -(across + down) - np.sqrt(np.square(across - down) + np.square(twist))
+    peaks = gentlest_bend.reshape(len(marks), -1).take(_MIDDLE, 1).max(1)
+    return (gentlest_bend > least * peaks[:, None, None]) & (marks > _SHOWS_THROUGH)
+
+
+@cache
+def _derivatives(blur: float) -> list[Array]:
+    """A blur and Sobel's kernels along a row, as matrices: one product then filters every face."""
+    blurred = cv2.GaussianBlur(np.eye(SIDE, dtype=np.float32), (9, 1), blur)
+    return [cv2.filter2D(blurred, -1, np.array([kernel])) for kernel in ((1, 2, 1), (-1, 0, 1), (1, -2, 1))]
 
 
 def contrast(patch: Array) -> float:
     """As a share of the face's brightness. A sugar cube has none: no pips, and no logo either."""
-    low, high = np.sort(patch[_MIDDLE], 0)[[_SMALLEST_PIP, -_SMALLEST_PIP]]
+    low, high = np.sort(patch.take(_MIDDLE, 1))[:, [_SMALLEST_PIP, -_SMALLEST_PIP]].T
     return float((high - low).max() / (high.max() + 1))
 
 
@@ -85,7 +100,7 @@ def _count(inked: Array) -> int | None:
     if not 1 <= len(pips) <= 6:
         return None
     # Glints and the table show round the edge, but other marks in the middle mean that these are no pips.
-    in_middle = np.bincount(owners[_MIDDLE], minlength=count).tolist()
+    in_middle = np.bincount(owners.take(_MIDDLE), minlength=count).tolist()
     stray = sum(pixels for mark, pixels in enumerate(in_middle) if mark and mark not in pips)
     plain = stray <= 0.4 * min(areas[mark] for mark in pips) and _in_pattern([places[mark] for mark in pips])
     return len(pips) if plain else None

@@ -73,7 +73,7 @@ class Reader:
         return [self._with_descriptor(pyramid, face) for face in faces if face.objectness > 1 - SURE]
 
     def _with_descriptor(self, pyramid: Pyramid, face: Face) -> Face:
-        patch = straightened(pyramid, face) if face.pipless > NO_PIPS else None
+        patch = straightened(pyramid, [face])[0] if face.pipless > NO_PIPS else None
         is_blank = patch is not None and contrast(patch) < _FAINTEST_LOGO
         is_vague = max(face.objectness, face.values.max()) < SURE
         if face.size < _FAINTEST_EDGE or is_blank or is_vague:  # nothing can be read, so it is not listed

@@ -8,8 +8,8 @@ from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.scene import Scene
+from vision.tracking.grid import STRIDE
 from vision.tracking.limits import STEP
-from vision.tracking.motion import STRIDE
 from vision.tracking.pipeline import Pipeline
 from vision.tracking.scenes import SceneEmitter
 from vision.tracking.status import TrackingPhase, TrackingStatus

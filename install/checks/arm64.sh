@@ -26,9 +26,16 @@ rm -rf "$scratch"/site/{PIL,pillow-*,pillow.libs,numpy*}
 unzip -q "$scratch"/wheels/dicetray-*.whl '*.dist-info/*' -d "$scratch/site"
 
 step "Testing"
+# ONNX Runtime picks its routines by this file, and crashes on that of another kind of processor.
+mkdir -p "$root/proc"
+for ((core = 0; core < $(nproc --all); core++)); do
+    printf 'processor\t: %s\nFeatures\t: fp asimd evtstrm crc32 cpuid\nCPU implementer\t: 0x41\n' "$core"
+    printf 'CPU architecture: 8\nCPU variant\t: 0x0\nCPU part\t: 0xd08\nCPU revision\t: 3\n\n'
+done >"$root/proc/cpuinfo"
 libraries=$root/usr/lib/aarch64-linux-gnu
 cd "$project"
 # Unpacking does not make the links to BLAS and LAPACK.
-qemu-aarch64-static -L "$root" -E LD_LIBRARY_PATH="$libraries/blas:$libraries/lapack:$libraries:$root/usr/lib" \
+# A Pi 4's processor lacks instructions that some wheels have been built with.
+qemu-aarch64-static -cpu cortex-a72 -L "$root" -E LD_LIBRARY_PATH="$libraries/blas:$libraries/lapack:$libraries:$root/usr/lib" \
     -E PYTHONHOME="$root/usr" -E PYTHONPATH="$scratch/site" -E PYTHONPYCACHEPREFIX="$roots/arm64-bytecode" \
     "$root/usr/bin/python3.11" -m pytest -q -p no:cacheprovider -m "not slow and not browser and not real" "$@"

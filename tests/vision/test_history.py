@@ -1,11 +1,12 @@
 import numpy as np
 
+from vision.tracking.arrival import KEPT, NEW, facts
 from vision.tracking.history import History
+from vision.tracking.limits import REST
 from vision.tracking.motion import CENTRE, HAND, MAPS, RESTING, TUMBLING, Motion
 from vision.tracking.quality import is_flash
 
 SIDE = 24
-NOWHERE = np.zeros((0, 2))
 
 
 def motion(time, resting=(), tumbling=(), hand=()):
@@ -19,21 +20,53 @@ def motion(time, resting=(), tumbling=(), hand=()):
     return Motion(time, maps, np.zeros((96, 96, 3), np.uint8), maps[..., [TUMBLING, HAND]].any(2))
 
 
-def counts(lying, first, *later):
+def history_of(first, *later):
     history = History(first, np.ones((SIDE, SIDE), bool), from_rest=True)
     for one in later:
         history.add(one)
-    return history.counts(lying)
+    return history
 
 
-def test_a_mark_that_was_there_at_rest_counts_only_if_it_was_read_as_a_die():
+def excess(history, roles):
+    """Of the most dice that the maps showed: over those that they show now, and over those read."""
+    return facts(history, roles)[0, -3:-1].tolist()
+
+
+def test_a_mark_that_was_there_at_rest_is_no_die_that_has_gone():
     frames = motion(0, [(4, 4)]), motion(1, [(4, 4)], [(12, 12)]), motion(2, [(4, 4), (12, 12)])
-    assert counts(NOWHERE, *frames) == [0, 1, 1]
-    assert counts(np.array([(4.5, 4.5)]), *frames) == [1, 2, 2]
+    assert excess(history_of(*frames), [NEW])[0] == 0
+    assert excess(history_of(*frames), [KEPT, NEW]) == [0, 0]
+
+
+def test_a_die_that_rolled_for_two_frames_and_has_gone_is_counted():
+    two = [motion(time, tumbling=[(4, 4), (12, 12)]) for time in (1, 2)]
+    assert excess(history_of(motion(0), *two, motion(3, [(4, 4)])), [NEW]) == [1, 1]
+    assert excess(history_of(motion(0), two[0], motion(3, [(4, 4)])), [NEW]) == [0, 0]
 
 
 def test_a_mark_on_a_hand_is_not_counted():
-    assert counts(NOWHERE, motion(0), motion(1, tumbling=[(4, 4), (18, 18)], hand=[(18, 18)])) == [0, 1]
+    frame = motion(1, tumbling=[(4, 4), (18, 18)], hand=[(18, 18)])
+    assert frame.loose_dice(np.ones((SIDE, SIDE), bool)).tolist() == [[4.5, 4.5]]
+
+
+def test_the_places_to_ask_about_are_where_a_die_lies_unread_or_went_under_a_hand():
+    history = history_of(
+        motion(0, [(4, 4), (12, 4), (18, 18)]), motion(1, [(4, 4), (12, 4)], hand=[(18, 18)])
+    )
+    assert history.unread(np.array([(4.0, 4.0)])).tolist() == [[12.5, 4.5], [18.5, 18.5]]
+
+
+def test_a_die_that_went_after_the_hand_had_passed_it_left_untouched():
+    place, passed = np.array([12.5, 12.5]), [motion(0, [(12, 12)]), motion(1, hand=[(12, 12)])]
+    assert history_of(*passed, motion(2, [(12, 12)]), motion(3)).left_untouched(place)
+    assert not history_of(*passed, motion(2), motion(3)).left_untouched(place)
+
+
+def test_dice_come_to_rest_once_a_still_frame_has_been_seen_and_the_time_is_up():
+    rolling = history_of(motion(0), motion(1, tumbling=[(4, 4)]))
+    assert not rolling.comes_to_rest(1 + REST)
+    rolling.add(motion(1 + REST / 2, [(4, 4)]))
+    assert [rolling.comes_to_rest(1 + share * REST) for share in (0.9, 1.1)] == [False, True]
 
 
 def test_white_dice_on_black_felt_are_no_flash():

@@ -43,7 +43,7 @@ def test_each_die_is_read_where_it_lies(reader, knows_size):
 @pytest.mark.parametrize("knows_size", [True, False])
 def test_the_networks_are_not_believed_against_the_pips(reader, knows_size, monkeypatch):
     tray, picture = thrown([2, 3, 6])
-    monkeypatch.setattr("vision.pips.count_pips", lambda marks: 6)
+    monkeypatch.setattr("vision.pips.count_pips", lambda marks: [6] * len(marks))
     reading = reader.read(picture, tray.dice[0].size if knows_size else None)
     assert {die.value: die.doubt for die in reading.dice} == {2: Doubt.UNCLEAR, 3: Doubt.UNCLEAR, 6: None}
 
@@ -147,6 +147,8 @@ def test_the_count_does_not_vouch_for_a_value_that_the_small_network_doubts(read
         "look",
         lambda *args: [replace(face, values=unsure_two) for face in look(*args)],
     )
-    monkeypatch.setattr("vision.pips.count_pips", lambda marks: 2)  # as if the middle pip were worn
+    monkeypatch.setattr(
+        "vision.pips.count_pips", lambda marks: [2] * len(marks)
+    )  # as if the middle pip were worn
     (die,) = reader.read(picture, tray.dice[0].size).dice
     assert (die.value, die.doubt) == (3, Doubt.UNCLEAR)

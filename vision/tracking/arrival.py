@@ -1,20 +1,28 @@
-"""What happened at a place: a small recurrent network reads the motion maps there, frame by frame."""
+"""How the dice came: a recurrent network reads the motion maps at each place, and then compares places."""
 
+import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.arrays import Array
+from vision.classifier import sigmoid, softmax
 from vision.scene import Arrival
 from vision.tracking.foreground import LAYERS
 from vision.tracking.grid import index
 from vision.tracking.history import History
 from vision.tracking.limits import LIKELY, REACH
-from vision.tracking.motion import POOLED
+from vision.tracking.motion import MAPS
 
+_WINDOWS = 0, 1, 3, 7  # cells to each side of a place, in which each map's peak is taken
+POOLED = (len(_WINDOWS) + 1) * len(MAPS)
 FOREGROUND = slice(POOLED, POOLED + LAYERS)
 FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(FOREGROUND.stop, FOREGROUND.stop + 4)
+# What the reader knows of a place: a die lay there and still does, has come, has gone, or none was read.
+ROLES = KEPT, NEW, LOST, UNREAD = range(4)
+FACTS = 2 * len(ROLES) + 3
 
 
 class Outcome(NamedTuple):
@@ -34,18 +42,18 @@ class Outcome(NamedTuple):
     def holds_a_die(self) -> bool:
         return self.empty + self.taken < LIKELY
 
-    def if_new(self, handled: bool = True, rolled_up: bool = False) -> "Outcome":
-        """Given that the reader found no die there, whether a hand came, and whether a die rolled up."""
-        overlooked = self.stayed > self.placed + self.thrown and not rolled_up
-        handled |= self.placed > self.thrown  # fingers in a close view may be missed
-        return self if overlooked else self._replace(stayed=0, placed=self.placed * handled)
-
 
 def features(history: History, places: Array) -> Array:
     """As (frame, place, feature): maps, foreground, how they began, the margin and the time step."""
-    series = np.empty((len(history.frames), len(places), FEATURES), np.float32)
-    cells = index(history.now.maps, places)
-    series[..., :POOLED] = np.array([motion.pooled[cells] for motion in history.frames]) / np.float32(255)
+    maps, cells = np.array([motion.maps for motion in history.frames]), index(history.tray, places)
+    peaks = np.empty((len(maps), len(places), len(_WINDOWS) + 1, len(MAPS)), np.uint8)
+    for at, (row, column) in enumerate(np.transpose(cells).tolist()):
+        for ring, reach in enumerate(_WINDOWS):
+            rows, columns = (slice(max(one - reach, 0), one + reach + 1) for one in (row, column))
+            peaks[:, at, ring] = maps[:, rows, columns].max(1).max(1)
+    peaks[:, :, -1] = maps.max(1).max(1)[:, None]
+    series = np.empty((len(maps), len(places), FEATURES), np.float32)
+    series[..., :POOLED] = peaks.reshape(len(maps), len(places), POOLED) / np.float32(255)
     series[..., FOREGROUND] = [history.foreground(motion)[cells] for motion in history.frames]
     times = np.array([motion.time for motion in history.frames])
     series[..., FROM_REST] = history.from_rest
@@ -54,43 +62,66 @@ def features(history: History, places: Array) -> Array:
     return series
 
 
+def facts(history: History, roles: Sequence[int]) -> Array:
+    """A row for each place: its role, how many have each, and whether the maps once showed more dice."""
+    totals = np.bincount(roles, minlength=len(ROLES))
+    counts = [len(motion.loose_dice(history.tray)) for motion in history.frames]
+    most = max(map(min, itertools.pairwise(counts)), default=0)  # for two frames running
+    excess = most - np.array([counts[-1], totals[KEPT] + totals[NEW], totals[KEPT] + totals[LOST]])
+    shared = np.append(np.log1p(totals), excess.clip(-1, 2))
+    return np.column_stack([np.eye(len(ROLES))[list(roles)], np.tile(shared, (len(roles), 1))])
+
+
 class ArrivalModel:
-    """A gated recurrent unit between two dense layers, with PyTorch's names for the weights."""
+    """With PyTorch's names for the weights."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
             self._weights = dict(stored)
-        self.placed_below, self.thrown_above = self._weights["thresholds"].tolist()
+        self._placed_below, self._thrown_above, self._missing_above = self._weights["thresholds"].tolist()
 
-    def outcomes(self, history: History, places: Array) -> list[Outcome]:
-        if not len(places):
-            return []
-        inputs = np.maximum(self._dense("entry.weight", "entry.bias", features(history, places)), 0)
+    def states(self, history: History, places: Array) -> Array:
+        """What a gated recurrent unit has made of each place."""
         state = np.zeros((len(places), self._weights["exit.weight"].shape[1]), np.float32)
-        gates = 2 * state.shape[1]
-        for given in self._dense("gru.weight_ih_l0", "gru.bias_ih_l0", inputs):
-            kept = self._dense("gru.weight_hh_l0", "gru.bias_hh_l0", state)
+        if not len(places):
+            return state
+        inputs, gates = np.maximum(self._dense("entry.{}", features(history, places)), 0), 2 * state.shape[1]
+        for given in self._dense("gru.{}_ih_l0", inputs):
+            kept = self._dense("gru.{}_hh_l0", state)
             both = 0.5 + 0.5 * np.tanh((given[:, :gates] + kept[:, :gates]) / 2)
             reset, update = both[:, : gates // 2], both[:, gates // 2 :]
             fresh = np.tanh(given[:, gates:] + reset * kept[:, gates:])
             state = fresh + update * (state - fresh)
-        odds = np.exp(self._dense("exit.weight", "exit.bias", state))
-        return [Outcome(*row) for row in (odds / odds.sum(1, keepdims=True)).tolist()]
+        return state
 
-    def arrival(self, outcome: Outcome) -> Arrival:
-        """Of a die that lies there."""
-        if outcome.thrown_if_a_die > self.thrown_above:
-            return Arrival.THROWN
-        if outcome.thrown_if_a_die > self.placed_below:
-            return Arrival.UNKNOWN
-        return Arrival.STAYED if outcome.stayed > outcome.placed else Arrival.PLACED
+    def alone(self, states: Array) -> list[Outcome]:
+        """By the maps at each place, and nothing else."""
+        return [Outcome(*row) for row in softmax(self._dense("exit.{}", states)).tolist()]
 
-    def beside_a_throw(self, outcome: Outcome, alone: Arrival) -> Arrival:
-        """Dice that come together mostly come the same way, and a throw must not lack one."""
-        if outcome.thrown_if_a_die > LIKELY:
-            return Arrival.THROWN
-        may_be_thrown = alone is Arrival.PLACED and outcome.thrown_if_a_die > 1 - self.thrown_above
-        return Arrival.UNKNOWN if may_be_thrown else alone
+    def together(
+        self, history: History, states: Sequence[Array], roles: Sequence[int]
+    ) -> tuple[list[Outcome], bool]:
+        """Given the roles and the other places; and whether a thrown die is not among those read."""
+        if not roles:
+            return [], False
+        own = np.maximum(self._dense("own.{}", np.hstack([states, facts(history, roles)])), 0)
+        joined = np.maximum(self._dense("joined.{}", own) + self._dense("others.{}", own.max(0)), 0)
+        output = self._dense("answers.{}", joined)
+        is_missing = bool(sigmoid(output[:, -1].mean()) > self._missing_above)
+        return [Outcome(*row) for row in softmax(output[:, :-1]).tolist()], is_missing
 
-    def _dense(self, weight: str, bias: str, inputs: Array) -> Array:
-        return inputs @ self._weights[weight].T + self._weights[bias]
+    def arrivals(self, outcomes: Sequence[Outcome]) -> list[Arrival]:
+        """Of dice that have come. Beside a sure throw, the worse mistake is to leave one out."""
+        low, high = self._placed_below, self._thrown_above
+        if any(outcome.thrown_if_a_die > high for outcome in outcomes):
+            low, high = 1 - high, LIKELY
+        return [_arrival(outcome, low, high) for outcome in outcomes]
+
+    def _dense(self, name: str, inputs: Array) -> Array:
+        return inputs @ self._weights[name.format("weight")].T + self._weights[name.format("bias")]
+
+
+def _arrival(outcome: Outcome, low: float, high: float) -> Arrival:
+    if outcome.thrown_if_a_die > low:
+        return Arrival.THROWN if outcome.thrown_if_a_die > high else Arrival.UNKNOWN
+    return Arrival.STAYED if outcome.stayed > outcome.placed else Arrival.PLACED

@@ -5,21 +5,24 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.network import LOG_LEVELS
-from vision.tracking.motion import CELL, WINDOWS
+from vision.tracking.grid import CELL
 
 LAYERS = 5
 
 
-def foreground(picture: Array, earlier: Array) -> Array:
+def levels(picture: Array) -> Array:
+    """On a log scale, with two pixels to a cell's side."""
+    return cv2.LUT(_shrunk(picture, CELL // 2), LOG_LEVELS)
+
+
+def foreground(now: Array, before: Array) -> Array:
     """As (rows, columns, layer), from 0 to 1: at the cell, its peak nearby, and ever wider means."""
-    near, wider, widest = (window.shape for window in WINDOWS)
-    now, before = (cv2.LUT(_shrunk(one, CELL // 2), LOG_LEVELS) for one in (picture, earlier))
     difference = now - before
-    difference -= cv2.blur(difference, widest)  # a change of light is the same all round
+    difference -= cv2.blur(difference, (15, 15))  # a change of light is the same all round
     cells = _shrunk(cv2.cvtColor(np.abs(difference), cv2.COLOR_BGR2GRAY), 2)
     cells = np.sqrt(np.minimum(cells, 1))
-    means = cv2.blur(cells, near), cv2.blur(cells, wider), np.full_like(cells, cells.mean())
-    return cv2.merge([cells, cv2.dilate(cells, WINDOWS[0]), *means])
+    means = cv2.blur(cells, (3, 3)), cv2.blur(cells, (7, 7)), np.full_like(cells, cells.mean())
+    return cv2.merge([cells, cv2.dilate(cells, None), *means])
 
 
 def _shrunk(picture: Array, factor: int) -> Array:

@@ -9,8 +9,9 @@ from vision.arrays import Array
 from vision.layout import Layout
 from vision.pyramid import Pyramid
 from vision.tracking.limits import DIE_PIXELS
-from vision.tracking.motion import CELL, STRIDE
 
+CELL = 4  # pixels to a cell of the maps
+STRIDE = 16  # the motion network takes pictures whose sides are multiples of this
 EDGE = DIE_PIXELS / CELL  # of a die, in cells
 
 
@@ -33,10 +34,6 @@ class Grid:
     def to_pixels(self, cells: Array) -> Array:
         return cells * self._cell - 0.5
 
-    def in_tray(self, cells: Array) -> Array:
-        """Those of these places that are on the felt or the rail."""
-        return cells[at(self.tray, cells)]
-
 
 def tray_mask(layout: Layout, width: int, height: int) -> Array:
     """255 on felt and rail, in a picture of this size."""
@@ -58,16 +55,13 @@ def at(layer: Array, cells: Array) -> Array:
 
 def near(mask: Array, cells: Array, edges: float) -> Array:
     """For each place, whether any of the mask is within so many die edges."""
-    return at(cv2.dilate(mask.view(np.uint8), _disc(edges)), cells) > 0
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(edges * EDGE) + 1,) * 2)
+    return at(cv2.dilate(mask.view(np.uint8), disc), cells) > 0
 
 
-def inside(mask: Array, edges: float) -> Array:
-    """The cells that are at least so many die edges from its outline and from the edge of the picture."""
-    return cv2.erode(mask.view(np.uint8), _disc(edges), borderValue=(0,)) > 0
-
-
-def _disc(edges: float) -> Array:
-    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(edges * EDGE) + 1,) * 2)
+def distinct(cells: Array, edges: float) -> Array:
+    """Without those that are within so many die edges of an earlier one."""
+    return cells[~np.tril(np.linalg.norm(cells[:, None] - cells, axis=2) < edges * EDGE, -1).any(1)]
 
 
 def gaps(cells: Array, others: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Every number in the tracker that is set by hand. The two thresholds of arrival are fitted instead."""
+"""Every number in the tracker that is set by hand. The thresholds of arrival are fitted instead."""
 
 # Seconds.
 STEP = 0.049  # at least, between the frames that are looked at
@@ -15,7 +15,7 @@ SEARCH_STEP = 0.25  # between searches for dice of unknown size
 SAME_PLACE = 0.5  # between two sightings of a die that has not moved
 NUDGE = 1.0  # that a throw may push a lying die, which is still the same die if it shows the same face
 KNOCK = 2.7  # that a lying die may roll when it is hit
-REACH = 3.0  # from a thrown die, within which a hand may hide another
+REACH = 3.0  # from the edge of the picture, beyond which the arrival model is told no more
 
 # Pixels, and shares of the picture's longer side.
 DIE_PIXELS = 8.0  # a die's edge as the motion network sees it
@@ -28,6 +28,7 @@ DARK = 16  # the brightest pixel of a picture that shows nothing
 
 # Counts.
 FLAT_DICE = 60  # that are remembered, to tell a cocked die by
+MOST_PLACES = 200  # at which the maps lost sight of a die, that are remembered
 
 # Ratios and probabilities.
 LIKELY = 0.5  # from which a motion map is believed

@@ -11,15 +11,12 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.network import LOG_LEVELS, Network
-from vision.tracking.limits import CHANGE, LIKELY
+from vision.tracking.grid import CELL, STRIDE, at, distinct
+from vision.tracking.limits import CHANGE, LIKELY, NUDGE
 
 MAPS = RESTING, TUMBLING, HELD, HAND, CUP, CENTRE = range(6)  # the last parts dice that touch
-CELL = 4  # pixels to a cell of the maps
-STRIDE = 16  # the network takes pictures whose sides are multiples of this
 _BLOCK = STRIDE // CELL
-WINDOWS = [np.ones((side, side), np.uint8) for side in (3, 7, 15)]  # in cells
-_NEIGHBOURS = WINDOWS[0]
-POOLED = (len(WINDOWS) + 2) * len(MAPS)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def network_input(now: Array, earlier: Array, background: Array) -> Array:
@@ -57,12 +54,6 @@ class Motion:
         return self.masks[HAND] | self.masks[CUP]
 
     @cached_property
-    def pooled(self) -> Array:
-        """For each cell, each map's peak in ever wider windows, of which the last is the whole picture."""
-        whole = np.broadcast_to(self.maps.max(0).max(0), self.maps.shape)
-        return np.dstack([self.maps, *(cv2.dilate(self.maps, window) for window in WINDOWS), whole])
-
-    @cached_property
     def dice(self) -> Array:
         """A row for each die: x, y, and which of the first three maps it is on."""
         resting, tumbling, held, *_, centre = cv2.split(self.maps)
@@ -84,6 +75,11 @@ class Motion:
 
     def places(self, kind: int) -> Array:
         return self.dice[self.dice[:, 2] == kind, :2]
+
+    def loose_dice(self, tray: Array) -> Array:
+        """A fingertip may look like a die, and a streak may have two peaks."""
+        places = self.dice[self.dice[:, 2] != HELD, :2]
+        return distinct(places[at(tray & ~self.covered, places)], NUDGE)
 
     def differs_from(self, other: "Motion") -> bool:
         """By more than a shift of one cell."""

@@ -11,9 +11,9 @@ from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.scene import Arrival, Blindness, Scene
 from vision.tracking.arrival import ArrivalModel
-from vision.tracking.grid import Grid
+from vision.tracking.grid import Grid, at
 from vision.tracking.history import History
-from vision.tracking.limits import BLINK, LIKELY, MEMORY, PATIENCE, REST, STALL, USUAL_DIE
+from vision.tracking.limits import BLINK, LIKELY, LINGER, MEMORY, PATIENCE, REST, STALL, USUAL_DIE
 from vision.tracking.motion import Motion, MotionDetector
 from vision.tracking.quality import Repeats, fault_in, is_blurred, is_flash
 from vision.tracking.scenes import Draft, SceneEmitter
@@ -44,6 +44,7 @@ class Pipeline:
         self._waiting = _UNCHANGED, time  # the reason, and since when
         self._has_rested = False
         self._doubted = 0.0  # seconds for which the next scene has been read again
+        self._doubtful: Draft | None = None  # and what was last made of it
         self._saw_at = self._started_at = time
         self._judged_at = -math.inf  # when dice that seemed to be thrown were last found not to be
         size = layout.die_size * first.width if layout.die_size else USUAL_DIE * max(self._size)
@@ -91,10 +92,10 @@ class Pipeline:
         if self._settled and time - self._saw_at < BLINK and not self._may_be_blurred(frame, time):
             self._rest(frame)
             return self._wait(_UNCHANGED, time)
+        if self._doubtful and at(history.now.covered, places_of(self._doubtful.thrown)).any():
+            return self._emit(self._doubtful, pyramid, number, time)  # before the hand has taken it
         may_be_thrown = max(history.tumbled_at, history.cup_at) > self._judged_at
-        waiting = reason_to_wait(
-            history, self.grid, places_of(self.tracks), self._detector.changed_at, may_be_thrown
-        )
+        waiting = reason_to_wait(history, places_of(self.tracks), self._detector.changed_at, may_be_thrown)
         if time - self._started_at < REST:
             waiting = TrackingStatus(TrackingPhase.READING, "the video has only begun")
         if waiting and self._waited(waiting, time) < MEMORY:
@@ -108,14 +109,16 @@ class Pipeline:
         draft = self._emitter.draft(update, self.grid, pyramid)
         has_hand = history.hand_at == time
         if may_be_thrown and has_hand and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}:
-            self._judged_at, self._doubted = time, 0.0
+            self._judged_at, self._doubted, self._doubtful = time, 0.0, None
             return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand may yet throw"), time)
         may_be_handling = (
             has_hand and Arrival.UNKNOWN in draft.arrivals and Arrival.THROWN not in draft.arrivals
         )
         in_doubt = may_be_handling or (draft.arrivals and draft.problem)
-        if (in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < PATIENCE:
+        patience = LINGER if has_hand and update.is_short and not update.taken else PATIENCE
+        if (in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < patience:
             self._doubted += time - self._saw_at
+            self._doubtful = draft if draft.problem else None
             return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
         return self._emit(draft, pyramid, number, time)
 
@@ -133,12 +136,12 @@ class Pipeline:
     def _find_size(self, search: SizeSearch, pyramid: Pyramid, time: float) -> bool:
         """Whether the scale has changed."""
         if size := other_size(search.search(pyramid, time, self._within), self.grid.die_size):
-            self._rescale(size, [(Pyramid(picture), at) for picture, at in search.pre_roll])
+            self._rescale(size, [(Pyramid(picture), when) for picture, when in search.pre_roll])
         return size is not None
 
     def _read(self, pyramid: Pyramid) -> list[Face]:
         grid, width = self.grid, pyramid.width
-        marked = grid.to_pixels(grid.in_tray(self.history.now.dice[:, :2])).tolist()
+        marked = grid.to_pixels(self.history.in_tray(self.history.now.dice[:, :2])).tolist()
         hints = [Candidate(x, y, grid.die_size, LIKELY) for x, y in marked]
         faces = self._reader.faces_in(pyramid, grid.die_size, self._within, hints)
         return [face for face in faces if self._layout.zone_at(face.x / width, face.y / width)]
@@ -155,7 +158,7 @@ class Pipeline:
                 self._rescale(size, [(pyramid, time)])
         self._settled = self.history.now
         self._rest(self.grid.shrink(pyramid))
-        self._waiting, self._doubted = (_UNCHANGED, time), 0.0
+        self._waiting, self._doubted, self._doubtful = (_UNCHANGED, time), 0.0, None
         if scene is None:
             return TrackingStatus(TrackingPhase.RESTING, "the dice are as they were"), None
         reason = (scene.problem or "every die is accounted for").lower()
@@ -168,7 +171,7 @@ class Pipeline:
             self.tracks = [
                 replace(one, place=grid.to_cells(self.grid.to_pixels(one.place))) for one in self.tracks
             ]
-        self.grid, self._settled = grid, None
+        self.grid, self._settled, self._doubtful = grid, None, None
         (first, began), *rest = [(grid.shrink(pyramid), time) for pyramid, time in frames]
         self._detector = MotionDetector(self._reader.motion_network, first)
         self.history = History(self._detector.see(first, began), grid.tray, self._has_rested)

@@ -54,19 +54,21 @@ def fault_in(frame: Array, background: Array) -> Blindness | None:
 
 def is_flash(frame: Array, earlier: Array) -> bool:
     """Most of the picture is brighter. A hand or white dice on black felt raise only the mean."""
-    now, before = (one[::4, ::4].sum(2) for one in (frame, earlier))
-    return bool(np.mean(now > FLASH * before + CHANGE) > LIKELY)
+    now, before = (one[::4, ::4, 1] for one in (frame, earlier))
+    return bool(np.count_nonzero(now > FLASH * before + CHANGE) > LIKELY * now.size)
 
 
 def is_blurred(frame: Array, background: Array) -> bool:
     """Blur takes the fine detail and leaves the coarse. Dice that are lifted off plain felt take both."""
     now, before = (cv2.cvtColor(one, cv2.COLOR_BGR2GRAY).astype(np.float32) for one in (frame, background))
     fine_now, fine_before = (_detail(one, DIE_PIXELS / 16) ** 2 for one in (now, before))
-    coarse_now, coarse_before = (_detail(one, DIE_PIXELS / 2) for one in (now, before))
     where = cv2.blur(fine_before, (round(DIE_PIXELS),) * 2)
     fine = math.sqrt((where * fine_now).sum() / ((where * fine_before).sum() + 1))
+    if fine >= BLURRED:  # as it nearly always is, and the rest is slow
+        return False
+    coarse_now, coarse_before = (_detail(one, DIE_PIXELS / 2) for one in (now, before))
     coarse = float((where * coarse_now * coarse_before).sum() / ((where * coarse_before**2).sum() + 1))
-    return coarse > DIMMED and fine < BLURRED * min(coarse, 1)
+    return coarse > DIMMED and fine < BLURRED * coarse
 
 
 def _detail(grey: Array, sigma: float) -> Array:

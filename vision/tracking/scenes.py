@@ -32,6 +32,10 @@ class Draft:
         return {track.arrival for track in (*self.dice, *self.unexplained) if not track.reported}
 
     @property
+    def thrown(self) -> list[Track]:
+        return [track for track in self.dice if track.arrival is Arrival.THROWN and not track.reported]
+
+    @property
     def faint(self) -> list[Track]:
         """New dice that may be rolling still: the maps hardly show them, or their pips are not plain."""
         new = [track for track in self.dice if not track.reported]
@@ -74,7 +78,7 @@ class SceneEmitter:
         may_be_thrown = thrown or any(
             track.arrival is Arrival.UNKNOWN and not track.reported for track in dice
         )
-        missing = was_missing or (thrown and update.taken) or (may_be_thrown and update.short)
+        missing = was_missing or (thrown and update.taken) or (may_be_thrown and update.is_short)
         problem = reading.problem or (_MISSING if missing else None)
         return Draft(dice, unexplained, problem, update.taken and not thrown)
 

@@ -1,34 +1,27 @@
 """Whether the tray is at rest, and if not, why."""
 
-import numpy as np
-
 from vision.arrays import Array
-from vision.tracking.grid import Grid, at, gaps, inside, near
+from vision.tracking.grid import at, gaps
 from vision.tracking.history import History
-from vision.tracking.limits import HAND_REST, LINGER, NUDGE, REACH, REST, SAME_PLACE
+from vision.tracking.limits import HAND_REST, LINGER, REST, SAME_PLACE
 from vision.tracking.motion import HELD, RESTING
 from vision.tracking.status import TrackingPhase, TrackingStatus
 
 
 def reason_to_wait(
-    history: History, grid: Grid, lying: Array, changed_at: float, may_be_thrown: bool
+    history: History, lying: Array, changed_at: float, may_be_thrown: bool
 ) -> TrackingStatus | None:
     """`lying` is where the dice of the last scene are, and `changed_at` when the picture last changed."""
     now = history.now
     if now.time - history.tumbled_at < REST:
         return TrackingStatus(TrackingPhase.ROLLING, "a die is rolling")
-    resting = grid.in_tray(now.places(RESTING))
+    resting = history.in_tray(now.places(RESTING))
     if at(now.covered, lying[gaps(lying, resting) > SAME_PLACE]).any():
         return TrackingStatus(TrackingPhase.HANDLING, "a hand covers a die")
-    if not may_be_thrown:
-        if len(grid.in_tray(now.places(HELD))) and now.time - changed_at < LINGER:
-            return TrackingStatus(TrackingPhase.HANDLING, "a die is in a hand")
-        if now.time - history.hand_at < REST and now.time - changed_at < HAND_REST:
-            return TrackingStatus(TrackingPhase.HANDLING, "a hand is moving")
-        return None
-    # The hand is often on its way back before a throw has been read, so only one that never left holds it up.
-    new = np.concatenate([resting[gaps(resting, lying) > SAME_PLACE], history.vanished])
-    hiding = inside(history.unseen & history.changed & grid.tray, NUDGE)
-    if near(hiding, new, REACH + NUDGE).any() and now.time - max(history.tumbled_at, history.cup_at) < LINGER:
-        return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die")
+    if may_be_thrown and (gaps(resting, lying) > SAME_PLACE).any():
+        return None  # the hand is often on its way back before a throw has been read
+    if len(history.in_tray(now.places(HELD))) and now.time - changed_at < LINGER:
+        return TrackingStatus(TrackingPhase.HANDLING, "a die is in a hand")
+    if now.time - history.hand_at < REST and now.time - changed_at < HAND_REST:
+        return TrackingStatus(TrackingPhase.HANDLING, "a hand is moving")
     return None

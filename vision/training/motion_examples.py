@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 from vision.arrays import Array
 from vision.render.stage import Cause
+from vision.tracking.grid import CELL
 from vision.tracking.limits import STEP
-from vision.tracking.motion import CELL, CENTRE, CUP, HAND, HELD, MAPS, RESTING, TUMBLING
+from vision.tracking.motion import CENTRE, CUP, HAND, HELD, MAPS, RESTING, TUMBLING
 from vision.training.dataset import Example
 from vision.training.videos import CAUSE, CORNERS, FRAME, KEY, SHOWN, SIZE, Video, X, Y
 

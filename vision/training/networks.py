@@ -1,4 +1,4 @@
-"""The networks and their losses. Plain convolutions, sums and ReLU, which every OpenCV from 4.6 runs."""
+"""The networks and their losses."""
 
 import torch
 from torch import Tensor, nn

@@ -14,7 +14,7 @@ import torch
 from tqdm import tqdm
 
 from vision.training import augment, networks
-from vision.training.arrival_examples import series_of
+from vision.training.arrival_examples import questions_of
 from vision.training.arrival_fit import fit_arrival
 from vision.training.batches import classifier_examples, detector_examples
 from vision.training.confidence_fit import examples_of, fit_confidence, looks_at
@@ -67,9 +67,9 @@ def train_tracker(videos: Shards[Video], args: Namespace) -> None:
         1e9 * args.memory,
     )
     _train([motion], videos, count, args.motion_steps, log, args)
-    series = series_of(videos, count, args.out / "motion.onnx", args.cores)
+    questions = questions_of(videos, count, args.out / "motion.onnx", args.cores)
     first = math.ceil(_ARRIVAL_HELD_OUT * count)
-    held_out, examples = (list(itertools.chain(*part)) for part in (series[:first], series[first:]))
+    held_out, examples = (list(itertools.chain(*part)) for part in (questions[:first], questions[first:]))
     seed_all(args.seed)
     fit_arrival(examples, held_out, args.arrival_steps, args.out / "arrival.npz", partial(_note, log))
     shutil.copy(log, args.out)

@@ -11,11 +11,12 @@ from numpy.random import Generator
 from vision.arrays import Array
 from vision.render.acts import random_act, seat_stranger
 from vision.render.backdrop import draw_backdrop
-from vision.render.block import Pose
+from vision.render.block import Block, Pose
 from vision.render.camera import UP, Pinhole, rotation
-from vision.render.dice_sets import any_colour
+from vision.render.dice_sets import any_colour, random_die
 from vision.render.dimensions import TrayDimensions
 from vision.render.grounds import ink, log_uniform
+from vision.render.hand import skin_colour
 from vision.render.room import Room
 from vision.render.shading import Lamp, Lighting
 from vision.render.sprite import soften
@@ -23,8 +24,8 @@ from vision.render.stage import Cause, Stage
 from vision.render.tray import SimulatedTray
 from vision.render.tumble import TICK
 from vision.scene import Zone
+from vision.tracking.grid import CELL
 from vision.tracking.limits import DIE_PIXELS, STEP
-from vision.tracking.motion import CELL
 from vision.training.materials import Materials
 from vision.training.rare_dice import any_pub_die
 from vision.training.tables import bare_table, random_table
@@ -33,7 +34,7 @@ _FINER = 2  # times the tracker's scale, at which a video is drawn
 # Ticks between frames, and how much slower than life they are played.
 _PACES = [(3, 1), (4, 1), (5, 1), (6, 1), (9, 1), (2, 2), (1, 4)]
 # Frames in a row are much alike, so only the arrival model needs whole videos.
-_WHOLE_SHARE = 0.2
+_WHOLE_SHARE = 0.3
 _PAIRS_A_SECOND = {False: 1.4, True: 6}  # in the other videos, by whether dice are rolling
 _SECONDS = 3.5  # after which no other act begins
 # The columns of a video's table of dice, which has a row for each die in each frame.
@@ -117,11 +118,11 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
     if rng.random() < 0.15:  # a small picture is stretched to suit the network
         camera = replace(camera, focal=camera.focal * np.exp(rng.uniform(-0.2, 0.2, 2)))
     across, down = np.maximum(
-        size / scale * rng.uniform(0.8, 1.08 if rng.random() < 0.75 else 1.45, 2), 5.5 * die
+        size / scale * rng.uniform(0.8, 1.08 if rng.random() < 0.65 else 1.45, 2), 5.5 * die
     ).tolist()
     rail = 1.9 * die * (rng.random() < 0.3 and down > 9 * die)
     dimensions = TrayDimensions(across, down, rail_depth=rail, die=die)
-    block = any_pub_die(rng, materials)
+    block = any_pub_die(rng, materials) if rng.random() < 0.88 else _wooden_die(rng)
     tray = SimulatedTray(int(rng.integers(1 << 62)), dimensions=dimensions, block=block, camera=camera)
     stage = tray.stage
     if rng.random() < 0.4:
@@ -146,6 +147,8 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
         real = np.log(materials.picture(rng, 128) + np.float32(20))
         real -= real.mean((0, 1))
         stage.attire = replace(stage.attire, texture=real / (real.std() + np.float32(0.05)))
+    elif rng.random() < 0.12:  # a plain sleeve, or a hand that is burnt out
+        stage.attire = replace(stage.attire, patterns=(0.01, 0.01, 0.01), gloss=0, occlusion=0)
     if rng.random() < 0.12:
         stage.attire = replace(stage.attire, varnish=255 * any_colour(rng))
     if rng.random() < 0.3:  # dice may stop face to face
@@ -155,6 +158,15 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
     if rng.random() < 0.45:
         tray.scatter(int(rng.integers(1, 7)))
     return tray
+
+
+def _wooden_die(rng: Generator) -> Block:
+    """Blurred, it is very like a fingertip."""
+    die, colour = random_die(rng), skin_colour(rng)
+    colour = (colour / colour.max() * rng.uniform(0.65, 1)) ** 2
+    return replace(
+        die, colour=colour, vein_colour=0.7 * colour, pip_colours=0.05 * die.pip_colours, translucency=0
+    )
 
 
 def _lay_row(rng: Generator, tray: SimulatedTray) -> None:
@@ -168,9 +180,12 @@ def _lay_row(rng: Generator, tray: SimulatedTray) -> None:
 
 
 def _lighting(rng: Generator, ground: Array) -> Lighting:
-    ambient, lamps = rng.uniform(0.08, 0.85), []
+    """Mostly from overhead. A low lamp casts long black shadows, and a cloudy sky casts none."""
+    kinds = [((0.08, 0.85), (22, 88)), ((0.01, 0.3), (12, 35)), ((0.9, 1.04), (22, 88))]
+    ambients, heights = kinds[rng.choice(3, p=[0.72, 0.2, 0.08])]
+    ambient, lamps = rng.uniform(*ambients), []
     for share in rng.dirichlet(np.ones(rng.choice([1, 2], p=[0.8, 0.2]))):
-        heading, height = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(22, 88))
+        heading, height = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(*heights))
         way = np.array([np.cos(heading) * np.cos(height), np.sin(heading) * np.cos(height), np.sin(height)])
         lamps.append(Lamp(900 * way, (1.05 - ambient) * share / np.sqrt(way[2]), log_uniform(rng, 0.03, 0.4)))
     return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 
 def export(network: nn.Module, example: Tensor, path: Path) -> None:
-    """Opset 13 with the weights inside the file, as OpenCV 4.6 needs."""
+    """With the weights inside the file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     torch.onnx.export(
         network.eval().to(memory_format=torch.contiguous_format),
