@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from games import GAMES
+from tests.browser import chromium
 from tests.end_to_end.hasty import play_hastily
-from tests.firmware.web.boards import chromium
 
 
 def main() -> None:

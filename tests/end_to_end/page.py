@@ -9,9 +9,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from firmware.table.buttons import LOCKOUT
+from tests.browser import chromium
 from tests.end_to_end.program import serving
 from tests.firmware.screens.gallery import DOCS
-from tests.firmware.web.boards import chromium
 
 TIMEOUT = 60_000  # milliseconds: on a busy computer the dice roll in slow motion
 TAP = """const tap = (key) => ["keydown", "keyup"].forEach(

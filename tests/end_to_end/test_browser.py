@@ -11,11 +11,11 @@ from firmware.store.games import GameStore
 from firmware.store.records import to_record
 from firmware.table import flow
 from games.records import read_record_file
+from tests.browser import chromium
 from tests.end_to_end.hasty import play_hastily
 from tests.end_to_end.page import answered, display_of, look, push, throw, visiting
 from tests.end_to_end.program import real_videos
 from tests.firmware.rig import CameraRig, new_game
-from tests.firmware.web.boards import chromium
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 

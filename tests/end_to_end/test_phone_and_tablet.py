@@ -1,14 +1,15 @@
 """The phone's page and the console's, in Chromium, against the real program."""
 
 import re
+from itertools import islice
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from benchmarks.labelled import labelled
 from firmware.store.pairings import Pairings, Role
 from games.records import read_record_file
+from tests.browser import check_accessible
 from tests.end_to_end.every_frame import EVERY_FRAME
 from tests.end_to_end.page import answered, look, push
 from tests.end_to_end.program import serving
@@ -34,12 +35,6 @@ def browser(lens):
         yield browser
 
 
-def check_usable(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
 @pytest.mark.real
 def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared, browser, tmp_path):
     videos = {
@@ -55,7 +50,7 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
         expect(spoken).to_contain_text("Waiting for the phone")
         for name, stops in (("1", True), ("3", False), ("4", True), ("2", False)):
             video, throw = videos[name]
-            jpegs = list(paired.as_a_phone_films(video))
+            jpegs = list(islice(paired.as_a_phone_films(video), throw["rest_frame"] + 8))
             paired.load_reel(phone, jpegs, throw["rest_frame"])
             phone.tap("#start") if name == "1" else set_asleep(phone, False)
             expect(phone.locator("#read")).to_have_text(" ".join(map(str, throw["dice"])))
@@ -73,7 +68,7 @@ def test_a_game_is_scored_from_real_video_on_a_phone_and_played_by_touch(shared,
         expect(phone.locator("#rate")).to_have_text(
             re.compile(r"^\d+ frames a second$")
         )  # no word of Auto-Lock
-        check_usable(phone)
+        check_accessible(phone)
     record = read_record_file(tmp_path / "game.dice")
     lines = ["roll 1 1 2 3 4", "stop", "roll 2 2 2 2 4", "roll 2 2 2 3 5", "stop", "roll 1 2 2 3 3"]
     assert [str(move) for move in record.moves] == lines and record.end.over
@@ -93,11 +88,11 @@ def test_a_tablet_is_paired_by_a_typed_code_and_can_be_unpaired(browser, tmp_pat
         address, code = tray.tablet.split("#")
         with opened(browser, f"{address}#WRONG", TABLET) as tablet:
             expect(tablet.get_by_role("alert")).to_contain_text("That code is wrong")
-            check_usable(tablet)
+            check_accessible(tablet)
             tablet.get_by_label("Code").press_sequentially(f"{code.lower()}\n")
             touch(tablet, "Choose game")
             expect(tablet.locator("[data-button].lit")).to_have_count(3)
-            check_usable(tablet)
+            check_accessible(tablet)
             tablet.reload()
             expect(tablet.locator("#spoken")).to_contain_text("Choose a game")
             look(tablet)
@@ -108,7 +103,7 @@ def test_a_tablet_is_paired_by_a_typed_code_and_can_be_unpaired(browser, tmp_pat
         with opened(browser, tray.phone, PHONE) as phone:
             phone.tap("#start")
             expect(phone.get_by_role("alert")).to_contain_text("The browser may not use the camera")
-            check_usable(phone)
+            check_accessible(phone)
 
 
 def test_a_tap_is_one_request_so_no_delay_can_make_it_a_long_press(browser, tmp_path):

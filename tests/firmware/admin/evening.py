@@ -17,11 +17,12 @@ from playwright.sync_api import Error, expect
 from firmware.store.games import GameStore
 from firmware.store.settings_file import load_settings
 from firmware.table.buttons import LOCKOUT
+from tests.browser import chromium
 from tests.firmware.admin.landlord import ON_LOOPBACK, new_tray
 from tests.firmware.admin.system import NETWORKS, mock_system
 from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import TIMEOUT, free_port, live
-from tests.firmware.web.boards import PHONE, chromium
+from tests.firmware.web.boards import PHONE
 
 PIN = "0110"
 MARKUP = "<b>Bob</b> ☃"

@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from firmware.store.logos import FILE_NAME, load_logos
+from tests.browser import chromium
 from tests.firmware.admin.evening import Phone
 from tests.firmware.admin.landlord import new_tray
 from tests.firmware.admin.test_evening import usable
 from tests.firmware.sidecar.night import TIMEOUT
-from tests.firmware.web.boards import chromium
 from tests.vision.test_logos import STORED
 from vision.logos import Logos
 

@@ -5,20 +5,18 @@ import contextlib
 import http.client
 import json
 import re
-import shutil
 import ssl
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import cv2
-from playwright.sync_api import sync_playwright
 
 from hardware.camera import VideoFile
+from tests.browser import chromium
 from tests.end_to_end.page import look
 from tests.end_to_end.program import DICETRAY, serving
 from tests.firmware.sidecar.night import TIMEOUT, free_port
-from tests.needs import need
 
 PHONE, TABLET = {"width": 390, "height": 760}, {"width": 1080, "height": 810}
 ALLOWED = ["camera", "screen-wake-lock"]
@@ -118,17 +116,9 @@ def load_reel(page, jpegs, rest, thrown=True):
     page.evaluate("reel => loadReel(...reel)", [encoded, order, list(range(rest + 4, rest + 8))])
 
 
-@contextlib.contextmanager
 def chromium_filming(file):
     """Its camera plays the file from the start each time that it is opened."""
-    need("chromium")
-    camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={file}"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--no-proxy-server", *camera]
-        )
-        yield browser
-        browser.close()
+    return chromium("--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={file}")
 
 
 @contextlib.contextmanager

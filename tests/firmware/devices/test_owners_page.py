@@ -4,9 +4,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser import chromium
 from tests.firmware.admin.landlord import new_tray
 from tests.firmware.devices.paired import PHONE, Device, on_loopback, opened
-from tests.firmware.web.boards import chromium
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 

@@ -24,6 +24,7 @@ from firmware.stats.regulars import Regulars
 from firmware.store.games import GameStore
 from firmware.store.records import to_record
 from firmware.store.settings_file import load_settings
+from tests.browser import chromium
 from tests.end_to_end.program import DICETRAY
 from tests.firmware.admin.evening import PIN, Phone, strip
 from tests.firmware.admin.landlord import ON_LOOPBACK
@@ -31,7 +32,7 @@ from tests.firmware.league.club import NAMES, paper_season
 from tests.firmware.league.trays import WholeTray, latest_game, play_out, take_a_step
 from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import TIMEOUT, free_port
-from tests.firmware.web.boards import TV, chromium
+from tests.firmware.web.boards import TV
 
 REGULARS, NEWCOMERS, LATE = NAMES[:10], ("Kit", "Lou"), "Margaret"
 EARLIER_NIGHTS, BEST = 2, 2

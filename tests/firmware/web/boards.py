@@ -3,16 +3,14 @@
 import contextlib
 import io
 import os
-import shutil
 import tempfile
 import time
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from firmware.messages import TrayState
 from firmware.network import listen, page_url
@@ -30,9 +28,9 @@ from firmware.web.records import RecordsRoutes
 from firmware.web.scoreboard import Scoreboard
 from firmware.web.server import PublicServer
 from firmware.web.venue import PAGES
+from tests.browser import check_accessible, chromium
 from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import Inbox, first_moves, random_game, report, settings
-from tests.needs import need
 
 TV, PHONE = {"width": 1280, "height": 720}, {"width": 360, "height": 740}
 FOUR = ("Ann", "Bob", "Cy", "Dee")
@@ -112,21 +110,8 @@ def venue_board(summary):
         yield page_url(listener)
 
 
-@contextlib.contextmanager
-def chromium():
-    need("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--no-proxy-server"]
-        )
-        yield browser
-        browser.close()
-
-
 def check_usable(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    check_accessible(page)
     assert page.locator("img, canvas, video").count() == 0
 
 

@@ -3,8 +3,9 @@ import contextlib
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import chromium
 from tests.firmware.sidecar.night import TIMEOUT
-from tests.firmware.web.boards import PHONE, Board, chromium
+from tests.firmware.web.boards import PHONE, Board
 
 
 @pytest.fixture(scope="module")
