@@ -11,8 +11,9 @@ from functools import partial
 
 from aiohttp import web
 
+from firmware.devices.console import Admit
 from firmware.network import RateLimiter
-from firmware.web.server import STALLED, UNREADABLE, Server, refusal
+from firmware.web.server import STALLED, UNREADABLE, Refusal, Server
 from hardware.camera.phone import LONGEST_SIDE, FrameSlot, SentFrame, jpeg_size
 
 LARGEST_FRAME = 1_000_000  # bytes
@@ -20,36 +21,30 @@ FRAMES_A_SECOND = 30
 
 
 class CameraRoutes:
-    """`admit` raises the response that refuses a stranger. `reading` is None while the camera is another."""
+    """`reading` is None while the camera is another."""
 
-    def __init__(
-        self,
-        server: Server,
-        admit: Callable[[web.Request], None],
-        slot: FrameSlot,
-        reading: Callable[[], object | None],
-    ) -> None:
+    def __init__(self, server: Server, admit: Admit, slot: FrameSlot, reading: Callable[[], object]) -> None:
         self._slot, self._reading = slot, reading
         self._rate = RateLimiter(FRAMES_A_SECOND, FRAMES_A_SECOND)
         server.routes.add_post("/api/frames", partial(self._take, admit))
 
-    async def _take(self, admit: Callable[[web.Request], None], request: web.Request) -> web.Response:
+    async def _take(self, admit: Admit, request: web.Request) -> web.Response:
         admit(request)
         if (size := request.content_length) is None or size > LARGEST_FRAME:
-            return refusal(413, f"A frame must state its length, of at most {LARGEST_FRAME:,} bytes.")
+            raise Refusal(413, f"A frame must state its length, of at most {LARGEST_FRAME:,} bytes.")
         if not self._rate.take("phone"):
-            return refusal(429, f"Send at most {FRAMES_A_SECOND} frames a second.")
+            raise Refusal(429, f"Send at most {FRAMES_A_SECOND} frames a second.")
         if self._reading() is None:
-            return refusal(409, "The tray is using another camera.")
+            raise Refusal(409, "The tray is using another camera.")
         try:
             run, taken = request.query["run"], float(request.query["taken"]) / 1000
             async with asyncio.timeout(STALLED):
                 jpeg = await request.content.readexactly(size)
         except (KeyError, ValueError, EOFError, *UNREADABLE):
-            return refusal(400, "Send a whole JPEG, with `run` and `taken` in the address.")
+            raise Refusal(400, "Send a whole JPEG, with `run` and `taken` in the address.") from None
         if not math.isfinite(taken) or (sides := jpeg_size(jpeg)) is None:
-            return refusal(400, "Send a JPEG, and the time at which it was taken in milliseconds.")
+            raise Refusal(400, "Send a JPEG, and the time at which it was taken in milliseconds.")
         if max(sides) > LONGEST_SIDE:
-            return refusal(413, f"A frame may be at most {LONGEST_SIDE} pixels a side.")
+            raise Refusal(413, f"A frame may be at most {LONGEST_SIDE} pixels a side.")
         self._slot.put(SentFrame(jpeg, run, taken, time.monotonic()))
         return web.json_response(self._reading())

@@ -14,14 +14,14 @@ from firmware.screens import draw
 from firmware.screens.display import BUTTONS as BUTTON_TABS
 from firmware.screens.theme import WIDTH
 from firmware.table.view import View
-from firmware.web.server import Server, Topics, read_form, refusal
+from firmware.web.server import Refusal, Server, Topics, read_form
 from hardware.panel import BUTTONS
 
 PAGE = Path(__file__).with_name("page")
 # Seconds. A page repeats what it holds, so one that drops off the Wi-Fi does not leave a button stuck.
 LEASE = 1.5
 
-Admit = Callable[[web.Request], None]  # raises the response that refuses a stranger
+Admit = Callable[[web.Request], None]  # raises `Refusal` for a stranger
 
 
 class ConsoleRoutes:
@@ -62,7 +62,7 @@ class ConsoleRoutes:
         def events() -> str:
             try:
                 admit(request)
-            except web.HTTPUnauthorized:
+            except Refusal:
                 raise ConnectionError("unpaired") from None
             return news()
 
@@ -78,7 +78,7 @@ class ConsoleRoutes:
                 self._hold(page, set(held))
                 return web.json_response({})
         names = ", ".join(BUTTONS)
-        return refusal(400, f'Send {{"page": "…", "held": […], "tapped": […]}}, with any of {names}.')
+        raise Refusal(400, f'Send {{"page": "…", "held": […], "tapped": […]}}, with any of {names}.')
 
     def _hold(self, page: str, names: set[str]) -> None:
         with self._holding:

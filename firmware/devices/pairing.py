@@ -13,7 +13,7 @@ from firmware.messages import text_in
 from firmware.network import RateLimiter
 from firmware.store.certificate import load_certificate
 from firmware.store.pairings import Pairings, Role
-from firmware.web.server import Server, http_error, names_of_this_host, read_form, refusal
+from firmware.web.server import Refusal, Server, names_of_this_host, read_form, throttle
 
 TRIES_A_MINUTE = 10  # from one address
 _COOKIE_LIFE = 400 * 24 * 3600  # seconds: the most that browsers allow. Each visit renews it.
@@ -32,7 +32,7 @@ class PairingRoutes:
 
     def admit(self, role: Role, request: web.Request) -> None:
         if not self._pairings.admits(role, request.cookies.get(self._cookie(role), "")):
-            raise http_error(web.HTTPUnauthorized, f"This {role.device} is not paired with the tray.")
+            raise Refusal(401, f"This {role.device} is not paired with the tray.")
 
     def _cookie(self, role: Role) -> str:
         """Browsers share cookies among a host's ports, and two trays may run on one computer."""
@@ -50,10 +50,9 @@ class PairingRoutes:
         return self._welcome(role, request.cookies[self._cookie(role)])
 
     async def _pair(self, role: Role, request: web.Request) -> web.Response:
-        if not self._tries.take(request.remote or ""):
-            return refusal(429, "Too many tries. Wait a minute.")
+        throttle(self._tries, request)
         try:
             code = text_in(await read_form(request), "code")
             return self._welcome(role, await asyncio.to_thread(self._pairings.pair, role, code))
         except UserError as error:
-            return refusal(403, str(error))
+            raise Refusal(403, str(error)) from None

@@ -18,7 +18,7 @@ from firmware.table.modes.game_setup import by_recency
 from firmware.table.preferences import PREFERENCES, Preferences, read_preferences
 from firmware.table.seat_names import guest_name, with_typed_names
 from firmware.web.access_codes import Codes
-from firmware.web.server import Server, read_form, refusal
+from firmware.web.server import Refusal, Server, read_form, throttle
 from games import GameError
 
 PURPOSE = "play"
@@ -49,19 +49,15 @@ class RequestRoutes:
         return web.json_response({"games": await asyncio.to_thread(game_choices, self._data)})
 
     async def _request(self, request: web.Request) -> web.Response:
-        if not self._limit.take(request.remote or ""):
-            return refusal(429, "Too many tries. Wait a minute.")
+        throttle(self._limit, request)
         form = await read_form(request)
         if not self._codes.is_good(str(form.get("code")), PURPOSE):
-            return refusal(403, "That code has run out. Scan the one on the tray again.")
-        try:
-            offer = _offer(form)
-        except FormError as error:
-            return web.json_response({"error": str(error), "field": error.field}, status=422)
+            raise Refusal(403, "That code has run out. Scan the one on the tray again.")
+        offer = _offer(form)
         if self.playing:
-            return refusal(409, "A game is on. Finish it or quit it on the tray first.")
+            raise Refusal(409, "A game is on. Finish it or quit it on the tray first.")
         if self._is_reserved():
-            return refusal(409, "This tray is waiting for its table in the dice night.")
+            raise Refusal(409, "This tray is waiting for its table in the dice night.")
         self._send(GameRequested(offer))
         return web.json_response({"players": offer.players})
 

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from firmware.stats.league.export import results_csv
 from firmware.stats.league.organiser import Organiser
-from firmware.web.server import Server, refusal
+from firmware.web.server import Refusal, Server, download
 
 
 class LeagueRoutes:
@@ -39,16 +39,15 @@ class LeagueRoutes:
     async def _spreadsheet(self, _: web.Request) -> web.Response:
         """Made once for each state of the league, however many ask."""
         if self._organiser is None or (league := self._organiser.league) is None:
-            return refusal(404, "No dice night is run here.")
+            raise Refusal(404, "No dice night is run here.")
         async with self._exporting:
             if self._csv[0] is not league:
                 self._csv = league, await asyncio.to_thread(results_csv, league, league.nights)
-        headers = {"Content-Disposition": 'attachment; filename="league.csv"'}
-        return web.Response(body=self._csv[1], content_type="text/csv", charset="utf-8", headers=headers)
+        return download("league.csv", self._csv[1])
 
     async def _qr_code(self, _: web.Request) -> web.Response:
         if (url := self._url()) is None:
-            return refusal(404, "The tray is on no network.")
+            raise Refusal(404, "The tray is on no network.")
         picture = io.BytesIO()
         segno.make_qr(f"{url}league").save(picture, kind="svg", light="white", border=3, omitsize=True)
         return web.Response(body=picture.getvalue(), content_type="image/svg+xml")

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from aiohttp import web
 
-from firmware.errors import FormError, NotAuthorised, UserError
+from firmware.errors import FormError, UserError
 from firmware.messages import REPORT_FILE, Channel, OwnerRequest, text_in
 from firmware.mqtt.join_code import has_joined
 from firmware.network import RateLimiter, moved_to
@@ -25,7 +25,15 @@ from firmware.store.files import BEFORE_RESTORE, DAILY
 from firmware.store.restore import restore_backup
 from firmware.web import server
 from firmware.web.owner_league import LeaguePage
-from firmware.web.server import UNREADABLE, Server, names_of_this_host, read_form, refusal, refuse_other_sites
+from firmware.web.server import (
+    UNREADABLE,
+    Server,
+    download,
+    names_of_this_host,
+    read_form,
+    refuse_other_sites,
+    throttle,
+)
 from hardware.settings import Settings
 
 REQUESTS_AT_ONCE, REQUESTS_A_SECOND = 60, 5  # from one address: each costs the tray's own process a little
@@ -81,15 +89,8 @@ class OwnerRoutes:
         raise web.HTTPFound(moved_to(f"//{request.host}", scheme, port) + path)
 
     async def _act(self, request: web.Request) -> web.StreamResponse:
-        if not self._requests.take(request.remote or ""):
-            return refusal(429, "Too many requests. Try again in a moment.")
-        try:
-            answer = await self._answer(request, request.match_info["action"])
-        except UserError as error:
-            fault = {"error": str(error), "field": getattr(error, "field", None)}
-            return web.json_response(fault, status=401 if isinstance(error, NotAuthorised) else 422)
-        except TimeoutError:
-            return refusal(503, "The tray gave no answer. Try again.")
+        throttle(self._requests, request)
+        answer = await self._answer(request, request.match_info["action"])
         return answer if isinstance(answer, web.Response) else web.json_response(answer)
 
     async def _answer(self, request: web.Request, action: str) -> Any:
@@ -178,8 +179,7 @@ def _described(files: dict[str, Path]) -> Iterator[dict[str, Any]]:
 async def _download(kind: str, file: Path) -> web.Response:
     body = await asyncio.to_thread(file.read_bytes)
     file.unlink()
-    headers = {"Content-Disposition": f'attachment; filename="dicetray-{kind}-{date.today()}.zip"'}
-    return web.Response(body=body, content_type="application/zip", headers=headers)
+    return download(f"dicetray-{kind}-{date.today()}.zip", body, "application/zip")
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ from aiohttp import web
 from firmware.stats.league.model import MOST_PLAYERS
 from firmware.stats.spreadsheet import records_csv
 from firmware.stats.summary import PERIODS, Summary
-from firmware.web.server import Server, refusal
+from firmware.web.server import Refusal, Server, download
 
 LEADERS = MOST_PLAYERS  # on the page; the CSV has everyone
 
@@ -30,14 +30,13 @@ class RecordsRoutes:
         self._server.publish("records", self._shown)
 
     async def _json(self, _: web.Request) -> web.Response:
-        return web.json_response(self._shown) if self._shown else _not_ready()
+        self._check_ready()
+        return web.json_response(self._shown)
 
     async def _spreadsheet(self, _: web.Request) -> web.Response:
+        self._check_ready()
+        return download("house-records.csv", self._csv)
+
+    def _check_ready(self) -> None:
         if not self._shown:
-            return _not_ready()
-        headers = {"Content-Disposition": 'attachment; filename="house-records.csv"'}
-        return web.Response(body=self._csv, content_type="text/csv", charset="utf-8", headers=headers)
-
-
-def _not_ready() -> web.Response:
-    return refusal(503, "The records are being worked out. Try again in a moment.")
+            raise Refusal(503, "The records are being worked out. Try again in a moment.")

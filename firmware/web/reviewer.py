@@ -3,10 +3,12 @@
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from firmware.stats.game_report import GameReport
+from firmware.workers import Worker
 
 log = logging.getLogger(__name__)
 
@@ -16,7 +18,7 @@ class Reviewer:
         self._cache, self._on_review = data / "odds", on_review
         self._lock = threading.Lock()
         self._wanted: GameReport | None = None
-        self._working = False
+        self._worker = Worker("review", backlog=1)
 
     def follow(self, report: GameReport | None) -> None:
         """Withdraws any review of an earlier game or revision, and starts one if this game is over."""
@@ -26,23 +28,14 @@ class Reviewer:
                 return
             self._wanted = report if report and report.state.over else None
             self._on_review(None)
-            if self._wanted and not self._working:
-                self._working = True
-                threading.Thread(target=self._work, name="review", daemon=True).start()
+            if self._wanted:
+                self._worker.submit(partial(self._work, self._wanted))
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                report = self._wanted
-                if report is None:
-                    self._working = False
-                    return
-            review = self._review(report)
-            with self._lock:
-                if report is self._wanted:
-                    self._on_review(review)
-                    self._working = False
-                    return
+    def _work(self, report: GameReport) -> None:
+        review = self._review(report)
+        with self._lock:
+            if report is self._wanted:
+                self._on_review(review)
 
     def _review(self, report: GameReport) -> dict[str, Any]:
         # Imported here: numpy is not needed until a game has ended.

@@ -25,7 +25,7 @@ from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
-from firmware.web.server import STALLED, PublicServer, names_of_this_host, read_form, refusal
+from firmware.web.server import STALLED, PublicServer, Refusal, names_of_this_host, read_form, throttle
 from firmware.web.throws import ThrowRoutes
 from games.fairness import judge
 from hardware.settings import Settings
@@ -91,30 +91,26 @@ class Scoreboard:
             self._channel.send(invitation)
 
     async def _name_seats(self, request: web.Request) -> web.Response:
-        if not self._name_limit.take(request.remote or ""):
-            return refusal(429, "Too many tries. Wait a minute.")
+        throttle(self._name_limit, request)
         match await read_form(request):
             case {"code": str(code), "names": list(names), **rest} if _are_names(names, rest.get("seen", [])):
                 seen = rest.get("seen", [])
             case _:
-                return refusal(400, 'Send {"code": "…", "names": ["…"]}.')
+                raise Refusal(400, 'Send {"code": "…", "names": ["…"]}.')
         try:
             asked = self._channel.ask(NamesRequest(self._codes.game_for(code).uid, tuple(names), tuple(seen)))
             judged = await asyncio.wait_for(asyncio.wrap_future(asked), STALLED)
-        except CodeRefused as error:
-            return refusal(403, str(error))
-        except (TimeoutError, UserError):
-            return refusal(503, "The tray gave no answer. Try again.")
-        if (reason := judged.refusal) is None:
-            return web.json_response({"names": judged.names})
-        fault = {"error": f"{reason[0].upper()}{reason[1:]}.", "seat": judged.seat, "names": judged.names}
-        return web.json_response(fault, status=422)
+        except (CodeRefused, UserError) as error:
+            raise Refusal(403 if isinstance(error, CodeRefused) else 503, str(error)) from None
+        if reason := judged.refusal:
+            raise Refusal(422, f"{reason[0].upper()}{reason[1:]}.", seat=judged.seat, names=judged.names)
+        return web.json_response({"names": judged.names})
 
     async def _judge_dice(self, _: web.Request) -> web.Response:
         try:
             return web.json_response(await asyncio.to_thread(self._fairness_so_far))
         except StoreError as error:
-            return refusal(503, f"{error.brief}.")
+            raise Refusal(503, f"{error.brief}.") from None
 
     def _fairness_so_far(self) -> dict[str, Any]:
         with self._counting:

@@ -15,6 +15,7 @@ from typing import Any
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from firmware.errors import NotAuthorised, UserError
 from firmware.network import RateLimiter, host_of
 
 PAGES = Path(__file__).parent / "pages"
@@ -36,6 +37,7 @@ HEADERS = {
     "Cache-Control": "no-cache",
 }
 PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
+_TOO_MANY_REQUESTS = "Too many requests. Try again in a moment."
 _WRONG_SITE = "Open this page by the address or the code that the tray shows."
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -44,8 +46,12 @@ MOST_SOCKETS = 16
 LONGEST_MESSAGE = 1024  # bytes
 
 
-def refusal(status: int, reason: str) -> web.Response:
-    return web.json_response({"error": reason}, status=status)
+class Refusal(Exception):
+    """Raised by a route, and sent as JSON with this status."""
+
+    def __init__(self, status: int, reason: str, **details: object) -> None:
+        super().__init__(reason)
+        self.status, self.body = status, {"error": reason, **details}
 
 
 class Topics:
@@ -166,10 +172,17 @@ class Server:
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self._heard.add(request.protocol)
-        if not self._requests.take(request.remote or ""):
-            return refusal(429, "Too many requests. Try again in a moment.")
-        self._admit(request)
-        return await handler(request)
+        try:
+            throttle(self._requests, request)
+            self._admit(request)
+            return await handler(request)
+        except Refusal as refusal:
+            return web.json_response(refusal.body, status=refusal.status)
+        except UserError as error:
+            fault = {"error": str(error), "field": getattr(error, "field", None)}
+            return web.json_response(fault, status=401 if isinstance(error, NotAuthorised) else 422)
+        except TimeoutError:
+            return web.json_response({"error": "The tray gave no answer. Try again."}, status=503)
 
     def _admit(self, request: web.Request) -> None:
         refuse_other_sites(request, self._own_names)
@@ -201,7 +214,7 @@ class Server:
         """Server-sent events. `events` gives any that are new, or raises `ConnectionError` to end it."""
         addresses = list(self._followers.values())
         if len(addresses) >= MOST_STREAMS or addresses.count(request.remote or "") >= STREAMS_AN_ADDRESS:
-            return refusal(503, "The board is full. Try again in a moment.")
+            raise Refusal(503, "The board is full. Try again in a moment.")
         if connection := request.get_extra_info("socket"):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
         response = web.StreamResponse(
@@ -219,7 +232,7 @@ class Server:
         self, on_message: Callable[[object, Any], None], request: web.Request
     ) -> web.StreamResponse:
         if len(self._followers) >= MOST_SOCKETS:
-            return refusal(503, f"{MOST_SOCKETS} pages are open already. Close one.")
+            raise Refusal(503, f"{MOST_SOCKETS} pages are open already. Close one.")
         link = web.WebSocketResponse(max_msg_size=LONGEST_MESSAGE, compress=False, heartbeat=30)
         sent: dict[str, Any] = {}
 
@@ -258,6 +271,17 @@ class PublicServer(Server):
         return await self.stream(request, partial(self._topics.events, {}))
 
 
+def throttle(limit: RateLimiter, request: web.Request) -> None:
+    """Each address has a limit of its own."""
+    if not limit.take(request.remote or ""):
+        raise Refusal(429, "Too many tries. Wait a minute." if limit.rate < 1 else _TOO_MANY_REQUESTS)
+
+
+def download(name: str, body: bytes, kind: str = "text/csv; charset=utf-8") -> web.Response:
+    headers = {"Content-Type": kind, "Content-Disposition": f'attachment; filename="{name}"'}
+    return web.Response(body=body, headers=headers)
+
+
 def compact_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
@@ -286,17 +310,13 @@ def refuse_other_sites(
     _refuse_other_hosts(request, own_names)
     origin = f"{request.scheme}://{request.host}"
     if request.headers.get("Origin", origin) not in (origin, *allowed_origins):
-        raise http_error(web.HTTPForbidden, _WRONG_SITE)
+        raise Refusal(403, _WRONG_SITE)
 
 
 def _refuse_other_hosts(request: web.Request, own_names: Collection[str]) -> None:
     address, *_ = request.get_extra_info("sockname") or ("",)
     if host_of(request.host) not in (*own_names, address):
-        raise http_error(web.HTTPForbidden, _WRONG_SITE)
-
-
-def http_error(kind: type[web.HTTPClientError], reason: str) -> web.HTTPClientError:
-    return kind(text=json.dumps({"error": reason}), content_type="application/json")
+        raise Refusal(403, _WRONG_SITE)
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -307,14 +327,13 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 
 
 async def read_form(request: web.Request) -> dict[str, Any]:
-    """Raises the response that refuses it."""
     if request.content_type != "application/json":  # which another site's page cannot send unasked
-        raise http_error(web.HTTPUnsupportedMediaType, "Send JSON.")
+        raise Refusal(415, "Send JSON.")
     try:
         async with asyncio.timeout(STALLED):
             form = json.loads(await request.read())
     except (*UNREADABLE, ValueError, RecursionError):
         form = None
     if not isinstance(form, dict):
-        raise http_error(web.HTTPBadRequest, "Send a JSON object, not compressed.")
+        raise Refusal(400, "Send a JSON object, not compressed.")
     return form

@@ -10,7 +10,7 @@ from firmware.store.model import Played
 from firmware.store.throw_pictures import picture_of, real_throws
 from firmware.table.history import Match, replayed
 from firmware.table.menus.score_sheet import corrected_throws
-from firmware.web.server import Server, refusal
+from firmware.web.server import Refusal, Server
 from games import Kind
 
 MOST_THROWS = 300  # the latest
@@ -40,13 +40,13 @@ class ThrowRoutes:
 
     async def _picture(self, request: web.Request) -> web.Response:
         if not self._allows_pictures:
-            return refusal(403, "The owner has not allowed pictures on phones.")
+            raise Refusal(403, "The owner has not allowed pictures on phones.")
         if (played := self._played) and (
             file := picture_of(self._data, played, int(request.match_info["index"]))
         ):
             with contextlib.suppress(OSError):  # an undo has just dropped it
                 return web.Response(body=file.read_bytes(), content_type="image/jpeg")
-        return refusal(404, "There is no picture of that throw.")
+        raise Refusal(404, "There is no picture of that throw.")
 
 
 def _throws(match: Match) -> list[dict[str, Any]]:
