@@ -30,9 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Runs one command and returns its exit status."""
     # NumPy's matrices are small here, and on a busy processor more threads only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+    if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not end the command.
-        sys.stdout.reconfigure(errors="backslashreplace")
+        errors = "backslashreplace" if sys.stdout.errors == "strict" else None
+        sys.stdout.reconfigure(errors=errors, line_buffering=True)  # a pipe too gets each throw as it lands
     try:
         try:
             return _run(list(sys.argv[1:] if argv is None else argv))

@@ -1,6 +1,5 @@
 """Who may use the owner's page: a phone that scanned the display's key, once, and then gave the PIN."""
 
-import hashlib
 import secrets
 import threading
 import time
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from firmware.admin.pin import Pin
 from firmware.errors import FormError, NotAuthorised
+from firmware.store.pairings import digest
 
 KEY_LIFE = 2 * 60.0  # seconds
 PIN_TIMEOUT = 5 * 60.0  # to give the PIN
@@ -34,7 +34,7 @@ class Auth:
         self._pin, self._clock = pin, clock
         self._lock = threading.Lock()
         self._key: tuple[str, float] | None = None
-        self._sessions: dict[bytes, OwnerSession] = {}  # by digest, against timing attacks
+        self._sessions: dict[str, OwnerSession] = {}  # by digest, against timing attacks
 
     @property
     def key(self) -> str | None:
@@ -47,11 +47,11 @@ class Auth:
 
     def enter(self, key: str) -> str:
         with self._lock:
-            if (shown := self.key) is None or not secrets.compare_digest(_digest(key), _digest(shown)):
+            if (shown := self.key) is None or not secrets.compare_digest(digest(key), digest(shown)):
                 raise NotAuthorised(f"That code has been used, or has run out. {SCAN_AGAIN}")
             self._key, token = None, secrets.token_urlsafe(24)
             self._sessions = dict(list(self._sessions.items())[1 - MOST_SESSIONS :])
-            self._sessions[_digest(token)] = OwnerSession(self._clock() + PIN_TIMEOUT)
+            self._sessions[digest(token)] = OwnerSession(self._clock() + PIN_TIMEOUT)
         return token
 
     def admit(self, token: str, pin: str) -> None:
@@ -62,7 +62,7 @@ class Auth:
                 self._pin.check(pin)
             else:
                 self._pin.set(pin)
-            self._sessions[_digest(token)] = OwnerSession(self._clock() + SESSION_LIFE, self._pin.salt)
+            self._sessions[digest(token)] = OwnerSession(self._clock() + SESSION_LIFE, self._pin.salt)
 
     def is_admitted(self, token: str) -> bool:
         """False while the PIN is still to come. Raises `NotAuthorised` for any other stranger."""
@@ -77,22 +77,18 @@ class Auth:
             except FormError as refusal:
                 raise FormError(str(refusal), "old") from None
             self._pin.set(new)
-            self._sessions = {_digest(token): session._replace(salt=self._pin.salt)}
+            self._sessions = {digest(token): session._replace(salt=self._pin.salt)}
 
     def renew(self, token: str) -> None:
         with self._lock:
-            self._sessions[_digest(token)] = self._session(token)._replace(ends=self._clock() + SESSION_LIFE)
+            self._sessions[digest(token)] = self._session(token)._replace(ends=self._clock() + SESSION_LIFE)
 
     def leave(self, token: str) -> None:
         with self._lock:
-            self._sessions.pop(_digest(token), None)
+            self._sessions.pop(digest(token), None)
 
     def _session(self, token: str) -> OwnerSession:
-        session = self._sessions.get(_digest(token))
+        session = self._sessions.get(digest(token))
         if session is None or self._clock() >= session.ends or session.salt not in (None, self._pin.salt):
             raise NotAuthorised(f"This page is locked. {SCAN_AGAIN}")
         return session
-
-
-def _digest(secret: str) -> bytes:
-    return hashlib.sha256(secret.encode(errors="replace")).digest()

@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import cv2
-
 from firmware.doctor.checklist import examine_computer
 from firmware.doctor.finding import Finding, failure, ok, warning
 from firmware.doctor.system import check_power
@@ -13,6 +11,7 @@ from firmware.errors import FormError
 from firmware.runtime.scenes import SceneReporter
 from firmware.table.state import CAMERA
 from hardware.camera import Frame
+from hardware.camera.pictures import shrunk, to_jpeg
 from hardware.pins import pi_model
 
 WIDEST = 720  # pixels
@@ -52,7 +51,4 @@ def camera_picture(scenes: SceneReporter) -> bytes:
     """As JPEG."""
     if (seen := _seen_now(scenes)) is None:
         raise FormError("The camera is sending no picture.")
-    picture = seen.picture
-    if (scale := WIDEST / max(picture.shape[:2])) < 1:
-        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].tobytes())
+    return to_jpeg(shrunk(seen.picture, WIDEST), 80)

@@ -54,10 +54,5 @@ def to_stored(exposure: Exposure | None) -> dict[str, float]:
 def from_stored(controls: Mapping[str, float]) -> Exposure | None:
     if controls.get("microseconds", 0) <= 0 or controls.get("gain", 0) <= 0:
         return None
-    return Exposure(
-        round(controls["microseconds"]),
-        controls["gain"],
-        controls.get("red_gain"),
-        controls.get("blue_gain"),
-        controls.get("dioptres"),
-    )
+    optional = (controls.get(name) for name in ("red_gain", "blue_gain", "dioptres"))
+    return Exposure(round(controls["microseconds"]), controls["gain"], *optional)

@@ -29,7 +29,7 @@ MOST_OF_A_FACE = 10**9
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("--camera", metavar="SOURCE", help="pi, a webcam's number, a stream or a video file")
+    source.add_argument("--camera", metavar="SOURCE", help="pi, phone, a webcam's number, a stream or a file")
     count = number_from(0, MOST_OF_A_FACE, "a count is a whole number")
     source.add_argument("--counts", type=count, nargs=len(FACES), metavar="N", help="six counts of your own")
     parser.add_argument("--one-die", action="store_true", help="the throws are all of one die")
@@ -70,20 +70,16 @@ def _thrown_now(source: str, data: Path, one_die: bool) -> tuple[int, ...]:
 
 def _sure_throws(source: str, data: Path) -> Iterator[list[int]]:
     # OpenCV is slow to import, and stored games need none of it.
+    from firmware.launch.watch import is_camera, watch
     from firmware.store.logos import load_logos
-    from firmware.store.settings_file import load_settings
-    from hardware.camera import open_camera
     from vision.reader import Reader
-    from vision.tracker import Tracker
 
-    reader = Reader()
-    reader.logos = load_logos(data)
-    tracker = Tracker(reader)
-    with open_camera(source, load_settings(data).camera) as camera:
-        if camera.live:
+    with contextlib.ExitStack() as stack:
+        seen, _ = watch(stack, data, source, Reader(logos=load_logos(data)), None, strict=False)
+        if is_camera(source):
             print("Throw the dice, again and again. Ctrl-C gives the verdict.", file=sys.stderr)
-        for picture, time in camera:
-            if (scene := tracker.see(picture, time)) and scene.thrown:
+        for _, _, scene in seen:
+            if scene and scene.thrown:
                 if scene.sure:
                     yield sorted(die.value for die in scene.thrown)
                 else:

@@ -16,9 +16,9 @@ from pathlib import Path
 
 from firmware.commands.common import add_die_size, number_from
 from firmware.errors import UserError
-from firmware.launch.standalone_camera import LoneCamera
+from firmware.launch.standalone_camera import StandaloneCamera
+from firmware.launch.watch import throw_in
 from firmware.runtime.crops import cut_to_tray
-from firmware.runtime.throws import throw_in
 from firmware.store.files import refuse_other_file
 from firmware.store.throw_sample import Sample
 from hardware.errors import CameraError
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     refuse_other_file(args.file)
     _try_folder(args.file.absolute().parent)
     with contextlib.ExitStack() as stack:
-        camera, sample = LoneCamera(stack, args.data, args.camera), Sample(stack)
+        camera, sample = StandaloneCamera(stack, args.data, args.camera), Sample(stack)
         cut = camera.layout.felt is not None
         if not cut:
             _agree_to_the_whole_picture(args.uncut)
@@ -87,7 +87,7 @@ def _agree_to_the_whole_picture(agreed: bool) -> None:
         raise UserError("Nothing was recorded. To keep only the tray, run `dicetray calibrate` first.")
 
 
-def _record(camera: LoneCamera, sample: Sample, args: argparse.Namespace) -> None:
+def _record(camera: StandaloneCamera, sample: Sample, args: argparse.Namespace) -> None:
     with contextlib.closing(camera.watch(Reader(), args.die_size)) as seen:
         for frame, tracker, scene in seen:
             if frame.time >= args.seconds:

@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from firmware.devices.invitations import TerminalDevices
 from firmware.errors import UserError
-from firmware.launch.terminal import print_now
 from firmware.runtime.assembly import assemble
 from firmware.runtime.camera_feed import checked_sources
 from firmware.runtime.effects import Executors
@@ -48,7 +47,7 @@ def play_headless(
         devices = stack.enter_context(closing(TerminalDevices(data, settings)))
         sources = checked_sources(stack, cameras, settings.camera, devices.open_camera)
         recorder = record and stack.enter_context(closing(Recorder(record)))
-        parts = Parts(settings, None, None, sources.live, inbox.close, die_size=die_size, say=print_now)
+        parts = Parts(settings, None, None, sources.live, inbox.close, die_size=die_size, say=tqdm.write)
         parts = devices.parts(parts)
         tray = assemble(stack, data, parts, StartOptions(game, headless=True), inbox, lambda _: _EXECUTORS)
         loop = EventLoop(tray, [recorder.follow] if recorder else [])

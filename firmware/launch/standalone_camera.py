@@ -22,7 +22,7 @@ from vision.scene import Scene
 from vision.tracker import Tracker
 
 
-class LoneCamera:
+class StandaloneCamera:
     """Closing `stack` releases it. With no `source`, it is the one in the settings."""
 
     def __init__(self, stack: ExitStack, data: Path, source: str | None) -> None:

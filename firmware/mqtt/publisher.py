@@ -21,8 +21,8 @@ from firmware.stats.game_report import GameReport
 from firmware.stats.results import ResultsDatabase
 from firmware.stats.sync import readable_report
 from firmware.store.games import GameStore
+from firmware.store.lineage import Lineage, lineage_of
 from firmware.store.model import StoredGame
-from firmware.store.restore_history import RestoreHistory, history_of
 from firmware.table.effects import FreeThrow
 from firmware.table.events import GameOffer
 from hardware.settings import TableSettings
@@ -56,7 +56,7 @@ class Publisher:
         self._too_long: str | None = None
         self._log: str | None = None
         self._latest = 0
-        self._lineage: RestoreHistory | None = None  # until the store has been read
+        self._lineage: Lineage | None = None  # until the store has been read
         self._wanted: set[tuple[str, int]] = set()
         self._backlogs = RateLimiter(BACKLOGS_A_SECOND, BACKLOGS_A_SECOND)
         self._in_flight: tuple[str | None, int, set[int]] | None = None  # log, cursor, and message ids
@@ -92,7 +92,7 @@ class Publisher:
     def work(self, store: GameStore, results: ResultsDatabase) -> None:
         if self._rival is not None:
             self._move(self._rival)
-        position = results.note("log"), results.note("cursor", 0), history_of(store)
+        position = results.note("log"), results.note("cursor", 0), lineage_of(store)
         if position != (self._log, self._latest, self._lineage):
             with self._lock:
                 self._log, self._latest, self._lineage = position

@@ -26,8 +26,8 @@ from firmware.stats.results import ResultsDatabase
 from firmware.stats.summary import Summary, summarise
 from firmware.stats.tonight import Night, night_at
 from firmware.store.database import StoreError
+from firmware.store.lineage import MOST_REPLACED
 from firmware.store.model import Status
-from firmware.store.restore_history import MOST_REPLACED
 from hardware.settings.schema import LONGEST_TABLE_NAME
 
 log = logging.getLogger(__name__)

@@ -7,6 +7,7 @@ import numpy as np
 
 from firmware.store.model import ThrowPictures
 from hardware.camera import Picture
+from hardware.camera.pictures import shrunk, to_jpeg
 from vision.layout import Layout
 from vision.scene import Die
 
@@ -18,11 +19,9 @@ AROUND = 1.7  # the side of a close-up, in faces: room for one that lies at any 
 def pictures_of(frame: Picture, layout: Layout, dice: Sequence[Die]) -> ThrowPictures:
     """Nothing beyond the felt and the rail is in them, where calibration has found those."""
     picture, (x, y, width, height) = _masked(frame, layout)
-    tray = picture[y : y + height, x : x + width]
-    if (scale := WIDEST / max(width, height)) < 1:
-        tray = cv2.resize(tray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    tray = shrunk(picture[y : y + height, x : x + width], WIDEST)
     close_ups = [_close_up(picture, die) for die in sorted(dice, key=lambda die: die.value)]
-    return ThrowPictures(_jpeg(tray), _jpeg(np.hstack(close_ups)) if close_ups else b"", picture is frame)
+    return ThrowPictures(to_jpeg(tray), to_jpeg(np.hstack(close_ups)) if dice else b"", picture is frame)
 
 
 def cut_to_tray(frame: Picture, layout: Layout) -> Picture | None:
@@ -50,7 +49,3 @@ def _close_up(picture: Picture, die: Die) -> Picture:
     return cv2.resize(
         cut, (CLOSE_UP, CLOSE_UP), interpolation=cv2.INTER_AREA if side > CLOSE_UP else cv2.INTER_CUBIC
     )
-
-
-def _jpeg(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()

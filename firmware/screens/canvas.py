@@ -39,8 +39,8 @@ class Canvas:
         else:
             self.image.paste(colour, self.scaled(box.x, box.y) + self.scaled(box.right, box.bottom))
 
-    def outline(self, box: Box, colour: Colour, radius: int, thickness: int = 1) -> None:
-        mask = shapes.rounded(*self.scaled(box.width, box.height), *self.scaled(radius, thickness))
+    def outline(self, box: Box, colour: Colour, radius: int) -> None:
+        mask = shapes.rounded(*self.scaled(box.width, box.height), radius * self.scale, self.scale)
         self.stamp(mask, box.x, box.y, colour)
 
     def icon(self, name: str, x: int, y: int, size: int, colour: Colour) -> None:

@@ -1,6 +1,7 @@
 """Measures, fits, wraps and rasterises text. Everything is cached: most words stay from screen to screen."""
 
 import unicodedata
+from bisect import bisect_right
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
@@ -97,14 +98,9 @@ def fit(text: str, width: int, size: int, smallest: int, bold: bool = True) -> t
 
 
 def _longest_start(text: str, ending: str, width: int, size: int, bold: bool) -> int:
-    low, high = 1, min(len(text), width)
-    while low < high:
-        length = (low + high + 1) // 2
-        if measure(text[:length] + ending, size, bold) <= width:
-            low = length
-        else:
-            high = length - 1
-    return low
+    """At least one letter."""
+    longer = range(2, min(len(text), width) + 1)
+    return 1 + bisect_right(longer, width, key=lambda length: measure(text[:length] + ending, size, bold))
 
 
 @lru_cache(maxsize=512)

@@ -11,7 +11,7 @@ from typing import Any
 
 from firmware.stats.game_report import GameReport
 from firmware.stats.ratings import rate_stale_games
-from firmware.store.database import set_aside, transaction
+from firmware.store.database import schema_version, set_aside, transaction, write_notes
 from firmware.store.final_scores import FinalScores, final_scores
 from firmware.table.seat_names import is_guest
 
@@ -103,12 +103,12 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
         with transaction(self.db):
             for table in TABLES:
                 self.db.execute(f"DELETE FROM {table}")
-            _write_notes(self.db, {"log": uuid.uuid4().hex, **notes})
+            write_notes(self.db, {"log": uuid.uuid4().hex, **notes})
 
     def add(self, reports: Iterable[GameReport] = (), notes: Mapping[str, Any] | None = None) -> int:
         """Enters games and notes in one commit, and says how many games were news. Then call `settle`."""
         with transaction(self.db):
-            _write_notes(self.db, notes or {})
+            write_notes(self.db, notes or {})
             return sum(self._enter(report) for report in reports)
 
     def forget(self, history: str, notes: str) -> int:
@@ -197,7 +197,7 @@ def _connect(name: str) -> sqlite3.Connection:
         # A power cut may lose the last commits, with the cursor that they moved: the games are read again.
         db.execute("PRAGMA synchronous=NORMAL")
         db.execute(f"PRAGMA cache_size=-{CACHE}")
-        if _version(db) != VERSION:
+        if schema_version(db) != VERSION:
             with transaction(db):
                 _create(db)
         for statement in SOURCES:
@@ -209,23 +209,13 @@ def _connect(name: str) -> sqlite3.Connection:
 
 
 def _create(db: sqlite3.Connection) -> None:
-    if _version(db) == VERSION:  # another process was first
+    if schema_version(db) == VERSION:  # another process was first
         return
     for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
         db.execute(f'DROP TABLE "{table}"')
     for statement in SCHEMA:
         db.execute(statement)
     db.execute(f"PRAGMA user_version={VERSION}")
-
-
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-def _write_notes(db: sqlite3.Connection, notes: Mapping[str, Any]) -> None:
-    db.executemany(
-        "INSERT OR REPLACE INTO notes VALUES (?, ?)", [(k, json.dumps(v)) for k, v in notes.items()]
-    )
 
 
 def _code(error: Exception) -> int:

@@ -126,11 +126,11 @@ def _recent(results: ResultsDatabase, ends: float) -> list[dict[str, Any]]:
     ]
 
 
-def regulars(results: ResultsDatabase, limit: int = -1) -> list[Regular]:
+def regulars(results: ResultsDatabase) -> list[Regular]:
     """Everyone who has finished a game by name, the most recent first."""
     query = """SELECT name, sum(played), sum(wins), max(last) FROM standings WHERE played
-        GROUP BY player ORDER BY 4 DESC, player LIMIT ?"""
-    return [Regular(*row) for row in results.db.execute(query, (limit,))]
+        GROUP BY player ORDER BY 4 DESC, player"""
+    return [Regular(*row) for row in results.db.execute(query)]
 
 
 def cards(summary: Summary) -> tuple[RecordCard, ...]:

@@ -6,11 +6,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from firmware.store.files import Series, remove_temporaries, write_atomic
 from hardware.camera.opencv import VideoWriter
+from hardware.camera.pictures import from_jpeg, to_jpeg
 from vision.pre_roll import Clip
 
 VERSION = 1
@@ -57,7 +57,7 @@ def _encode(clip: Clip) -> bytes:
     with tempfile.TemporaryDirectory() as folder:  # OpenCV writes only to a file named *.avi
         with VideoWriter(path := Path(folder, "clip.avi"), round(clip.fps)) as video:
             for frame in clip.frames:
-                video.write(cv2.imdecode(np.frombuffer(frame, np.uint8), cv2.IMREAD_COLOR))
+                video.write(from_jpeg(frame))
         return path.read_bytes()
 
 
@@ -93,7 +93,7 @@ def save_correction(
     for path in CORRECTIONS.newest_first(data)[MOST_PICTURES - 1 :]:
         path.unlink()
     path = CORRECTIONS.next_file(data, f"{_digits(read)}-was-{_digits(right)}{CUT if cut else '.jpg'}")
-    write_atomic(path, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 97])[1].tobytes())
+    write_atomic(path, to_jpeg(picture, 97))
     return path
 
 

@@ -1,9 +1,10 @@
 """The SQLite file: its schema, how it is opened, and how its failures are named."""
 
 import contextlib
+import json
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -169,27 +170,28 @@ def make_file(path: Path, games: sqlite3.Connection) -> None:
 
 
 def new_identity() -> str:
-    return f'"{uuid.uuid4().hex}"'
+    return uuid.uuid4().hex
 
 
 def _refuse_newer(connection: sqlite3.Connection, path: Path) -> None:
-    if _version(connection) > len(MIGRATIONS):
+    if schema_version(connection) > len(MIGRATIONS):
         raise NewerStoreError(path)
 
 
 def _migrate(connection: sqlite3.Connection) -> None:
-    if _version(connection) < len(MIGRATIONS):
+    if schema_version(connection) < len(MIGRATIONS):
         with transaction(connection):
-            for statements in MIGRATIONS[_version(connection) :]:
+            for statements in MIGRATIONS[schema_version(connection) :]:
                 for statement in statements:
                     connection.execute(statement)
-            connection.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", (IDENTITY, new_identity()))
+            identity = IDENTITY, json.dumps(new_identity())
+            connection.execute("INSERT OR IGNORE INTO notes VALUES (?, ?)", identity)
             connection.execute(f"PRAGMA user_version={len(MIGRATIONS)}")
     for schema in (checksums.SCHEMA, final_scores.SCHEMA):
         connection.execute(schema)  # not a migration: older releases refuse a higher version
 
 
-def _version(connection: sqlite3.Connection) -> int:
+def schema_version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
@@ -202,6 +204,11 @@ def transaction(connection: sqlite3.Connection, kind: str = "IMMEDIATE") -> Iter
     finally:
         if connection.in_transaction:
             connection.execute("ROLLBACK")
+
+
+def write_notes(connection: sqlite3.Connection, notes: Mapping[str, object]) -> None:
+    rows = [(key, json.dumps(value)) for key, value in notes.items()]
+    connection.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", rows)
 
 
 def free_aside_name(path: Path) -> Path:

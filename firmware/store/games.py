@@ -108,7 +108,7 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
 
     def set_note(self, key: str, value: Any) -> None:
         with self._writing() as connection:
-            _write_notes(connection, {key: value})
+            database.write_notes(connection, {key: value})
 
     def get(self, uid: str) -> StoredGame | None:
         return next(iter(self._select("WHERE uid = ?", uid)), None)
@@ -249,7 +249,7 @@ class GameStore(contextlib.AbstractContextManager["GameStore"]):
             for table in _TABLES:
                 connection.execute(f"DELETE FROM main.{table}")
                 connection.execute(f"INSERT INTO main.{table} SELECT * FROM restored.{table}")
-            _write_notes(connection, notes)
+            database.write_notes(connection, notes)
         self._connection.execute("DETACH restored")
 
     def _select(self, clause: str, *values: object) -> list[StoredGame]:
@@ -375,11 +375,6 @@ def _scores_row(game: StoredGame) -> tuple[int, str, str] | None:
 def _note_texts(connection: sqlite3.Connection, prefix: str) -> dict[str, str]:
     select = "SELECT key, value FROM notes WHERE substr(key, 1, ?) = ?"
     return dict(connection.execute(select, (len(prefix), prefix)))
-
-
-def _write_notes(connection: sqlite3.Connection, notes: Mapping[str, Any]) -> None:
-    rows = [(key, json.dumps(value)) for key, value in notes.items()]
-    connection.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", rows)
 
 
 def _write_moves(connection: sqlite3.Connection, number: int, moves: Sequence[StoredMove]) -> None:

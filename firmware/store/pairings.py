@@ -21,7 +21,7 @@ from firmware.store.files import atomic_path, file_version
 PAIRINGS_FILE = "pairings.json"
 CODE_LIFE = 10 * 60.0  # seconds
 CODE_LENGTH = 8
-_ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none is like another
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none is like another
 _LONGEST_WAIT = 5.0  # seconds
 
 
@@ -60,14 +60,14 @@ class Pairings:
         return len(self._stored().devices.get(role, ()))
 
     def admits(self, role: Role, token: str) -> bool:
-        return _digest(token) in self._stored().devices.get(role, ())
+        return digest(token) in self._stored().devices.get(role, ())
 
     def code(self, role: Role) -> str | None:
         """None once it has been used, or has run out."""
         return self._good_code(self._stored(), role)
 
     def new_code(self, role: Role) -> str:
-        text = "".join(secrets.choice(_ALPHABET) for _ in range(CODE_LENGTH))
+        text = "".join(secrets.choice(ALPHABET) for _ in range(CODE_LENGTH))
         with self._changing() as stored:
             stored.codes[role] = _Code(text, self._clock())
         return text
@@ -77,10 +77,10 @@ class Pairings:
         token, tried = secrets.token_urlsafe(24), "".join(typed.replace("-", " ").upper().split())
         with self._changing() as stored:
             code = self._good_code(stored, role)
-            if code is None or not secrets.compare_digest(_digest(code), _digest(tried)):
+            if code is None or not secrets.compare_digest(digest(code), digest(tried)):
                 raise FormError("That code is wrong, has been used, or has run out.", "code")
             del stored.codes[role]
-            stored.devices[role] = [*stored.devices.get(role, ()), _digest(token)][-MOST_DEVICES[role] :]
+            stored.devices[role] = [*stored.devices.get(role, ()), digest(token)][-MOST_DEVICES[role] :]
         return token
 
     def unpair(self, role: Role) -> None:
@@ -115,5 +115,5 @@ class Pairings:
             raise UserError(f"Cannot write {self._path}: {error.strerror or 'it is locked'}.") from error
 
 
-def _digest(secret: str) -> str:
+def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,7 +1,6 @@
 """Opens the stored games whatever has happened to them, and replaces a damaged file with what is salvaged."""
 
 import contextlib
-import json
 import logging
 import sqlite3
 import time
@@ -68,8 +67,7 @@ def _replace_games(data: Path, games: sqlite3.Connection, news: str) -> None:
     """Call it under `replacing_games`. The new identity tells every reader to start again."""
     path = data / database.FILE_NAME
     with database.store_errors(path):
-        notes = {database.IDENTITY: database.new_identity(), SALVAGE_NOTE: json.dumps(news)}
-        games.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", notes.items())
+        database.write_notes(games, {database.IDENTITY: database.new_identity(), SALVAGE_NOTE: news})
     if path.exists():
         # As one commit, which those who have the file open see like any other.
         with contextlib.suppress(database.DamagedStoreError), database.store_errors(path):

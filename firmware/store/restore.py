@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store import identity, restore_history
+from firmware.store import identity, lineage
 from firmware.store.backup_file import GAMES, Backup, kept_files, pack, unpack
 from firmware.store.database import FILE_NAME, IDENTITY, StoreError, new_identity, store_errors
 from firmware.store.files import BEFORE_RESTORE, replacing_games, restoring, sync_folder, write_atomic
@@ -52,7 +52,7 @@ def replace_contents(data: Path, games: bytes, files: Mapping[str, bytes]) -> Pa
     with open_games(data) as store:
         store.check_games()  # so that damage is repaired, not copied
         tray = identity.stored_identity(data)
-        following = restore_history.history_of(store).after_restore(tray.id if tray else "")
+        following = lineage.lineage_of(store).after_restore(tray.id if tray else "")
     staging = data / STAGING
     staging.mkdir()
     try:
@@ -62,11 +62,7 @@ def replace_contents(data: Path, games: bytes, files: Mapping[str, bytes]) -> Pa
                 shutil.copymode(data / name, staging / name)
         write_atomic(staging / _PLAN, json.dumps({"restore": following.restore, "files": [*files]}).encode())
         sync_folder(data)
-        notes = {
-            IDENTITY: json.loads(new_identity()),
-            SALVAGE_NOTE: None,
-            restore_history.NOTE: following.as_note(),
-        }
+        notes = {IDENTITY: new_identity(), SALVAGE_NOTE: None, lineage.NOTE: following.as_note()}
         with (
             store_errors(data / FILE_NAME),
             replacing_games(data),
@@ -86,7 +82,7 @@ def _settle(data: Path) -> None:
     if (staging / _PLAN).exists():
         plan = json.loads((staging / _PLAN).read_bytes())
         with open_games(data) as store:
-            committed = restore_history.history_of(store).restore == plan["restore"]
+            committed = lineage.lineage_of(store).restore == plan["restore"]
         if committed:
             _move_into_place(data, plan["files"])
         (staging / _PLAN).unlink()

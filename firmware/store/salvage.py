@@ -8,10 +8,10 @@ from itertools import count, groupby, takewhile
 from firmware.store.checksums import Checksum, checksum_of
 from firmware.store.database import IDENTITY, blank, transaction
 from firmware.store.games import GameStore, insert_game
+from firmware.store.lineage import lineage_among, lineage_of
 from firmware.store.model import DAMAGED, Status, StoredGame, StoredMove
 from firmware.store.page_scan import ScannedRows, is_cut_off, scan
 from firmware.store.records import to_record
-from firmware.store.restore_history import history_among, history_of
 from games import counted
 
 
@@ -60,8 +60,8 @@ def salvage(image: bytearray, backups: Iterable[GameStore] = ()) -> tuple[sqlite
     remains = ScannedRows(scan(image))
     found, notes = remains.games(), remains.notes
     # One from before a restore would bring back what that undid.
-    has_notes, lineage = IDENTITY in notes, history_among(notes)
-    backup = next((each for each in backups if not has_notes or history_of(each) == lineage), None)
+    has_notes, lineage = IDENTITY in notes, lineage_among(notes)
+    backup = next((each for each in backups if not has_notes or lineage_of(each) == lineage), None)
     saved = {game.number: game for game in backup or ()}
     games: dict[int, StoredGame] = {}
     cut_short, altered, from_backup = list[int](), list[int](), list[int]()

@@ -23,6 +23,7 @@ from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import SimulatedCamera, Simulation
 from firmware.web.server import PAGES, Server
 from hardware.camera import Picture
+from hardware.camera.pictures import shrunk, to_jpeg
 from hardware.panel import BUTTONS
 from hardware.settings import DisplaySettings, Pins
 from vision.render.brewery import pub_die
@@ -148,9 +149,7 @@ def rendered_tray(seed: int | None, logo_dice: bool) -> SimulatedTray:
 
 
 def _jpeg(picture: Picture) -> bytes:
-    if (scale := WIDEST / max(picture.shape[:2])) < 1:
-        picture = cv2.resize(picture, None, fx=scale, fy=scale)
-    return CAMERA + cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 88])[1].tobytes()
+    return CAMERA + to_jpeg(shrunk(picture, WIDEST, cv2.INTER_LINEAR), 88)
 
 
 def _png(picture: Image.Image) -> bytes:

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 
 from firmware.stats.game_report import GameReport
 from firmware.store.model import Status
+from firmware.store.pairings import ALPHABET, CODE_LENGTH
 
-ALPHABET = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
-CODE_LENGTH = 8
 SHOWN_FOR = 5 * 60  # seconds; it is good for as long again, so whoever scans it has that long to type
 AFTER_THE_GAME = 5 * 60  # the winner may still put their name up, but not whoever comes by later
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 Dice = tuple[int, ...]
 
 FACES: Dice = (1, 2, 3, 4, 5, 6)
+EACH_FACE = tuple((face,) for face in FACES)  # in a group of its own
 NUMBERS = ("a", "two", "three", "four", "five", "six")
 
 

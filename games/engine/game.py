@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from games.engine.dice import FACES, Dice, added
+from games.engine.dice import EACH_FACE, Dice, added
 from games.engine.house_rules import HouseRule, Rules, did_you_mean, length_rule, quoted
 from games.engine.moves import GameError, IllegalMove, Move, Option, Takes
 from games.engine.names import tidy_names
@@ -400,7 +400,7 @@ class Game(ABC, Generic[Turn]):
 
     def alike_faces(self, rules: Rules) -> tuple[Dice, ...]:
         """The six faces, in groups that the rules cannot tell apart."""
-        return tuple((face,) for face in FACES)
+        return EACH_FACE
 
     def key(self, state: State[Turn]) -> Hashable:
         """Equal for states from which the rest of the turn plays alike. Made of numbers and text."""

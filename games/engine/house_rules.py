@@ -112,6 +112,7 @@ class Rules(Mapping[str, str]):
         self._labels = {rule.name: rule.label for rule in declared}
         self._defaults = {rule.name: rule.default for rule in declared}
         self._values = self._defaults | dict(read_rule(declared, *setting) for setting in given.items())
+        self._items = tuple(self._values.items())
 
     @property
     def changed(self) -> dict[str, str]:
@@ -132,8 +133,12 @@ class Rules(Mapping[str, str]):
     def __len__(self) -> int:
         return len(self._values)
 
+    def __eq__(self, other: object) -> bool:
+        # Every cached look-up of a state compares these, and `Mapping` would copy both.
+        return self._values == (other._values if isinstance(other, Rules) else other)
+
     def __hash__(self) -> int:
-        return hash(tuple(self._values.items()))
+        return hash(self._items)
 
     def __repr__(self) -> str:
         return f"Rules({self._values})"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.engine.dice import FACES, counted
+from games.engine.dice import counted
 from games.engine.game import State
 from games.engine.keeps import best_of_each_size
 from games.engine.moves import Kind, Option
@@ -39,7 +39,7 @@ class ScoringThrows(NamedTuple):
 def _throws(scoring: Scoring) -> ScoringThrows:
     kinds: dict[tuple[tuple[int, int], ...], np.ndarray] = defaultdict(lambda: np.zeros(DICE + 1))
     for dice in range(1, DICE + 1):
-        for thrown, chance in throws_of(dice, tuple((face,) for face in FACES)):
+        for thrown, chance in throws_of(dice):
             if best := best_of_each_size(keeps(thrown, scoring)):
                 kinds[tuple((keep.throws, keep.points // STEP) for keep in best)][dice] += chance
     dice_after, steps = np.array([[*kind, *kind[:1] * (DICE - len(kind))] for kind in kinds]).T

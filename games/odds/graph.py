@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.engine.dice import Dice
+from games.engine.dice import EACH_FACE, Dice
 from games.engine.game import State
 from games.engine.moves import Option
 from games.engine.outcome import Tone
@@ -149,7 +149,7 @@ def _outcomes(state: State, option: Option, groups: tuple[Dice, ...]) -> Iterato
 
 
 @cache
-def throws_of(number: int, groups: tuple[Dice, ...]) -> list[tuple[Dice, float]]:
+def throws_of(number: int, groups: tuple[Dice, ...] = EACH_FACE) -> list[tuple[Dice, float]]:
     """Each throw that the rules can tell from the others, and its chance."""
     throws = []
     for picked in combinations_with_replacement(groups, number):

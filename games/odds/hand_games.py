@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from games.engine.dice import FACES, Dice, counted
+from games.engine.dice import Dice, counted
 from games.engine.game import State
 from games.engine.hand_game import MOST_THROWS, End, HandGame, Round
 from games.engine.moves import Option
@@ -15,7 +15,6 @@ from games.odds.base import Hint, Odds, Report, percent
 from games.odds.graph import throws_of
 
 TIE = 1e-12
-EACH_FACE = tuple((face,) for face in FACES)
 
 
 class HandOdds(Odds):
@@ -30,7 +29,7 @@ class HandOdds(Odds):
         keeps: list[Dice] = [()]
         throws = []
         for row, kept in enumerate(keeps):  # the list grows as it is walked
-            for fresh, chance in throws_of(game.dice - len(kept), EACH_FACE):
+            for fresh, chance in throws_of(game.dice - len(kept)):
                 dice = tuple(sorted(kept + fresh))
                 allowed = tuple(keep.held for keep in game.keeps(dice, fresh, start.rules))
                 if (dice, allowed) not in positions:

@@ -49,7 +49,7 @@ def _chances() -> np.ndarray:
     """Of each five dice, after each keep."""
     chances = np.zeros((len(KEEPS), len(THROWS)))
     for kept, row in KEEPS.items():
-        for thrown, chance in throws_of(5 - len(kept), tuple((face,) for face in FACES)):
+        for thrown, chance in throws_of(5 - len(kept)):
             chances[row, ROW_OF_THROW[tuple(sorted(kept + thrown))]] = chance
     return chances
 

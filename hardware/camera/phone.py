@@ -5,11 +5,10 @@ import math
 import threading
 from typing import NamedTuple
 
-import cv2
-import numpy as np
 from PIL import JpegImagePlugin
 
 from hardware.camera.base import Camera, Frame, Picture
+from hardware.camera.pictures import from_jpeg
 from hardware.camera.stream import SILENCE, fitted
 from hardware.errors import CameraPaused
 from hardware.settings import CameraSettings
@@ -64,8 +63,7 @@ class PhoneCamera(Camera):
     def _next(self) -> tuple[SentFrame, Picture]:
         while sent := self._slot.next_after(self._last, SILENCE):
             self._last = sent
-            picture = cv2.imdecode(np.frombuffer(sent.jpeg, np.uint8), cv2.IMREAD_COLOR)
-            if picture is not None:  # a spoilt JPEG is skipped
+            if (picture := from_jpeg(sent.jpeg)) is not None:  # a spoilt JPEG is skipped
                 return sent, picture
         if self._last is None:
             raise CameraPaused("waiting for the phone: open its page, and start the camera")

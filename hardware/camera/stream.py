@@ -6,6 +6,7 @@ import time
 import cv2
 
 from hardware.camera.base import Camera, Frame, Picture
+from hardware.camera.pictures import shrunk
 from hardware.camera.stream_diagnosis import diagnose
 from hardware.errors import CameraError
 from hardware.redaction import shown_source
@@ -91,6 +92,5 @@ class Stream(Camera):
 
 def fitted(picture: Picture, settings: CameraSettings) -> Picture:
     """Phones send far more pixels than the reader needs, and each costs time."""
-    if (scale := max(settings.width, 1280) / max(picture.shape[:2])) < 1:
-        picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    picture = shrunk(picture, max(settings.width, 1280))
     return cv2.rotate(picture, cv2.ROTATE_180) if settings.upside_down else picture

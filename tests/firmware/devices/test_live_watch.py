@@ -11,6 +11,8 @@ from firmware.cli import main
 from firmware.launch import standalone_camera
 from hardware.camera import Camera, Frame
 from hardware.errors import CameraError, CameraPaused
+from hardware.pins import mock_pins
+from hardware.settings import Pins
 from tests.end_to_end.every_frame import EVERY_FRAME
 from tests.firmware.devices.paired import Device, jpeg_of, on_loopback, printed_link
 from vision.render.tray import SimulatedTray
@@ -50,6 +52,29 @@ def test_a_pause_is_waited_out_and_a_failure_ends_it(throw, tmp_path, monkeypatc
         pytest.approx(100),
     )
     assert failure == {"file": "0", "error": "unplugged"}
+
+
+@pytest.mark.slow
+def test_the_test_of_the_dice_takes_a_phone_and_waits_out_its_pause(throw, tmp_path, monkeypatch, capsys):
+    cameras = [Scripted(throw, CameraPaused("asleep")), Scripted(throw, KeyboardInterrupt())]
+    monkeypatch.setattr(standalone_camera.TerminalDevices, "open_camera", lambda *_: cameras.pop(0))
+    assert main(["fairness", "--camera", "phone", "--json", "--data", str(tmp_path)]) == 0
+    assert [face["count"] for face in json.loads(capsys.readouterr().out)["faces"]] == [2, 2, 0, 2, 0, 0]
+
+
+@pytest.mark.slow
+def test_the_test_of_the_dice_has_the_kits_light_on(throw, tmp_path, monkeypatch):
+    pins, lit = mock_pins(), []
+
+    def open_camera(*_):
+        lit.append(pins.pin(Pins().light).state)
+        return Scripted(throw[:1], KeyboardInterrupt())
+
+    monkeypatch.setattr(standalone_camera, "pi_model", lambda: "Raspberry Pi 5")
+    monkeypatch.setattr(standalone_camera, "pi_pins", lambda: pins)
+    monkeypatch.setattr(standalone_camera.TerminalDevices, "open_camera", open_camera)
+    assert main(["fairness", "--camera", "pi", "--data", str(tmp_path)]) == 0
+    assert lit == [True]
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,9 @@ from firmware.store.backup_file import check_backup
 from firmware.store.database import FILE_NAME, PAGE, DamagedStoreError
 from firmware.store.files import DAILY
 from firmware.store.games import GameStore
+from firmware.store.lineage import Lineage, lineage_of
 from firmware.store.repair import open_games
 from firmware.store.restore import restore_backup
-from firmware.store.restore_history import RestoreHistory, history_of
 from tests.firmware.sidecar.night import cargo, first_moves
 from tests.firmware.store.history import changed, fill, flip_bit, spoil, stored, zero_page
 
@@ -124,7 +124,7 @@ def test_checksums_and_a_lineage_of_version_1_are_read(tmp_path):
         for sample in ("version-1.sql", "checksums-1.sql"):
             connection.executescript((SAMPLES / sample).read_text())
     with GameStore(tmp_path) as store:
-        assert store.get("a").played.coached and history_of(store) == RestoreHistory("5c1d", ("9f3a",))
+        assert store.get("a").played.coached and lineage_of(store) == Lineage("5c1d", ("9f3a",))
     write_directly(tmp_path, "UPDATE games SET coached = 0")
     with pytest.raises(DamagedStoreError, match="checksum"):
         stored(tmp_path)
