@@ -16,8 +16,8 @@ from firmware.commands import COMMANDS, DEFAULT, WITHOUT_DATA
 from firmware.errors import UserError
 from firmware.own_games import load_own_games
 from games import GameError
+from hardware.camera_source import without_addresses
 from hardware.errors import HardwareError
-from hardware.redaction import without_addresses
 
 PROGRAM = "dicetray"
 

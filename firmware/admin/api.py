@@ -175,7 +175,7 @@ class OwnerApi:
 
     def _networks(self, _: Form) -> Form:
         wifi = self._wifi()
-        wifi.look()
+        wifi.poll()
         return {"networks": [each.name for each in wifi.networks()]}
 
     def _join(self, form: Form) -> None:

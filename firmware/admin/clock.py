@@ -25,7 +25,7 @@ class SystemClock:
         self.trusted = False
         self._bus, self._reminder = bus, data / NETWORK_TIME_OFF
 
-    def look(self) -> None:
+    def poll(self) -> None:
         """A clock that has been right since the start stays so."""
         with contextlib.suppress(BusError, OSError):
             self._resume_network_time()
@@ -45,7 +45,7 @@ class SystemClock:
                     self._pause_network_time()
                     self._set_time(now - began)
                 finally:
-                    with contextlib.suppress(BusError):  # a jump keeps systemd busy; `look` tries again
+                    with contextlib.suppress(BusError):  # a jump keeps systemd busy; `poll` tries again
                         self._resume_network_time()
         except (BusError, OSError) as error:
             raise FormError(f"The clock cannot be set: {error}.") from error

@@ -16,7 +16,7 @@ from firmware.network import listen
 from firmware.store.files import write_atomic
 from firmware.store.settings_file import SETTINGS_FILE, load_settings, settings_text
 from hardware.camera import is_stream, shown_source
-from hardware.redaction import HIDDEN
+from hardware.camera_source import HIDDEN
 from hardware.settings import MqttSettings, Settings, SettingsError, parse_settings, settings_template
 from hardware.settings.editing import edited
 from hardware.settings.parser import checked_value
@@ -60,7 +60,7 @@ class Configuration:
                 raise FormError(f"The settings cannot be saved: {error.strerror}.") from error
             self._adopt(settings)
 
-    def insist(self, **scoreboard: Any) -> None:
+    def force_scoreboard(self, **scoreboard: Any) -> None:
         """For the owner's menu. If the file cannot be changed, this holds until the next start."""
         with self._lock:
             try:

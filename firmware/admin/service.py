@@ -13,7 +13,7 @@ from firmware.admin.auth import Auth
 from firmware.admin.clock import SystemClock
 from firmware.admin.configuration import Configuration
 from firmware.admin.dbus import SystemBus
-from firmware.admin.new_night import LONG_IDLE, NightPrompt
+from firmware.admin.night_prompt import LONG_IDLE, NightPrompt
 from firmware.admin.nmcli import Nmcli
 from firmware.admin.pin import Pin
 from firmware.admin.wifi import Wifi, WifiState
@@ -153,7 +153,7 @@ class AdminService:
                 self._switch_phones(True)
                 self.auth.new_key()
             case OwnerCommand.OWN_ADDRESS:
-                self.configuration.insist(host=ScoreboardSettings.host, address="")
+                self.configuration.force_scoreboard(host=ScoreboardSettings.host, address="")
                 self.auth.new_key()
             case OwnerCommand.HOTSPOT_ON | OwnerCommand.HOTSPOT_OFF if self.wifi:
                 if command is OwnerCommand.HOTSPOT_ON:
@@ -164,14 +164,14 @@ class AdminService:
     def _switch_phones(self, on: bool) -> None:
         """A scoreboard that could not start gets another try."""
         if on != self.configuration.settings.scoreboard.enabled or (on and self._ports.certificate is None):
-            self.configuration.insist(enabled=on)
+            self.configuration.force_scoreboard(enabled=on)
 
     def _poll_system(self) -> None:
         if self.system_clock:
-            self.system_clock.look()
+            self.system_clock.poll()
         self._later(self._settle_night)
         if self.wifi:
-            self.wifi.look()
+            self.wifi.poll()
 
     def _settle_night(self) -> None:
         after_idle, self._was_idle = self._was_idle, False
@@ -180,5 +180,5 @@ class AdminService:
             if not self._clock_trusted:
                 self._clock_trusted = True
                 self._night_prompt.trust_the_clock()
-        elif after_idle and settings.pub_night:
+        elif after_idle and settings.needs_sidecar:
             self._night_prompt.after_idle(settings.records.night_ends)

@@ -45,7 +45,7 @@ class Wifi:
         self._publishing = threading.Lock()
         self._retries = 0
 
-    def look(self) -> None:
+    def poll(self) -> None:
         """Blocks while it asks NetworkManager how things stand."""
         with self._publishing:
             self._set(self._seen())

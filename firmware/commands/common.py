@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from games import State
-from hardware.redaction import is_address, shown_source
+from hardware.camera_source import is_address, shown_source
 
 
 def add_die_size(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 
 from firmware.errors import UserError
 from firmware.stats.league.export import COLUMNS, result_rows, results_csv
-from firmware.stats.league.games import own_games, with_games
+from firmware.stats.league.game_results import unseen_games, with_games
 from firmware.stats.league.model import League, LeagueNight, Season
 from firmware.stats.league.storage import read_league
 from firmware.stats.league.summary import Json, night_json, season_json
@@ -38,7 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with open_games(args.data) as store:
         league = read_league(store)
-        league = with_games(league, own_games(store, league))  # the tray may have stopped before it did this
+        league = with_games(
+            league, unseen_games(store, league)
+        )  # the tray may have stopped before it did this
     season = None if args.season is None else _season(league, args.season)
     nights = [night for night in league.nights if season is None or season.holds(night)]
     nights = nights if args.night is None else _nights(league, args.night)

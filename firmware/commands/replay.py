@@ -25,7 +25,7 @@ from tqdm import tqdm
 from firmware.commands.common import result_as_json
 from games import State, listed
 from games.records import Record, RecordError, read_record_file
-from hardware.redaction import shown_source
+from hardware.camera_source import shown_source
 
 if TYPE_CHECKING:
     from games.review import Review

@@ -11,7 +11,7 @@ from pathlib import Path
 from aiohttp import web
 
 from firmware.screens import draw
-from firmware.screens.display import BUTTONS as BUTTON_TABS
+from firmware.screens.render import BUTTONS as BUTTON_TABS
 from firmware.screens.theme import WIDTH
 from firmware.table.view import View
 from firmware.web.server import Refusal, Server, Topics, read_form

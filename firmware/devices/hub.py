@@ -88,12 +88,14 @@ class Devices:
             listener = stack.enter_context(
                 listen(board.host, port, "change port under [console] in the settings")
             )
-            door = PairingRoutes(listener, self.data, board.address, self.pairings)
-            CameraRoutes(door.server, partial(door.admit, Role.CAMERA), self.frames, lambda: self._reading)
+            pairing = PairingRoutes(listener, self.data, board.address, self.pairings)
+            CameraRoutes(
+                pairing.server, partial(pairing.admit, Role.CAMERA), self.frames, lambda: self._reading
+            )
             if self._console:
-                self._console.serve(door.server, partial(door.admit, Role.CONSOLE))
-            stack.enter_context(closing(door.server)).start()
-            self._stack, self._wake = stack.pop_all(), door.server.wake
+                self._console.serve(pairing.server, partial(pairing.admit, Role.CONSOLE))
+            stack.enter_context(closing(pairing.server)).start()
+            self._stack, self._wake = stack.pop_all(), pairing.server.wake
 
     def check(self, now: float) -> None:
         """Call this often. `dicetray pair` runs in another process, and is noticed here."""

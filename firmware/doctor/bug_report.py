@@ -22,7 +22,7 @@ from firmware.store.files import atomic_path, refuse_other_file
 from firmware.store.repair import open_games
 from firmware.store.settings_file import SETTINGS_FILE, load_settings
 from firmware.table.seat_names import is_guest
-from hardware.redaction import without_addresses
+from hardware.camera_source import without_addresses
 from hardware.settings import Settings
 from vision.calibration import CalibrationError
 

@@ -135,8 +135,8 @@ def launch(options: LaunchOptions) -> None:
             watchers.append(partial(_end_with_calibration, inbox))
         _stop_on_signals(stack, inbox)
         invitations = Invitations(devices, _invited(options, live, on_pi), sys.stdout)
-        chores = [admin.check, feed.check, service.alive, backups.check, devices.check, invitations.check]
-        loop = EventLoop(tray, [*watchers, outbox.follow, admin.follow], chores)
+        pollers = [admin.check, feed.check, service.alive, backups.check, devices.check, invitations.check]
+        loop = EventLoop(tray, [*watchers, outbox.follow, admin.follow], pollers)
         own(feed).start()
 
         service.ready()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from firmware.errors import UserError
-from hardware.redaction import shown_source
+from hardware.camera_source import shown_source
 from hardware.settings import MqttSettings
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}

@@ -181,7 +181,7 @@ class VenueSubscriber:
                 if table.online and (state := table.state).takes_offers and state.tray and state.log
                 if results.note(_cursor_key(state.log, state.history), 0) >= state.latest
             ]
-            self._organiser.hear(reports, trays)
+            self._organiser.take_reports(reports, trays)
 
     def _send_offers(self) -> None:
         """Retained, so that a tray that was cut off finds the newest."""
@@ -267,7 +267,7 @@ class VenueSubscriber:
     def _show_records(self, results: ResultsDatabase) -> None:
         began, tonight = time.monotonic(), night_at(time.time(), self._night_ends)
         if self._summarised != (self._entered, tonight) and began >= self._summarise_at:
-            results.settle()
+            results.update_ratings()
             self._on_records(summarise(results, tonight))
             self._summarised = self._entered, tonight
             # While a long history arrives, rating it again and again takes at most a fifth of the time.

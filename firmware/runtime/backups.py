@@ -29,9 +29,9 @@ class DailyBackups:
         """Call this often."""
         if now >= self._look_at:
             self._look_at = now + LOOK_EVERY
-            self._worker.submit(lambda: self.look(now))
+            self._worker.submit(lambda: self.back_up_if_due(now))
 
-    def look(self, now: float) -> None:
+    def back_up_if_due(self, now: float) -> None:
         """Blocks until any backup that is due has been made."""
         settle_killed_restore(self._data)
         with suppress(StoreError):  # the display already warns of it

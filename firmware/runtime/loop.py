@@ -62,7 +62,7 @@ class Tray(NamedTuple):
 class EventLoop:
     """Passes each event to the session, and what comes back to the parts.
 
-    `watchers` are called with each step once it is committed. `chores` are called with the time,
+    `watchers` are called with each step once it is committed. `pollers` are called with the time,
     at least every `LONGEST_WAIT`.
     """
 
@@ -70,15 +70,15 @@ class EventLoop:
         self,
         tray: Tray,
         watchers: Sequence[Callable[[Step], None]] = (),
-        chores: Sequence[Callable[[float], None]] = (),
+        pollers: Sequence[Callable[[float], None]] = (),
     ) -> None:
         """Shows the first view."""
         self.inbox, self.session, self.console, self.scenes, self._runner, logos = tray
-        self._watchers, self._chores = (logos.follow, *watchers), (logos.check, *chores)
+        self._watchers, self._pollers = (logos.follow, *watchers), (logos.check, *pollers)
         self._act(self.session.opening_effects, self.inbox.clock())
 
     def run(self) -> None:
-        """Until the mailbox is closed."""
+        """Until the queue is closed."""
         wait = 0.0
         while not self.inbox.closed:
             try:
@@ -90,12 +90,12 @@ class EventLoop:
 
     def turn(self, wait: float) -> float:
         """Handles the next event, waiting so long for one. Returns how long the next turn may wait."""
-        letter = self.inbox.take(wait)
+        stamped = self.inbox.take(wait)
         now = self.inbox.clock()
-        for chore in self._chores:
-            chore(now)
-        if letter is not None:
-            self._act(self.session.handle(*letter), letter[1])
+        for poll in self._pollers:
+            poll(now)
+        if stamped is not None:
+            self._act(self.session.handle(*stamped), stamped[1])
         elif now >= self._tick_at:
             self._act(self.session.handle(Tick(), now), now)
         now = self.inbox.clock()

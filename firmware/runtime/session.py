@@ -95,7 +95,7 @@ class Session:
 
     def _commit(self, now: float) -> list[Effect]:
         step = self.step
-        self.writer.tend()
+        self.writer.poll()
         if game_id(step) != self._game_id:
             self._game_id = game_id(step)
             self.writer.begin()

@@ -4,4 +4,4 @@ The top bar and the two headlines never shrink, so that they can be read from th
 shrinks to fit. A name may be cut short, but never a score of up to five figures.
 """
 
-from firmware.screens.display import draw, warm_up
+from firmware.screens.render import draw, warm_up

@@ -17,7 +17,7 @@ from firmware.log import log_to_file
 from firmware.messages import Channel, TrayState
 from firmware.mqtt.join_code import has_joined
 from firmware.network import page_url
-from firmware.sidecar.idle_updates import IdleUpdates
+from firmware.sidecar.idle_display import IdleDisplay
 from firmware.sidecar.records_updater import RecordsUpdater
 from firmware.stats.league.organiser import HERE, Organiser
 from firmware.stats.league.summary import league_cards
@@ -44,20 +44,20 @@ def serve(
     threading.excepthook = _die_with_any_thread
     logging.basicConfig(format="dicetray: %(message)s")
     channel, scoreboard = Channel(pipe), None
-    organiser, news = Organiser(data, settings.table.title), IdleUpdates(channel.send)
+    organiser, idle = Organiser(data, settings.table.title), IdleDisplay(channel.send)
     joined = has_joined(settings)
 
     def on_league(shown: dict[str, Any] | None) -> None:
-        news.show_league(league_cards(shown))
-        news.show_offer(organiser.offers.get(HERE))
+        idle.show_league(league_cards(shown))
+        idle.show_offer(organiser.offers.get(HERE))
 
     if joined:  # the host runs the night, and this tray's own nights wait until it leaves the board
-        news.show_offer(None)
+        idle.show_offer(None)
     else:
         organiser.watch(on_league)
 
     def on_records(summary: Summary, regulars: list[str]) -> None:
-        news.show_records(HouseRecords(tuple(regulars), cards(summary)))
+        idle.show_records(HouseRecords(tuple(regulars), cards(summary)))
         if scoreboard:
             scoreboard.records.show({**summary, "regulars": regulars})
 
@@ -68,7 +68,7 @@ def serve(
 
             host_venue(running, settings, data, organiser)
         updater = RecordsUpdater(
-            settings, data, on_records, channel.send, organiser.refresh, news.show_offer if joined else None
+            settings, data, on_records, channel.send, organiser.refresh, idle.show_offer if joined else None
         )
         servers: list[Server] = []
         if listeners:
@@ -77,7 +77,7 @@ def serve(
             from firmware.web.scoreboard import Scoreboard
 
             scoreboard = Scoreboard(
-                settings, data, listeners[0], channel, secret, lambda: news.offer is not None
+                settings, data, listeners[0], channel, secret, lambda: idle.offer is not None
             )
             url = partial(page_url, listeners[0], settings.scoreboard.address)
             LeagueRoutes(scoreboard.server, url, None if joined else organiser)

@@ -135,7 +135,7 @@ class RecordsUpdater:
         night, added = tonight(store, self._night_ends), added_regulars(store)
         position = results.note("log"), results.note("cursor"), night, added
         if position != self._summarised:
-            results.settle()
+            results.update_ratings()
             names = [regular.name for regular in with_added(regulars(results), added)[:MOST_REGULARS]]
             self._on_records(summarise(results, night), names)
             self._summarised = position

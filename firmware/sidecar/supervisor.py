@@ -97,7 +97,7 @@ class Supervisor:
     def _supervise(self) -> None:
         outbox, pause = self._outbox, FIRST_RESTART
         while True:
-            if not outbox.settings.pub_night:
+            if not outbox.settings.needs_sidecar:
                 self._post(HouseRecords())
                 self._post_table(TableDrawn(None))
                 outbox.stopping.wait()

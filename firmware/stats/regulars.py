@@ -41,7 +41,7 @@ class Regulars:
         with current_results(self._data, self._table) as results, open_games(self._data) as store:
             return with_added(regulars(results), added_regulars(store))
 
-    def welcome(self, names: Iterable[str]) -> None:
+    def add_missing(self, names: Iterable[str]) -> None:
         """Adds those who have not been added, so that a player who only plays on paper can be renamed too."""
         with open_games(self._data) as store:
             added = added_regulars(store)

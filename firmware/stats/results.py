@@ -106,7 +106,7 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
             write_notes(self.db, {"log": uuid.uuid4().hex, **notes})
 
     def add(self, reports: Iterable[GameReport] = (), notes: Mapping[str, Any] | None = None) -> int:
-        """Enters games and notes in one commit, and says how many games were news. Then call `settle`."""
+        """Enters games and notes in one commit, and says how many were news. Then call `update_ratings`."""
         with transaction(self.db):
             write_notes(self.db, notes or {})
             return sum(self._enter(report) for report in reports)
@@ -121,8 +121,7 @@ class ResultsDatabase(contextlib.AbstractContextManager["ResultsDatabase"]):
                 self.db.execute("DELETE FROM notes WHERE key LIKE ?", (notes,))
         return len(uids)
 
-    def settle(self) -> None:
-        """Brings the ratings up to date."""
+    def update_ratings(self) -> None:
         if self.db.execute("SELECT 1 FROM stale").fetchone():
             with transaction(self.db):
                 rate_stale_games(self.db)

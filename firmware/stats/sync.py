@@ -77,4 +77,4 @@ def _catch_up(store: GameStore, results: ResultsDatabase, table: str) -> None:
     with tqdm(desc="Reading games", unit=" games", disable=None, delay=1, leave=False) as progress:
         while sync_batch(store, results, table, COMMAND_BATCH) == COMMAND_BATCH:
             progress.update(COMMAND_BATCH)
-    results.settle()
+    results.update_ratings()

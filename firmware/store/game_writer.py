@@ -75,7 +75,7 @@ class GameWriter:
     def recently_played(self) -> list[str]:
         return self._read(lambda store: store.recently_played()) or []
 
-    def tend(self) -> None:
+    def poll(self) -> None:
         """Call this often. It notices the end of a salvage, and games that were restored meanwhile."""
         if self._repairing.done() if self._repairing else self._is_replaced():
             self._try(self._write)

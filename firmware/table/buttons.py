@@ -35,7 +35,7 @@ class Contact(Value):
     down_at: float | None = None
     up_at: float = float("-inf")  # with `down_at` set: a blip that has not proved to be over
     holds: int = 0
-    spoilt: bool = False  # another button was down with it
+    chorded: bool = False  # another button was down with it
     stuck: bool = False
 
     @property
@@ -86,10 +86,10 @@ def _age(contacts: list[Contact], now: float) -> list[Gesture]:
         if not contact.closed:
             if now - contact.up_at >= SETTLE:
                 contacts[button] = Contact(up_at=contact.up_at)
-                gestures += [] if contact.spoilt else [Gesture(Stroke.PRESS, button, contact.down_at)]
+                gestures += [] if contact.chorded else [Gesture(Stroke.PRESS, button, contact.down_at)]
         elif held >= STUCK:
             contacts[button] = replace(contact, stuck=True)
-        elif not contact.spoilt and held >= LONG + contact.holds * REPEAT:
+        elif not contact.chorded and held >= LONG + contact.holds * REPEAT:
             contacts[button] = replace(contact, holds=contact.holds + 1)
             gestures.append(Gesture(Stroke.REPEAT if contact.holds else Stroke.HOLD, button, contact.down_at))
     return gestures
@@ -114,7 +114,7 @@ def _close(contacts: list[Contact], button: Button, now: float) -> None:
         contacts[button] = Contact(down_at=now)
     if len(down := _working(contacts)) > 1:
         for other in down:
-            contacts[other] = replace(contacts[other], spoilt=True)
+            contacts[other] = replace(contacts[other], chorded=True)
 
 
 def _open(contacts: list[Contact], button: Button, now: float) -> list[Gesture]:
@@ -123,7 +123,7 @@ def _open(contacts: list[Contact], button: Button, now: float) -> list[Gesture]:
         contacts[button] = replace(contact, up_at=max(now, contact.down_at))
         return []
     contacts[button] = Contact(up_at=now)
-    if contact.down_at is None or contact.spoilt or now - contact.down_at > LEANT_ON:
+    if contact.down_at is None or contact.chorded or now - contact.down_at > LEANT_ON:
         return []
     return [Gesture(Stroke.SLOW_PRESS if contact.holds else Stroke.PRESS, button, contact.down_at)]
 

@@ -68,8 +68,8 @@ def start(
 
     `recent` has the ids of the games that were played here, the latest first.
     """
-    machine = Platform(headless, owner, odds_folder)
-    table = Table(now, seed, machine, read_preferences(preferences), active_at=now, recent=tuple(recent))
+    platform = Platform(headless, owner, odds_folder)
+    table = Table(now, seed, platform, read_preferences(preferences), active_at=now, recent=tuple(recent))
     if played is not None:
         try:
             table = take_up(table, replayed(played), Why.RESTARTED)
@@ -137,7 +137,7 @@ HANDLERS: dict[type, Callable[[Table, Any], Table]] = {
     events.NamesOffered: on_names_offered,
     events.OwnerStatus: lambda table, status: replace(table, owner=status),
     events.PinTried: on_pin_tried,
-    events.HouseRecords: lambda table, records: replace(table, news=records),
+    events.HouseRecords: lambda table, records: replace(table, house_records=records),
     events.PreferencesFound: _on_preferences_found,
     events.FacesCounted: on_faces_counted,
     events.ThrowFound: on_throw_found,

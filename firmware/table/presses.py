@@ -11,7 +11,7 @@ from firmware.table.state import Action, Dialog, Table
 
 def on_gesture(table: Table, gesture: Gesture) -> Table:
     if gesture.stroke is Stroke.OWNER:
-        return leave_for(table.woken(), owners_menu(table)) if table.machine.owner else table
+        return leave_for(table.woken(), owners_menu(table)) if table.platform.owner else table
     dialog, hold_used = dialog_of(table), table.hold_used
     held = dialog.hold[gesture.button]
     if gesture.stroke is Stroke.HOLD:

@@ -159,7 +159,7 @@ class Signal(NamedTuple):
 class Table(Value):
     now: float
     seed: int
-    machine: Platform
+    platform: Platform
     preferences: Preferences
     mode: Mode = field(default_factory=Undecided)
     pages: tuple[Page, ...] = ()  # over the mode
@@ -181,7 +181,7 @@ class Table(Value):
     url: str | None = None
     start_url: str | None = None
     offers: Offers = Offers()
-    news: HouseRecords = field(default_factory=HouseRecords)
+    house_records: HouseRecords = field(default_factory=HouseRecords)
     owner: OwnerStatus | None = None  # None on a table that has no phones, Wi-Fi or PIN
     outbox: tuple[Effect, ...] = ()
 

@@ -18,8 +18,8 @@ from firmware.runtime.parts import Parts
 from firmware.table.flow import Step
 from firmware.table.view import View
 from firmware.virtual import hands
+from firmware.virtual.alt_text import in_words
 from firmware.virtual.buttons import PageButtons, Wires
-from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import SimulatedCamera, Simulation
 from firmware.web.server import PAGES, Server
 from hardware.camera import Picture

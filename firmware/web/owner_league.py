@@ -34,7 +34,7 @@ class LeaguePage:
                 league = self._organiser.refresh(store)
         night = league.numbered(form.get("night")) or league.latest
         if night and form.get("do") == "check-in":
-            self._regulars.welcome(night.present)
+            self._regulars.add_missing(night.present)
         answer = self._described(league, night)
         if form.get("choices") is True:  # slower to gather, and wanted only once
             regulars = [each.name for each in self._regulars.all()]

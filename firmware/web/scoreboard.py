@@ -20,13 +20,13 @@ from firmware.store.model import Status
 from firmware.store.repair import open_games
 from firmware.table.events import ScoreboardUrl
 from firmware.web.access_codes import CodeRefused, Codes, NameCodes
+from firmware.web.disputes import DisputeRoutes
 from firmware.web.event_stream import EventStream
 from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
 from firmware.web.server import STALLED, PublicServer, Refusal, names_of_this_host, read_form, throttle
-from firmware.web.throws import ThrowRoutes
 from games.fairness import judge
 from hardware.settings import Settings
 
@@ -54,7 +54,7 @@ class Scoreboard:
         self._settings, self._data, self._listener, self._channel = settings, data, listener, channel
         self.server = PublicServer(listener, PAGES, names_of_this_host(settings.scoreboard.address))
         self.records = RecordsRoutes(self.server)
-        self._throws = ThrowRoutes(self.server, data, settings.scoreboard.pictures)
+        self._throws = DisputeRoutes(self.server, data, settings.scoreboard.pictures)
         self._events = EventStream(self.server, settings.scoreboard)
         self._codes = NameCodes(Codes(secret))
         self.requests = RequestRoutes(self.server, data, Codes(secret), channel.send, is_reserved)

@@ -6,8 +6,8 @@ from hardware.camera.base import Box, Camera, Exposure, Focus, Frame, Picture
 from hardware.camera.opencv import VideoFile, Webcam
 from hardware.camera.pi import PiCamera
 from hardware.camera.stream import Stream
+from hardware.camera_source import is_address, is_phone, is_stream, shown_source
 from hardware.errors import CameraError
-from hardware.redaction import is_address, is_phone, is_stream, shown_source
 from hardware.settings import CameraSettings
 
 OpenCamera = Callable[[str, CameraSettings], Camera]

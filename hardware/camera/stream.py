@@ -8,8 +8,8 @@ import cv2
 from hardware.camera.base import Camera, Frame, Picture
 from hardware.camera.pictures import shrunk
 from hardware.camera.stream_diagnosis import diagnose
+from hardware.camera_source import shown_source
 from hardware.errors import CameraError
-from hardware.redaction import shown_source
 from hardware.settings import CameraSettings
 
 OPENING = 8.0  # seconds

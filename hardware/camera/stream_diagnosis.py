@@ -8,7 +8,7 @@ import string
 from contextlib import ExitStack
 from urllib.parse import SplitResult, quote, unquote_to_bytes, urlsplit
 
-from hardware.redaction import shown_source
+from hardware.camera_source import shown_source
 
 TIMEOUT = 2.0  # seconds
 _PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}

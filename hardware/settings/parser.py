@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import Field, fields, replace
 from typing import Any
 
-from hardware.redaction import without_addresses
+from hardware.camera_source import without_addresses
 from hardware.settings.lexer import SettingLine, SettingsError, read_entries
 from hardware.settings.schema import SPI_PINS, VERSION, Pins, Settings, typed_name
 

@@ -157,7 +157,7 @@ class Settings:
         return bool(self.mqtt.broker or self.venue.host or self.venue.join)
 
     @property
-    def pub_night(self) -> bool:
+    def needs_sidecar(self) -> bool:
         return self.scoreboard.enabled or self.records.enabled or self.publishes
 
 

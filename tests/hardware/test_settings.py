@@ -22,7 +22,7 @@ def test_a_version_1_file_opens():
     assert (settings.pins.pass_, settings.pins.piezo, settings.pins.hold) == (19, 20, 5)
     assert (settings.scoreboard.port, settings.records.night_ends) == (8090, 4)
     assert settings.mqtt.password == "007 #Bond"
-    assert settings.pub_night
+    assert settings.needs_sidecar
     assert "Bond" not in repr(settings)
 
 

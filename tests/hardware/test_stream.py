@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from firmware.cli import main
 from hardware.camera import open_camera, shown_source, stream
 from hardware.camera.stream_diagnosis import explain
+from hardware.camera_source import without_addresses
 from hardware.errors import CameraError
-from hardware.redaction import without_addresses
 from hardware.settings import CameraSettings
 from tests.firmware.sidecar.night import free_port
 from tests.hardware.phone import Phone, grey

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from firmware.stats.league.model import PAPER, League, LeagueNight, Listed, Stage
+from firmware.stats.league.model import PAPER, League, LeagueNight, PlacedFixture, Stage
 from firmware.table.events import GameOffer
 
 
@@ -57,5 +57,5 @@ def offers(league: League) -> dict[str, GameOffer]:
     }
 
 
-def _waiting(night: LeagueNight) -> list[Listed]:
+def _waiting(night: LeagueNight) -> list[PlacedFixture]:
     return [each for each in night.listed() if each.fixture.stage is Stage.WAITING]

@@ -87,7 +87,7 @@ class Plan(Struct, frozen=True):
         return GAMES[self.game].name if self.game in GAMES else self.game
 
 
-class Listed(NamedTuple):
+class PlacedFixture(NamedTuple):
     """A fixture with its place in the night, counted from 1."""
 
     round: int
@@ -107,10 +107,10 @@ class LeagueNight(Struct, frozen=True, dict=True):
     rounds: tuple[Round, ...] = ()
     ended: bool = False  # by the owner
 
-    def listed(self) -> Iterator[Listed]:
+    def listed(self) -> Iterator[PlacedFixture]:
         for number, each in enumerate(self.rounds, 1):
             for table, fixture in enumerate(each.fixtures, 1):
-                yield Listed(number, table, each.final, fixture)
+                yield PlacedFixture(number, table, each.final, fixture)
 
     @property
     def players(self) -> list[str]:

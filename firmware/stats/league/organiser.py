@@ -10,7 +10,7 @@ from firmware.stats.game_report import GameReport
 from firmware.stats.league.actions import act
 from firmware.stats.league.dispatch import Tray, dispatched, offers
 from firmware.stats.league.forms import Form
-from firmware.stats.league.games import own_games, with_games
+from firmware.stats.league.game_results import unseen_games, with_games
 from firmware.stats.league.model import League
 from firmware.stats.league.storage import change_league
 from firmware.stats.league.summary import league_json
@@ -57,7 +57,7 @@ class Organiser:
         with open_games(self._data) as store:
             return self._change(store, lambda league: act(league, form, self._chance))
 
-    def hear(self, reports: Sequence[GameReport], trays: Sequence[Tray]) -> None:
+    def take_reports(self, reports: Sequence[GameReport], trays: Sequence[Tray]) -> None:
         """From the venue board: games from any tray, and the other trays that are in touch."""
         reports = [report for report in reports if report.fixture]
         if reports or trays != self._others:
@@ -76,7 +76,7 @@ class Organiser:
             self._own = self._own._replace(busy=busy)
 
             def whole_edit(league: League) -> League:
-                league = edit(with_games(league, own_games(store, league, after)))
+                league = edit(with_games(league, unseen_games(store, league, after)))
                 return dispatched(league, [self._own, *others])
 
             league = change_league(store, whole_edit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from math import fsum, inf
 from typing import NamedTuple
 
-from firmware.stats.league.model import League, LeagueNight, Listed, Season
+from firmware.stats.league.model import League, LeagueNight, PlacedFixture, Season
 from firmware.stats.league.points import points_for
 from firmware.stats.places import places_by
 from firmware.table.seat_names import is_guest
@@ -16,7 +16,7 @@ DIGITS = 6  # sums of thirds and fifths that are equal must compare equal
 class Result(NamedTuple):
     """Of one player at one table."""
 
-    at: Listed
+    at: PlacedFixture
     name: str
     place: int  # from 1
     score: int | None  # None if the result was typed in
@@ -31,7 +31,7 @@ class Standing(NamedTuple):
     played: int  # likewise
 
 
-def results_at(night: LeagueNight, at: Listed) -> Iterator[Result]:
+def results_at(night: LeagueNight, at: PlacedFixture) -> Iterator[Result]:
     if places := at.fixture.places:
         game, points = at.fixture.game, points_for(night.plan.scale, places)
         for seat, name in enumerate(at.fixture.players):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from firmware.stats.league.model import ALL_NIGHTS, PAPER, League, LeagueNight, Listed, Season
+from firmware.stats.league.model import ALL_NIGHTS, PAPER, League, LeagueNight, PlacedFixture, Season
 from firmware.stats.league.points import shown_points
 from firmware.stats.league.standings import Standing, night_standings, results_at, season_standings, winners
 from firmware.stats.summary import card_name
@@ -63,7 +63,7 @@ def _rules_in_words(night: LeagueNight) -> str:
     return ", ".join(f"{labels.get(name, name)}: {value}" for name, value in night.plan.rules.items())
 
 
-def _table_json(night: LeagueNight, at: Listed) -> Json:
+def _table_json(night: LeagueNight, at: PlacedFixture) -> Json:
     fixture = at.fixture
     results = [
         {"name": each.name, "place": each.place, "score": each.score, "points": shown_points(each.points)}

@@ -9,7 +9,7 @@ from firmware.store.model import Source
 from firmware.table.bags import less
 from firmware.table.menus.pages import BACK, Item, ListPage, Menu, open_page, show
 from firmware.table.play.corrections import fix_offered_die, fix_scored_die, type_throw
-from firmware.table.play.earlier_throws import with_fixed_die
+from firmware.table.play.fix_die import with_fixed_die
 from firmware.table.play.house_and_coach import house_throws, house_to_move
 from firmware.table.play.moves import make_moves, select
 from firmware.table.play.scenes import awaits_throw

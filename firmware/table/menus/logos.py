@@ -57,7 +57,7 @@ def ask_about_logos(table: Table) -> Table:
     if any(isinstance(page, LogoQuestion) for page in table.pages):
         return table if descriptors else _without_question(table)
     covered = table.pages and not isinstance(table.top, DiceTest)
-    if covered or table.machine.headless or table.asleep or not descriptors:
+    if covered or table.platform.headless or table.asleep or not descriptors:
         return table
     return table.opening(LogoQuestion(descriptors[0]))
 

@@ -24,45 +24,47 @@ class Phones(Page):
 
 class OwnersCode(Page):
     def dialog(self, table: Table) -> Dialog:
-        news = table.owner or OwnerStatus()
+        status = table.owner or OwnerStatus()
         note = "The settings give the tray's address. This forgets it, and the tray finds its own."
         forget = Confirmation(
             "Forget the address?", "Forget it", GO_BACK + request(OwnerCommand.OWN_ADDRESS), note
         )
-        stuck = Action("Won't open?", open_page(forget)) if news.address_is_set else None
-        if news.page_url:
-            lines = (" ".join(re.findall("..", half)) for half in re.findall(".{8}", news.fingerprint))
+        stuck = Action("Won't open?", open_page(forget)) if status.address_is_set else None
+        if status.page_url:
+            lines = (" ".join(re.findall("..", half)) for half in re.findall(".{8}", status.fingerprint))
             text = "\n".join(["Scan this. The browser warns once: go on if its SHA-256 starts", *lines])
-            return Dialog(TextScreen("Owner's page", text, url=news.page_url), (stuck, None, BACK))
+            return Dialog(TextScreen("Owner's page", text, url=status.page_url), (stuck, None, BACK))
         again = Action("New code", request(OwnerCommand.OWNERS_PAGE))
-        return Dialog(TextScreen("Owner's page", news.page_note or "One moment…"), (stuck, again, BACK))
+        return Dialog(TextScreen("Owner's page", status.page_note or "One moment…"), (stuck, again, BACK))
 
 
 class HotspotCode(Page):
     def dialog(self, table: Table) -> Dialog:
-        news = table.owner or OwnerStatus()
-        if news.hotspot is None:
+        status = table.owner or OwnerStatus()
+        if status.hotspot is None:
             start = Action("Start", request(OwnerCommand.HOTSPOT_ON))
-            return Dialog(TextScreen("Hotspot", news.wifi_note or "The hotspot is off."), (None, start, BACK))
+            return Dialog(
+                TextScreen("Hotspot", status.wifi_note or "The hotspot is off."), (None, start, BACK)
+            )
         note = "The tray goes back to any Wi-Fi that it knows."
         stopping = GO_BACK + GO_BACK + request(OwnerCommand.HOTSPOT_OFF)
         stop = Action("Stop", open_page(Confirmation("Stop the hotspot?", "Stop it", stopping, note)))
-        return Dialog(_joining(news.hotspot), (stop, Action("Owner's page", OWNERS_PAGE), BACK))
+        return Dialog(_joining(status.hotspot), (stop, Action("Owner's page", OWNERS_PAGE), BACK))
 
 
 OWNERS_PAGE = open_page(OwnersCode()) + request(OwnerCommand.OWNERS_PAGE)
 
 
-def phone_items(news: OwnerStatus, radio: bool) -> list[Item]:
+def phone_items(status: OwnerStatus, radio: bool) -> list[Item]:
     """For the owner's menu."""
-    switch = request(OwnerCommand.PHONES_OFF if news.phones else OwnerCommand.PHONES_ON)
+    switch = request(OwnerCommand.PHONES_OFF if status.phones else OwnerCommand.PHONES_ON)
     code = open_page(HotspotCode())
-    hotspot = code if news.hotspot else code + request(OwnerCommand.HOTSPOT_ON)
+    hotspot = code if status.hotspot else code + request(OwnerCommand.HOTSPOT_ON)
     own_wifi = "The tray's own Wi-Fi, in place of any other. Turns Phones on."
     return [
         Item("Owner's page", OWNERS_PAGE, note="Set the tray up from your phone. Turns Phones on."),
-        Item("Phones", switch, _on(news.phones), "The scoreboard, for anyone on the network.", "Change"),
-        *([Item("Hotspot", hotspot, _on(news.hotspot), own_wifi)] * radio),
+        Item("Phones", switch, _on(status.phones), "The scoreboard, for anyone on the network.", "Change"),
+        *([Item("Hotspot", hotspot, _on(status.hotspot), own_wifi)] * radio),
     ]
 
 

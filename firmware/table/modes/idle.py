@@ -19,7 +19,7 @@ IN_THE_DARK = "Press any button"
 
 def fall_asleep(table: Table) -> Table:
     alone = table.now - table.active_at
-    if table.machine.headless or alone < LIGHT_OFF:
+    if table.platform.headless or alone < LIGHT_OFF:
         return table
     in_use = table.playing or table.pages or isinstance(table.mode, Choosing)
     if not table.asleep and alone >= (NEXT_COMER if in_use else LIGHT_OFF):
@@ -30,7 +30,7 @@ def fall_asleep(table: Table) -> Table:
 
 
 def _card(table: Table) -> RecordCard | None:
-    cards = table.news.records
+    cards = table.house_records.records
     return cards[int(table.now / CARD_SECONDS) % len(cards)] if cards else None
 
 

@@ -8,7 +8,7 @@ from firmware.store.model import Source
 from firmware.table.effects import Dispute, SaveClip, SavePicture, Say
 from firmware.table.history import Made, Match
 from firmware.table.play.clock import with_grace
-from firmware.table.play.earlier_throws import applied, is_nobodys_choice, with_fixed_die
+from firmware.table.play.fix_die import applied, is_nobodys_choice, with_fixed_die
 from firmware.table.play.moves import changed, make, score, with_throw
 from firmware.table.referee.choices import ENDINGS, of_kind
 from firmware.table.referee.game_changes import Fixed, Why, is_aside

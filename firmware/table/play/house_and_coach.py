@@ -41,7 +41,7 @@ def hidden_dice(table: Table, seat: int) -> Dice:
 
 
 def _wanted(table: Table) -> tuple[object, ...] | None:
-    """The key of the thought that the table needs now."""
+    """The key of the answer that the table needs now."""
     if not table.playing or not (table.match.played.house or table.preferences.coach):
         return None
     if not (house_to_move(table) or table.preferences.coach):
@@ -62,10 +62,10 @@ def consult(table: Table) -> Table:
         level = Level.__members__.get(table.match.played.house[state.seat].upper(), Level.REGULAR)
         hand = hidden_dice(table, state.seat)
         solve = Solve(
-            key, partial(_decide, table.machine.odds_folder, state, level, house_luck(table, "choice"), hand)
+            key, partial(_decide, table.platform.odds_folder, state, level, house_luck(table, "choice"), hand)
         )
     else:
-        solve = Solve(key, partial(_advise, table.machine.odds_folder, state))
+        solve = Solve(key, partial(_advise, table.platform.odds_folder, state))
     return replace(table, solver_job=SolverJob(key, table.now)).emit(solve)
 
 
@@ -76,7 +76,7 @@ def _warm_up(table: Table) -> Table:
     game_id, asked = table.match.played.extra["id"], table.solver_job.key
     if asked is not None and asked[0] == game_id:
         return table
-    solve = Solve((game_id,), partial(_prepare, table.machine.odds_folder, table.state))
+    solve = Solve((game_id,), partial(_prepare, table.platform.odds_folder, table.state))
     return replace(table, solver_job=SolverJob((game_id,), table.now)).emit(solve)
 
 
@@ -86,10 +86,10 @@ def is_slow_to_answer(table: Table) -> bool:
     return waiting and table.now - table.solver_job.asked_at >= SLOW
 
 
-def on_solved(table: Table, thought: Solved) -> Table:
-    if thought.key != table.solver_job.key:
+def on_solved(table: Table, answer: Solved) -> Table:
+    if answer.key != table.solver_job.key:
         return table
-    table = replace(table, solver_job=replace(table.solver_job, answer=thought))
+    table = replace(table, solver_job=replace(table.solver_job, answer=answer))
     if advice(table) and not table.match.played.coached:
         return table.with_game(match=table.match.noting(coached=True))
     return table

@@ -48,7 +48,7 @@ def on_scene(table: Table, scene: Scene) -> Table:
     if missed := snatched_up(scene):
         table = _held_over(table, missed)
     table = settle(replace(table, referee=table.referee.follows_hands(before, table.state)))
-    if table.machine.headless and table.playing and (offer := quiet_offer(table)):
+    if table.platform.headless and table.playing and (offer := quiet_offer(table)):
         text = f"The dice {spelled(offer.moves[-1].values)} seem to have been set down, not thrown."
         return _held_over(table, rulings.MaybeThrown("Was that a throw?", text, (offer,)))
     return table
@@ -67,13 +67,13 @@ def _shown_to_pages(table: Table, scene: Scene) -> Table:
 def view_lost(table: Table) -> Table:
     """A video has ended, or the camera has gone or come back."""
     ruling = table.referee.ruling
-    if table.machine.headless and isinstance(ruling, rulings.TooFew):
+    if table.platform.headless and isinstance(ruling, rulings.TooFew):
         # No more dice will come, and so many are right for the choice that nobody changed.
         meant = table.referee.selection.picked or usual_choice(table.state)
         if offer := next((offer for offer in ruling.offers if offer.route.choice.starts_with(meant)), None):
             table = score(table, offer)
     table = _dice_taken_up(table)
-    if table.machine.headless and table.referee.tray.unexplained and awaits_throw(table):
+    if table.platform.headless and table.referee.tray.unexplained and awaits_throw(table):
         table = _held_over(table, rulings.Missed("Missed a throw", f"{table.referee.tray.problem}."))
     return replace(table, referee=table.referee.forgets_tray())
 
@@ -91,7 +91,7 @@ def on_input_ended(table: Table) -> Table:
 
 def _dice_taken_up(table: Table, *, new_throw: bool = False) -> Table:
     ruling = table.referee.ruling
-    if table.machine.headless and isinstance(ruling, rulings.Query) and not table.referee.held_over:
+    if table.platform.headless and isinstance(ruling, rulings.Query) and not table.referee.held_over:
         # Nobody saw that it did not count, so the next dice may well be another player's.
         return _held_over(replace(table, referee=table.referee.dismisses()), ruling)
     referee, unanswered = table.referee.loses_dice(new_throw=new_throw)
@@ -134,7 +134,7 @@ def _not_for_the_house(table: Table, ruling: rulings.Ruling) -> rulings.Ruling:
 def _taken_unasked(table: Table, ruling: rulings.Ruling) -> rulings.Offer | None:
     if isinstance(ruling, rulings.Score) and not table.referee.held_over:
         return ruling.offer
-    if isinstance(ruling, rulings.WhichChoice) and table.machine.headless:
+    if isinstance(ruling, rulings.WhichChoice) and table.platform.headless:
         selected = table.referee.selection.choice(table.state)
         return max(ruling.offers, key=lambda offer: offer.route.choice.starts_with(selected))
     return None

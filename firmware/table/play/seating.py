@@ -103,5 +103,5 @@ def renamed(table: Table, names: Sequence[str]) -> Table:
 def free_names(table: Table, seat: int, players: tuple[str, ...]) -> list[str]:
     """The regulars who have no seat yet, and then a guest's name."""
     taken = {name.casefold() for name in players}
-    regulars = [name for name in table.news.regulars if name.casefold() not in taken]
+    regulars = [name for name in table.house_records.regulars if name.casefold() not in taken]
     return [*regulars[:MOST_REGULARS], free_guest_name(players, seat)]

@@ -25,7 +25,7 @@ NOW = 1_800_000_000
 def test_a_clock_is_trusted_with_network_time_or_a_battery(tmp_path, state, trusted):
     with mock_system(**state) as system:
         clock = SystemClock(system.bus, tmp_path)
-        clock.look()
+        clock.poll()
     assert clock.trusted is trusted
 
 

@@ -114,7 +114,7 @@ def test_a_disk_that_fails_in_mid_write_leaves_the_old_settings_and_the_menu_sti
     monkeypatch.setattr(os, "fsync", fail)
     assert "No space left" in str(refusal_of(file, {"table.name": "Snug"}))
     configuration = opened(file)
-    configuration.insist(enabled=False)
+    configuration.force_scoreboard(enabled=False)
     assert not configuration.applied[0].scoreboard.enabled
 
 

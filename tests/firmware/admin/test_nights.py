@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from firmware.admin.configuration import Configuration
-from firmware.admin.new_night import LONG_IDLE, NightPrompt
+from firmware.admin.night_prompt import LONG_IDLE, NightPrompt
 from firmware.admin.service import AdminService
 from firmware.cli import main
 from firmware.stats.tonight import declare_night

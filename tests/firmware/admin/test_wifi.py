@@ -60,7 +60,7 @@ def test_the_hotspot_has_a_password_and_keeps_it_across_a_stop_and_a_restart(sys
     assert (profile["mode"], profile["ipv4"], profile["active"]) == ("ap", "shared", True)
     assert (profile["ssid"], profile["password"]) == hotspot and len(hotspot.password) == 10
     restarted = Owner(system).wifi
-    restarted.look()
+    restarted.poll()
     assert restarted.state.hotspot == hotspot and restarted.state.radio
     assert owner.hotspot(False).hotspot is None and after_a_power_cut(system.profiles) is None
     assert owner.hotspot().hotspot == hotspot

@@ -65,7 +65,7 @@ class Night:
         hosting = f'[venue]\nhost = true\nport = {port}\nbroker_port = {free_port()}\npassword = "ours"\n'
         self.data, self.board = self._settings(folder, "Snug", hosting), f"http://127.0.0.1:{port}/"
         code = join_code(load_settings(self.data), self.data, "127.0.0.1")
-        Regulars(self.data, "Snug").welcome(REGULARS)
+        Regulars(self.data, "Snug").add_missing(REGULARS)
         with GameStore(self.data) as store:
             self.earlier = change_league(store, lambda _: paper_season(REGULARS, EARLIER_NIGHTS)).nights
         folders = self.data, self._settings(folder, "Window", f'[venue]\njoin = "{code}"\n')

@@ -71,13 +71,13 @@ def test_one_tray_takes_the_tables_in_turn_and_leaves_the_paper_one(club):
 
 
 def test_a_tray_that_is_cut_off_keeps_its_table_and_one_in_another_game_gives_it_up(club):
-    club.organiser.hear([], [WINDOW])
+    club.organiser.take_reports([], [WINDOW])
     club.begin(NAMES[:6], seats="3")
     first, second = club.tables
-    club.organiser.hear([], [])
+    club.organiser.take_reports([], [])
     club.store("one", game_for(first, 9, 5, 3))
     assert offered(club) == {"w": "Round 1, table 2"}
-    club.organiser.hear([], [WINDOW._replace(busy=True)])
+    club.organiser.take_reports([], [WINDOW._replace(busy=True)])
     assert offered(club) == {HERE: "Round 1, table 2"} and club.tables[1].id == second.id
 
 
@@ -87,7 +87,7 @@ def test_an_undo_and_a_fix_correct_the_standings_in_whatever_order_they_arrive(c
     won, fixed = game_for(table, 9, 5, 3), game_for(table, 9, 5, 11)
     revisions = [report(game, "g", at) for at, game in enumerate([won, first_moves(won, -1), fixed])]
     for heard, points in ([0], [12, 6, 0]), ([1], [0, 0, 0]), ([2, 0, 1], [6, 0, 12]):
-        club.organiser.hear([revisions[at] for at in heard], [])
+        club.organiser.take_reports([revisions[at] for at in heard], [])
         assert [club.points[name] for name in table.players] == points
 
 
@@ -106,7 +106,7 @@ def test_a_quit_game_counts_for_nothing_until_it_is_replayed_or_typed(club):
 
 
 def test_a_replay_from_an_earlier_round_waits_for_its_players(club):
-    club.organiser.hear([], [WINDOW])
+    club.organiser.take_reports([], [WINDOW])
     club.begin(NAMES[:3])
     (early,) = club.tables
     club.do("call-off", early)
@@ -158,14 +158,14 @@ def test_a_rename_a_merge_and_a_removal_reach_every_night_and_a_game_from_anothe
     club.begin(["Ann", "Bobby", "Cy"], rounds="1", finalists="0")
     (table,) = club.tables
     game = game_for(table, *({"Ann": 9, "Bobby": 5, "Cy": 3}[name] for name in table.players))
-    club.organiser.hear([report(game, "g")], [])
+    club.organiser.take_reports([report(game, "g")], [])
     club.begin(["Ann", "Bob", "Cy"], rounds="1", finalists="0")
     club.do("result", club.tables[0], **typed(1 + (name != "Bob") for name in club.tables[0].players))
     regulars = Regulars(club.data, "Snug")
-    regulars.welcome(["Ann", "Bobby", "Cy", "Bob"])
+    regulars.add_missing(["Ann", "Bobby", "Cy", "Bob"])
     for change in (("rename", "ann", "Anne"), ("merge", "Bobby", "Bob"), ("remove", "Cy")):
         regulars.change(*change)
-    club.organiser.hear([report(game, "g", revision=2)], [])  # where they have their old names
+    club.organiser.take_reports([report(game, "g", revision=2)], [])  # where they have their old names
     rows = league_json(club.league)["season"]["standings"]
     assert [(row["name"], row["points"]) for row in rows] == [("Bob", 6 + 12), ("Anne", 12 + 3)]
 
@@ -241,7 +241,7 @@ def test_a_night_is_whole_in_a_backup_and_a_night_on_paper_gets_a_daily_one(club
     club.begin(NAMES[:3])
     write_daily_backup(club.data)
     assert not has_new_games(club.data)
-    club.organiser.hear([report(game_for(club.tables[0], 9, 5, 3))], [])
+    club.organiser.take_reports([report(game_for(club.tables[0], 9, 5, 3))], [])
     assert has_new_games(club.data)
     write_backup(club.data, tmp_path / "backup.zip")
     restore_backup(tmp_path / "new card", tmp_path / "backup.zip")

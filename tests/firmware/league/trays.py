@@ -17,7 +17,7 @@ from firmware.runtime.session import Session, StartOptions
 from firmware.store.games import GameStore
 from firmware.store.settings_file import load_settings
 from firmware.table.events import Button, Tick
-from firmware.virtual.screen_reader import in_words
+from firmware.virtual.alt_text import in_words
 from hardware.panel import BUTTONS
 from tests.end_to_end.program import serving
 from tests.firmware.admin.landlord import RemoteTray

@@ -15,9 +15,9 @@ from PIL import Image, ImageChops, ImageFilter
 from firmware.screens import draw, fonts, headlines, text
 from firmware.screens.canvas import Canvas
 from firmware.screens.dice import draw_dice
-from firmware.screens.display import SCREENS
 from firmware.screens.pictures import picture_for
 from firmware.screens.play import HEADLINE_WIDTH
+from firmware.screens.render import SCREENS
 from firmware.screens.theme import Box
 from firmware.table import view
 from firmware.table.events import SeatsNamed

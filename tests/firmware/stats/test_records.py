@@ -30,7 +30,7 @@ def ledger(tmp_path):
 
 def records(ledger, *reports):
     ledger.add(reports)
-    ledger.settle()
+    ledger.update_ratings()
     return summarise(ledger, Night(TONIGHT, 10 * TONIGHT))
 
 
@@ -280,6 +280,6 @@ def test_a_name_stays_text_in_sql_and_csv_and_a_negative_score_stays_a_number(le
 def test_those_who_are_out_of_how_many_are_rated_in_the_order_in_which_they_went(ledger):
     game = played("how-many", ("Ann", "Bob", "Cat"), ["bid 1 2", "count", "show"] * 10)
     ledger.add([report(game)])
-    ledger.settle()
+    ledger.update_ratings()
     rated = ledger.db.execute("SELECT name FROM seats ORDER BY mu DESC").fetchall()
     assert rated == [("Cat",), ("Bob",), ("Ann",)]

@@ -78,7 +78,7 @@ def test_a_running_tray_takes_up_a_restore_and_keeps_its_game(snug, bar, file):
         on_the_table = writer.resume()
         assert writer.note("preferences") == {"sound": True}
         restore_backup(bar, file)
-        writer.tend()
+        writer.poll()
         assert (writer.note("preferences"), writer.warning) == ({"sound": False}, None)
         after = stored(bar)
     assert not changed(stored(snug), after) and after[13].played == on_the_table

@@ -145,7 +145,7 @@ def test_one_backup_a_day_is_kept_for_the_last_few_days_of_play(tmp_path):
 @pytest.mark.slow
 def test_a_running_tray_backs_up_after_its_first_game_and_then_once_a_day(tmp_path):
     def games_backed_up(now):
-        backups.look(now)
+        backups.back_up_if_due(now)
         return [check_backup(file).games for file in DAILY.newest_first(tmp_path)]
 
     with closing(DailyBackups(tmp_path, 0)) as backups, GameStore(tmp_path) as store:

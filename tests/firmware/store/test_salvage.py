@@ -153,7 +153,7 @@ def test_a_running_tray_plays_on_in_a_file_that_a_command_has_repaired(games, tm
         file.write(bytes(PAGE))
         command = [sys.executable, "-m", "firmware", "games", "--all", "--data", tmp_path]
         assert "were damaged" in subprocess.run(command, capture_output=True, text=True).stderr
-        writer.tend()
+        writer.poll()
         assert "damaged" in writer.warning
         writer.keep(later)
         assert read(tmp_path)[40].played == later
@@ -184,7 +184,7 @@ def test_a_long_salvage_goes_on_behind_the_game(games, tmp_path, monkeypatch):
         go.set()
         assert done.wait(30)
         while "not saving" in writer.warning:
-            writer.tend()
+            writer.poll()
     after = read(tmp_path)
     assert not changed(games, after) and after[41].played == games[1].played
 

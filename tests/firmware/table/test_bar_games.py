@@ -3,7 +3,7 @@
 import pytest
 
 from firmware.table.view import Mark, WinnerScreen
-from firmware.virtual.screen_reader import in_words
+from firmware.virtual.alt_text import in_words
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from vision.scene import Zone
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from firmware.store.model import Played, Source, StoredMove
 from firmware.table.history import replayed
-from firmware.table.play.earlier_throws import with_fixed_die
+from firmware.table.play.fix_die import with_fixed_die
 from games import GAMES, Kind
 from tests.firmware.table.pub import END_TURN, HOLD, PASS, Pub
 from tests.games.playing import random_record

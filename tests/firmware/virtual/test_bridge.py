@@ -5,8 +5,8 @@ from unittest.mock import Mock
 import numpy as np
 
 from firmware.devices.aiming import marks_of
+from firmware.virtual.alt_text import in_words
 from firmware.virtual.buttons import PageButtons
-from firmware.virtual.screen_reader import in_words
 from firmware.virtual.simulation import HandState
 from tests.firmware.table.pub import END_TURN, Pub
 from vision.scene import Arrival, Place, Scene, TrackedDie

@@ -16,7 +16,7 @@ from games import Kind
 MOST_THROWS = 300  # the latest
 
 
-class ThrowRoutes:
+class DisputeRoutes:
     def __init__(self, server: Server, data: Path, allows_pictures: bool) -> None:
         self._server, self._data, self._allows_pictures = server, data, allows_pictures
         self._played: Played | None = None

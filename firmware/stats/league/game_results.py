@@ -27,7 +27,7 @@ def with_games(league: League, reports: Iterable[GameReport]) -> League:
     return league
 
 
-def own_games(store: GameStore, league: League, after: int = 0) -> Iterator[GameReport]:
+def unseen_games(store: GameStore, league: League, after: int = 0) -> Iterator[GameReport]:
     """This tray's games that the league has not seen as they are now, of those changed after `after`."""
     stored = store.fixture_games(after) if league.nights else []
     fixtures = {each.fixture.id: each.fixture for night in league.nights for each in night.listed() if stored}

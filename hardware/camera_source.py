@@ -1,4 +1,4 @@
-"""A stream's address can hold a password in its login, its path or its query, so none of those is shown."""
+"""What kind of camera a source names, and how to show it: an address may hold a password in any part."""
 
 import os
 import re

@@ -8,7 +8,7 @@ from firmware.table.events import GameOffer, HouseRecords, TableDrawn
 from firmware.table.view import RecordCard
 
 
-class IdleUpdates:
+class IdleDisplay:
     def __init__(self, send: Callable[[HouseRecords | TableDrawn], None]) -> None:
         self.offer: GameOffer | None = None
         self._send, self._lock = send, threading.Lock()
