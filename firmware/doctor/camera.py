@@ -149,3 +149,9 @@ def check_reader(reader: DiceReader) -> Finding:
     if seconds > _SLOWEST_SECONDS:
         return warning("reader", f"{detail} is slow: see what else runs, with `top`")
     return ok("reader", detail)
+
+
+def check_phone(phones: int) -> Finding:
+    if phones:
+        return ok("camera", "a phone is paired; its page says how well it sees")
+    return failure("camera", "no phone is paired: run `dicetray pair phone`")

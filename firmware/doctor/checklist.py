@@ -9,9 +9,8 @@ from gpiozero import Factory
 
 from firmware.calibration.exposure import from_stored
 from firmware.calibration.wizard import DiceReader
-from firmware.doctor.camera import check_camera, check_reader, expose_for_dice
-from firmware.doctor.console import Edges, check_buttons, check_display, check_outputs
-from firmware.doctor.devices import check_phone, check_screen
+from firmware.doctor.camera import check_camera, check_phone, check_reader, expose_for_dice
+from firmware.doctor.console import Edges, check_buttons, check_display, check_outputs, check_screen
 from firmware.doctor.finding import Finding, Operator, failure, ok, skipped
 from firmware.doctor.system import check_disk, check_games, check_power, check_versions
 from firmware.errors import UserError

@@ -1,8 +1,9 @@
-"""The buttons, lamps, light, piezo and display. Only a person can say what they show."""
+"""The buttons, lamps, light, piezo and display, or a screen in their place."""
 
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from PIL import Image, ImageDraw
@@ -14,6 +15,7 @@ from hardware.pins import describe_pin
 from hardware.settings import Pins, Settings
 
 TIMEOUT = 15.0  # seconds to wait for a press
+BROWSER_AT_BOOT = "etc/systemd/system/multi-user.target.wants/dicetray-screen.service"
 DRIVER_CHANNELS = {name: channel for channel, name in enumerate((*LAMPS, "light", "piezo"), start=1)}
 _LAMP_HINT = "an LED lights only one way round. With no lamps, set `has_lamps = false` under [console]"
 _PIEZO_HINT = "it needs its 1 kΩ resistor. With no piezo, set `has_piezo = false` under [console]"
@@ -125,3 +127,15 @@ def check_display(display: Display, settings: Settings, operator: Operator | Non
         if not operator.confirms(question):
             return failure("display", advice)
     return ok("display", f"{settings.display.driver} at {settings.display.speed_mhz} MHz")
+
+
+def check_screen(tablets: int, root: Path) -> Finding:
+    outputs = root.glob("sys/class/drm/card*-*/status")
+    plugged_in = any(status.read_text().strip() == "connected" for status in outputs)
+    if plugged_in and (root / BROWSER_AT_BOOT).is_symlink():
+        return ok("console", "a screen is plugged in, and its browser starts at boot")
+    if tablets:
+        return ok("console", f"paired tablets: {tablets}")
+    if plugged_in:
+        return failure("console", "no browser is set to start on the screen: run the installer with --screen")
+    return failure("console", "there is none: plug an HDMI screen in, or run `dicetray pair tablet`")

@@ -55,7 +55,7 @@ class Session:
                 recent=self.writer.recently_played(),
             )
 
-        preferences = self._stored_preferences()
+        preferences = self.writer.note(PREFERENCES)
         try:
             self.step = start(opening.game or self.writer.resume(), preferences)
         except Exception as error:  # whatever is wrong with what was stored, the tray must start
@@ -73,19 +73,11 @@ class Session:
     def close(self) -> None:
         self.writer.close()
 
-    def _stored_preferences(self) -> object:
-        try:
-            return self.writer.note(PREFERENCES)
-        except ValueError as error:
-            log.warning("The stored preferences make no sense, and are replaced: %r", error)
-            self.writer.keep_note(PREFERENCES, {})
-            return None
-
     def _keep_preferences(self, now: float) -> None:
         """Nothing is written over what could not be read: once it can be, the two are joined."""
         changed = self.step.preferences != self._preferences
         if not self.writer.has_read(PREFERENCES) and (changed or self.writer.warning is None):
-            stored = self._stored_preferences()
+            stored = self.writer.note(PREFERENCES)
             if self.writer.has_read(PREFERENCES):
                 found = flow.step(self.step.table, PreferencesFound(stored), now)
                 self.step, changed = replace(found, effects=self.step.effects + found.effects), True

@@ -12,7 +12,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from firmware.errors import UserError
-from firmware.store.files import atomic_path
+from firmware.store.files import write_atomic
 
 FILE = "tls/tray.pem"  # with its key; in a folder that no backup, restore or report looks into
 FINGERPRINT_BYTES = 8
@@ -46,9 +46,7 @@ def load_certificate(data: Path) -> Certificate:
                 return _read(file)
             except (FileNotFoundError, ssl.SSLError, ValueError):
                 file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                with atomic_path(file) as draft:
-                    draft.chmod(0o600)
-                    draft.write_bytes(_self_signed())
+                write_atomic(file, _self_signed(), private=True)
                 return _read(file)
     except OSError as error:
         raise UserError(f"Cannot use the tray's certificate, {file}: {error.strerror}.") from error

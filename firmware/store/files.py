@@ -17,8 +17,10 @@ from firmware.errors import UserError
 LONGEST_WAIT = 3600.0  # seconds
 
 
-def write_atomic(path: Path, content: bytes) -> None:
+def write_atomic(path: Path, content: bytes, *, private: bool = False) -> None:
     with atomic_path(path) as draft:
+        if private:
+            draft.chmod(0o600)
         draft.write_bytes(content)
 
 

@@ -16,7 +16,7 @@ import msgspec
 from filelock import FileLock
 
 from firmware.errors import FormError, UserError
-from firmware.store.files import atomic_path, file_version
+from firmware.store.files import file_version, write_atomic
 
 PAIRINGS_FILE = "pairings.json"
 CODE_LIFE = 10 * 60.0  # seconds
@@ -108,9 +108,7 @@ class Pairings:
         try:
             with FileLock(self._path.with_suffix(".lock"), _LONGEST_WAIT):
                 yield (stored := self._read())
-                with atomic_path(self._path) as draft:
-                    draft.chmod(0o600)
-                    draft.write_bytes(msgspec.json.encode(stored))
+                write_atomic(self._path, msgspec.json.encode(stored), private=True)
         except OSError as error:
             raise UserError(f"Cannot write {self._path}: {error.strerror or 'it is locked'}.") from error
 

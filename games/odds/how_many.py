@@ -8,7 +8,7 @@ from games.engine.dice import FACES, Dice, spelled
 from games.engine.game import Level, State
 from games.engine.moves import GameError, Kind, Option
 from games.odds.base import NOVICE_RANDOMNESS, Hint, Odds, Report, percent
-from games.rules.how_many import BID_FACES, Bid, Bidding, check_bid, dice_in_play
+from games.rules.how_many import BID_FACES, Bid, Bidding, check_bid, dice_in_play, first_with_dice
 
 _EACH = Bid(1, BID_FACES[0]).matches(FACES) / len(FACES)  # the chance that one die counts for a bid
 NEAREST_BIDS = 5  # a novice's random bid is one of these
@@ -134,7 +134,7 @@ def _chance_bad(state: State[Bidding], hand: Dice, honesty: float) -> float:
 def _chance_safe(state: State[Bidding], bid: Bid, hand: Dice) -> float:
     """The chance of keeping one's die after this bid, over every hand that the next player could hold."""
     dice = dice_in_play(state)
-    theirs = next(state.scores[seat] for seat in _seats_after(state) if state.scores[seat])
+    theirs = state.scores[first_with_dice(state, state.seat_after(state.seat))]
     blank = 2 if bid.face != 2 else 3
     safe = 0.0
     for matching in range(theirs + 1):
@@ -150,7 +150,3 @@ def _chance_safe(state: State[Bidding], bid: Bid, hand: Dice) -> float:
         worth = counts * chance_good(bid, dice, known) + (1 - counts) * after_raise
         safe += chance_of_exactly(matching, theirs) * worth
     return safe
-
-
-def _seats_after(state: State[Bidding]) -> list[int]:
-    return [*range(state.seat + 1, len(state.players)), *range(state.seat)]

@@ -138,12 +138,12 @@ class HowMany(Game[Bidding]):
         if not is_raise(bid, standing, state.rules["raise"] == "strict"):
             raise IllegalMove(f"by the house rule the face may not go down from {standing}")
         state = state.moved(move, Bidding(bid, state.seat), f"{state.player} bids {bid}", ends_turn=True)
-        return state._replace(seat=_first_with_dice(state, state.seat_after(state.seat)))
+        return state._replace(seat=first_with_dice(state, state.seat_after(state.seat)))
 
     def _open_round(self, state: State[Bidding], opener: int) -> State[Bidding]:
         if sum(state.scores[seat] > 0 for seat in state.present) == 1:
             return state._replace(turn=Bidding(), over=True)
-        return state._replace(turn=Bidding(), round=state.round + 1, seat=_first_with_dice(state, opener))
+        return state._replace(turn=Bidding(), round=state.round + 1, seat=first_with_dice(state, opener))
 
     def carry_on_without(self, state: State[Bidding], seat: int) -> State[Bidding]:
         if not state.scores[seat]:
@@ -172,7 +172,7 @@ class HowMany(Game[Bidding]):
         return f"Bid {state.turn.bid}, {dice}" if state.turn.bid else dice
 
 
-def _first_with_dice(state: State[Bidding], seat: int) -> int:
+def first_with_dice(state: State[Bidding], seat: int) -> int:
     while seat in state.gone or not state.scores[seat]:
         seat = state.seat_after(seat)
     return seat

@@ -7,7 +7,7 @@ import pytest
 from firmware.cli import main
 from firmware.doctor import checklist
 from firmware.doctor.checklist import Build, examine
-from firmware.doctor.devices import BROWSER_AT_BOOT
+from firmware.doctor.console import BROWSER_AT_BOOT
 from firmware.doctor.finding import Verdict, skipped
 from firmware.launch import tray as launch
 from firmware.runtime.loop import EventLoop
