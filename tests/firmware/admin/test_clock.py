@@ -49,7 +49,7 @@ def test_network_time_comes_back_after_a_power_cut_in_the_middle(tmp_path):
     with mock_system() as system:
         SystemClock(system.bus, tmp_path)._pause_network_time()
         assert system.clock("NTP") == "false"
-        SystemClock(system.bus, tmp_path).look()
+        SystemClock(system.bus, tmp_path).poll()
         assert system.clock("NTP") == "true" and not (tmp_path / NETWORK_TIME_OFF).exists()
 
 
