@@ -24,6 +24,7 @@ from firmware.stats.regulars import Regulars
 from firmware.store.games import GameStore
 from firmware.store.records import to_record
 from firmware.store.settings_file import load_settings
+from tests.browser import chromium
 from tests.end_to_end.program import DICETRAY
 from tests.firmware.admin.evening import PIN, Phone, strip
 from tests.firmware.admin.landlord import ON_LOOPBACK
@@ -31,7 +32,7 @@ from tests.firmware.league.club import NAMES, paper_season
 from tests.firmware.league.trays import WholeTray, latest_game, play_out, take_a_step
 from tests.firmware.screens.gallery import DOCS, save_small
 from tests.firmware.sidecar.night import TIMEOUT, free_port
-from tests.firmware.web.boards import TV, chromium
+from tests.firmware.web.boards import TV
 
 REGULARS, NEWCOMERS, LATE = NAMES[:10], ("Kit", "Lou"), "Margaret"
 EARLIER_NIGHTS, BEST = 2, 2
@@ -64,7 +65,7 @@ class Night:
         hosting = f'[venue]\nhost = true\nport = {port}\nbroker_port = {free_port()}\npassword = "ours"\n'
         self.data, self.board = self._settings(folder, "Snug", hosting), f"http://127.0.0.1:{port}/"
         code = join_code(load_settings(self.data), self.data, "127.0.0.1")
-        Regulars(self.data, "Snug").welcome(REGULARS)
+        Regulars(self.data, "Snug").add_missing(REGULARS)
         with GameStore(self.data) as store:
             self.earlier = change_league(store, lambda _: paper_season(REGULARS, EARLIER_NIGHTS)).nights
         folders = self.data, self._settings(folder, "Window", f'[venue]\njoin = "{code}"\n')
