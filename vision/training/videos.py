@@ -36,6 +36,7 @@ _PACES = [(3, 1), (4, 1), (5, 1), (6, 1), (9, 1), (2, 2), (1, 4)]
 # Frames in a row are much alike, so only the arrival model needs whole videos.
 _WHOLE_SHARE = 0.3
 _PAIRS_A_SECOND = {False: 1.4, True: 6}  # in the other videos, by whether dice are rolling
+_ALIKE = ["drop"] * 3 + ["slam"] * 3 + ["pass on"] * 2  # acts in which the dice arrive unseen
 _SECONDS = 3.5  # after which no other act begins
 # The columns of a video's table of dice, which has a row for each die in each frame.
 FRAME, KEY, X, Y, SIZE, SHOWN, CAUSE = range(7)
@@ -83,7 +84,8 @@ def render_video(materials: Materials, rng: Generator) -> Video:
     shoot()
     while tray.time * slowed < (_SECONDS if is_whole else _SECONDS / 2):
         starts.append(len(jpegs) - 1)
-        random_act(tray, rng)
+        is_hard = is_whole and len(tray.dice) < 6 and rng.random() < 0.3
+        random_act(tray, rng, str(rng.choice(_ALIKE)) if is_hard else None)
         tray.wait(rng.uniform(0.25, 0.45) / slowed)
         while tray.busy:
             before = dict(tray.stage.poses)
