@@ -6,6 +6,9 @@ PYTHON ?= python3
 run: .venv/ready
 	.venv/bin/dicetray $(ARGS)
 
+# Rendering takes twice as long when glibc hands each picture's memory back to the kernel.
+run test test-oldest train: export GLIBC_TUNABLES = glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.trim_threshold=0x10000000
+
 test: .venv-dev/ready
 	.venv-dev/bin/python -m tests.needs
 	.venv-dev/bin/python -m compileall -q firmware games hardware vision tests # once, for every process

@@ -138,11 +138,11 @@ def draw_hands(
     texture = _texture(relief, attire.texture, ends[0, 0], hands[0].heading if hands else 0)
     colour = np.array(palette, np.float32).take(relief.paint, 0) * cv2.merge([light] * 3)
     colour *= cv2.exp(texture * cv2.merge([strength.take(relief.paint)] * 3))
-    covered = relief.covered
+    sprite = relief.sprite(colour, relief.covered)
     return Drawn(
-        relief.sprite(colour, covered),
+        sprite,
         relief.enlarged(cv2.dilate(relief.nearness, np.ones((3, 3)))),
-        relief.enlarged(is_cup.astype(np.float32)),
+        relief.enlarged(is_cup.astype(np.float32)) if cup else np.zeros(sprite.alpha.shape, np.float32),
         cast_shadows(ends, radii, camera, lighting),
     )
 

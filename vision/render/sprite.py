@@ -40,7 +40,7 @@ class Sprite:
             over = flat_colour(under.shape, self.colour, canvas.dtype)
         else:
             over = cv2.convertScaleAbs(self.colour[here]) if canvas.dtype == np.uint8 else self.colour[here]
-        canvas[there] = cv2.blendLinear(over, under, alpha, 1 - alpha)
+        cv2.blendLinear(over, under, alpha, 1 - alpha, under)
 
     def moved(self, offset: Array) -> "Sprite":
         return Sprite(self.left + round(offset[0]), self.top + round(offset[1]), self.alpha, self.colour)
@@ -61,8 +61,8 @@ class Sprite:
             self.left - reach, self.top - reach, alpha, cv2.merge([one / (alpha + 1e-4) for one in planes])
         )
 
-    def faded(self, share: float | Array) -> "Sprite":
-        return Sprite(self.left, self.top, (self.alpha * share).astype(np.float32), self.colour)
+    def faded(self, share: float) -> "Sprite":
+        return Sprite(self.left, self.top, self.alpha * np.float32(share), self.colour)
 
     def shadow(self, offset: Array, softness: float, depth: float) -> "Sprite":
         margin = int(2 * softness) + 1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -115,18 +116,17 @@ class Stage:
     def _draw_hands(self, frame: Array) -> None:
         hands = list(self.hands.values())
         drawn = draw_hands(hands, self.cup, self.attire, self.camera, self.lighting, self._tray.die)
-        sprite, in_front = drawn.sprite, np.ones_like(drawn.nearness)
+        sprite = replace(drawn.sprite, alpha=drawn.sprite.alpha.copy())
         for key, die in self._dice.items():
-            if die.layers and (parts := die.layers[0].moved(-sprite.corner).overlap(in_front)):
+            if die.layers and (parts := die.layers[0].moved(-sprite.corner).overlap(sprite.alpha)):
                 body, (there, here) = die.layers[0], parts
                 nearness = (
                     0.3 * die.pose.edge - (die.pose.centre - self.camera.position) @ self.camera.axes[2]
                 )
                 over = drawn.nearness[there] > nearness
-                in_front[there] *= 1 - body.alpha[here] * ~over
-                hidden = (body.alpha[here] * sprite.alpha[there] * over).sum()
+                sprite.alpha[there] *= 1 - body.alpha[here] * ~over
+                hidden = (body.alpha[here] * drawn.sprite.alpha[there] * over).sum()
                 self.shown[key] = float(1 - hidden / (body.alpha.sum() + 1e-6))
-        sprite = sprite.faded(in_front)
         for seat in self.hands.keys() & self._hands_before.keys() & {0}:
             sprite = sprite.smeared(self._smear(self._hands_before[seat].grip, self.hands[seat].grip))
         for layer in (*drawn.shadows, sprite):
