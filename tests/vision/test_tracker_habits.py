@@ -136,3 +136,28 @@ def test_a_kept_die_that_is_nudged_and_shows_the_same_face_stays(reader):
     assert_nothing_thrown(scenes[:-1])
     assert having(scenes[-1], Arrival.THROWN) == [2]
     assert [die.id for die in scenes[-1].dice if die.value == 5] == [kept.id]
+
+
+def test_a_doubtful_throw_is_reported_before_a_quick_hand_has_gathered_it(reader):
+    video = Watched(reader, fps=30)
+    video.tray.arm.speed = 1500
+    video.tray.queue(video.tray.thrower.toss([1, 2, 3], cocked=True))
+    scenes = video.scenes(0.1)
+    video.tray.pick_up(video.ids(1, 2, 3))
+    scenes += video.scenes()
+    assert [(len(scene.thrown), scene.sure) for scene in scenes] == [(3, False), (0, True)]
+    assert not any(scene.missed_throw for scene in scenes)
+
+
+def test_a_cup_that_is_slid_off_one_die_at_a_time_makes_one_throw(reader):
+    video = Watched(reader)
+    video.tray.arm.speed = 120
+    video.tray.cup([1, 2, 4, 5])
+    assert throws(video.scenes()) == [[1, 2, 4, 5]]
+
+
+@pytest.mark.parametrize("calibrated", [True, False])
+def test_one_die_that_rolls_in_slowly_is_a_throw(reader, calibrated):
+    video = Watched(reader, calibrated=calibrated)
+    video.tray.queue(video.tray.thrower.trickle_in([4]))
+    assert throws(video.scenes()) == [[4]]

@@ -102,6 +102,15 @@ class Thrower:
         flights = self._flights(paths, self._rests(values, paths), rng.choice([0, 1, 3, 7]))
         yield from together(self._fly(flights), self._arm.withdraw())
 
+    def trickle_in(self, values: list[int]) -> Action:
+        """Slowly and straight, from just outside the picture. Only its pips tell such a die from a coin."""
+        rng, paths = self._rng, self._felt.roll_across(len(values))
+        start = paths[0] + (0, self._felt.tray.die * rng.uniform(1.5, 4))
+        left = np.linspace(1, 0, rng.integers(35, 80))[:, None, None] ** rng.uniform(1.2, 2.2)
+        paths = paths[-1] + left * (start - paths[-1])
+        flights = self._flights(paths, self._rests(values, paths), rng.choice([0, 0, 1]))
+        yield from together(self._fly(flights), self._arm.withdraw())
+
     def jolt(self, values: list[int]) -> Action:
         """The tray itself is shaken: the dice that lie in it jump, and come down showing these."""
         poses, rng = self._stage.poses, self._rng

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Array
-from vision.classifier import sigmoid, softmax
+from vision.classifier import softmax
 from vision.scene import Arrival
 from vision.tracking.foreground import LAYERS
 from vision.tracking.grid import index
@@ -78,25 +78,24 @@ class ArrivalModel:
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
             self._weights = dict(stored)
-        self._placed_below, self._thrown_above, self._missing_above = self._weights["thresholds"].tolist()
+        self._placed_below, self._thrown_above = self._weights["thresholds"].tolist()
 
     def states(self, history: History, places: Array) -> Array:
-        """What a gated recurrent unit has made of each place."""
+        """For each place, what a gated recurrent unit has made of its features, and then their peaks."""
+        series = features(history, places)
         state = np.zeros((len(places), self._weights["exit.weight"].shape[1]), np.float32)
-        if not len(places):
-            return state
-        inputs, gates = np.maximum(self._dense("entry.{}", features(history, places)), 0), 2 * state.shape[1]
+        inputs, gates = np.maximum(self._dense("entry.{}", series), 0), 2 * state.shape[1]
         for given in self._dense("gru.{}_ih_l0", inputs):
             kept = self._dense("gru.{}_hh_l0", state)
             both = 0.5 + 0.5 * np.tanh((given[:, :gates] + kept[:, :gates]) / 2)
             reset, update = both[:, : gates // 2], both[:, gates // 2 :]
             fresh = np.tanh(given[:, gates:] + reset * kept[:, gates:])
             state = fresh + update * (state - fresh)
-        return state
+        return np.hstack([state, series.max(0)])
 
     def alone(self, states: Array) -> list[Outcome]:
         """By the maps at each place, and nothing else."""
-        return [Outcome(*row) for row in softmax(self._dense("exit.{}", states)).tolist()]
+        return [Outcome(*row) for row in softmax(self._dense("exit.{}", states[:, :-FEATURES])).tolist()]
 
     def together(
         self, history: History, states: Sequence[Array], roles: Sequence[int]
@@ -107,7 +106,7 @@ class ArrivalModel:
         own = np.maximum(self._dense("own.{}", np.hstack([states, facts(history, roles)])), 0)
         joined = np.maximum(self._dense("joined.{}", own) + self._dense("others.{}", own.max(0)), 0)
         output = self._dense("answers.{}", joined)
-        is_missing = bool(sigmoid(output[:, -1].mean()) > self._missing_above)
+        is_missing = bool(output[:, -1].mean() > 0)
         return [Outcome(*row) for row in softmax(output[:, :-1]).tolist()], is_missing
 
     def arrivals(self, outcomes: Sequence[Outcome]) -> list[Arrival]:

@@ -44,7 +44,7 @@ class Pipeline:
         self._waiting = _UNCHANGED, time  # the reason, and since when
         self._has_rested = False
         self._doubted = 0.0  # seconds for which the next scene has been read again
-        self._doubtful: Draft | None = None  # and what was last made of it
+        self._doubtful: Draft | None = None  # and what was last made of it before a hand came back
         self._saw_at = self._started_at = time
         self._judged_at = -math.inf  # when dice that seemed to be thrown were last found not to be
         size = layout.die_size * first.width if layout.die_size else USUAL_DIE * max(self._size)
@@ -118,7 +118,7 @@ class Pipeline:
         patience = LINGER if has_hand and update.is_short and not update.taken else PATIENCE
         if (in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < patience:
             self._doubted += time - self._saw_at
-            self._doubtful = draft if draft.problem else None
+            self._doubtful = draft if draft.problem and not has_hand else self._doubtful
             return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
         return self._emit(draft, pyramid, number, time)
 

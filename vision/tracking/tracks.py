@@ -72,10 +72,15 @@ class Update:
         self, old: Sequence[Track], faces: Sequence[Face], history: History, grid: Grid, model: ArrivalModel
     ) -> None:
         self._history = history
+        self.tracks: list[Track] = []
+        self.taken = False  # a thrown die was taken, or rolled out of the picture
+        self.is_short = False  # a thrown die may be missing
         read = [Track(grid.to_cells(np.array([face.x, face.y])), face) for face in faces]
         unread = [
             Track(place, None) for place in history.unread(places_of([one for one in read if one.value]))
         ]
+        if not (old or read or unread):
+            return
         states = model.states(history, places_of([*old, *read, *unread]))
         outcomes = zip(model.alone(states), states, strict=True)
         old, read, unread = (
@@ -89,7 +94,6 @@ class Update:
         answers, self.is_short = model.together(history, [one.state for one in asked], list(asked.values()))
         fates = dict(zip(asked, answers, strict=True))
 
-        # Whether a thrown die was taken, or rolled out of the picture.
         self.taken = any(fates[track].taken > LIKELY for track in unread)
         # What cannot be read is taken for no die, unless it was thrown.
         new += _spaced([track for track in unread if fates[track].thrown > LIKELY])

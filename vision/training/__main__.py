@@ -27,7 +27,7 @@ def options() -> argparse.Namespace:
     add("--confidence-pictures", type=int, default=8000)
     add("--videos", type=int, default=20_000, help="for the tracker")
     add("--motion-steps", type=int, default=64, help="for each 50 videos")
-    add("--arrival-steps", type=int, default=6000)
+    add("--arrival-steps", type=int, default=10_000)
     return parser.parse_args()
 
 

@@ -1,5 +1,6 @@
 """The arrival model's examples: what the tracker would ask of it in a video, and the true answers."""
 
+import itertools
 import multiprocessing
 from collections.abc import Iterator
 from functools import partial
@@ -17,7 +18,7 @@ from vision.tracking.arrival import ROLES, facts, features
 from vision.tracking.grid import EDGE
 from vision.tracking.history import History
 from vision.tracking.limits import SAME_PLACE, STEP
-from vision.tracking.motion import MotionDetector
+from vision.tracking.motion import MAPS, MotionDetector
 from vision.tracking.waiting import reason_to_wait
 from vision.training.arrival_labels import STAYED, Truth
 from vision.training.colours import colour_mix
@@ -26,6 +27,7 @@ from vision.training.shards import Shards
 from vision.training.videos import Video
 
 _OVERLOOKED = 0.025  # of the dice, by the reader, for which these videos are too small
+_SPOILT = 0.4  # of the acts
 _ASKED = {True: 0.7, False: 0.04}  # of the frames at rest, by whether the one before was not
 
 
@@ -38,6 +40,15 @@ class Question(NamedTuple):
     is_missing: bool  # a thrown die
 
 
+class _Biased(Network):
+    """It makes more mistakes, as it does on real video."""
+
+    bias = np.zeros(len(MAPS))
+
+    def planar(self, pictures: Array) -> Array:
+        return super().planar(pictures) + self.bias.astype(np.float32)[:, None, None]
+
+
 def questions_of(videos: Shards[Video], count: int, network: Path, workers: int) -> list[list[Question]]:
     """Those of each of the first `count` shards."""
     with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
@@ -46,11 +57,11 @@ def questions_of(videos: Shards[Video], count: int, network: Path, workers: int)
 
 
 def _questions_of_shard(videos: Shards[Video], path: Path, number: int) -> list[Question]:
-    network, rng = Network(path), np.random.default_rng([videos.seed, number])
-    return [one for video in videos[number] if video.is_whole for one in questions(network, video, rng)]
+    network, rng = _Biased(path), np.random.default_rng([videos.seed, number])
+    return [one for video in videos[number] if video.is_whole for one in _questions(network, video, rng)]
 
 
-def questions(network: Network, video: Video, rng: Generator) -> Iterator[Question]:
+def _questions(network: _Biased, video: Video, rng: Generator) -> Iterator[Question]:
     """From the rest before each act, or from the middle of one, with the tracker's own maps."""
     ends = [*video.starts[1:], len(video.times) - 1]
     for act, start in enumerate(video.starts):
@@ -59,13 +70,14 @@ def questions(network: Network, video: Video, rng: Generator) -> Iterator[Questi
         frames = _looked_at(video.times, first, end, rng)
         # Dice that have all stopped when a video begins were not thrown in it.
         mid_throw = first > start and np.isin(frames[1:2], rolling_frames(video)).any()
-        truth, mix = Truth(video, start if mid_throw else first), colour_mix(rng)
+        truth, is_spoilt = Truth(video, start if mid_throw else first), rng.random() < _SPOILT
         from_rest = rng.random() < 0.7 and not mid_throw
         known = _read(truth, first, rng) & from_rest
-        pictures = [cv2.transform(video.frame(at), mix) for at in frames]
+        network.bias = rng.normal(0, is_spoilt * 0.9, len(MAPS))
+        at_rest, *pictures = _refilmed([video.frame(at) for at in (start, *frames)], is_spoilt, rng)
         detector = MotionDetector(network, pictures[0])
         if from_rest:
-            detector.background = cv2.transform(video.frame(start), mix)
+            detector.background = at_rest
         motions = (detector.see(one, video.times[at]) for one, at in zip(pictures, frames, strict=True))
         history, waited = History(next(motions), np.ones(video.covers.shape[1:3], bool), from_rest), False
         for count, motion in enumerate(motions, 2):
@@ -77,6 +89,19 @@ def questions(network: Network, video: Video, rng: Generator) -> Iterator[Questi
             if count == len(frames) or (not waits and rng.random() < _ASKED[waited]):
                 yield from _asked(history, truth, frames[:count], known, rng)
             waited = waits
+
+
+def _refilmed(pictures: list[Array], is_spoilt: bool, rng: Generator) -> list[Array]:
+    """In other colours. A spoilt video is also soft, smeared, and too bright or too dark."""
+    mix = colour_mix(rng)
+    if is_spoilt:
+        mix, blur, smear = mix * np.exp(rng.normal(0, 0.3)), rng.uniform(0.2, 0.9), 0.5 * rng.random() ** 2
+        pictures[2:] = [
+            cv2.addWeighted(before, smear, now, 1 - smear, 0)
+            for before, now in itertools.pairwise(pictures[1:])
+        ]
+        pictures = [cv2.GaussianBlur(one, (0, 0), blur) for one in pictures]
+    return [cv2.transform(one, mix) for one in pictures]
 
 
 def _looked_at(times: Array, first: int, last: int, rng: Generator) -> list[int]:

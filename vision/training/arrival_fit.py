@@ -18,10 +18,9 @@ from vision.tracking.motion import CENTRE, MAPS, RESTING, TUMBLING
 from vision.training.arrival_examples import Question
 from vision.training.arrival_labels import PLACED, STAYED, THROWN, UNSCORED
 
-_WIDTH, _BATCH, _RATE, _DECAY, _DROPOUT = 64, 48, 5e-3, 0.1, 0.1
-# What each mistake costs, in questions: a throw that never happened, one that must be counted by a press,
-# and one that lacks a die.
-_INVENTED, _OVERLOOKED, _SHORT = 25, 2, 4
+_WIDTH, _BATCH, _RATE, _DECAY, _DROPOUT = 80, 48, 4e-3, 0.1, 0.05
+# What each mistake costs, in questions: a throw that never happened, and one that must be counted by a press.
+_INVENTED, _OVERLOOKED = 25, 2
 
 
 class _Batch(NamedTuple):
@@ -39,7 +38,7 @@ class ArrivalNetwork(nn.Module):
         self.entry = nn.Linear(FEATURES, _WIDTH)
         self.gru = nn.GRU(_WIDTH, _WIDTH)
         self.exit = nn.Linear(_WIDTH, len(Outcome._fields))
-        self.own = nn.Linear(_WIDTH + FACTS, _WIDTH)
+        self.own = nn.Linear(_WIDTH + FEATURES + FACTS, _WIDTH)
         self.joined, self.others = nn.Linear(_WIDTH, _WIDTH), nn.Linear(_WIDTH, _WIDTH)
         self.answers = nn.Linear(_WIDTH, len(Outcome._fields) + 1)
         self.dropout = nn.Dropout(_DROPOUT)
@@ -48,7 +47,7 @@ class ArrivalNetwork(nn.Module):
         """Logits: of each place alone in each frame, of each with the others, and that a die is missing."""
         states = self.gru(torch.relu(self.entry(batch.features)))[0]
         last = self.dropout(states[batch.ends, torch.arange(len(batch.ends))])
-        own = torch.relu(self.own(torch.cat([last, batch.facts], 1)))
+        own = torch.relu(self.own(torch.cat([last, batch.features.amax(0), batch.facts], 1)))
         others = self.others(_pooled(own, batch.scenes, "amax"))[batch.scenes]
         answers = self.answers(self.dropout(torch.relu(self.joined(own) + others)))
         return self.exit(states), answers[:, :-1], _pooled(answers[:, -1:], batch.scenes, "mean")[:, 0]
@@ -100,14 +99,11 @@ def _batch(questions: Sequence[Question], slowed: float = 1) -> _Batch:
     )
 
 
-def _last_labels(batch: _Batch) -> Tensor:
-    return batch.labels[batch.ends, torch.arange(len(batch.ends))]
-
-
 def _loss(network: ArrivalNetwork, batch: _Batch) -> Tensor:
     """Most is at stake with new dice."""
     alone, together, missing = network(batch)
-    missed = functional.cross_entropy(together, _last_labels(batch), reduction="none", ignore_index=UNSCORED)
+    labels = batch.labels[batch.ends, torch.arange(len(batch.ends))]
+    missed = functional.cross_entropy(together, labels, reduction="none", ignore_index=UNSCORED)
     return (
         functional.cross_entropy(alone.flatten(0, 1), batch.labels.flatten(), ignore_index=UNSCORED)
         + (missed * (0.5 + 2 * batch.facts[:, NEW])).mean()
@@ -132,36 +128,39 @@ def _distorted(batch: _Batch) -> _Batch:
 
 
 @torch.no_grad()
+def _answers(network: ArrivalNetwork, question: Question) -> tuple[Array, Array, bool]:
+    """For each new die its label and the chance that it was thrown; and whether one is thought missing."""
+    _, together, missing = network(_batch([question]))
+    is_new, thrown = question.facts[:, NEW] > 0, together[:, STAYED : THROWN + 1].softmax(1)[:, -1]
+    return question.labels[is_new, -1], thrown.numpy()[is_new], bool(missing > 0)
+
+
 def _save_with_thresholds(
     network: ArrivalNetwork, held_out: Sequence[Question], path: Path, log: Callable[[str], None]
 ) -> None:
-    """They are fitted on what matters in play: new dice, and the scenes in which some were thrown."""
-    batch = _batch(held_out)
-    _, together, missing = network(batch)
-    labels, is_new = _last_labels(batch).numpy(), batch.facts[:, NEW].numpy() > 0
-    thrown = together[:, STAYED : THROWN + 1].softmax(1)[:, -1].numpy()
-    scored = is_new & np.isin(labels, (PLACED, THROWN))
-    limits = _thresholds(thrown[scored], labels[scored] == THROWN, [1 / _OVERLOOKED, 1 - 1 / _INVENTED])
-    for name, label in (("placed", PLACED), ("thrown", THROWN)):
-        below, between, above = np.bincount(
-            np.digitize(thrown[is_new & (labels == label)], limits), minlength=3
-        )
+    """They are fitted on what matters in play: new dice."""
+    labels, chances, doubts = zip(*(_answers(network, question) for question in held_out), strict=True)
+    label, chance = np.concatenate(labels), np.concatenate(chances)
+    scored = np.isin(label, (PLACED, THROWN))
+    limits = _thresholds(chance[scored], label[scored] == THROWN)
+    for name, kind in (("placed", PLACED), ("thrown", THROWN)):
+        below, between, above = np.bincount(np.digitize(chance[label == kind], limits), minlength=3)
         log(f"arrival: of dice that were {name}, {above} thrown, {between} asked about, {below} neither")
-    throws = batch.scenes[is_new & (thrown > limits[-1])].unique()
-    chances, is_short = missing[throws].sigmoid().numpy(), batch.is_missing[throws].numpy() > 0
-    limits = np.append(limits, _thresholds(chances, is_short, [1 / _SHORT]))
-    for name, some in (("lack a die", chances[is_short]), ("are whole", chances[~is_short])):
-        log(f"arrival: of {len(some)} throws that {name}, {(some > limits[-1]).sum()} are asked about")
+    is_throw = np.array([(some > limits[1]).any() for some in chances])
+    is_short = np.array([question.is_missing for question in held_out])
+    for name, some in (("lack a die", is_short), ("are whole", ~is_short)):
+        asked = np.array(doubts)[is_throw & some]
+        log(f"arrival: of {len(asked)} throws that {name}, {asked.sum()} are asked about")
     log(f"arrival: thresholds {limits.round(3)}")
     np.savez(path, thresholds=limits, **{name: one.numpy() for name, one in network.state_dict().items()})
 
 
-def _thresholds(chances: Array, is_so: Array, wanted: list[float]) -> Array:
-    """Where the true chances are those `wanted`. Platt scaling keeps one odd example from setting them."""
+def _thresholds(chances: Array, thrown: Array) -> Array:
+    """Where a mistake costs as much as a question. Platt scaling keeps one odd example from setting them."""
     inputs = np.column_stack([log_odds(chances.clip(1e-4, 1 - 1e-4)), np.ones(len(chances))])
     weights = np.zeros(2)
     for _ in range(20):  # Newton's method
         fitted = sigmoid(inputs @ weights)
-        weights += np.linalg.solve(inputs.T * fitted * (1 - fitted) @ inputs, inputs.T @ (is_so - fitted))
+        weights += np.linalg.solve(inputs.T * fitted * (1 - fitted) @ inputs, inputs.T @ (thrown - fitted))
     slope, offset = weights
-    return sigmoid((log_odds(np.array(wanted)) - offset) / slope)
+    return sigmoid((log_odds(np.array([1 / _OVERLOOKED, 1 - 1 / _INVENTED])) - offset) / slope)

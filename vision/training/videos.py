@@ -37,6 +37,7 @@ _PACES = [(3, 1), (4, 1), (5, 1), (6, 1), (9, 1), (2, 2), (1, 4)]
 _WHOLE_SHARE = 0.3
 _PAIRS_A_SECOND = {False: 1.4, True: 6}  # in the other videos, by whether dice are rolling
 _ALIKE = ["drop"] * 3 + ["slam"] * 3 + ["pass on"] * 2  # acts in which the dice arrive unseen
+_TRICKLED = 0.06  # of the acts
 _SECONDS = 3.5  # after which no other act begins
 # The columns of a video's table of dice, which has a row for each die in each frame.
 FRAME, KEY, X, Y, SIZE, SHOWN, CAUSE = range(7)
@@ -84,8 +85,7 @@ def render_video(materials: Materials, rng: Generator) -> Video:
     shoot()
     while tray.time * slowed < (_SECONDS if is_whole else _SECONDS / 2):
         starts.append(len(jpegs) - 1)
-        is_hard = is_whole and len(tray.dice) < 6 and rng.random() < 0.3
-        random_act(tray, rng, str(rng.choice(_ALIKE)) if is_hard else None)
+        _act(tray, rng)
         tray.wait(rng.uniform(0.25, 0.45) / slowed)
         while tray.busy:
             before = dict(tray.stage.poses)
@@ -101,6 +101,15 @@ def render_video(materials: Materials, rng: Generator) -> Video:
                 shoot()
     table = np.array(dice, np.float32).reshape(-1, CORNERS.stop)
     return Video(jpegs, np.array(times), table, np.array(covers), np.array([0, *starts[1:]]), is_whole)
+
+
+def _act(tray: SimulatedTray, rng: Generator) -> None:
+    """With more than their share of the acts that are hard to tell apart."""
+    kind = rng.random() if len(tray.dice) < 6 else 1
+    if kind < _TRICKLED:
+        tray.queue(tray.thrower.trickle_in(rng.integers(1, 7, rng.choice([1, 1, 2, 3])).tolist()))
+    else:
+        random_act(tray, rng, str(rng.choice(_ALIKE)) if kind < 0.2 else None)
 
 
 def _is_rolling(stage: Stage, before: dict[int, Pose]) -> bool:
