@@ -14,7 +14,6 @@ from tests.vision.watched import Overlooking, known_failure
 from vision.scene import Arrival
 
 pytestmark = [pytest.mark.real, pytest.mark.slow]
-_UNSEEN = "a die that never comes wholly into the picture is left out"
 
 
 def right_throws(folder, reader, calibrated=False):
@@ -200,7 +199,7 @@ def test_a_die_that_lands_where_a_swaying_camera_has_looked_away_is_not_left_out
     ("source", "name", "margins"),
     [
         pytest.param("csard90", "1.mp4", [50, 0, 50, 50], id="half a die"),
-        known_failure(_UNSEEN, "csard90", "4.mp4", [-0.25, 50, 50, 50], id="a quarter of one"),
+        pytest.param("csard90", "4.mp4", [-0.25, 50, 50, 50], id="a quarter of one"),
         pytest.param("csard90", "4.mp4", [50, 50, 0.25, 50], id="two pips of a three"),
         pytest.param("imciechan", "2.mp4", [50, 0, 50, 50], id="half a blue die, beside another, on white"),
     ],

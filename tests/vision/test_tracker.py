@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.watched import Watched, assert_nothing_thrown, having, known_failure, noisy, throws
+from tests.vision.watched import Watched, assert_nothing_thrown, having, noisy, throws
 from vision.render.hand import Attire
 from vision.scene import Arrival, Doubt, Zone
 from vision.tracker import Tracker
@@ -88,9 +88,7 @@ def test_a_knocked_die_tumbled_and_is_traced_unless_a_thrown_one_stops_beside_it
     assert {die.value: die.knocked_from for die in scene.thrown} == wanted
 
 
-@pytest.mark.parametrize(
-    "seed", [2, *(known_failure("it rolls under the hand, unseen", seed) for seed in (1, 3))]
-)
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_late_die_is_a_throw_of_its_own(reader, seed):
     video = Watched(reader, seed)
     video.tray.throw([1, 2, 3, 4])

@@ -338,13 +338,9 @@ def test_every_die_that_lies_there_when_the_video_begins_is_told(reader, seed):
 
 @pytest.mark.parametrize("value", [1, 6])
 @pytest.mark.parametrize(
-    ("camera", "arrival"),
-    [
-        (noisy, Arrival.THROWN),
-        pytest.param(lambda picture, time: picture, Arrival.UNKNOWN, id="it seems to stall"),
-    ],
+    "camera", [noisy, pytest.param(lambda picture, time: picture, id="it seems to stall")]
 )
-def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value, camera, arrival):
+def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value, camera):
     video, scenes = Watched(Overlooking(value)), []
     for to_go in [*np.linspace(1, 0, 9), *[0] * 30]:
         for key, shown in enumerate((3, value, 4)):
@@ -352,7 +348,7 @@ def test_an_overlooked_die_between_two_that_it_touches_is_accounted_for(value, c
             video.tray.stage.poses[key] = Pose.lying(shown, x, 50 * to_go, 3 * to_go, 16)
         scenes.append(video.tracker.see(camera(video.tray.advance(1 / 15), video.tray.time), video.tray.time))
     (scene,) = filter(None, scenes)
-    assert (having(scene, arrival), scene.sure) == ([3, 4], False)
+    assert (having(scene, Arrival.THROWN), scene.sure) == ([3, 4], False)
 
 
 @pytest.mark.parametrize("first", [73, 76])

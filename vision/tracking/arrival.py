@@ -22,7 +22,7 @@ FOREGROUND = slice(POOLED, POOLED + LAYERS)
 FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(FOREGROUND.stop, FOREGROUND.stop + 4)
 # What the reader knows of a place: a die lay there and still does, has come, has gone, or none was read.
 ROLES = KEPT, NEW, LOST, UNREAD = range(4)
-FACTS = 2 * len(ROLES) + 3
+FACTS, _EXCESS = 2 * len(ROLES) + 3, slice(-3, None)
 
 
 class Outcome(NamedTuple):
@@ -79,6 +79,7 @@ class ArrivalModel:
         with np.load(path) as stored:
             self._weights = dict(stored)
         self._placed_below, self._thrown_above = self._weights["thresholds"].tolist()
+        self.negligible = 1 - self._thrown_above  # a chance that a throw may be scored in spite of
 
     def states(self, history: History, places: Array) -> Array:
         """For each place, what a gated recurrent unit has made of its features, and then their peaks."""
@@ -103,17 +104,19 @@ class ArrivalModel:
         """Given the roles and the other places; and whether a thrown die is not among those read."""
         if not roles:
             return [], False
-        own = np.maximum(self._dense("own.{}", np.hstack([states, facts(history, roles)])), 0)
+        known = facts(history, roles)
+        own = np.maximum(self._dense("own.{}", np.hstack([states, known])), 0)
         joined = np.maximum(self._dense("joined.{}", own) + self._dense("others.{}", own.max(0)), 0)
         output = self._dense("answers.{}", joined)
-        is_missing = bool(output[:, -1].mean() > 0)
+        # The count is a check that does not depend on what the model has learnt.
+        is_missing = bool(output[:, -1].mean() > 0 or known[0, _EXCESS].min() > 0)
         return [Outcome(*row) for row in softmax(output[:, :-1]).tolist()], is_missing
 
     def arrivals(self, outcomes: Sequence[Outcome]) -> list[Arrival]:
         """Of dice that have come. Beside a sure throw, the worse mistake is to leave one out."""
         low, high = self._placed_below, self._thrown_above
         if any(outcome.thrown_if_a_die > high for outcome in outcomes):
-            low, high = 1 - high, LIKELY
+            low, high = self.negligible, LIKELY
         return [_arrival(outcome, low, high) for outcome in outcomes]
 
     def _dense(self, name: str, inputs: Array) -> Array:

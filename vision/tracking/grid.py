@@ -55,8 +55,16 @@ def at(layer: Array, cells: Array) -> Array:
 
 def near(mask: Array, cells: Array, edges: float) -> Array:
     """For each place, whether any of the mask is within so many die edges."""
-    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(edges * EDGE) + 1,) * 2)
-    return at(cv2.dilate(mask.view(np.uint8), disc), cells) > 0
+    return at(cv2.dilate(mask.view(np.uint8), _disc(edges)), cells) > 0
+
+
+def inside(mask: Array, edges: float) -> Array:
+    """The cells that are at least so many die edges from its outline and from the edge of the picture."""
+    return cv2.erode(mask.view(np.uint8), _disc(edges), borderValue=(0,)) > 0
+
+
+def _disc(edges: float) -> Array:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(edges * EDGE) + 1,) * 2)
 
 
 def distinct(cells: Array, edges: float) -> Array:

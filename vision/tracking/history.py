@@ -22,6 +22,7 @@ class History:
         self.frames = deque([first])
         self.tumbled_at = self.hand_at = self.cup_at = -math.inf  # when each was last seen in the tray
         self.touched = np.zeros_like(tray)  # by a hand or a cup, at any time
+        self.unseen = first.covered  # what they have covered ever since a die last tumbled
         self._vanished: deque[list[float]] = deque(
             maxlen=MOST_PLACES
         )  # where a die went under a hand, or rolled and was lost
@@ -31,6 +32,10 @@ class History:
     @property
     def now(self) -> Motion:
         return self.frames[-1]
+
+    @property
+    def began_mid_throw(self) -> bool:
+        return not self.from_rest and len(self.frames) > 1 and bool(self.frames[1].masks[TUMBLING].any())
 
     def comes_to_rest(self, time: float) -> bool:
         """Whether dice that were still in the last frame will have lain long enough by then."""
@@ -46,6 +51,7 @@ class History:
         self.cup_at = motion.time if has_cup else self.cup_at
         self.hand_at = motion.time if (motion.covered & self.tray).any() else self.hand_at
         self.touched |= motion.covered
+        self.unseen = motion.covered if tumbles or has_cup else self.unseen & motion.covered
         if motion.maps is not before.maps and len(before.dice):
             places, kinds = before.dice[:, :2], before.dice[:, 2]
             rolled_off = (kinds == TUMBLING) & (gaps(places, motion.dice[:, :2]) > NUDGE)

@@ -15,7 +15,7 @@ SEARCH_STEP = 0.25  # between searches for dice of unknown size
 SAME_PLACE = 0.5  # between two sightings of a die that has not moved
 NUDGE = 1.0  # that a throw may push a lying die, which is still the same die if it shows the same face
 KNOCK = 2.7  # that a lying die may roll when it is hit
-REACH = 3.0  # from the edge of the picture, beyond which the arrival model is told no more
+REACH = 3.0  # from a thrown die, within which a hand or the edge of the picture may hide another
 
 # Pixels, and shares of the picture's longer side.
 DIE_PIXELS = 8.0  # a die's edge as the motion network sees it

@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.network import LOG_LEVELS, Network
-from vision.tracking.grid import CELL, STRIDE, at, distinct
+from vision.tracking.grid import CELL, STRIDE, at, distinct, near
 from vision.tracking.limits import CHANGE, LIKELY, NUDGE
 
 MAPS = RESTING, TUMBLING, HELD, HAND, CUP, CENTRE = range(6)  # the last parts dice that touch
@@ -79,7 +79,7 @@ class Motion:
     def loose_dice(self, tray: Array) -> Array:
         """A fingertip may look like a die, and a streak may have two peaks."""
         places = self.dice[self.dice[:, 2] != HELD, :2]
-        return distinct(places[at(tray & ~self.covered, places)], NUDGE)
+        return distinct(places[at(tray, places) & ~near(self.covered, places, NUDGE)], NUDGE)
 
     def differs_from(self, other: "Motion") -> bool:
         """By more than a shift of one cell."""

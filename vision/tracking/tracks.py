@@ -95,9 +95,14 @@ class Update:
         fates = dict(zip(asked, answers, strict=True))
 
         self.taken = any(fates[track].taken > LIKELY for track in unread)
-        # What cannot be read is taken for no die, unless it was thrown.
-        new += _spaced([track for track in unread if fates[track].thrown > LIKELY])
-        arrivals = model.arrivals([fates[track] for track in new])
+        # What cannot be read is taken for no die, unless it may have been thrown.
+        is_throw = any(fates[track].thrown > LIKELY for track in new)
+        is_marked = gaps(places_of(unread), history.now.centres) < SAME_PLACE
+        least = np.where(is_marked & is_throw, model.negligible, LIKELY)
+        new += _spaced([one for one, limit in zip(unread, least, strict=True) if fates[one].thrown > limit])
+        arrivals = model.arrivals([one.outcome if _may_be_old(one, lost) else fates[one] for one in new])
+        if Arrival.THROWN in arrivals and history.began_mid_throw:  # some may have stopped already
+            arrivals = [Arrival.UNKNOWN if one is Arrival.STAYED else one for one in arrivals]
         new = [replace(track, arrival=arrival) for track, arrival in zip(new, arrivals, strict=True)]
         self.tracks = self._joined(kept, lost, new)
 
@@ -111,10 +116,15 @@ class Update:
             if was in left and now in seen and self._is_same(was, now):
                 left.remove(was)
                 seen.remove(now)
-                kept.append(replace(was, place=now.place, face=was.face if was.value else now.face))
+                kept.append(replace(was, place=now.place, face=self._better_face(was, now)))
         hidden = [was for was in left if was.outcome.stayed > LIKELY]
         hidden = [was for was in hidden if gaps(was.place[None], places_of(seen))[0] > SAME_PLACE]
         return kept + hidden, [was for was in left if was not in hidden], seen
+
+    def _better_face(self, was: Track, now: Track) -> Face | None:
+        """Two readings of a thrown die that differ leave it in doubt, unless a hand was in the way."""
+        differ = was.is_open and was.face and now.face and was.face.value != now.face.value
+        return was.face if was.value or (differ and not self._history.was_touched(was.place)) else now.face
 
     def _is_same(self, was: Track, now: Track) -> bool:
         history, stayed = self._history, now.outcome.stayed > now.outcome.placed + now.outcome.thrown
@@ -158,6 +168,11 @@ def _is_a_die(track: Track) -> bool:
     has_pips = face and face.counted and not face.descriptor  # a printed letter may be counted as one
     likely = face and face.objectness >= IS_A_DIE and (track.outcome.holds_a_die or has_pips)
     return bool(track.value or likely or (face and face.objectness > SURE > face.hidden))
+
+
+def _may_be_old(track: Track, lost: Sequence[Track]) -> bool:
+    """Overlooked before, or turned where it lay. Being new to the reader then says nothing of how it came."""
+    return track.outcome.stayed > LIKELY or any(_apart(track, was) < NUDGE for was in lost)
 
 
 def _reach(track: Track, grid: Grid) -> float:

@@ -1,9 +1,9 @@
 """Whether the tray is at rest, and if not, why."""
 
 from vision.arrays import Array
-from vision.tracking.grid import at, gaps
+from vision.tracking.grid import at, gaps, inside, near
 from vision.tracking.history import History
-from vision.tracking.limits import HAND_REST, LINGER, REST, SAME_PLACE
+from vision.tracking.limits import HAND_REST, LINGER, NUDGE, REACH, REST, SAME_PLACE
 from vision.tracking.motion import HELD, RESTING
 from vision.tracking.status import TrackingPhase, TrackingStatus
 
@@ -19,7 +19,11 @@ def reason_to_wait(
     if at(now.covered, lying[gaps(lying, resting) > SAME_PLACE]).any():
         return TrackingStatus(TrackingPhase.HANDLING, "a hand covers a die")
     if may_be_thrown and (gaps(resting, lying) > SAME_PLACE).any():
-        return None  # the hand is often on its way back before a throw has been read
+        # The hand is often on its way back before a throw has been read, so only one that never left counts.
+        hiding = inside(history.unseen & history.tray, NUDGE)
+        is_recent = now.time - max(history.tumbled_at, history.cup_at) < LINGER
+        may_hide = is_recent and near(hiding, history.unread(lying), REACH + NUDGE).any()
+        return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die") if may_hide else None
     if len(history.in_tray(now.places(HELD))) and now.time - changed_at < LINGER:
         return TrackingStatus(TrackingPhase.HANDLING, "a die is in a hand")
     if now.time - history.hand_at < REST and now.time - changed_at < HAND_REST:
