@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Array
-from vision.classifier import softmax
+from vision.classifier import sigmoid, softmax
 from vision.scene import Arrival
 from vision.tracking.foreground import LAYERS
 from vision.tracking.grid import index
 from vision.tracking.history import History
-from vision.tracking.limits import LIKELY, REACH
+from vision.tracking.limits import LIKELY, MISSING, REACH
 from vision.tracking.motion import MAPS
 
 _WINDOWS = 0, 1, 3, 7  # cells to each side of a place, in which each map's peak is taken
@@ -109,7 +109,7 @@ class ArrivalModel:
         joined = np.maximum(self._dense("joined.{}", own) + self._dense("others.{}", own.max(0)), 0)
         output = self._dense("answers.{}", joined)
         # The count is a check that does not depend on what the model has learnt.
-        is_missing = bool(output[:, -1].mean() > 0 or known[0, _EXCESS].min() > 0)
+        is_missing = bool(sigmoid(output[:, -1].mean()) > MISSING or known[0, _EXCESS].min() > 0)
         return [Outcome(*row) for row in softmax(output[:, :-1]).tolist()], is_missing
 
     def arrivals(self, outcomes: Sequence[Outcome]) -> list[Arrival]:

@@ -14,6 +14,7 @@ SEARCH_STEP = 0.25  # between searches for dice of unknown size
 # Die edges.
 SAME_PLACE = 0.5  # between two sightings of a die that has not moved
 NUDGE = 1.0  # that a throw may push a lying die, which is still the same die if it shows the same face
+STREAK = 2.0  # over which the blur of one rolling die may reach
 KNOCK = 2.7  # that a lying die may roll when it is hit
 REACH = 3.0  # from a thrown die, within which a hand or the edge of the picture may hide another
 
@@ -32,6 +33,7 @@ MOST_PLACES = 200  # at which the maps lost sight of a die, that are remembered
 
 # Ratios and probabilities.
 LIKELY = 0.5  # from which a motion map is believed
+MISSING = 0.25  # that a thrown die is missing, from which the tray asks
 RESIZE = 1.25  # between the dice's size and the one assumed, at which the tracker changes its scale
 DIMMED = 0.2  # of the light that there was, below which a dim picture is too dark
 FLASH = 1.5  # times the light of the frame before, from which a frame is dropped

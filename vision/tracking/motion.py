@@ -12,7 +12,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.network import LOG_LEVELS, Network
 from vision.tracking.grid import CELL, STRIDE, at, distinct, near
-from vision.tracking.limits import CHANGE, LIKELY, NUDGE
+from vision.tracking.limits import CHANGE, LIKELY, NUDGE, STREAK
 
 MAPS = RESTING, TUMBLING, HELD, HAND, CUP, CENTRE = range(6)  # the last parts dice that touch
 _BLOCK = STRIDE // CELL
@@ -78,7 +78,7 @@ class Motion:
 
     def loose_dice(self, tray: Array) -> Array:
         """A fingertip may look like a die, and a streak may have two peaks."""
-        places = self.dice[self.dice[:, 2] != HELD, :2]
+        places = np.concatenate([self.places(RESTING), distinct(self.places(TUMBLING), STREAK)])
         return distinct(places[at(tray, places) & ~near(self.covered, places, NUDGE)], NUDGE)
 
     def differs_from(self, other: "Motion") -> bool:

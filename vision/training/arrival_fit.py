@@ -14,6 +14,7 @@ from tqdm import trange
 from vision.arrays import Array
 from vision.classifier import log_odds, sigmoid
 from vision.tracking.arrival import FACTS, FEATURES, FOREGROUND, NEW, POOLED, Outcome
+from vision.tracking.limits import MISSING
 from vision.tracking.motion import CENTRE, MAPS, RESTING, TUMBLING
 from vision.training.arrival_examples import Question
 from vision.training.arrival_labels import PLACED, STAYED, THROWN, UNSCORED
@@ -132,7 +133,7 @@ def _answers(network: ArrivalNetwork, question: Question) -> tuple[Array, Array,
     """For each new die its label and the chance that it was thrown; and whether one is thought missing."""
     _, together, missing = network(_batch([question]))
     is_new, thrown = question.facts[:, NEW] > 0, together[:, STAYED : THROWN + 1].softmax(1)[:, -1]
-    return question.labels[is_new, -1], thrown.numpy()[is_new], bool(missing > 0)
+    return question.labels[is_new, -1], thrown.numpy()[is_new], bool(missing.sigmoid() > MISSING)
 
 
 def _save_with_thresholds(
