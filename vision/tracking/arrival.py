@@ -77,7 +77,7 @@ class ArrivalModel:
 
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
-            self._weights = dict(stored)
+            self._weights = {name: one.astype(np.float32) for name, one in stored.items()}
         self._placed_below, self._thrown_above = self._weights["thresholds"].tolist()
         self.negligible = 1 - self._thrown_above  # a chance that a throw may be scored in spite of
 

@@ -153,7 +153,8 @@ def _save_with_thresholds(
         asked = np.array(doubts)[is_throw & some]
         log(f"arrival: of {len(asked)} throws that {name}, {asked.sum()} are asked about")
     log(f"arrival: thresholds {limits.round(3)}")
-    np.savez(path, thresholds=limits, **{name: one.numpy() for name, one in network.state_dict().items()})
+    weights = {name: one.half().numpy() for name, one in network.state_dict().items()}
+    np.savez(path, thresholds=limits, **weights)
 
 
 def _thresholds(chances: Array, thrown: Array) -> Array:
