@@ -13,7 +13,7 @@ from vision.classifier import Face
 from vision.detector import Candidate
 from vision.ink import foreshortening
 from vision.pyramid import Pyramid
-from vision.verdict import IS_A_DIE
+from vision.verdict import LIKELY_A_DIE
 
 _SIDE_BY_SIDE, _OWN_SIDE, _OVERLAP, _SAME_TRY = 1.04, 0.85, 0.75, 0.25  # die edges between middles
 _EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
@@ -45,7 +45,7 @@ def likely_dice(seen: Iterable[Face], dice: Sequence[Face]) -> list[Face]:
     return [
         face
         for face in seen
-        if (face.counted or face.objectness >= IS_A_DIE)
+        if (face.counted or face.objectness > LIKELY_A_DIE)
         and all(
             math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * min(die.size, face.size) for die in dice
         )

@@ -45,7 +45,6 @@ WIDE_FLOORS = {"black-tray": (100, 100), "byler": (240, 223), "lance-abais": (4,
 # Today's model is under the floor for these, as docs/accuracy.md says. It must still reach this much.
 SHORT = {
     "bartekbanachowicz": (7, 4),
-    "damiantab": (18, 17),
     "its-dax": (17, 16),
     "karthikvenkataramana": (2, 1),
     "krajzys": (23, 22),
