@@ -14,7 +14,6 @@ import numpy as np
 
 from benchmarks.baseline import read_by_blobs
 from vision.arrays import Array
-from vision.network import MODEL_FOLDER
 from vision.pictures import load_reduced
 from vision.reader import ENOUGH_PIXELS, Reader
 from vision.render.tray import SimulatedTray
@@ -108,10 +107,9 @@ def main() -> None:
     compare_watching(reader, 0)
     compare_watching(reader, 5)
     compare_reading(reader, 5, "0.5")
-    compare_reading(reader, 25, "1.2")
+    compare_reading(reader, 25, "1.0")
     with tempfile.TemporaryDirectory() as folder:
         compare_photo(reader, Path(folder) / "photo.jpg")
-    print(f"model: {sum(path.stat().st_size for path in MODEL_FOLDER.glob('*.onnx')) / 1e6:.2f} MB, goal 2")
 
 
 if __name__ == "__main__":

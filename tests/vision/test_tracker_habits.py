@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from benchmarks.acts import outcome
+from benchmarks.acts import outcome, play
 from tests.vision.watched import Watched, assert_nothing_thrown, having, known_failure, noisy, throws
 from vision.layout import Layout
 from vision.render.acts import THROWS, random_act, seat_stranger
@@ -160,3 +160,12 @@ def test_one_die_that_rolls_in_slowly_is_a_throw(reader, calibrated):
     video = Watched(reader, calibrated=calibrated)
     video.tray.queue(video.tray.thrower.trickle_in([4]))
     assert throws(video.scenes()) == [[4]]
+
+
+@pytest.mark.parametrize(
+    ("player", "act"),
+    [(7, 1), (63, 6)],
+    ids=["a die is knocked over on the spot", "a dark cup still hides two"],
+)
+def test_no_throw_of_these_players_is_sure_without_a_die(player, act):
+    assert play(6, player)[act][1] in ("right", "asked")

@@ -51,7 +51,8 @@ class History:
         self.cup_at = motion.time if has_cup else self.cup_at
         self.hand_at = motion.time if (motion.covered & self.tray).any() else self.hand_at
         self.touched |= motion.covered
-        self.unseen = motion.covered if tumbles or has_cup else self.unseen & motion.covered
+        is_arriving = tumbles or self.cup_at > self.tumbled_at  # a cup is not known for one in every frame
+        self.unseen = motion.covered if is_arriving else self.unseen & motion.covered
         if motion.maps is not before.maps and len(before.dice):
             places, kinds = before.dice[:, :2], before.dice[:, 2]
             rolled_off = (kinds == TUMBLING) & (gaps(places, motion.dice[:, :2]) > NUDGE)

@@ -1,5 +1,6 @@
 """One track for each die in the tray: which lay there before, and how the rest came."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -132,8 +133,8 @@ class Update:
             return False
         if was.value and now.face and was.value == now.face.value:
             return stayed or _apart(was, now) < SAME_PLACE or not history.was_touched(was.place)
-        turned_over = was.value and now.value and history.was_touched(was.place)
-        return stayed and not turned_over
+        may_have_turned = history.was_touched(was.place) or math.isfinite(history.tumbled_at)
+        return stayed and not (was.value and now.value and may_have_turned)
 
     def _joined(self, kept: list[Track], lost: list[Track], new: list[Track]) -> list[Track]:
         history = self._history

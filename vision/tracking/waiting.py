@@ -1,5 +1,7 @@
 """Whether the tray is at rest, and if not, why."""
 
+import numpy as np
+
 from vision.arrays import Array
 from vision.tracking.grid import at, gaps, inside, near
 from vision.tracking.history import History
@@ -18,11 +20,11 @@ def reason_to_wait(
     resting = history.in_tray(now.places(RESTING))
     if at(now.covered, lying[gaps(lying, resting) > SAME_PLACE]).any():
         return TrackingStatus(TrackingPhase.HANDLING, "a hand covers a die")
-    if may_be_thrown and (gaps(resting, lying) > SAME_PLACE).any():
+    if may_be_thrown and len(new := resting[gaps(resting, lying) > SAME_PLACE]):
         # The hand is often on its way back before a throw has been read, so only one that never left counts.
         hiding = inside(history.unseen & history.tray, NUDGE)
         is_recent = now.time - max(history.tumbled_at, history.cup_at) < LINGER
-        may_hide = is_recent and near(hiding, history.unread(lying), REACH + NUDGE).any()
+        may_hide = is_recent and near(hiding, np.vstack([new, history.unread(lying)]), REACH + NUDGE).any()
         return TrackingStatus(TrackingPhase.HANDLING, "a hand may hide a die") if may_hide else None
     if len(history.in_tray(now.places(HELD))) and now.time - changed_at < LINGER:
         return TrackingStatus(TrackingPhase.HANDLING, "a die is in a hand")
