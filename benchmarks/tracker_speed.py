@@ -34,14 +34,14 @@ def busy_game(tray: SimulatedTray) -> Iterator[tuple[Array, float]]:
 
 
 def times(tracker: Tracker, frames: Iterable[tuple[Array, float]], die_size: float) -> Array:
-    """A row for each frame: the tracker's time, and the blob detector's."""
+    """A row for each frame: the tracker's time, and the blob detector's. The decoder has other threads."""
     rows = []
     for picture, at in frames:
-        start = time.process_time()
+        start = time.thread_time()
         tracker.see(picture, at)
-        middle = time.process_time()
+        middle = time.thread_time()
         read_by_blobs(picture, die_size)
-        rows.append((middle - start, time.process_time() - middle))
+        rows.append((middle - start, time.thread_time() - middle))
     return np.array(rows)
 
 
