@@ -38,9 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with open_games(args.data) as store:
         league = read_league(store)
-        league = with_games(
-            league, unseen_games(store, league)
-        )  # the tray may have stopped before it did this
+        # The tray may have stopped before it did this.
+        league = with_games(league, unseen_games(store, league))
     season = None if args.season is None else _season(league, args.season)
     nights = [night for night in league.nights if season is None or season.holds(night)]
     nights = nights if args.night is None else _nights(league, args.night)

@@ -19,7 +19,7 @@ from vision.tracking.motion import MAPS
 _WINDOWS = 0, 1, 3, 7  # cells to each side of a place, in which each map's peak is taken
 POOLED = (len(_WINDOWS) + 1) * len(MAPS)
 FOREGROUND = slice(POOLED, POOLED + LAYERS)
-FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(FOREGROUND.stop, FOREGROUND.stop + 4)
+_FROM_REST, _MARGIN, _TIME_STEP, FEATURES = range(FOREGROUND.stop, FOREGROUND.stop + 4)
 # What the reader knows of a place: a die lay there and still does, has come, has gone, or none was read.
 ROLES = KEPT, NEW, LOST, UNREAD = range(4)
 FACTS, _EXCESS = 2 * len(ROLES) + 3, slice(-3, None)
@@ -56,7 +56,7 @@ def features(history: History, places: Array) -> Array:
     series[..., :POOLED] = peaks.reshape(len(maps), len(places), POOLED) / np.float32(255)
     series[..., FOREGROUND] = [history.foreground(motion)[cells] for motion in history.frames]
     times = np.array([motion.time for motion in history.frames])
-    series[..., FROM_REST] = history.from_rest
+    series[..., _FROM_REST] = history.from_rest
     series[..., _MARGIN] = np.minimum(history.margins(places) / REACH, 1)
     series[..., _TIME_STEP] = np.log1p(10 * np.diff(times, prepend=times[0]))[:, None]
     return series

@@ -68,8 +68,12 @@ def _disc(edges: float) -> Array:
 
 
 def distinct(cells: Array, edges: float) -> Array:
-    """Without those that are within so many die edges of an earlier one."""
-    return cells[~np.tril(np.linalg.norm(cells[:, None] - cells, axis=2) < edges * EDGE, -1).any(1)]
+    return cells[are_distinct(cells, edges)]
+
+
+def are_distinct(cells: Array, edges: float) -> Array:
+    """For each place, whether no earlier one is within so many die edges."""
+    return ~np.tril(np.linalg.norm(cells[:, None] - cells, axis=2) < edges * EDGE, -1).any(1)
 
 
 def gaps(cells: Array, others: Array) -> Array:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections import deque
+from functools import cached_property
 
 import numpy as np
 
@@ -23,15 +24,18 @@ class History:
         self.tumbled_at = self.hand_at = self.cup_at = -math.inf  # when each was last seen in the tray
         self.touched = np.zeros_like(tray)  # by a hand or a cup, at any time
         self.unseen = first.covered  # what they have covered ever since a die last tumbled
-        self._vanished: deque[list[float]] = deque(
-            maxlen=MOST_PLACES
-        )  # where a die went under a hand, or rolled and was lost
-        self._began = levels(first.picture)
+        self._vanished = deque[list[float]](maxlen=MOST_PLACES)  # where dice were covered, or rolled off
+        self._first_picture = first.picture
         self._foregrounds: dict[float, Array] = {}
 
     @property
     def now(self) -> Motion:
         return self.frames[-1]
+
+    @cached_property
+    def _began(self) -> Array:
+        """Only when it is needed, as an idle tray has a new history in every frame."""
+        return levels(self._first_picture)
 
     @property
     def began_mid_throw(self) -> bool:

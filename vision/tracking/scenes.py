@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from vision.layout import Layout, Tilt
@@ -33,7 +33,7 @@ class Draft:
 
     @property
     def thrown(self) -> list[Track]:
-        return [track for track in self.dice if track.arrival is Arrival.THROWN and not track.reported]
+        return _new(self.dice, Arrival.THROWN)
 
     @property
     def faint(self) -> list[Track]:
@@ -73,11 +73,9 @@ class SceneEmitter:
             track: as_die(face, _old_doubt(track)) if track in stayed else judged[face.x, face.y]
             for track, face in faces.items()
         }
-        thrown = any(track.arrival is Arrival.THROWN and not track.reported for track in dice)
+        thrown = _new(dice, Arrival.THROWN)
         was_missing = self._last and self._last.problem == _MISSING and any(track.is_open for track in dice)
-        may_be_thrown = thrown or any(
-            track.arrival is Arrival.UNKNOWN and not track.reported for track in dice
-        )
+        may_be_thrown = thrown or _new(dice, Arrival.UNKNOWN)
         missing = was_missing or (thrown and update.taken) or (may_be_thrown and update.is_short)
         problem = reading.problem or (_MISSING if missing else None)
         return Draft(dice, unexplained, problem, update.taken and not thrown)
@@ -113,6 +111,10 @@ class SceneEmitter:
             zone=self._layout.zone_at(die.x / width, die.y / width) or Zone.FELT,
             knocked_from=track.knocked_from if track.arrival is Arrival.THROWN else None,
         )
+
+
+def _new(tracks: Iterable[Track], arrival: Arrival) -> list[Track]:
+    return [track for track in tracks if track.arrival is arrival and not track.reported]
 
 
 def _old_doubt(track: Track) -> Doubt | None:

@@ -1,5 +1,6 @@
 """One track for each die in the tray: which lay there before, and how the rest came."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +12,7 @@ from vision.arrays import Array
 from vision.classifier import Face
 from vision.scene import Arrival, TrackedDie
 from vision.tracking.arrival import KEPT, LOST, NEW, UNREAD, ArrivalModel, Outcome
-from vision.tracking.grid import EDGE, Grid, gaps, near
+from vision.tracking.grid import EDGE, Grid, are_distinct, gaps, near
 from vision.tracking.history import History
 from vision.tracking.limits import KNOCK, LIKELY, NUDGE, SAME_PLACE
 from vision.tracking.motion import RESTING, Motion
@@ -100,7 +101,8 @@ class Update:
         is_throw = any(fates[track].thrown > LIKELY for track in new)
         is_marked = gaps(places_of(unread), history.now.centres) < SAME_PLACE
         least = np.where(is_marked & is_throw, model.negligible, LIKELY)
-        new += _spaced([one for one, limit in zip(unread, least, strict=True) if fates[one].thrown > limit])
+        likely = [one for one, limit in zip(unread, least, strict=True) if fates[one].thrown > limit]
+        new += itertools.compress(likely, are_distinct(places_of(likely), NUDGE))
         arrivals = model.arrivals([one.outcome if _may_be_old(one, lost) else fates[one] for one in new])
         if Arrival.THROWN in arrivals and history.began_mid_throw:  # some may have stopped already
             arrivals = [Arrival.UNKNOWN if one is Arrival.STAYED else one for one in arrivals]
@@ -179,10 +181,6 @@ def _may_be_old(track: Track, lost: Sequence[Track]) -> bool:
 def _reach(track: Track, grid: Grid) -> float:
     """Die edges within which what the maps show is this die, which may be bigger than the others."""
     return NUDGE * (max(track.face.size / grid.die_size, 1) if track.face else 1)
-
-
-def _spaced(tracks: Sequence[Track]) -> list[Track]:
-    return [one for at, one in enumerate(tracks) if all(_apart(one, other) > NUDGE for other in tracks[:at])]
 
 
 def _apart(one: Track, other: Track) -> float:
