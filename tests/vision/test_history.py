@@ -27,26 +27,37 @@ def history_of(first, *later):
     return history
 
 
-def excess(history, roles):
+def excess(history, dice):
     """Of the most dice that the maps showed: over those that they show now, and over those read."""
-    return facts(history, roles)[0, -3:-1].tolist()
+    return facts(history, np.array(list(dice)) + 0.5, list(dice.values()))[0, -3:-1].tolist()
 
 
 def test_a_mark_that_was_there_at_rest_is_no_die_that_has_gone():
     frames = motion(0, [(4, 4)]), motion(1, [(4, 4)], [(12, 12)]), motion(2, [(4, 4), (12, 12)])
-    assert excess(history_of(*frames), [NEW])[0] == 0
-    assert excess(history_of(*frames), [KEPT, NEW]) == [0, 0]
+    assert excess(history_of(*frames), {(12, 12): NEW})[0] == 0
+    assert excess(history_of(*frames), {(4, 4): KEPT, (12, 12): NEW}) == [0, 0]
+
+
+def test_the_digits_of_a_clock_that_flicker_on_the_maps_are_no_dice_that_have_gone():
+    flickering = [motion(time, [(4, 4), (8, 4)], [(12, 12)]) for time in (1, 2)]
+    assert excess(history_of(motion(0), *flickering, motion(3, [(12, 12)])), {(12, 12): NEW}) == [0, 0]
+
+
+def test_a_die_that_stopped_first_and_has_gone_is_counted():
+    second = [motion(time, [(4, 4)], [(12, 12)]) for time in (2, 3)]
+    history = history_of(motion(0), motion(1, tumbling=[(4, 4)]), *second, motion(4, [(12, 12)]))
+    assert excess(history, {(12, 12): NEW}) == [1, 1]
 
 
 def test_a_die_that_rolled_for_two_frames_and_has_gone_is_counted():
     two = [motion(time, tumbling=[(4, 4), (12, 12)]) for time in (1, 2)]
-    assert excess(history_of(motion(0), *two, motion(3, [(4, 4)])), [NEW]) == [1, 1]
-    assert excess(history_of(motion(0), two[0], motion(3, [(4, 4)])), [NEW]) == [0, 0]
+    assert excess(history_of(motion(0), *two, motion(3, [(4, 4)])), {(4, 4): NEW}) == [1, 1]
+    assert excess(history_of(motion(0), two[0], motion(3, [(4, 4)])), {(4, 4): NEW}) == [0, 0]
 
 
 def test_a_mark_on_a_hand_is_not_counted():
     frame = motion(1, tumbling=[(4, 4), (18, 18)], hand=[(18, 18)])
-    assert frame.loose_dice(np.ones((SIDE, SIDE), bool)).tolist() == [[4.5, 4.5]]
+    assert frame.loose_dice.tolist() == [[4.5, 4.5]]
 
 
 def test_the_places_to_ask_about_are_where_a_die_lies_unread_or_went_under_a_hand():

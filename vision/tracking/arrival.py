@@ -62,10 +62,10 @@ def features(history: History, places: Array) -> Array:
     return series
 
 
-def facts(history: History, roles: Sequence[int]) -> Array:
+def facts(history: History, places: Array, roles: Sequence[int]) -> Array:
     """A row for each place: its role, how many have each, and whether the maps once showed more dice."""
     totals = np.bincount(roles, minlength=len(ROLES))
-    counts = [len(motion.loose_dice(history.tray)) for motion in history.frames]
+    counts = history.counts(places[np.not_equal(roles, UNREAD)])
     most = max(map(min, itertools.pairwise(counts)), default=0)  # for two frames running
     excess = most - np.array([counts[-1], totals[KEPT] + totals[NEW], totals[KEPT] + totals[LOST]])
     shared = np.append(np.log1p(totals), excess.clip(-1, 2))
@@ -99,12 +99,12 @@ class ArrivalModel:
         return [Outcome(*row) for row in softmax(self._dense("exit.{}", states[:, :-FEATURES])).tolist()]
 
     def together(
-        self, history: History, states: Sequence[Array], roles: Sequence[int]
+        self, history: History, places: Array, states: Sequence[Array], roles: Sequence[int]
     ) -> tuple[list[Outcome], bool]:
         """Given the roles and the other places; and whether a thrown die is not among those read."""
         if not roles:
             return [], False
-        known = facts(history, roles)
+        known = facts(history, places, roles)
         own = np.maximum(self._dense("own.{}", np.hstack([states, known])), 0)
         joined = np.maximum(self._dense("joined.{}", own) + self._dense("others.{}", own.max(0)), 0)
         output = self._dense("answers.{}", joined)

@@ -55,7 +55,11 @@ def at(layer: Array, cells: Array) -> Array:
 
 def near(mask: Array, cells: Array, edges: float) -> Array:
     """For each place, whether any of the mask is within so many die edges."""
-    return at(cv2.dilate(mask.view(np.uint8), _disc(edges)), cells) > 0
+    return at(widened(mask, edges), cells)
+
+
+def widened(mask: Array, edges: float) -> Array:
+    return cv2.dilate(mask.view(np.uint8), _disc(edges)) > 0
 
 
 def inside(mask: Array, edges: float) -> Array:

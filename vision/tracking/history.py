@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.tracking.foreground import foreground, levels
-from vision.tracking.grid import EDGE, at, distinct, gaps, near
+from vision.tracking.grid import EDGE, at, distinct, gaps, index, near, widened
 from vision.tracking.limits import MEMORY, MOST_PLACES, NUDGE, REST, SAME_PLACE
 from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
@@ -23,6 +23,7 @@ class History:
         self.frames = deque([first])
         self.tumbled_at = self.hand_at = self.cup_at = -math.inf  # when each was last seen in the tray
         self.touched = np.zeros_like(tray)  # by a hand or a cup, at any time
+        self._rolled_over = np.zeros_like(tray)
         self.unseen = first.covered  # what they have covered ever since a die last tumbled
         self._vanished = deque[list[float]](maxlen=MOST_PLACES)  # where dice were covered, or rolled off
         self._first_picture = first.picture
@@ -55,6 +56,7 @@ class History:
         self.cup_at = motion.time if has_cup else self.cup_at
         self.hand_at = motion.time if (motion.covered & self.tray).any() else self.hand_at
         self.touched |= motion.covered
+        self._rolled_over |= motion.masks[TUMBLING]
         is_arriving = tumbles or self.cup_at > self.tumbled_at  # a cup is not known for one in every frame
         self.unseen = motion.covered if is_arriving else self.unseen & motion.covered
         if motion.maps is not before.maps and len(before.dice):
@@ -69,6 +71,13 @@ class History:
         """Where the maps have a die, or lost sight of one, apart from these. The latest come first."""
         places = self.in_tray(np.vstack([self.now.centres, *reversed(self._vanished)]))
         return distinct(places[gaps(places, dice) > NUDGE], SAME_PLACE)
+
+    def counts(self, dice: Array) -> list[int]:
+        """Of the loose dice in each frame. Print may flicker on the maps, but it never rolls."""
+        marks = self._rolled_over.copy()
+        marks[index(marks, dice)] = True
+        area = self.tray & widened(marks, SAME_PLACE)
+        return [np.count_nonzero(at(area, motion.loose_dice)) for motion in self.frames]
 
     def foreground(self, motion: Motion) -> Array:
         if motion.time not in self._foregrounds:

@@ -11,7 +11,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.network import LOG_LEVELS, Network
-from vision.tracking.grid import CELL, STRIDE, at, distinct, near
+from vision.tracking.grid import CELL, STRIDE, distinct, near
 from vision.tracking.limits import CHANGE, LIKELY, NUDGE, STREAK
 
 MAPS = RESTING, TUMBLING, HELD, HAND, CUP, CENTRE = range(6)  # the last parts dice that touch
@@ -76,10 +76,11 @@ class Motion:
     def places(self, kind: int) -> Array:
         return self.dice[self.dice[:, 2] == kind, :2]
 
-    def loose_dice(self, tray: Array) -> Array:
+    @cached_property
+    def loose_dice(self) -> Array:
         """A fingertip may look like a die, and a streak may have two peaks."""
         places = np.concatenate([self.places(RESTING), distinct(self.places(TUMBLING), STREAK)])
-        return distinct(places[at(tray, places) & ~near(self.covered, places, NUDGE)], NUDGE)
+        return distinct(places[~near(self.covered, places, NUDGE)], NUDGE)
 
     def differs_from(self, other: "Motion") -> bool:
         """By more than a shift of one cell."""

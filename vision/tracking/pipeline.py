@@ -1,7 +1,7 @@
 """From frames of one size to scenes: motion maps, rest, reading, arrival."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from vision.arrays import Array
 from vision.classifier import Face
@@ -19,11 +19,20 @@ from vision.tracking.quality import Repeats, fault_in, is_blurred, is_flash
 from vision.tracking.scenes import Draft, SceneEmitter
 from vision.tracking.sizing import SizeSearch, other_size
 from vision.tracking.status import TrackingPhase, TrackingStatus
-from vision.tracking.tracks import Track, Update, followed, places_of
+from vision.tracking.tracks import Track, followed, places_of
+from vision.tracking.update import Update, updated
 from vision.tracking.waiting import reason_to_wait
 
 Step = tuple[TrackingStatus, Scene | None]
 _UNCHANGED = TrackingStatus(TrackingPhase.RESTING, "nothing has changed")
+
+
+@dataclass
+class _Rereading:
+    """Of the next scene, while it is in doubt."""
+
+    seconds: float = 0.0
+    draft: Draft | None = None  # what was last made of it before a hand came back
 
 
 class Pipeline:
@@ -43,8 +52,7 @@ class Pipeline:
         self._settled: Motion | None = None  # the maps of the last scene, until anything differs from them
         self._waiting = _UNCHANGED, time  # the reason, and since when
         self._has_rested = False
-        self._doubted = 0.0  # seconds for which the next scene has been read again
-        self._doubtful: Draft | None = None  # and what was last made of it before a hand came back
+        self._rereading = _Rereading()
         self._saw_at = self._started_at = time
         self._judged_at = -math.inf  # when dice that seemed to be thrown were last found not to be
         size = layout.die_size * first.width if layout.die_size else USUAL_DIE * max(self._size)
@@ -92,8 +100,8 @@ class Pipeline:
         if self._settled and time - self._saw_at < BLINK and not self._may_be_blurred(frame, time):
             self._rest(frame)
             return self._wait(_UNCHANGED, time)
-        if self._doubtful and at(history.now.covered, places_of(self._doubtful.thrown)).any():
-            return self._emit(self._doubtful, pyramid, number, time)  # before the hand has taken it
+        if (doubtful := self._rereading.draft) and at(history.now.covered, places_of(doubtful.thrown)).any():
+            return self._emit(doubtful, pyramid, number, time)  # before the hand has taken it
         may_be_thrown = max(history.tumbled_at, history.cup_at) > self._judged_at
         waiting = reason_to_wait(history, places_of(self.tracks), self._detector.changed_at, may_be_thrown)
         if time - self._started_at < REST:
@@ -105,22 +113,26 @@ class Pipeline:
             return self._blind(Blindness.BLURRED, number, time, self._saw_at)
         if self._search and self._search.is_stale(time) and self._find_size(self._search, pyramid, time):
             return self._step(pyramid, self.grid.shrink(pyramid), number, time)
-        update = Update(self.tracks, self._read(pyramid), history, self.grid, self._model)
+        update = updated(self.tracks, self._read(pyramid), history, self.grid, self._model)
         draft = self._emitter.draft(update, self.grid, pyramid)
         has_hand = history.hand_at == time
         if may_be_thrown and has_hand and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}:
-            self._judged_at, self._doubted, self._doubtful = time, 0.0, None
+            self._judged_at, self._rereading = time, _Rereading()
             return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand may yet throw"), time)
-        may_be_handling = (
-            has_hand and Arrival.UNKNOWN in draft.arrivals and Arrival.THROWN not in draft.arrivals
-        )
-        in_doubt = may_be_handling or (draft.arrivals and draft.problem)
-        patience = LINGER if has_hand and update.is_short and not update.taken else PATIENCE
-        if (in_doubt or history.is_moving_near(places_of(draft.faint))) and self._doubted < patience:
-            self._doubted += time - self._saw_at
-            self._doubtful = draft if draft.problem and not has_hand else self._doubtful
+        if self._rereading.seconds < self._patience(update, draft, has_hand):
+            self._rereading.seconds += time - self._saw_at
+            self._rereading.draft = draft if draft.problem and not has_hand else self._rereading.draft
             return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
         return self._emit(draft, pyramid, number, time)
+
+    def _patience(self, update: Update, draft: Draft, has_hand: bool) -> float:
+        """Seconds for which such a scene is worth reading again."""
+        arrivals = draft.arrivals
+        may_be_handling = has_hand and Arrival.UNKNOWN in arrivals and Arrival.THROWN not in arrivals
+        in_doubt = may_be_handling or (arrivals and draft.problem)
+        if in_doubt or self.history.is_moving_near(places_of(draft.faint)):
+            return LINGER if has_hand and update.is_short and not update.taken else PATIENCE
+        return 0
 
     def _may_be_blurred(self, frame: Array, time: float) -> bool:
         return self._detector.changed_at == time and is_blurred(frame, self._detector.background)
@@ -158,7 +170,7 @@ class Pipeline:
                 self._rescale(size, [(pyramid, time)])
         self._settled = self.history.now
         self._rest(self.grid.shrink(pyramid))
-        self._waiting, self._doubted, self._doubtful = (_UNCHANGED, time), 0.0, None
+        self._waiting, self._rereading = (_UNCHANGED, time), _Rereading()
         if scene is None:
             return TrackingStatus(TrackingPhase.RESTING, "the dice are as they were"), None
         reason = (scene.problem or "every die is accounted for").lower()
@@ -171,7 +183,7 @@ class Pipeline:
             self.tracks = [
                 replace(one, place=grid.to_cells(self.grid.to_pixels(one.place))) for one in self.tracks
             ]
-        self.grid, self._settled, self._doubtful = grid, None, None
+        self.grid, self._settled, self._rereading.draft = grid, None, None
         (first, began), *rest = [(grid.shrink(pyramid), time) for pyramid, time in frames]
         self._detector = MotionDetector(self._reader.motion_network, first)
         self.history = History(self._detector.see(first, began), grid.tray, self._has_rested)

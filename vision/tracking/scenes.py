@@ -11,7 +11,8 @@ from vision.scene import Arrival, Blindness, Die, Doubt, Place, Scene, TrackedDi
 from vision.tilt import tilts_of
 from vision.tracking.grid import Grid
 from vision.tracking.limits import FLAT_DICE
-from vision.tracking.tracks import Track, Update, places_of
+from vision.tracking.tracks import Track, places_of
+from vision.tracking.update import Update
 from vision.verdict import Hindsight, as_die, doubt_about, judge
 
 _MISSING = "A die of the throw is missing"

@@ -137,7 +137,7 @@ def _asked(
         asked = np.concatenate(groups) + rng.normal(0, 0.15, (len(roles), 2))
         yield Question(
             features(history, asked).swapaxes(0, 1).astype(np.float16),
-            facts(history, roles).astype(np.float32),
+            facts(history, asked, roles).astype(np.float32),
             truth.labels(frames[-len(history.frames) :], asked).T,
             bool((truth.gone[now] | (truth.loose[now] & ~new)).any()),
         )
