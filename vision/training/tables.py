@@ -9,7 +9,7 @@ from vision.render.camera import UP, Pinhole
 from vision.render.clutter import random_thing
 from vision.render.dice_sets import any_colour, hsv
 from vision.render.grounds import ink, log_uniform, noise, random_ground
-from vision.render.hand import Cup, draw_hands, random_attire, random_build
+from vision.render.hand import Cup, draw_hands, random_attire, random_build, skin_colour
 from vision.render.skeleton import Gesture, Hand
 from vision.render.sprite import Sprite, flat_colour, rounded, silhouette, soften
 from vision.render.stage import TRAY_LIGHT
@@ -120,6 +120,18 @@ def bare_table(rng: Generator, materials: Materials, side: int) -> Array:
     if kind < 0.7:
         return _baize(rng, side) if kind < 0.45 else _felt(rng, side, any_colour(rng))
     return _ground(rng, materials, side)
+
+
+def table_beside(rng: Generator, mat: Array) -> Array:
+    """The mat ends along one side. The table beyond is as smooth and as brown as an arm."""
+    height, width = mat.shape[:2]
+    angle = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.1)
+    xs, ys = np.meshgrid(np.linspace(-1, 1, width), np.linspace(-1, 1, height))
+    beyond = (xs * np.cos(angle) + ys * np.sin(angle) - rng.uniform(0.2, 0.9)) * width / rng.uniform(1, 6)
+    shading = rng.uniform(0, 0.4) * noise(rng, (height, width), 150)
+    grain = rng.uniform(0, 0.06) * noise(rng, (height, width), *rng.permutation([3, 80]))
+    table = np.exp(shading + grain)[..., None] * skin_colour(rng)
+    return (mat + beyond.clip(0, 1)[..., None] * (table - mat)).astype(np.float32)
 
 
 def plain_table(rng: Generator, side: int) -> Array:

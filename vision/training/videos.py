@@ -15,7 +15,7 @@ from vision.render.block import Block, Pose
 from vision.render.camera import UP, Pinhole, rotation
 from vision.render.dice_sets import any_colour, random_die
 from vision.render.dimensions import TrayDimensions
-from vision.render.grounds import ink, log_uniform
+from vision.render.grounds import log_uniform
 from vision.render.hand import skin_colour
 from vision.render.room import Room
 from vision.render.shading import Lamp, Lighting
@@ -24,11 +24,12 @@ from vision.render.stage import Cause, Stage
 from vision.render.tray import SimulatedTray
 from vision.render.tumble import TICK
 from vision.scene import Zone
-from vision.tracking.grid import CELL
+from vision.tracking.grid import CELL, at
 from vision.tracking.limits import DIE_PIXELS, STEP
 from vision.training.materials import Materials
 from vision.training.rare_dice import any_pub_die
-from vision.training.tables import bare_table, random_table
+from vision.training.tables import bare_table, random_table, table_beside
+from vision.training.webcam import Webcam
 
 _FINER = 2  # times the tracker's scale, at which a video is drawn
 # Ticks between frames, and how much slower than life they are played.
@@ -65,7 +66,7 @@ def render_video(materials: Materials, rng: Generator) -> Video:
     )
     tray = _tray(rng, materials, edge)
     room = Room(rng, tray.stage.camera.size, edge, hand_held=rng.random() < 0.2, knocked=rng.random() < 0.04)
-    develop = _Sensor(rng, tray.stage.backdrop)
+    webcam = Webcam(rng, tray.stage.backdrop, _FINER)
     ticks, slowed = _PACES[rng.choice(len(_PACES), p=[0.15, 0.42, 0.1, 0.22, 0.03, 0.05, 0.03])]
     is_whole = rng.random() < _WHOLE_SHARE
     if not is_whole:  # the tracker looks at no frames that are closer
@@ -76,9 +77,9 @@ def render_video(materials: Materials, rng: Generator) -> Video:
     def shoot() -> None:
         picture, time = tray.advance(ticks * TICK), tray.time * slowed
         view = room.view(time) / _FINER
-        dice.extend(_dice(tray.stage, len(jpegs), view))
-        covers.append(_covers(tray.stage, view))
-        jpegs.append(develop(room(picture, time), time))
+        dice.extend(_dice(tray.stage, len(jpegs), view, webcam.in_view))
+        covers.append(_covers(tray.stage, view, webcam.in_view))
+        jpegs.append(webcam(room(picture, time), time))
         times.append(time)
 
     shoot()
@@ -140,6 +141,8 @@ def _tray(rng: Generator, materials: Materials, edge: float) -> SimulatedTray:
         ground = random_table(rng, materials, width, edge, block.colour)[:height]
     else:
         ground = bare_table(rng, materials, width)[:height]
+    if rng.random() < 0.25:
+        ground = table_beside(rng, ground)
     if rng.random() < 0.3:
         ground = soften(ground, log_uniform(rng, 1, 10))
     if rng.random() < 0.2:  # the kit, in other colours
@@ -184,8 +187,9 @@ def _lay_row(rng: Generator, tray: SimulatedTray) -> None:
     """Kept dice, pushed together."""
     felt, yaw, pitch = tray.felt, rng.uniform(0, 7), tray.felt.tray.die * rng.uniform(1, 1.12)
     middle, columns = felt.free_spot(Zone.FELT, 2.5 * pitch), int(rng.integers(2, 6))
-    for at in range(columns * rng.choice([1, 1, 2])):
-        x, y = middle + pitch * (rotation(UP, yaw) @ (at % columns - columns / 2, at // columns, 0))[:2]
+    for place in range(columns * rng.choice([1, 1, 2])):
+        row, column = divmod(place, columns)
+        x, y = middle + pitch * (rotation(UP, yaw) @ (column - columns / 2, row, 0))[:2]
         pose = Pose.lying(int(rng.integers(1, 7)), x, y, yaw + rng.normal(0, 0.05), felt.tray.die)
         tray.stage.poses[next(felt.ids)] = pose
 
@@ -202,56 +206,24 @@ def _lighting(rng: Generator, ground: Array) -> Lighting:
     return Lighting(tuple(lamps), ambient, np.minimum(ground[::16, ::16].mean((0, 1)) / 255, 1) ** 2)
 
 
-class _Sensor:
-    """From the room's picture to a JPEG at the tracker's scale."""
-
-    def __init__(self, rng: Generator, ground: Array) -> None:
-        self._rng, self._blur = rng, log_uniform(rng, 0.3, 1.4)
-        exposure = np.clip(90 / (ground.mean() + 1), 1, 1.6) if rng.random() < 0.6 else 1
-        self._gain = exposure * rng.choice([1, 0.36, 1.5], p=[0.78, 0.14, 0.08]) * rng.uniform(0.8, 1.15)
-        levels = np.linspace(0, 1, 256)
-        levels += rng.uniform(-0.3, 1) * (levels * levels * (3 - 2 * levels) - levels) * (self._gain > 0.7)
-        self._curve = (255 * levels).round().astype(np.uint8)
-        self._noise, self._quality = (
-            log_uniform(rng, 0.2, 2),
-            int(rng.integers(85, 99) if rng.random() < 0.9 else rng.integers(55, 85)),
-        )
-        self._clock = rng.random() < 0.06 and (
-            tuple(rng.integers(5, 150, 2).tolist()),
-            rng.uniform(0.3, 1),
-            ink(rng),
-        )
-
-    def __call__(self, picture: Array, time: float) -> bytes:
-        if self._clock:
-            corner, scale, colour = self._clock
-            cv2.putText(picture, f"{time:05.2f}"[::-1], corner, cv2.FONT_HERSHEY_SIMPLEX, scale, colour, 2)
-        picture = soften(picture, self._blur * self._rng.uniform(0.9, 1.1))
-        small = cv2.resize(picture, None, fx=1 / _FINER, fy=1 / _FINER, interpolation=cv2.INTER_AREA)
-        grain = self._rng.random(small.shape, np.float32)
-        small = cv2.addWeighted(
-            small, self._gain, grain, 3.5 * self._noise, -1.75 * self._noise, dtype=cv2.CV_8U
-        )
-        options = [cv2.IMWRITE_JPEG_QUALITY, self._quality, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, 0x111111]
-        return cv2.imencode(".jpg", cv2.LUT(small, self._curve), options)[1].tobytes()
-
-
-def _dice(stage: Stage, frame: int, view: Array) -> list[list[float]]:
+def _dice(stage: Stage, frame: int, view: Array, in_view: Array) -> list[list[float]]:
     rows = []
     for key, pose in stage.poses.items():
         place = view @ (*stage.camera.project((pose.centre + pose.top) / 2) + 0.5, 1)
         size = stage.camera.scale_at(pose.centre) * pose.edge / _FINER
         corners = pose.place(_CORNERS).ravel() / pose.edge
-        rows.append([frame, key, *place, size, stage.shown[key], stage.causes.get(key, 0), *corners])
+        shown = stage.shown[key] * at(in_view, _FINER * place[None])[0]
+        rows.append([frame, key, *place, size, shown, stage.causes.get(key, 0), *corners])
     return rows
 
 
-def _covers(stage: Stage, view: Array) -> Array:
+def _covers(stage: Stage, view: Array, in_view: Array) -> Array:
     width, height = stage.camera.size
     covers = np.zeros((height, width, 2), np.float32)
     if (drawn := stage.drawn_hands) and (parts := drawn.sprite.overlap(covers)):
         there, here = parts
         covers[there] = np.dstack([drawn.sprite.alpha[here], drawn.is_cup[here]])
     covers = cv2.warpAffine(covers, _FINER * view, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    covers[~in_view] = 0
     cells = cv2.resize(covers, None, fx=1 / _FINER / CELL, fy=1 / _FINER / CELL, interpolation=cv2.INTER_AREA)
     return (255 * cells).round().astype(np.uint8)
