@@ -1,7 +1,9 @@
 """Running one of the shipped networks with ONNX Runtime, which takes half the time of OpenCV."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -13,8 +15,14 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
 MODEL_FOLDER = Path(__file__).with_name("model")
-# On a log scale a change of light is an offset, which a convolution can ignore.
-LOG_LEVELS = ((np.log(np.arange(256) + 12.0) - 4.4) * 1.6).astype(np.float32)
+
+
+def log_levels(levels: Any, log: Callable[[Any], Any]) -> Any:
+    """On this scale a change of light is an offset, which a convolution can ignore. Takes tensors too."""
+    return (log(levels + 12.0) - 4.4) * 1.6
+
+
+LOG_LEVELS: Array = log_levels(np.arange(256), np.log).astype(np.float32)
 
 
 class Network:

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.classifier import OFFSET, QUIET, TILT
-from vision.network import LOG_LEVELS
+from vision.network import log_levels
 from vision.training.colours import colour_mix
 
 Batch = tuple[Tensor, Tensor, Tensor]  # input, target, weight
@@ -57,21 +57,20 @@ def _refilmed(pixels: Tensor, softest: float) -> Tensor:
     """Grey levels, channels first. Frames of one example are treated alike, but for their noise."""
     mixes = _colour_mixes(pixels.device)
     mixes = mixes[torch.randint(len(mixes), (len(pixels),), device=pixels.device)]
-    pictures = _developed(pixels, mixes, softest)
-    return pictures.permute(0, 3, 1, 2)
-
-
-@torch.compile(dynamic=False, disable=not torch.cuda.is_available())
-def _developed(pixels: Tensor, mixes: Tensor, softest: float) -> Tensor:
-    colours = pixels.float().unflatten(3, (-1, 1, 3))
-    pictures = (colours * mixes[:, None, None, None]).sum(5).flatten(3).clamp(0, 255)
+    frames = torch.eye(pixels.shape[3] // 3, device=pixels.device)
+    pictures = pixels.flatten(1, 2).float() @ torch.kron(frames, mixes.mT.contiguous())
+    pictures = pictures.clamp_(0, 255).view(pixels.shape).permute(0, 3, 1, 2)
+    # The examples come in a random order, so a slice of them is a fair sample, and spares work on the rest.
     # Phones sharpen, and cheap lenses blur. Unless both are common, crispness marks what is real.
-    amount = _now_and_then(0.35, (1 + softest) * torch.rand_like(_normal(pictures, 1)) - softest)
-    soft = functional.avg_pool2d(pictures.permute(0, 3, 1, 2), 3, 1, 1, count_include_pad=False)
-    pictures = (pictures + amount * (pictures - soft.permute(0, 2, 3, 1))).clamp(0, 255)
-    pictures = 255 * (pictures / 255) ** _now_and_then(0.4, 0.2 * _normal(pictures, 1)).exp()
-    grain = _now_and_then(0.25, 1.5 * _normal(pictures, 1)) * torch.randn_like(pictures)
-    return (pictures + grain).clamp(0, 255).round()
+    some = pictures[::3]
+    soft = functional.avg_pool2d(some, 3, 1, 1, count_include_pad=False)
+    some.lerp_(soft, softest - (1 + softest) * torch.rand_like(_normal(some, 1))).clamp_(0, 255)
+    some = pictures[: len(pictures) * 2 // 5]
+    some.add_(0.01).div_(255).log_().mul_((0.2 * _normal(some, 1)).exp()).exp_().mul_(255)
+    some = pictures[::4]
+    grain = torch.randn(pixels[::4].shape, device=pixels.device).permute(0, 3, 1, 2)
+    some.addcmul_(grain, 1.5 * _normal(some, 1)).clamp_(0, 255)
+    return pictures.round_()
 
 
 def _normal(like: Tensor, channels: int) -> Tensor:
@@ -83,12 +82,7 @@ def _now_and_then(chance: float, amounts: Tensor) -> Tensor:
 
 
 def _log_levels(pictures: Tensor) -> Tensor:
-    return _levels(pictures.device)[pictures.int()]
-
-
-@cache
-def _levels(device: torch.device) -> Tensor:
-    return torch.from_numpy(LOG_LEVELS).to(device)
+    return log_levels(pictures, torch.log)
 
 
 @cache
