@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from benchmarks.rendered_throws import random_light
 from vision.arrays import Array
 from vision.reader import Reader
 from vision.render.acts import Act, random_act, seat_stranger
 from vision.render.dice_sets import random_die
 from vision.render.room import Room
+from vision.render.stage import random_tray_light
 from vision.render.tray import SimulatedTray
 from vision.scene import Arrival, Scene
 from vision.tracker import Tracker
@@ -30,7 +30,7 @@ class Session:
     def __init__(self, seed: int, number: int) -> None:
         self._rng = rng = np.random.default_rng([_UNTRAINED, seed, number])
         self.tray = SimulatedTray(
-            int(rng.integers(1 << 62)), _SIZE, block=random_die(rng), lighting=random_light(rng)
+            int(rng.integers(1 << 62)), _SIZE, block=random_die(rng), lighting=random_tray_light(rng)
         )
         self.tray.stage.shutter = rng.uniform(0.2, 1.2)
         seat_stranger(self.tray, rng)

@@ -6,11 +6,11 @@ from collections import Counter
 import cv2
 import numpy as np
 
-from benchmarks.rendered_throws import random_light
 from vision.logos import Logos
 from vision.reader import Reader
 from vision.render.brewery import LOGOS, brewery_die
 from vision.render.dice_sets import random_die
+from vision.render.stage import random_tray_light
 from vision.render.tray import SimulatedTray
 
 _SETS, _DICE = 40, 6
@@ -22,7 +22,7 @@ def main() -> None:
     for _ in range(_SETS):
         die, descriptors = random_die(rng), {}
         for logo in LOGOS:
-            tray.stage.block, tray.stage.lighting = brewery_die(logo, 6, die), random_light(rng)
+            tray.stage.block, tray.stage.lighting = brewery_die(logo, 6, die), random_tray_light(rng)
             tray.stage.poses.clear()
             tray.scatter([6] * _DICE + [2, 3, 5])
             reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)

@@ -1,31 +1,16 @@
 """Accuracy on up to 25 rendered dice that are pushed into a row or a block, where they look like dominoes."""
 
 import argparse
-import cmath
 import math
 from collections import Counter
-from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
-from benchmarks.rendered_throws import random_light
 from vision.reader import Reader
-from vision.render.block import Pose
 from vision.render.dice_sets import random_die
+from vision.render.stage import random_tray_light
 from vision.render.tray import SimulatedTray
-
-_EDGE = 16.0  # mm
-
-
-def pack(
-    tray: SimulatedTray, values: Sequence[int], columns: int, heading: float, pitch: float = 1.01
-) -> None:
-    """`pitch` is in die edges."""
-    for key, value in enumerate(values):
-        cell = complex(key % columns - 1, key // columns - (len(values) - 1) // columns // 3 * 2)
-        at = cell * cmath.rect(pitch * _EDGE, heading)
-        tray.stage.poses[key] = Pose.lying(value, at.real, at.imag, heading + key * np.pi / 2, _EDGE)
 
 
 def main() -> None:
@@ -36,17 +21,12 @@ def main() -> None:
     args = parser.parse_args()
     rng, tray, reader, tally = np.random.default_rng(args.seed), SimulatedTray(), Reader(), Counter[str]()
     for number in range(args.packs):
-        tray.stage.block, tray.stage.lighting = random_die(rng), random_light(rng)
+        tray.stage.block, tray.stage.lighting = random_die(rng), random_tray_light(rng)
         tray.stage.poses.clear()
         count = 5 + number // 2 % (args.most - 4)
         values = [6] * count if number % 2 else rng.integers(1, 7, count).tolist()
-        pack(
-            tray,
-            values,
-            max(rng.choice([2, 3, 5]), math.ceil(count / 5)),
-            rng.uniform(0, 2 * np.pi),
-            rng.uniform(1, 1.1),
-        )
+        columns = max(rng.choice([2, 3, 5]), math.ceil(count / 5))
+        tray.felt.pack(values, columns, rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))
         reading = reader.read(cv2.GaussianBlur(tray.advance(0), (0, 0), 0.7), tray.dice[0].size)
         exact = sorted(die.value for die in reading.dice) == sorted(values)
         tally.update(packs=1, exact=+exact, sure=+reading.sure, sure_but_wrong=+(reading.sure > exact))

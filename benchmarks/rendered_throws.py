@@ -14,17 +14,10 @@ from vision.arrays import Array
 from vision.marking import mark
 from vision.reader import Reader
 from vision.render.dice_sets import random_die
-from vision.render.shading import Lamp, Lighting
-from vision.render.stage import TRAY_LIGHT
+from vision.render.stage import random_tray_light
 from vision.render.tray import SimulatedTray
 
 _UNTRAINED = 0xD1CE  # a stream of random numbers that training never draws from
-
-
-def random_light(rng: np.random.Generator) -> Lighting:
-    heading, reach, ambient = rng.uniform(0, 2 * np.pi), rng.uniform(150, 400), rng.uniform(0.25, 0.7)
-    position = np.array([reach * np.cos(heading), reach * np.sin(heading), 350])
-    return Lighting((Lamp(position, 1.1 - ambient, rng.uniform(0.04, 0.2)),), ambient, TRAY_LIGHT.bounce)
 
 
 def rendered_throws(seed: int) -> Iterator[tuple[Array, float, list[int]]]:
@@ -32,7 +25,7 @@ def rendered_throws(seed: int) -> Iterator[tuple[Array, float, list[int]]]:
     rng, tray = np.random.default_rng([_UNTRAINED, seed]), SimulatedTray(seed)
     grain = rng.standard_normal((700, 1152, 3), np.float32)
     for count in itertools.cycle(range(1, 26)):
-        tray.stage.block, tray.stage.lighting = random_die(rng), random_light(rng)
+        tray.stage.block, tray.stage.lighting = random_die(rng), random_tray_light(rng)
         tray.stage.poses.clear()
         tray.scatter(count)
         tint = np.diag(rng.uniform(0.6, 1.1) * rng.uniform(0.9, 1.1, 3))

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.packed_dice import pack
 from tests.vision.watched import Watched, known_failure
 from vision.detector import Candidate
 from vision.neighbours import neighbours
@@ -23,7 +22,7 @@ def face_of(reader, pyramid, die):
 @pytest.mark.parametrize("heading", [0, 0.4, 0.8, 2])
 def test_a_die_points_to_those_that_lie_square_against_it(reader, heading):
     tray = SimulatedTray(1, block=SHARP)
-    pack(tray, [2, 5, 6], 3, heading)
+    tray.felt.pack([2, 5, 6], 3, heading)
     pyramid, (first, middle, last) = Pyramid(tray.advance(0)), tray.dice
     found = neighbours(pyramid, [face_of(reader, pyramid, middle)])
     assert len(found) == 2
@@ -45,7 +44,7 @@ def test_dice_that_lie_apart_point_to_nothing(reader):
 )
 def test_no_die_of_a_row_or_a_block_is_left_out(reader, values, columns, heading, knows_size):
     tray = SimulatedTray(1, block=SHARP)
-    pack(tray, values, columns, heading)
+    tray.felt.pack(values, columns, heading)
     reading = reader.read(tray.advance(0), tray.dice[0].size if knows_size else None)
     assert sorted(die.value for die in reading.dice) == sorted(values)
 
@@ -58,7 +57,7 @@ def test_no_die_of_a_row_is_left_out_of_a_photo(reader, values):
 @pytest.mark.parametrize("values", [[6] * 5, [5, 6, 1, 2, 4]])
 def test_a_row_in_the_tray_that_is_most_like_dominoes_is_not_sure_without_a_die(reader, values):
     tray = SimulatedTray(1, block=SHARP)
-    pack(tray, values, 5, 1)
+    tray.felt.pack(values, 5, 1)
     reading = reader.read(tray.advance(0), tray.dice[0].size)
     assert sorted(die.value for die in reading.dice) == sorted(values) or not reading.sure
 
@@ -66,14 +65,14 @@ def test_a_row_in_the_tray_that_is_most_like_dominoes_is_not_sure_without_a_die(
 @pytest.mark.parametrize(("columns", "heading"), [(5, 0.1), (5, 1), (3, 0.5), (2, 2)])
 def test_no_die_of_a_row_or_a_block_is_left_out_on_video(reader, columns, heading):
     video = Watched(reader, block=SHARP)
-    pack(video.tray, [6, 6, 6, 5, 6], columns, heading)
+    video.tray.felt.pack([6, 6, 6, 5, 6], columns, heading)
     assert sorted(die.value for die in video.scenes(1.5)[-1].dice) == [5, 6, 6, 6, 6]
 
 
 @pytest.mark.parametrize("heading", [0.3, 0.7, 1.2, 2])
 def test_a_die_that_the_detector_misses_inside_a_seamless_block_is_found(reader, heading):
     tray = SimulatedTray(1, block=replace(SHARP, bevel=0.02, pip_radii=np.full(21, 0.07)))
-    pack(tray, [3, 2, 5, 2, 3] * 5, 5, heading, pitch=1)
+    tray.felt.pack([3, 2, 5, 2, 3] * 5, 5, heading, pitch=1)
     pyramid, missed = Pyramid(tray.advance(0)), tray.dice[12]
     faces = [face_of(reader, pyramid, die) for die in tray.dice if die != missed]
     places = neighbours(pyramid, faces)

@@ -1,6 +1,8 @@
 """Where dice can lie in the simulated tray."""
 
+import cmath
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -61,3 +63,11 @@ class Felt:
     def scatter(self, values: list[int]) -> None:
         for value, spot in zip(values, self.roll_across(len(values))[-1], strict=True):
             self._stage.poses[next(self.ids)] = self.lying(value, spot)
+
+    def pack(self, values: Sequence[int], columns: int, heading: float, pitch: float = 1.01) -> None:
+        """Pushed into a row or a block, with keys from 0. `pitch` is in die edges."""
+        edge = self.tray.die
+        for key, value in enumerate(values):
+            cell = complex(key % columns - 1, key // columns - (len(values) - 1) // columns // 3 * 2)
+            at = cell * cmath.rect(pitch * edge, heading)
+            self._stage.poses[key] = Pose.lying(value, at.real, at.imag, heading + key * np.pi / 2, edge)

@@ -24,6 +24,12 @@ TRAY_LIGHT = Lighting(
 )
 
 
+def random_tray_light(rng: np.random.Generator) -> Lighting:
+    heading, reach, ambient = rng.uniform(0, 2 * np.pi), rng.uniform(150, 400), rng.uniform(0.25, 0.7)
+    position = np.array([reach * np.cos(heading), reach * np.sin(heading), 350])
+    return Lighting((Lamp(position, 1.1 - ambient, rng.uniform(0.04, 0.2)),), ambient, TRAY_LIGHT.bounce)
+
+
 class Cause(IntEnum):
     """What last moved a die."""
 
