@@ -1,4 +1,4 @@
-"""One fitted model weighs all that is known of a face: is it a die, and has it been read rightly?"""
+"""One fitted model weighs all that is known of a face: is it a die, does it lie flat, and is it read rightly?"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from vision.arrays import Array
-from vision.classifier import Face, softmax
+from vision.classifier import Face, sigmoid, softmax
 from vision.verdict import IS_A_DIE, MAY_BE_A_DIE
 
-OUTCOMES = NO_DIE, LOGO, MISREAD, READ = range(4)
+NO_DIE, LOGO, MISREAD, READ = range(4)
+POSES = slice(4, 6)  # the outputs that follow those: cocked, and stacked
 _LIKE_SIZE, _LIKE_COLOUR = 0.2, 0.35  # differences of logarithms over which likeness fades
 _IN_A_TRAY = 0.25  # on the odds that plain pips of the right size are no die
 _FAR = 1.5  # die edges, beyond which a distance says no more
@@ -86,7 +87,8 @@ class ConfidenceModel:
         if not faces:
             return []
         hidden = np.maximum(features(faces, shorter_side, die_size) @ self._hidden.T + self._hidden_bias, 0)
-        chances = softmax(hidden @ self._exit.T + self._exit_bias) + 1e-9
+        output = hidden @ self._exit.T + self._exit_bias
+        chances = softmax(output[:, : POSES.start]) + 1e-9
         if die_size:  # a tray has no dominoes, so plain pips at the size of the dice are never passed over
             sized = np.abs(np.log([face.size / die_size for face in faces])) < _LIKE_SIZE
             pips = sized * np.array([face.counted or 0 for face in faces])
@@ -94,10 +96,11 @@ class ConfidenceModel:
             chances /= chances.sum(1, keepdims=True)
             suspects = (pips > 1) | ((pips == 1) & [face.detected > IS_A_DIE for face in faces])
             chances[suspects, NO_DIE] = chances[suspects, NO_DIE].clip(max=1 - MAY_BE_A_DIE)
-        return [_with_chances(face, *row) for face, row in zip(faces, chances.tolist(), strict=True)]
+        return list(map(_with_chances, faces, np.hstack([chances, sigmoid(output[:, POSES])]).tolist()))
 
 
-def _with_chances(face: Face, no_die: float, logo: float, misread: float, read: float) -> Face:
+def _with_chances(face: Face, chances: Sequence[float]) -> Face:
+    no_die, logo, misread, read, cocked, stacked = chances
     best, others = face.values.argmax(), face.values + 1e-9
     legibility = max(read / (read + _MISREAD_COST * misread), _CONTRADICTED)
     if face.counted and face.counted != best + 1:
@@ -105,4 +108,7 @@ def _with_chances(face: Face, no_die: float, logo: float, misread: float, read: 
     others[best] = 0
     values = others * ((1 - legibility) / others.sum())
     values[best] = legibility
-    return replace(face, objectness=1 - no_die, pipless=logo / (logo + misread + read), values=values)
+    pipless = logo / (logo + misread + read)
+    return replace(
+        face, objectness=1 - no_die, cocked=cocked, stacked=stacked, values=values, pipless=pipless
+    )

@@ -20,8 +20,8 @@ MAY_BE_A_DIE = 0.3  # too little to list a face, and too much for the reading to
 NO_PIPS = 0.5
 LIKELY_A_DIE = 0.9  # by the networks alone
 NO_DOUBT = 0.99
-_MOST_TILT_ERROR = 0.33  # about 19 degrees
-_STACKED = 0.5  # from straight above; more where a die's own side may pass for one beneath
+_MOST_TILT_ERROR = 0.38  # about 22 degrees, at which the top face is still plain
+_SPOILT = 0.5  # that a die is stacked, hidden or cocked
 _EDGE_ON = 0.75  # a tilt of 49 degrees
 _TOO_NEAR = 0.8  # die edges between middles; dice that touch are 1 apart
 _DARKEST = 12
@@ -59,7 +59,7 @@ def _is_part_of(face: Face, better: Face) -> bool:
 def _are_a_stack(face: Face, better: Face) -> bool:
     """Two sightings of one die show one value."""
     differ = face.values @ better.values < 0.1
-    return bool(differ and face.objectness > LIKELY_A_DIE and max(face.stacked, better.stacked) > _STACKED)
+    return bool(differ and face.objectness > LIKELY_A_DIE and max(face.stacked, better.stacked) > _SPOILT)
 
 
 def _apart(face: Face, other: Face) -> float:
@@ -178,11 +178,11 @@ def as_die(face: Face, doubt: Doubt | None) -> Die:
 
 def doubt_about(face: Face, flat: Array | None) -> Doubt | None:
     """`flat` is the tilt that a die lying flat there would have, if that is known."""
-    if face.stacked > _STACKED + 0.3 * math.hypot(*face.tilt):
+    if face.stacked > _SPOILT:
         return Doubt.STACKED
-    if face.hidden > 0.5:
+    if face.hidden > _SPOILT:
         return Doubt.HIDDEN
-    if face.cocked > 0.6 or (flat is not None and math.hypot(*face.tilt - flat) > _MOST_TILT_ERROR):
+    if face.cocked > _SPOILT or (flat is not None and math.hypot(*face.tilt - flat) > _MOST_TILT_ERROR):
         return Doubt.COCKED
     if face.pipless > NO_PIPS:
         return Doubt.LOGO

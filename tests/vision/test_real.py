@@ -28,7 +28,7 @@ FLOORS = {
     "kingjacker": (17, 17),
     "krajzys": (23, 23),
     "matteop65": (18, 18),
-    "mdziardziel": (17, 16),
+    "mdziardziel": (17, 17),
     "morad4444": (3, 3),
     "piotrowy": (10, 10),
     "skovy": (14, 14),
@@ -41,11 +41,10 @@ FLOORS = {
     "matousc89": (3, 3),
     "nikitamensh": (7, 6),
 }
-WIDE_FLOORS = {"black-tray": (100, 100), "byler": (240, 223), "lance-abais": (4, 4), "tremirre": (4, 3)}
+WIDE_FLOORS = {"black-tray": (100, 100), "byler": (240, 224), "lance-abais": (4, 4), "tremirre": (4, 3)}
 # Today's model is under the floor for these, as docs/accuracy.md says. It must still reach this much.
 SHORT = {
     "bartekbanachowicz": (7, 4),
-    "its-dax": (17, 16),
     "karthikvenkataramana": (2, 1),
     "krajzys": (23, 22),
     "piotrowy": (10, 9),

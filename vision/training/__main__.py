@@ -9,6 +9,7 @@ from vision.network import MODEL_FOLDER
 from vision.training.hard_samples import render_any_sample
 from vision.training.materials import Materials, fetch
 from vision.training.shards import Shards
+from vision.training.trays import render_tray
 from vision.training.videos import render_video
 
 
@@ -45,9 +46,9 @@ def main() -> None:
         )
     if args.only != "tracker":
         recipes.seed_all(args.seed)
-        recipes.train_reader(
-            Shards(args.work / "pictures", partial(render_any_sample, materials), args.seed), args
-        )
+        pictures = Shards(args.work / "pictures", partial(render_any_sample, materials), args.seed)
+        trays = Shards(args.work / "trays", partial(render_tray, materials), args.seed)
+        recipes.train_reader(pictures, trays, args)
 
 
 if __name__ == "__main__":

@@ -17,10 +17,10 @@ from tqdm import tqdm
 from vision.arrays import Array
 from vision.cascade import Cascade
 from vision.classifier import Face
-from vision.confidence import LOGO, MISREAD, NO_DIE, OUTCOMES, READ, features
+from vision.confidence import LOGO, MISREAD, NO_DIE, POSES, READ, features
 from vision.pyramid import Pyramid
 from vision.training.batches import FINDABLE, GONE, excuse_illegible, nearest_die
-from vision.training.samples import PIPLESS, SIDE, SIZE, VALUE, VISIBLE, Sample
+from vision.training.samples import COCKED, PIPLESS, SIZE, STACKED, VALUE, VISIBLE, Sample
 from vision.training.shards import Shards
 
 _UNSCORED = -1
@@ -37,7 +37,7 @@ class Look(NamedTuple):
     faces: list[Face]
     side: int
     die_size: float | None
-    outcomes: list[int]
+    outcomes: Array  # a row for each face: its outcome, and whether it is cocked and stacked
 
 
 def looks_at(pictures: Shards[Sample], numbers: Sequence[int], folder: Path, workers: int) -> list[Look]:
@@ -56,9 +56,10 @@ def _looks(cascade: Cascade, sample: Sample, rng: Generator) -> list[Look]:
     jpeg, labels = sample
     picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
     excuse_illegible(Pyramid(picture), labels)
-    side = SIDE if rng.random() < 0.8 else int(rng.integers(SIDE // 2, SIDE))
-    pyramid = Pyramid(cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
-    labels[:, : SIZE + 1] *= side / SIDE
+    scale = 1 if rng.random() < 0.8 else rng.uniform(0.5, 1)
+    pyramid = Pyramid(cv2.resize(picture, None, None, scale, scale, cv2.INTER_AREA))
+    labels[:, : SIZE + 1] *= scale
+    side = min(pyramid.width, pyramid.height)
     sizes: list[float | None] = [None]
     if labels[:, VALUE].all():
         for spread in (0.08, 0.08 if rng.random() < 0.6 else 0.45):  # some trays hold dice of other sizes
@@ -69,24 +70,25 @@ def _looks(cascade: Cascade, sample: Sample, rng: Generator) -> list[Look]:
     return [Look(faces, side, size, _outcomes(faces, labels)) for faces, size in found if faces]
 
 
-def _outcomes(faces: Sequence[Face], labels: Array) -> list[int]:
+def _outcomes(faces: Sequence[Face], labels: Array) -> Array:
     """Each die belongs to the first face that fits it."""
     dice, outcomes = labels[labels[:, VISIBLE] >= GONE], []
     for face in faces:
         die, misfit = nearest_die(dice, face.x, face.y, face.size)
         if die is None or misfit > 1:
-            outcomes.append(NO_DIE)
+            outcomes.append((NO_DIE, _UNSCORED, _UNSCORED))
             continue
         dice = dice[(dice != die).any(1)]
         shows = LOGO if die[PIPLESS] else READ if face.value == die[VALUE] else MISREAD
-        outcomes.append(shows if die[VISIBLE] >= FINDABLE else _UNSCORED)
-    return outcomes
+        outcomes.append((shows if die[VISIBLE] >= FINDABLE else _UNSCORED, die[COCKED], die[STACKED]))
+    return np.array(outcomes, int)
 
 
 def examples_of(looks: Sequence[Look]) -> tuple[Array, Array]:
     inputs = np.concatenate([features(*look[:3]) for look in looks]).astype(np.float32)
     outcomes = np.concatenate([look.outcomes for look in looks])
-    return inputs[outcomes != _UNSCORED], outcomes[outcomes != _UNSCORED]
+    scored = outcomes[:, 0] != _UNSCORED
+    return inputs[scored], outcomes[scored]
 
 
 def fit_confidence(inputs: Array, outcomes: Array, path: Path, log: Callable[[str], None]) -> None:
@@ -102,12 +104,12 @@ def fit_confidence(inputs: Array, outcomes: Array, path: Path, log: Callable[[st
     )
     np.savez_compressed(path, *(one.detach().half().numpy() for one in joined))
     loss = _loss(sum(member(rows[:held_out]) for member in members) / _MEMBERS, labels[:held_out])
-    log(f"confidence: {np.bincount(outcomes)} no die, logo, misread and read; held-out loss {loss:.4f}")
+    log(f"confidence: {np.bincount(outcomes[:, 0])} no die, logo, misread and read; held-out loss {loss:.4f}")
 
 
 def _fitted(rows: Tensor, labels: Tensor) -> nn.Module:
-    network = nn.Sequential(nn.Linear(rows.shape[1], _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, len(OUTCOMES)))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY)
+    network = nn.Sequential(nn.Linear(rows.shape[1], _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, POSES.stop))
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=_STEPS, pct_start=0.05)
     for _ in range(_STEPS):
         chosen = torch.randint(len(rows), (_BATCH,))
@@ -119,4 +121,7 @@ def _fitted(rows: Tensor, labels: Tensor) -> nn.Module:
 
 
 def _loss(output: Tensor, labels: Tensor) -> Tensor:
-    return functional.cross_entropy(output, labels, torch.tensor(_COSTS))
+    poses = functional.binary_cross_entropy_with_logits(
+        output[:, POSES], labels[:, 1:].float(), (labels[:, 1:] != _UNSCORED).float()
+    )
+    return functional.cross_entropy(output[:, : POSES.start], labels[:, 0], torch.tensor(_COSTS)) + 2 * poses

@@ -25,9 +25,10 @@ from vision.training.shards import Shards
 from vision.training.videos import Video
 
 _ARRIVAL_HELD_OUT = 0.1  # of the videos
+_PICTURES_A_TRAY = 4  # for the confidence model
 
 
-def train_reader(pictures: Shards[Sample], args: Namespace) -> None:
+def train_reader(pictures: Shards[Sample], trays: Shards[Sample], args: Namespace) -> None:
     """The classifiers learn what is no die from the mistakes of the detector that is learning beside them."""
     log, memory = args.work / "reader.log", 1e9 * args.memory
     detector = Task(
@@ -49,9 +50,10 @@ def train_reader(pictures: Shards[Sample], args: Namespace) -> None:
     count = args.pictures // pictures.size
     _train([detector, classifiers], pictures, count, args.reader_steps, log, args)
     unseen = range(count, count + args.confidence_pictures // pictures.size)
-    examples = examples_of(looks_at(pictures, unseen, args.out, args.cores))
+    looks = looks_at(pictures, unseen, args.out, args.cores)
+    looks += looks_at(trays, range(len(unseen) // _PICTURES_A_TRAY), args.out, args.cores)
     seed_all(args.seed)
-    fit_confidence(*examples, args.out / "confidence.npz", partial(_note, log))
+    fit_confidence(*examples_of(looks), args.out / "confidence.npz", partial(_note, log))
     shutil.copy(log, args.out)
 
 
