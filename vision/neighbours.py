@@ -13,7 +13,7 @@ from vision.classifier import Face
 from vision.detector import Candidate
 from vision.ink import foreshortening
 from vision.pyramid import Pyramid
-from vision.verdict import LIKELY_A_DIE
+from vision.verdict import LIKELY_A_DIE, NO_DOUBT
 
 _SIDE_BY_SIDE, _OWN_SIDE, _OVERLAP, _SAME_TRY = 1.04, 0.85, 0.75, 0.25  # die edges between middles
 _EDGE, _SIDE = 12, 41  # pixels of a die, and of the patch round it
@@ -31,10 +31,12 @@ def neighbours(
 ) -> list[Candidate]:
     """Places square against these dice that are of their colour and have marks, but hold no `known` die."""
     taken = np.array([(die.x, die.y) for die in (*dice, *known)]).reshape(-1, 2)
+    # Half of one six and half of the next pass for a die, but never beyond doubt.
+    room = np.array([_OVERLAP if die.objectness > NO_DOUBT else _SAME_TRY for die in (*dice, *known)])
     found = list(tried)
     for die in dice:
         for place in _beside(pyramid, die, taken):
-            is_free = np.hypot(*(taken - place).T).min() > _OVERLAP * die.size
+            is_free = (np.hypot(*(taken - place).T) > room * die.size).all()
             if is_free and all(math.dist(place, other[:2]) > _SAME_TRY * die.size for other in found):
                 found.append(Candidate(*place, die.size, _SCORE))
     return found[len(tried) :]
@@ -47,7 +49,9 @@ def likely_dice(seen: Iterable[Face], dice: Sequence[Face]) -> list[Face]:
         for face in seen
         if (face.counted or face.objectness > LIKELY_A_DIE)
         and all(
-            math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * min(die.size, face.size) for die in dice
+            math.hypot(face.x - die.x, face.y - die.y) > _OWN_SIDE * min(die.size, face.size)
+            or face.objectness > NO_DOUBT > die.objectness
+            for die in dice
         )
     ]
 

@@ -1,10 +1,12 @@
 """Dice that are pushed together, as kept ones are."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from benchmarks.packed_dice import packs, read_pack
 from tests.vision.watched import Watched, known_failure
 from vision.detector import Candidate
 from vision.neighbours import neighbours
@@ -77,3 +79,9 @@ def test_a_die_that_the_detector_misses_inside_a_seamless_block_is_found(reader,
     faces = [face_of(reader, pyramid, die) for die in tray.dice if die != missed]
     places = neighbours(pyramid, faces)
     assert min(np.hypot(one.x - missed.x, one.y - missed.y) for one in places) < 0.15 * missed.size
+
+
+@pytest.mark.parametrize("number", [149, 199, 399])
+def test_the_halves_of_two_sixes_are_not_taken_for_one_die(reader, number):
+    tray = next(itertools.islice(packs(5, 25), number, None))
+    assert [die.value for die in read_pack(reader, tray).dice] == [6] * len(tray.dice)
