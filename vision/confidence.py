@@ -1,4 +1,4 @@
-"""One fitted model weighs all that is known of a face: is it a die, does it lie flat, and is it read rightly?"""
+"""One fitted model weighs all that is known of a face: is it a die, lying flat, and read rightly?"""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -18,7 +18,7 @@ from vision.tracking.arrival import ROLES, facts, features
 from vision.tracking.grid import EDGE
 from vision.tracking.history import History
 from vision.tracking.limits import SAME_PLACE, STEP
-from vision.tracking.motion import MAPS, MotionDetector
+from vision.tracking.motion import HELD, MAPS, TUMBLING, MotionDetector
 from vision.tracking.waiting import reason_to_wait
 from vision.training.arrival_labels import STAYED, Truth
 from vision.training.colours import colour_mix
@@ -44,9 +44,12 @@ class _Biased(Network):
     """It makes more mistakes, as it does on real video."""
 
     bias = np.zeros(len(MAPS))
+    confusion = -np.inf  # the log odds that a die in a hand is taken to tumble
 
     def planar(self, pictures: Array) -> Array:
-        return super().planar(pictures) + self.bias.astype(np.float32)[:, None, None]
+        logits = super().planar(pictures) + self.bias.astype(np.float32)[:, None, None]
+        logits[:, TUMBLING] = np.logaddexp(logits[:, TUMBLING], logits[:, HELD] + self.confusion)
+        return logits
 
 
 def questions_of(videos: Shards[Video], count: int, network: Path, workers: int) -> list[list[Question]]:
@@ -74,6 +77,7 @@ def _questions(network: _Biased, video: Video, rng: Generator) -> Iterator[Quest
         from_rest = rng.random() < 0.7 and not mid_throw
         known = _read(truth, first, rng) & from_rest
         network.bias = rng.normal(0, is_spoilt * 0.9, len(MAPS))
+        network.confusion = rng.normal(-1, 1) if is_spoilt and rng.random() < 0.5 else -np.inf
         at_rest, *pictures = _refilmed([video.frame(at) for at in (start, *frames)], is_spoilt, rng)
         detector = MotionDetector(network, pictures[0])
         if from_rest:
