@@ -13,13 +13,13 @@ def draw(canvas: Canvas, screen: PlayScreen, box: Box) -> None:
     state, game = screen.state, cast(HandGame, screen.game)
     top, throw = box.split_top(box.height * 2 // 5)
     stake = game.stake(state)
-    hand, figures = top.split_left(top.width - (96 if stake else 66))
+    hand, figures = top.split_left(top.width - (104 if stake else 66))
     caption, name, colour = _to_beat(screen, game)
     draw_figure(canvas, caption, name, hand, colour)
     throws, pot = figures.split_left(60 if stake else figures.width)
     draw_figure(canvas, "Throws left", str(game.throws_left(state)), throws, WHITE)
     if stake:
-        draw_figure(canvas, stake[0], str(stake[1]), pot)
+        draw_figure(canvas, stake[0], str(stake[1]), pot.split_left(8)[1])
     draw_throw(canvas, screen, throw.split_top(1)[1])
 
 
