@@ -13,7 +13,7 @@ from firmware.messages import text_in
 from firmware.network import RateLimiter
 from firmware.store.certificate import load_certificate
 from firmware.store.pairings import Pairings, Role
-from firmware.web.server import Refusal, Server, names_of_this_host, read_form, throttle
+from firmware.web.server import TOO_MANY_TRIES, Refusal, Server, names_of_this_host, read_form, throttle
 
 TRIES_A_MINUTE = 10  # from one address
 _COOKIE_LIFE = 400 * 24 * 3600  # seconds: the most that browsers allow. Each visit renews it.
@@ -50,7 +50,7 @@ class PairingRoutes:
         return self._welcome(role, request.cookies[self._cookie(role)])
 
     async def _pair(self, role: Role, request: web.Request) -> web.Response:
-        throttle(self._tries, request)
+        throttle(self._tries, request, TOO_MANY_TRIES)
         try:
             code = text_in(await read_form(request), "code")
             return self._welcome(role, await asyncio.to_thread(self._pairings.pair, role, code))

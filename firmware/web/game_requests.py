@@ -18,7 +18,7 @@ from firmware.table.modes.game_setup import by_recency
 from firmware.table.preferences import PREFERENCES, Preferences, read_preferences
 from firmware.table.seat_names import guest_name, with_typed_names
 from firmware.web.access_codes import Codes
-from firmware.web.server import Refusal, Server, read_form, throttle
+from firmware.web.server import TOO_MANY_TRIES, Refusal, Server, read_form, throttle
 from games import GameError
 
 PURPOSE = "play"
@@ -49,7 +49,7 @@ class RequestRoutes:
         return web.json_response({"games": await asyncio.to_thread(game_choices, self._data)})
 
     async def _request(self, request: web.Request) -> web.Response:
-        throttle(self._limit, request)
+        throttle(self._limit, request, TOO_MANY_TRIES)
         form = await read_form(request)
         if not self._codes.is_good(str(form.get("code")), PURPOSE):
             raise Refusal(403, "That code has run out. Scan the one on the tray again.")

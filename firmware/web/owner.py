@@ -26,6 +26,7 @@ from firmware.store.restore import restore_backup
 from firmware.web import server
 from firmware.web.owner_league import LeaguePage
 from firmware.web.server import (
+    TOO_MANY_REQUESTS,
     UNREADABLE,
     Server,
     download,
@@ -89,7 +90,7 @@ class OwnerRoutes:
         raise web.HTTPFound(moved_to(f"//{request.host}", scheme, port) + path)
 
     async def _act(self, request: web.Request) -> web.StreamResponse:
-        throttle(self._requests, request)
+        throttle(self._requests, request, TOO_MANY_REQUESTS)
         answer = await self._answer(request, request.match_info["action"])
         return answer if isinstance(answer, web.Response) else web.json_response(answer)
 

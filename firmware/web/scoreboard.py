@@ -26,7 +26,15 @@ from firmware.web.game_json import whole_board
 from firmware.web.game_requests import RequestRoutes
 from firmware.web.records import RecordsRoutes
 from firmware.web.reviewer import Reviewer
-from firmware.web.server import STALLED, PublicServer, Refusal, names_of_this_host, read_form, throttle
+from firmware.web.server import (
+    STALLED,
+    TOO_MANY_TRIES,
+    PublicServer,
+    Refusal,
+    names_of_this_host,
+    read_form,
+    throttle,
+)
 from games.fairness import judge
 from hardware.settings import Settings
 
@@ -91,7 +99,7 @@ class Scoreboard:
             self._channel.send(invitation)
 
     async def _name_seats(self, request: web.Request) -> web.Response:
-        throttle(self._name_limit, request)
+        throttle(self._name_limit, request, TOO_MANY_TRIES)
         match await read_form(request):
             case {"code": str(code), "names": list(names), **rest} if _are_names(names, rest.get("seen", [])):
                 seen = rest.get("seen", [])

@@ -37,7 +37,8 @@ HEADERS = {
     "Cache-Control": "no-cache",
 }
 PRIVATE = {"Cache-Control": "no-store", "X-Frame-Options": "DENY"}
-_TOO_MANY_REQUESTS = "Too many requests. Try again in a moment."
+TOO_MANY_REQUESTS = "Too many requests. Try again in a moment."
+TOO_MANY_TRIES = "Too many tries. Wait a minute."
 _WRONG_SITE = "Open this page by the address or the code that the tray shows."
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
@@ -173,7 +174,7 @@ class Server:
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self._heard.add(request.protocol)
         try:
-            throttle(self._requests, request)
+            throttle(self._requests, request, TOO_MANY_REQUESTS)
             self._admit(request)
             return await handler(request)
         except Refusal as refusal:
@@ -271,10 +272,10 @@ class PublicServer(Server):
         return await self.stream(request, partial(self._topics.events, {}))
 
 
-def throttle(limit: RateLimiter, request: web.Request) -> None:
+def throttle(limit: RateLimiter, request: web.Request, reason: str) -> None:
     """Each address has a limit of its own."""
     if not limit.take(request.remote or ""):
-        raise Refusal(429, "Too many tries. Wait a minute." if limit.rate < 1 else _TOO_MANY_REQUESTS)
+        raise Refusal(429, reason)
 
 
 def download(name: str, body: bytes, kind: str = "text/csv; charset=utf-8") -> web.Response:
