@@ -96,3 +96,19 @@ def replayed(played: Played) -> Match:
     start = find_game(played.game).start(played.players, played.rules)
     states = tuple(Record(start, (Move.from_text(move.line) for move in played.moves)).states())
     return Match(played, states) if played.status is Status.QUIT else _match(played, states)
+
+
+def corrected_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
+    """The place among the moves of each, with the seat and the round or box that it is written under."""
+    for index in range(len(match)):
+        if match.source(index) not in (Source.TYPED, Source.FIXED):
+            continue
+        before, entry = match.states[index], match.states[index + 1].last_entry
+        if before.game.card(before, before.seat) is not None:
+            ends = (state.last for state in match.states[index + 1 :] if state.last and state.last.ended_turn)
+            if box := next((end.move.name for end in ends), ""):
+                yield index, (before.seat, box)
+        elif match.kind(index) is Kind.SHOW and entry is not None:  # it is written against the loser
+            yield index, (entry.seat, entry.round)
+        else:
+            yield index, (before.seat, before.round)

@@ -1,11 +1,12 @@
 """Who plays what in the next game."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import field, replace
 
 from firmware.store.model import Played
 from firmware.table.immutable import Value
 from firmware.table.seat_names import guest_name, house_name, is_guest, titled
+from games import GAMES, Game
 
 
 class Lineup(Value):
@@ -57,3 +58,8 @@ class Lineup(Value):
 
 def lineup_of(played: Played) -> Lineup:
     return Lineup(played.game, played.players, played.rules, played.house)
+
+
+def by_recency(recent: Iterable[str]) -> list[Game]:
+    """Every game, with these first."""
+    return [GAMES[game] for game in dict.fromkeys((*recent, *GAMES)) if game in GAMES]

@@ -8,8 +8,7 @@ from aiohttp import web
 
 from firmware.store.model import Played
 from firmware.store.throw_pictures import picture_of, real_throws
-from firmware.table.history import Match, replayed
-from firmware.table.menus.score_sheet import corrected_throws
+from firmware.table.history import Match, corrected_throws, replayed
 from firmware.web.server import Refusal, Server
 from games import Kind
 

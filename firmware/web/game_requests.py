@@ -14,7 +14,7 @@ from firmware.stats.league.forms import Form, read_game
 from firmware.store.database import StoreError
 from firmware.store.repair import open_games
 from firmware.table.events import GameOffer, GameRequested
-from firmware.table.modes.game_setup import by_recency
+from firmware.table.lineup import by_recency
 from firmware.table.preferences import PREFERENCES, Preferences, read_preferences
 from firmware.table.seat_names import guest_name, with_typed_names
 from firmware.web.access_codes import Codes

@@ -1,13 +1,12 @@
 """The score sheet, and behind it each throw with the camera's picture, to settle a dispute."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from firmware.store.model import Source, ThrowPictures
 from firmware.store.throw_pictures import key_of, real_throws
 from firmware.table.effects import FindThrow
 from firmware.table.events import ThrowFound
-from firmware.table.history import Match
+from firmware.table.history import corrected_throws
 from firmware.table.menus.dice_entry import scored_throw_editor
 from firmware.table.menus.pages import BACK, open_page, show
 from firmware.table.state import Action, Dialog, Page, Table, do
@@ -28,22 +27,6 @@ class ScoreSheet(Page):
         )
         onward = Action(label, show(ScoreSheet(self.page + 1)))
         return Dialog(screen, (onward, Action("Throws", do(open_throws)) if throws else None, BACK))
-
-
-def corrected_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
-    """The place among the moves of each, with the seat and the round or box that it is written under."""
-    for index in range(len(match)):
-        if match.source(index) not in CORRECTED:
-            continue
-        before, entry = match.states[index], match.states[index + 1].last_entry
-        if before.game.card(before, before.seat) is not None:
-            ends = (state.last for state in match.states[index + 1 :] if state.last and state.last.ended_turn)
-            if box := next((end.move.name for end in ends), ""):
-                yield index, (before.seat, box)
-        elif match.kind(index) is Kind.SHOW and entry is not None:  # it is written against the loser
-            yield index, (entry.seat, entry.round)
-        else:
-            yield index, (before.seat, before.round)
 
 
 class PastThrow(Page):

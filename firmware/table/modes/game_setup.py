@@ -1,9 +1,8 @@
 """Before a game: which game, how many players, who they are, and the house rules."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from firmware.table.lineup import Lineup
+from firmware.table.lineup import Lineup, by_recency
 from firmware.table.menus.pages import Item, ListPage, Menu, how_to_play, open_page
 from firmware.table.play.seating import begin, free_names
 from firmware.table.seat_names import guest_name, house_name, is_guest, titled
@@ -39,11 +38,6 @@ class ChoosingGame(Choosing):
 
 def _seats(game: Game) -> str:
     return f"{game.min_players}–{game.max_players}"
-
-
-def by_recency(recent: Iterable[str]) -> list[Game]:
-    """Every game, with these first."""
-    return [GAMES[game] for game in dict.fromkeys((*recent, *GAMES)) if game in GAMES]
 
 
 def choose_game(table: Table, party: Lineup | None = None) -> Table:

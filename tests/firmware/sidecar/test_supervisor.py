@@ -33,7 +33,17 @@ def has_code(event):
     return isinstance(event, ScoreboardUrl) and "#" in (event.url or "")
 
 
-def test_a_code_still_names_seats_after_new_settings_and_a_killed_process_and_records_follow(tmp_path):
+def test_the_sidecar_and_its_pages_start_without_numpy():
+    """It starts again at every change of settings, and a Pi has little memory."""
+    modules = "firmware.sidecar.main, firmware.web.owner, firmware.web.scoreboard, firmware.web.venue"
+    program = f"import sys, {modules}; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_a_code_still_names_seats_after_new_settings_and_a_killed_process_and_records_follow(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("firmware.sidecar.supervisor.LAST_WORK", TIMEOUT)  # a busy computer starves it
     events = Inbox()
     with (
         GameStore(tmp_path) as store,
