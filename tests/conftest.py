@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,9 @@ needs.use_what_was_fetched()
 # Tests run side by side, so more threads in each would only get in the way.
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# At the usual 700, the garbage collector takes a fifth of the time of the tests that are pure Python.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,6 +34,11 @@ def reader():
     from vision.reader import Reader
 
     return Reader()
+
+
+def pytest_collection_modifyitems(items):
+    """The long stories in a browser go first, or one of them is still running when all else is done."""
+    items.sort(key=lambda item: not (item.get_closest_marker("browser") and item.get_closest_marker("slow")))
 
 
 def pytest_xdist_auto_num_workers():
