@@ -16,7 +16,6 @@ from playwright.sync_api import Error, expect
 
 from firmware.store.games import GameStore
 from firmware.store.settings_file import load_settings
-from firmware.table.buttons import LOCKOUT
 from tests.browser import chromium
 from tests.firmware.admin.landlord import ON_LOOPBACK, new_tray
 from tests.firmware.admin.system import NETWORKS, mock_system
@@ -272,12 +271,10 @@ def come_back_later(tray, phone, stranger, old_url):
     tray.choose("Enter the PIN", *PIN)
     tray.says("That is not the PIN")
     tray.choose("1", "0", "0")
-    time.sleep(LOCKOUT)
     phone.look("display pin")
     tray.choose("1")
     tray.says("Owner's menu. Calibrate")
     tray.press("hold")
-    time.sleep(LOCKOUT)
     phone.look("display menu")
     tray.choose("Owner's page")
     phone.page.goto(tray.scan("/owner#"))
@@ -287,7 +284,7 @@ def come_back_later(tray, phone, stranger, old_url):
     phone.sees("Health")
 
 
-def first_evening(folder, look, look_at_display=lambda name, png: None, settings=ON_LOOPBACK):
+def first_evening(folder, look, look_at_display=lambda name, tray: None, settings=ON_LOOPBACK):
     expect.set_options(timeout=1000 * TIMEOUT)
     data = folder / "first"
     with contextlib.ExitStack() as stack:
@@ -295,7 +292,7 @@ def first_evening(folder, look, look_at_display=lambda name, png: None, settings
         tray = stack.enter_context(new_tray(data, *GAME, system=system, settings=settings))
 
         def looking(name, page):
-            return look_at_display(name, tray.display) if name.startswith("display") else look(name, page)
+            return look_at_display(name, tray) if name.startswith("display") else look(name, page)
 
         phone, other = (stack.enter_context(contextlib.closing(Phone(browser, looking))) for _ in range(2))
         tray.send(do="throw")
@@ -327,8 +324,12 @@ def main():
     def keep(name, png):
         seen[name] = Image.open(io.BytesIO(png)).convert("RGB")
 
+    def keep_display(name, tray):
+        time.sleep(0.4)  # the picture follows its words
+        keep(name, tray.display)
+
     with tempfile.TemporaryDirectory() as folder:
-        first_evening(Path(folder), lambda name, page: keep(name, page.screenshot()), keep)
+        first_evening(Path(folder), lambda name, page: keep(name, page.screenshot()), keep_display)
     for file, names in {
         "owner-display": ("display menu", "display hotspot", "display code", "display pin"),
         "owner-page": ("pin", "health", "settings", "regulars"),

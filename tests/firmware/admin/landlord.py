@@ -5,15 +5,15 @@ import contextlib
 import json
 import os
 import threading
-import time
 
 import aiohttp
 import cv2
 import numpy as np
 
-from firmware.table.buttons import LOCKOUT
+from firmware.table.buttons import LOCKOUT, LONG, OWNER
 from firmware.virtual.bridge import DISPLAY
 from tests.end_to_end.program import serving
+from tests.end_to_end.skipping_clock import SKIPPING_CLOCK
 from tests.firmware.sidecar.night import TIMEOUT
 
 # So that no test opens a port to the machine's own network, or takes one that is in use.
@@ -21,7 +21,7 @@ ON_LOOPBACK = '# Ours\n[scoreboard]\nhost = "127.0.0.1"  # not the network\nport
 
 
 class RemoteTray:
-    """The virtual tray's buttons and display, through its own socket."""
+    """The virtual tray's buttons and display, through its own socket. It must run on `SKIPPING_CLOCK`."""
 
     def __init__(self, url):
         self.words, self.buttons, self.display = "", [], None
@@ -66,16 +66,20 @@ class RemoteTray:
     def says(self, words):
         self.until(lambda: words in self.words)
 
+    def wait(self, seconds):
+        self.send(do="wait", seconds=seconds)
+
     def hold(self, *buttons, until):
         for name in buttons:
             self.send(do="button", name=name, down=True)
+        self.wait(OWNER if len(buttons) > 1 else LONG)
         self.says(until)
         for name in buttons:
             self.send(do="button", name=name, down=False)
 
     def press(self, name, pause=LOCKOUT + 0.1):
         """After a look at the display, as long as a button rests."""
-        time.sleep(pause)
+        self.wait(pause)
         before = self.words
         self.send(do="button", name=name, down=True)
         self.send(do="button", name=name, down=False)
@@ -125,7 +129,7 @@ def new_tray(data, *words, system=None, settings=ON_LOOPBACK):
         (data / "settings.toml").write_text(settings)
     environment = {**os.environ, "DICETRAY_SYSTEM_BUS": system.bus.address if system else ""}
     with (
-        serving(data, *words, env=environment) as program,
+        serving(data, *words, program=SKIPPING_CLOCK, env=environment) as program,
         contextlib.closing(RemoteTray(program.url)) as tray,
     ):
         yield tray

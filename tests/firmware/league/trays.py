@@ -20,6 +20,7 @@ from firmware.table.events import Button, Tick
 from firmware.virtual.alt_text import in_words
 from hardware.panel import BUTTONS
 from tests.end_to_end.program import serving
+from tests.end_to_end.skipping_clock import SKIPPING_CLOCK
 from tests.firmware.admin.landlord import RemoteTray
 from tests.firmware.sidecar.night import TIMEOUT, Sidecar
 from tests.firmware.table.mashing import WithoutOdds, faces
@@ -109,7 +110,8 @@ class WholeTray:
         self.switch_on()
 
     def switch_on(self):
-        self._program = self._stack.enter_context(serving(self.data, "--seed", self._seed, process_group=0))
+        program = serving(self.data, "--seed", self._seed, program=SKIPPING_CLOCK, process_group=0)
+        self._program = self._stack.enter_context(program)
         self._remote = self._stack.enter_context(contextlib.closing(RemoteTray(self._program.url)))
 
     def __getattr__(self, name):
