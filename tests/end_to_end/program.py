@@ -5,6 +5,9 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import cv2
 
@@ -27,14 +30,22 @@ def serving(data, *words, program=DICETRAY, **options):
 
 def video_of(path, values, seed=1):
     """One throw in the rendered tray."""
+    path.write_bytes(_filmed(tuple(values), seed))
+    return path
+
+
+@cache
+def _filmed(values, seed):
     tray = SimulatedTray(seed=seed)
     tray.wait(0.5)
     tray.throw(values)
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (1152, 648))
-    for picture, _ in tray.film(fps=15):
-        writer.write(picture)
-    writer.release()
-    return path
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "throw.avi")
+        writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (1152, 648))
+        for picture, _ in tray.film(fps=15):
+            writer.write(picture)
+        writer.release()
+        return path.read_bytes()
 
 
 def real_videos(shared):

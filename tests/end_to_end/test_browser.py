@@ -1,7 +1,6 @@
 """The real program, played in real Chromium."""
 
 import re
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -10,12 +9,15 @@ from firmware.screens import draw
 from firmware.store.games import GameStore
 from firmware.store.records import to_record
 from firmware.table import flow
+from firmware.virtual import hands
 from games.records import read_record_file
 from tests.browser import chromium
 from tests.end_to_end.hasty import play_hastily
 from tests.end_to_end.page import answered, display_of, look, push, throw, visiting
 from tests.end_to_end.program import real_videos
-from tests.firmware.rig import CameraRig, new_game
+from tests.firmware.table.pub import Pub
+from vision.render.tray import SimulatedTray
+from vision.scene import Zone
 
 pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
@@ -163,7 +165,20 @@ def test_after_a_restart_the_dice_lie_there_still(browser, tmp_path):
         assert (tuple(marked(page)), len(lines(tmp_path))) == (FIRST_THROW, 1)
 
 
-def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(browser, tmp_path):
+def moves_as_the_dice_fall(pub, seed):
+    """With the true values typed in, so no picture is drawn or read."""
+    tray = SimulatedTray(seed=seed)
+    while not pub.state.over:
+        lying = {die.id for die in tray.dice}
+        hands.throw(tray, pub.view.hands)
+        while tray.busy:
+            tray.skip(60)
+        pub.menu("Type a throw")
+        pub.type_dice(*(die.value for die in tray.dice if die.id not in lying and die.zone is Zone.FELT))
+    return pub.moves
+
+
+def test_a_whole_game_with_logo_dice_asks_twice_and_scores_them_as_they_fall(browser, tmp_path):
     game = ("play", "plus-minus", "--players", "Ann,Bob", "--rule", "rounds=1", "--seed", 4)
     answers = ["p", "h"]
     with visiting(browser, tmp_path, *game, "--logo-dice") as page:
@@ -175,10 +190,7 @@ def test_a_whole_game_with_logo_dice_asks_twice_and_scores_as_with_plain_ones(br
                 push(page, answers.pop(0))  # the first throw has sixes, and no one
                 expect(spoken).to_contain_text("Throw 3 dice")  # once the camera has looked again
     assert answers == []
-    with closing(CameraRig(tmp_path / "plain", new_game("plus-minus", rounds=1), seed=4)) as plain:
-        while not plain.state.over:
-            plain.throw()
-        assert lines(tmp_path) == plain.lines
+    assert lines(tmp_path) == moves_as_the_dice_fall(Pub("plus-minus", rules={"rounds": "1"}), seed=4)
 
 
 def test_a_game_with_every_press_made_twice(browser, tmp_path):

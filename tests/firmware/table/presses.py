@@ -5,13 +5,13 @@ from collections import Counter
 
 from games import GAMES
 from games.house import Level, house_move
-from games.odds import load_odds
 from tests.firmware.table.players import Players
 from tests.firmware.table.pub import HOLD, PASS, Pub
+from tests.games.solved import odds_for
 
 
 def play(game_id: str, rail: bool, games: int) -> Counter[str]:
-    odds = load_odds(Pub(game_id, 3).state)
+    odds = odds_for(Pub(game_id, 3).state)
     total: Counter[str] = Counter()
     for seed in range(games):
         chance = random.Random(seed)
