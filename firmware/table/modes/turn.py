@@ -138,6 +138,8 @@ def _throws(table: Table, final: Choice) -> int:
 
 def _preview(state: State, choice: Choice) -> State:
     after = choice.after
+    if choice.is_stand:  # it changes nothing until the turn has ended
+        return state
     if (choice.ends_turn or after.over) and after.last is not None:
         return state._replace(turn=after.last.turn)
     return after

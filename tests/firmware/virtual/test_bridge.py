@@ -30,6 +30,11 @@ def test_the_live_text_has_the_dice_and_a_solo_rating():
     assert "Rated Greatest of All Time." in in_words(pub.view.display)
 
 
+def test_the_live_text_counts_this_players_throws_while_a_stop_is_selected():
+    pub = Pub("mexico", moves=["roll 4 6"])
+    assert "Stop on 64. 2 throws left · Costs 1." in in_words(pub.view.display)
+
+
 def test_a_button_is_down_for_as_long_as_any_page_holds_it():
     wires = Mock()
     buttons = PageButtons(wires)
