@@ -40,7 +40,7 @@ class Build:
 
 
 def examine(build: Build, data: Path, operator: Operator | None) -> Iterator[Finding]:
-    """Without a `operator`, whatever needs eyes, ears or fingers is skipped."""
+    """Without an `operator`, whatever needs eyes, ears or fingers is skipped."""
     yield from examine_computer(data, build.model)
     try:
         settings = load_settings(data)

@@ -80,9 +80,7 @@ def _clauses(sentence: str) -> Iterator[str]:
 def next_step(screen: PlayScreen, width: int) -> str:
     wordings = [screen.prompt, screen.next_step, *_clauses(screen.next_step or screen.prompt)]
     name = screen.state.player
-    if screen.thrower is None:
-        return fullest(wordings, width)
-    if screen.prompt.startswith(f"{name} "):  # the house's turn
+    if screen.thrower is None or screen.prompt.startswith(f"{name} "):  # the house's prompts have its name
         return fullest(wordings, width)
     patterns = [f"{{}}: {words[:1].lower()}{words[1:]}" for words in wordings if words]
     whole = fullest((pattern.replace("{}", name) for pattern in patterns), width)

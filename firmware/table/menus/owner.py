@@ -103,7 +103,7 @@ class PinPad(ListPage):
         return super().dialog(table)
 
 
-def type_digit(table: Table, typed: str = field(repr=False)) -> Table:
+def type_digit(table: Table, typed: str) -> Table:
     pad = PinPad(typed)
     return table.showing(pad).emit(TryPin(typed)) if pad.is_full(table) else table.showing(pad)
 
