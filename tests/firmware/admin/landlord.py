@@ -70,6 +70,7 @@ class RemoteTray:
         self.send(do="wait", seconds=seconds)
 
     def hold(self, *buttons, until):
+        self.wait(LOCKOUT)  # or it could be taken for a bounce of the last press
         for name in buttons:
             self.send(do="button", name=name, down=True)
         self.wait(OWNER if len(buttons) > 1 else LONG)
