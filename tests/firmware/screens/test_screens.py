@@ -131,19 +131,32 @@ def test_the_houses_level_is_on_the_play_screen(written):
     assert "Shark" in written(SAMPLES["house-and-emoji"])
 
 
-@pytest.mark.parametrize("count", range(2, 8))
-def test_the_captions_of_a_quarterbacks_dice_stand_apart(monkeypatch, count):
+def gaps_between(monkeypatch, captions, screen):
+    """In pixels, for centred captions that are drawn from left to right."""
     spans, label = [], Canvas.label
 
     def measured(canvas, words, box, *style, **options):
         width = label(canvas, words, box, *style, **options)
-        if words in ("short", "S"):
+        if words in captions:
             spans.append((box.centre - width / 2, box.centre + width / 2))
         return width
 
     monkeypatch.setattr(Canvas, "label", measured)
-    draw(View(DisplayContent(gallery.play(gallery.played("crunch-time-qb", "Ann"), "1 " * count))))
-    assert len(spans) == count and all(right + 5 <= left for (_, right), (left, _) in pairwise(spans))
+    draw(View(DisplayContent(screen)))
+    return [left - right for (_, right), (left, _) in pairwise(spans)]
+
+
+@pytest.mark.parametrize("count", range(2, 8))
+def test_the_captions_of_a_quarterbacks_dice_stand_apart(monkeypatch, count):
+    screen = gallery.play(gallery.played("crunch-time-qb", "Ann"), "1 " * count)
+    gaps = gaps_between(monkeypatch, ("short", "S"), screen)
+    assert len(gaps) == count - 1 and min(gaps) >= 5
+
+
+@pytest.mark.parametrize(("game", "stake"), [("mexico", "Costs"), ("schocken", "Stock"), ("421", "Pot")])
+def test_the_captions_of_the_throws_left_and_the_stake_stand_apart(monkeypatch, game, stake):
+    (gap,) = gaps_between(monkeypatch, ("Throws left", stake), Pub(game).screen)
+    assert gap >= 4
 
 
 def test_those_who_are_out_have_places_in_the_order_in_which_they_went(written):
