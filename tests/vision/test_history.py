@@ -67,6 +67,12 @@ def test_the_places_to_ask_about_are_where_a_die_lies_unread_or_went_under_a_han
     assert history.unread(np.array([(4.0, 4.0)])).tolist() == [[12.5, 4.5], [18.5, 18.5]]
 
 
+def test_a_die_that_bounces_at_the_edge_of_the_picture_has_not_left_it():
+    arriving, lying = [motion(0), motion(1, tumbling=[(2, 12)])], np.array([(5.5, 15.5)])
+    assert history_of(*arriving, motion(2, tumbling=[(5, 15)])).unread(lying).tolist() == []
+    assert history_of(*arriving, motion(2)).unread(lying).tolist() == [[2.5, 12.5]]
+
+
 def test_a_die_that_went_after_the_hand_had_passed_it_left_untouched():
     place, passed = np.array([12.5, 12.5]), [motion(0, [(12, 12)]), motion(1, hand=[(12, 12)])]
     assert history_of(*passed, motion(2, [(12, 12)]), motion(3)).left_untouched(place)

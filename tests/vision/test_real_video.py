@@ -132,6 +132,8 @@ def test_video_that_is_remade_has_the_same_throws(shared, reader, source, name, 
     [
         pytest.param("csard90", "4.mp4", [4, 3, 12], id="a wall's line joins a rolling die to a hand"),
         pytest.param("csard90", "1.mp4", [4, 0, 2], id="the digits of a clock are no rolling die"),
+        pytest.param("csard90", "2.mp4", [81, 1, 4], id="nor are they dice that have gone"),
+        pytest.param("csard90", "4.mp4", [82, 3, 0], id="a die bounces off a wall at the picture's edge"),
         pytest.param("imciechan", "4.mp4", [4, 7, 3], id="a camera that turns slowly to a die"),
         pytest.param("fabsousa", "1.mp4", [31, 4, 9], id="a camera that warms up"),
         pytest.param("matousc89", "1.avi", [32, 8, 6], id="fingers that are not seen set a die down"),

@@ -10,7 +10,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.tracking.foreground import foreground, levels
 from vision.tracking.grid import EDGE, at, distinct, gaps, index, near, widened
-from vision.tracking.limits import MEMORY, MOST_PLACES, NUDGE, REACH, REST, SAME_PLACE
+from vision.tracking.limits import MEMORY, MOST_PLACES, NUDGE, REACH, REST, SAME_PLACE, STREAK
 from vision.tracking.motion import CUP, HELD, RESTING, TUMBLING, Motion
 
 
@@ -61,9 +61,10 @@ class History:
         self.unseen = motion.covered if is_arriving else self.unseen & motion.covered
         if motion.maps is not before.maps and len(before.dice):
             places, kinds = before.dice[:, :2], before.dice[:, 2]
-            # While no die has gone, one that is quick has only moved on, or bounced off a wall.
-            step = NUDGE if len(motion.loose_dice) < len(before.loose_dice) else REACH
-            rolled_off = (kinds == TUMBLING) & (gaps(places, motion.dice[:, :2]) > step)
+            # If no die has gone, one at the edge of the picture has only bounced off a wall there.
+            may_bounce = (self.margins(places) < STREAK) & (len(motion.loose_dice) >= len(before.loose_dice))
+            steps = gaps(places, motion.dice[:, :2])
+            rolled_off = (kinds == TUMBLING) & (steps > np.where(may_bounce, REACH, NUDGE))
             self._vanished += places[rolled_off | ((kinds != HELD) & at(motion.covered, places))].tolist()
 
     def in_tray(self, places: Array) -> Array:
