@@ -27,8 +27,7 @@ def stranger(reader, seed, **options):
     ("style", "seed", "fps", "calibrated"),
     [
         *((style, 2, 30, False) for style in THROWS),
-        *((style, 1, 10, True) for style in THROWS if style != "drop"),
-        known_failure("a lone die that is seen to roll in one frame is asked about", "drop", 1, 10, True),
+        *((style, 1, 10, True) for style in THROWS),
     ],
 )
 def test_each_way_of_throwing_is_a_throw_even_as_the_first(reader, style, seed, fps, calibrated):
