@@ -1,5 +1,6 @@
 """What real video shows: dice that cannot be read, poor cameras and changing light."""
 
+import itertools
 import math
 from dataclasses import replace
 
@@ -315,6 +316,23 @@ def test_a_die_that_only_half_looks_stacked_is_doubted_if_set_down_but_not_if_th
     assert video.lay([3]).sure
     video.tray.place([5])
     assert [die.value for die in video.scenes(1.5)[-1].dice if die.doubt] == [5]
+
+
+@pytest.mark.parametrize("lucky", [1, 3])
+def test_a_doubtful_die_that_is_read_surely_only_once_is_asked_about(monkeypatch, lucky):
+    reader, readings = Hesitant(), itertools.count()
+    video, faces_in = Watched(reader), reader.faces_in
+
+    def mostly_doubtful(*where):
+        if faces_in(*where):
+            reader.chances = {} if next(readings) == lucky else {"values": np.array([0, 0, 0, 0.6, 0.4, 0])}
+        return faces_in(*where)
+
+    monkeypatch.setattr(reader, "faces_in", mostly_doubtful)
+    video.tray.throw([4])
+    (scene,) = video.scenes()
+    assert next(readings) > lucky
+    assert (scene.sure, [die.value for die in scene.thrown]) == (False, [4])
 
 
 def test_the_size_is_learnt_from_dice_that_needed_a_second_look():

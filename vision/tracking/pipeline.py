@@ -32,6 +32,7 @@ class _Rereading:
     """Of the next scene, while it is in doubt."""
 
     seconds: float = 0.0
+    was_unsure: bool = False  # at the last reading
     draft: Draft | None = None  # what was last made of it before a hand came back
 
 
@@ -119,7 +120,10 @@ class Pipeline:
         if may_be_thrown and has_hand and not draft.arrivals & {Arrival.THROWN, Arrival.UNKNOWN}:
             self._judged_at, self._rereading = time, _Rereading()
             return self._wait(TrackingStatus(TrackingPhase.HANDLING, "a hand may yet throw"), time)
-        if self._rereading.seconds < self._patience(update, draft, has_hand):
+        # Of many readings of a doubtful die, one may be sure by luck.
+        is_unconfirmed = self._rereading.was_unsure and not draft.problem
+        if is_unconfirmed or self._rereading.seconds < self._patience(update, draft, has_hand):
+            self._rereading.was_unsure = bool(draft.problem)
             self._rereading.seconds += time - self._saw_at
             self._rereading.draft = draft if draft.problem and not has_hand else self._rereading.draft
             return self._wait(TrackingStatus(TrackingPhase.READING, "a die is in doubt"), time)
