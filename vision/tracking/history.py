@@ -80,7 +80,7 @@ class History:
         marks = self._rolled_over.copy()
         marks[index(marks, dice)] = True
         area = self.tray & widened(marks, SAME_PLACE)
-        return [np.count_nonzero(at(area, motion.loose_dice)) for motion in self.frames]
+        return [int(at(area, motion.loose_dice).sum()) for motion in self.frames]
 
     def foreground(self, motion: Motion) -> Array:
         if motion.time not in self._foregrounds:
