@@ -61,10 +61,12 @@ class History:
         self.unseen = motion.covered if is_arriving else self.unseen & motion.covered
         if motion.maps is not before.maps and len(before.dice):
             places, kinds = before.dice[:, :2], before.dice[:, 2]
-            # If no die has gone, one at the edge of the picture has only bounced off a wall there.
-            may_bounce = (self.margins(places) < STREAK) & (len(motion.loose_dice) >= len(before.loose_dice))
             steps = gaps(places, motion.dice[:, :2])
-            rolled_off = (kinds == TUMBLING) & (steps > np.where(may_bounce, REACH, NUDGE))
+            rolled_off = (kinds == TUMBLING) & (steps > NUDGE)
+            # If no die has gone, one at the edge of the picture has only bounced off a wall there.
+            at_wall = rolled_off & (steps <= REACH) & (self.margins(places) < STREAK)
+            if at_wall.any() and len(motion.loose_dice) >= len(before.loose_dice):
+                rolled_off &= ~at_wall
             self._vanished += places[rolled_off | ((kinds != HELD) & at(motion.covered, places))].tolist()
 
     def in_tray(self, places: Array) -> Array:
