@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -24,8 +23,7 @@ def packs(seed: int, most: int) -> Iterator[SimulatedTray]:
         tray.stage.poses.clear()
         count = 5 + number // 2 % (most - 4)
         values = [6] * count if number % 2 else rng.integers(1, 7, count).tolist()
-        columns = max(rng.choice([2, 3, 5]), math.ceil(count / 5))
-        tray.felt.pack(values, columns, rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))
+        tray.felt.pack_at_random(values, rng)
         yield tray
 
 

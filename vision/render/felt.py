@@ -2,6 +2,7 @@
 
 import cmath
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -71,3 +72,8 @@ class Felt:
             cell = complex(key % columns - 1, key // columns - (len(values) - 1) // columns // 3 * 2)
             at = cell * cmath.rect(pitch * edge, heading)
             self._stage.poses[key] = Pose.lying(value, at.real, at.imag, heading + key * np.pi / 2, edge)
+
+    def pack_at_random(self, values: Sequence[int], rng: Generator) -> None:
+        """In five rows at most."""
+        columns = max(rng.choice([2, 3, 5]), math.ceil(len(values) / 5))
+        self.pack(values, columns, rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))

@@ -1,7 +1,5 @@
 """One labelled picture of a throw in the kit's tray. The networks' pictures are far harder than play is."""
 
-import math
-
 import numpy as np
 from numpy.random import Generator
 
@@ -30,8 +28,7 @@ def render_tray(materials: Materials, rng: Generator) -> Sample:
     values = rng.integers(1, 7, rng.choice([1, 2, 3, 5, 5, 6, 10, 16, 25])).tolist()
     if rng.random() < _PACKED:
         values = values if rng.random() < 0.6 else values[:1] * len(values)
-        columns = max(rng.choice([2, 3, 5]), math.ceil(len(values) / 5))
-        tray.felt.pack(values, columns, rng.uniform(0, 2 * np.pi), rng.uniform(1, 1.1))
+        tray.felt.pack_at_random(values, rng)
     else:
         tray.scatter(values)
     labels = _labels(tray, *_spoil(tray.stage.poses, rng))
