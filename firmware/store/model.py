@@ -19,6 +19,9 @@ class Source(StrEnum):
     BUTTON = "button"  # any move without dice to read: a choice, the clock, a player leaving
 
 
+CORRECTIONS = Source.TYPED, Source.FIXED
+
+
 class Status(StrEnum):
     PLAYING = "playing"
     OVER = "over"
@@ -61,7 +64,7 @@ class Played:
     def corrections(self) -> tuple[Source, ...]:
         """The ways in which any dice were entered or changed with the buttons."""
         sources = {move.source for move in self.moves}
-        return tuple(source for source in (Source.TYPED, Source.FIXED) if source in sources)
+        return tuple(source for source in CORRECTIONS if source in sources)
 
     @property
     def typed(self) -> bool:

@@ -1,6 +1,6 @@
 """Stored games as the rules know them."""
 
-from firmware.store.model import Played, Source
+from firmware.store.model import CORRECTIONS, Played
 from games import Move, find_game
 from games.records import Record, write_record
 
@@ -13,6 +13,5 @@ def to_record(played: Played) -> Record:
 
 def record_text(played: Played) -> str:
     """As a `*.dice` file, in which a comment marks each throw that was typed or fixed."""
-    corrected = (Source.TYPED, Source.FIXED)
-    notes = {at: move.source.value for at, move in enumerate(played.moves) if move.source in corrected}
+    notes = {at: move.source.value for at, move in enumerate(played.moves) if move.source in CORRECTIONS}
     return write_record(to_record(played), notes)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from firmware.store.model import Played, Source, Status, StoredMove
+from firmware.store.model import CORRECTIONS, Played, Source, Status, StoredMove
 from firmware.table.immutable import Value
 from firmware.table.referee.choices import PICKS
 from games import TIME, Kind, Move, State, find_game
@@ -101,7 +101,7 @@ def replayed(played: Played) -> Match:
 def corrected_throws(match: Match) -> Iterator[tuple[int, tuple[int, int | str]]]:
     """The place among the moves of each, with the seat and the round or box that it is written under."""
     for index in range(len(match)):
-        if match.source(index) not in (Source.TYPED, Source.FIXED):
+        if match.source(index) not in CORRECTIONS:
             continue
         before, entry = match.states[index], match.states[index + 1].last_entry
         if before.game.card(before, before.seat) is not None:
