@@ -99,6 +99,22 @@ def test_plain_felt_is_not_blurred_once_the_dice_have_gone(reader):
     assert [(scene.dice, scene.problem) for scene in video.scenes(3)] == [((), None)]
 
 
+def test_sharp_dice_are_not_blurred_when_the_only_sharp_edge_has_faded(reader):
+    def close_up(picture, time):
+        picture = cv2.resize(picture[126:306, 224:544], (640, 360))
+        rim = np.ones((360, 1), np.float32)
+        rim[20:36] = 3
+        rim = cv2.GaussianBlur(rim, (0, 0), 14) if time > thrown_at else rim
+        return noisy((picture * rim[..., None]).clip(0, 255).astype(np.uint8), time)
+
+    thrown_at = np.inf
+    video = Watched(reader, calibrated=False, spoil=close_up)
+    video.tray.felt.free_spot = lambda *_: np.zeros(2)
+    video.tray.queue(video.tray.thrower.drop([2, 5, 6]))
+    thrown_at = video.tray.time + 0.5
+    assert throws(video.scenes()) == [[2, 5, 6]]
+
+
 def test_slow_motion_is_one_throw(reader):
     tray, tracker = SimulatedTray(2, (768, 432)), Tracker(reader)
     tray.throw([1, 2, 5])

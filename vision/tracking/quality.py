@@ -62,8 +62,9 @@ def is_blurred(frame: Array, background: Array) -> bool:
     """Blur takes the fine detail and leaves the coarse. Dice that are lifted off plain felt take both."""
     now, before = (cv2.cvtColor(one, cv2.COLOR_BGR2GRAY).astype(np.float32) for one in (frame, background))
     fine_now, fine_before = (_detail(one, DIE_PIXELS / 16) ** 2 for one in (now, before))
-    where = cv2.blur(fine_before, (round(DIE_PIXELS),) * 2)
-    fine = math.sqrt((where * fine_now).sum() / ((where * fine_before).sum() + 1))
+    sharp, where = (cv2.blur(one, (round(DIE_PIXELS),) * 2) for one in (fine_now, fine_before))
+    kept = (where * fine_now).sum() / ((where * fine_before).sum() + 1)
+    fine = math.sqrt(max(kept, sharp.max() / (where.max() + 1)))  # new dice may be the sharpest thing in view
     if fine >= BLURRED:  # as it nearly always is, and the rest is slow
         return False
     coarse_now, coarse_before = (_detail(one, DIE_PIXELS / 2) for one in (now, before))
