@@ -15,7 +15,9 @@ systemd_is_running() {{ true; }}
 STAND_INS = {
     "current/bin/dicetray": 'echo "${RUN_AS:-owner} runs $*"; exit "${STATUS:-0}"',
     "bin/sudo": 'EUID=0 exec env "$@"',
-    "bin/setpriv": 'user=$2; while [ "$1" != env ]; do shift; done; RUN_AS=$user exec "$@"',
+    "bin/setpriv": """user=$2
+        while [ "$1" != env ]; do [ "$1" != --ambient-caps ] || user=$user$2; shift; done
+        RUN_AS=$user exec "$@" """,
     "bin/runuser": "true",
     "bin/systemctl": '[ "$1" = --quiet ] || echo "$1"',
 }
@@ -69,7 +71,6 @@ def test_the_tray_starts_again_after_a_command_that_fails(dicetray):
     [
         "fairness",
         "fairness --counts 9 12 8 11 7 23",
-        "fairness --camera throws.mp4",
         "fairness --camera 2.mp4",
         "fairness --camera http://127.0.0.1:8080/video",
         "games",
@@ -77,6 +78,11 @@ def test_the_tray_starts_again_after_a_command_that_fails(dicetray):
 )
 def test_the_tray_runs_on_beside_a_command_that_needs_only_its_data(dicetray, words):
     assert dicetray(words) == [f"dicetray runs {words}"]
+
+
+@pytest.mark.parametrize("words", ["fairness --camera throws.mp4", "fairness --one-die --camera=throws.mp4"])
+def test_the_tray_s_user_may_read_a_video_in_the_owner_s_home_folder(dicetray, words):
+    assert dicetray(words) == [f"dicetray+dac_read_search runs {words}"]
 
 
 @pytest.mark.parametrize(
