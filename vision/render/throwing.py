@@ -97,8 +97,7 @@ class Thrower:
         run_up = np.arange(14, 0, -1)[:, None, None] * (paths[0] - paths[1]) * rng.uniform(1, 2.5)
         paths = np.concatenate([paths[0] + run_up, paths])
         if rng.random() < 0.3:  # straight to their places, bouncing over whatever lies in the way
-            left = np.linspace(1, 0, rng.integers(25, 55))[:, None, None] ** 2
-            paths = paths[-1] + left * (paths[0] - paths[-1])
+            paths = _straight(paths[0], paths[-1], int(rng.integers(25, 55)), 2)
         flights = self._flights(paths, self._rests(values, paths), rng.choice([0, 1, 3, 7]))
         yield from together(self._fly(flights), self._arm.withdraw())
 
@@ -106,8 +105,7 @@ class Thrower:
         """Slowly and straight, from just outside the picture. Only its pips tell such a die from a coin."""
         rng, paths = self._rng, self._felt.roll_across(len(values))
         start = paths[0] + (0, self._felt.tray.die * rng.uniform(1.5, 4))
-        left = np.linspace(1, 0, rng.integers(35, 80))[:, None, None] ** rng.uniform(1.2, 2.2)
-        paths = paths[-1] + left * (start - paths[-1])
+        paths = _straight(start, paths[-1], int(rng.integers(35, 80)), rng.uniform(1.2, 2.2))
         flights = self._flights(paths, self._rests(values, paths), rng.choice([0, 0, 1]))
         yield from together(self._fly(flights), self._arm.withdraw())
 
@@ -272,3 +270,7 @@ class Thrower:
         end = ends[gaps.argmax()]
         roll = tumble(self._rng, np.linspace(pose.centre[:2], end, 12), felt.lying(value, end), drop=0)
         return [pose] * (len(paths) // 2) + roll
+
+
+def _straight(starts: Array, ends: Array, ticks: int, slowing: float) -> Array:
+    return ends + np.linspace(1, 0, ticks)[:, None, None] ** slowing * (starts - ends)
