@@ -15,19 +15,20 @@ from tqdm import tqdm
 from vision.arrays import Array
 from vision.network import Network
 from vision.tracking.arrival import ROLES, facts, features
-from vision.tracking.grid import EDGE
+from vision.tracking.grid import CELL, EDGE, STRIDE
 from vision.tracking.history import History
-from vision.tracking.limits import SAME_PLACE, STEP
+from vision.tracking.limits import DIE_PIXELS, SAME_PLACE, STEP
 from vision.tracking.motion import HELD, MAPS, TUMBLING, MotionDetector
 from vision.tracking.waiting import reason_to_wait
 from vision.training.arrival_labels import STAYED, Truth
 from vision.training.colours import colour_mix
 from vision.training.motion_examples import rolling_frames
 from vision.training.shards import Shards
-from vision.training.videos import Video
+from vision.training.videos import FRAME, Video, X, Y
 
 _OVERLOOKED = 0.025  # of the dice, by the reader, for which these videos are too small
 _SPOILT = 0.4  # of the acts
+_CROPPED = 0.45  # of the acts that are seen from their start
 _ASKED = {True: 0.7, False: 0.04}  # of the frames at rest, by whether the one before was not
 
 
@@ -64,12 +65,13 @@ def _questions_of_shard(videos: Shards[Video], path: Path, number: int) -> list[
     return [one for video in videos[number] if video.is_whole for one in _questions(network, video, rng)]
 
 
-def _questions(network: _Biased, video: Video, rng: Generator) -> Iterator[Question]:
+def _questions(network: _Biased, whole: Video, rng: Generator) -> Iterator[Question]:
     """From the rest before each act, or from the middle of one, with the tracker's own maps."""
-    ends = [*video.starts[1:], len(video.times) - 1]
-    for act, start in enumerate(video.starts):
+    ends = [*whole.starts[1:], len(whole.times) - 1]
+    for act, start in enumerate(whole.starts):
         end = ends[min(act + (rng.random() < 0.15), len(ends) - 1)]
         first = int(rng.integers(start, ends[act])) if rng.random() < 0.25 else start
+        video = _cropped(whole, end, rng) if first == start and rng.random() < _CROPPED else whole
         frames = _looked_at(video.times, first, end, rng)
         # Dice that have all stopped when a video begins were not thrown in it.
         mid_throw = first > start and np.isin(frames[1:2], rolling_frames(video)).any()
@@ -93,6 +95,19 @@ def _questions(network: _Biased, video: Video, rng: Generator) -> Iterator[Quest
             if count == len(frames) or (not waits and rng.random() < _ASKED[waited]):
                 yield from _asked(history, truth, frames[:count], known, rng)
             waited = waits
+
+
+def _cropped(video: Video, end: int, rng: Generator) -> Video:
+    """Round the dice as they lie at the `end`, or round some of them, so that the rest roll out of view."""
+    places = rng.permutation(video.dice[video.dice[:, FRAME] == end, X : Y + 1])
+    places = places[: len(places) - rng.choice([0, 1, 2], p=[0.5, 0.35, 0.15])]
+    if not len(places):
+        return video
+    limit, margins = CELL * np.array(video.covers.shape[2:0:-1]), DIE_PIXELS * rng.uniform(0.6, 3, (2, 2))
+    low, high = places.min(0) - margins[0], places.max(0) + margins[1]
+    size = (STRIDE * np.ceil((high - low) / STRIDE)).clip(3 * STRIDE, limit)
+    corner = (low - rng.random(2) * (size - high + low)).clip(0, limit - size)
+    return video.cropped(*(np.append(corner, size) // CELL).astype(int).tolist())
 
 
 def _refilmed(pictures: list[Array], is_spoilt: bool, rng: Generator) -> list[Array]:

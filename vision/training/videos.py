@@ -53,9 +53,19 @@ class Video(NamedTuple):
     covers: Array  # (frame, rows, columns, 2): the share of each cell that is hand, and that is cup, of 255
     starts: Array  # the last frame before each act
     is_whole: bool  # or else it has only those frames, and pairs of frames here and there
+    window: tuple[slice, slice] = np.s_[:, :]  # of the pictures
 
     def frame(self, number: int) -> Array:
-        return cv2.imdecode(np.frombuffer(self.jpegs[number], np.uint8), cv2.IMREAD_COLOR)
+        return cv2.imdecode(np.frombuffer(self.jpegs[number], np.uint8), cv2.IMREAD_COLOR)[self.window]
+
+    def cropped(self, left: int, top: int, columns: int, rows: int) -> "Video":
+        """In cells, of a video that has not been cropped."""
+        dice = self.dice.copy()
+        dice[:, X : Y + 1] -= CELL * left, CELL * top
+        window = np.s_[CELL * top : CELL * (top + rows), CELL * left : CELL * (left + columns)]
+        return self._replace(
+            dice=dice, covers=self.covers[:, top : top + rows, left : left + columns], window=window
+        )
 
 
 def render_video(materials: Materials, rng: Generator) -> Video:
