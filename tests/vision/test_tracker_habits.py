@@ -179,9 +179,9 @@ def test_one_die_that_rolls_in_slowly_is_a_throw(reader, calibrated):
 
 
 @pytest.mark.parametrize(
-    ("player", "act"),
-    [(7, 1), (63, 6)],
-    ids=["a die is knocked over on the spot", "a dark cup still hides two"],
+    ("seed", "player", "act"),
+    [(6, 7, 1), (10, 43, 2), (6, 63, 6)],
+    ids=["a die is knocked over on the spot", "and is not seen to turn", "a dark cup still hides two"],
 )
-def test_no_throw_of_these_players_is_sure_without_a_die(player, act):
-    assert play(6, player)[act][1] in ("right", "asked")
+def test_no_throw_of_these_players_is_sure_without_a_die(seed, player, act):
+    assert play(seed, player)[act][1] in ("right", "asked")

@@ -73,9 +73,11 @@ def _with_arrivals(
     model: ArrivalModel, history: History, fates: Fates, new: Sequence[Track], lost: Sequence[Track]
 ) -> list[Track]:
     arrivals = model.arrivals([one.outcome if _may_be_old(one, lost) else fates[one] for one in new])
-    if Arrival.THROWN in arrivals and history.began_mid_throw:  # some may have stopped already
-        arrivals = [Arrival.UNKNOWN if one is Arrival.STAYED else one for one in arrivals]
-    return [replace(track, arrival=arrival) for track, arrival in zip(new, arrivals, strict=True)]
+    tracks = [replace(track, arrival=arrival) for track, arrival in zip(new, arrivals, strict=True)]
+    # A die of the throw may have stopped before the video began, or been knocked over unseen.
+    unseen = [one for one in tracks if history.began_mid_throw or _has_turned(one, lost)]
+    doubted = [one for one in unseen if one.arrival is Arrival.STAYED and Arrival.THROWN in arrivals]
+    return [replace(one, arrival=Arrival.UNKNOWN) if one in doubted else one for one in tracks]
 
 
 def _joined(history: History, kept: list[Track], lost: list[Track], new: list[Track]) -> list[Track]:
@@ -109,6 +111,10 @@ def _is_a_die(track: Track) -> bool:
 def _may_be_old(track: Track, lost: Sequence[Track]) -> bool:
     """Overlooked before, or turned where it lay. Being new to the reader then says nothing of how it came."""
     return track.outcome.stayed > LIKELY or any(apart(track, was) < NUDGE for was in lost)
+
+
+def _has_turned(track: Track, lost: Sequence[Track]) -> bool:
+    return any(was.value not in (None, track.value) and apart(track, was) < NUDGE for was in lost)
 
 
 def _reach(track: Track, grid: Grid) -> float:
