@@ -73,11 +73,13 @@ def _with_arrivals(
     model: ArrivalModel, history: History, fates: Fates, new: Sequence[Track], lost: Sequence[Track]
 ) -> list[Track]:
     arrivals = model.arrivals([one.outcome if _may_be_old(one, lost) else fates[one] for one in new])
-    tracks = [replace(track, arrival=arrival) for track, arrival in zip(new, arrivals, strict=True)]
-    # A die of the throw may have stopped before the video began, or been knocked over unseen.
-    unseen = [one for one in tracks if history.began_mid_throw or _has_turned(one, lost)]
-    doubted = [one for one in unseen if one.arrival is Arrival.STAYED and Arrival.THROWN in arrivals]
-    return [replace(one, arrival=Arrival.UNKNOWN) if one in doubted else one for one in tracks]
+    tracks = []
+    for track, arrival in zip(new, arrivals, strict=True):
+        # A die of the throw may have stopped before the video began, or been knocked over unseen.
+        may_belong = Arrival.THROWN in arrivals and (history.began_mid_throw or _has_turned(track, lost))
+        is_unknown = may_belong and arrival is Arrival.STAYED
+        tracks.append(replace(track, arrival=Arrival.UNKNOWN if is_unknown else arrival))
+    return tracks
 
 
 def _joined(history: History, kept: list[Track], lost: list[Track], new: list[Track]) -> list[Track]:
